@@ -1,0 +1,1 @@
+"""Defaults, the relation catalogue and prompts, as data."""

@@ -1,0 +1,55 @@
+# Every key is described in docs/configuration.md.
+defaults:
+  - model: transformers # the command line chooses vllm where it finds a GPU
+  - model@verify.model: transformers
+  - tagger: transformers
+  - _self_
+
+store: study
+seed: 0
+strata: [0, 1, 2, 6, 21, 51]
+relations: []
+
+corpus:
+  path: null
+  first_shards: null
+  shards: []
+  text_column: text
+  role: unstated
+
+extract:
+  commit_mb_per_core: 256
+
+items:
+  path: null
+  sample: 1000
+  corpus: null
+
+count:
+  window: 1200
+  candidates: 32
+  thin: true
+  commit_mb_per_core: 2048
+
+verify:
+  verifiers: [cues, nli] # the command line chooses [llm] where it finds a GPU
+  combine: calibrated
+  threshold: 0.5
+  nli_model: cross-encoder/nli-MiniLM2-L6-H768
+
+answer:
+  max_tokens: 32
+  runner: auto
+
+answers:
+  path: null
+
+report:
+  min_n: 5
+
+spark:
+  master: null
+  driver_memory: 2g
+  jars: []
+  repositories: []
+  conf: {}

@@ -1,0 +1,11 @@
+engine: openai
+name: null
+revision: null
+chat: null
+base_url: http://127.0.0.1:8000/v1
+api_key_env: OPENAI_API_KEY
+concurrency: 16
+retries: 5
+timeout: 120
+options: {}
+commit_every: 512

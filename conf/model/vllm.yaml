@@ -1,0 +1,11 @@
+engine: vllm
+name: Qwen/Qwen3-8B
+revision: null
+chat: null
+trust_remote_code: false
+dtype: auto
+max_model_len: null
+tensor_parallel_size: 1
+engines: null
+options: {}
+commit_every: 50000

@@ -1,0 +1,3 @@
+engine: sparknlp
+name: dslim/distilbert-NER
+batch_size: 16

@@ -1,0 +1,3 @@
+engine: transformers
+name: dslim/distilbert-NER
+batch_size: 16

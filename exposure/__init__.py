@@ -1,0 +1,1 @@
+"""Count how often a corpus states each fact, then measure what a language model recalls."""

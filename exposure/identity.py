@@ -1,0 +1,24 @@
+"""Stable hashes. Stored work is recognised by them, so their output must never change."""
+
+import json
+
+import pyarrow as pa
+import xxhash
+
+_ROWS_AT_ONCE = 50_000
+
+
+def fingerprint(*parts: object) -> str:
+    """Sixteen hex digits that stand for any JSON-like values."""
+    return xxhash.xxh3_64_hexdigest(json.dumps(parts, sort_keys=True).encode())
+
+
+def key(text: str) -> int:
+    """A hash that fits a signed 64-bit column."""
+    return xxhash.xxh3_64_intdigest(text.encode()) >> 1
+
+
+def fingerprint_of_rows(table: pa.Table) -> str:
+    """Depends on the values and their order, and not on how Arrow has chunked them."""
+    batches = (table.slice(first, _ROWS_AT_ONCE) for first in range(0, len(table), _ROWS_AT_ONCE))
+    return fingerprint([fingerprint(batch.to_pydict()) for batch in batches])

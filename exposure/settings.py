@@ -1,0 +1,159 @@
+"""The types and limits of every setting. Their defaults are in conf/."""
+
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
+
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
+
+
+class CorpusSettings(Section):
+    path: Text | None
+    first_shards: PositiveInt | None
+    shards: list[str]
+    text_column: Text
+    role: Literal["training", "part", "proxy", "unstated"]
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.first_shards is not None or bool(self.shards)
+
+
+class ExtractSettings(Section):
+    commit_mb_per_core: PositiveFloat
+
+
+class ItemSettings(Section):
+    path: Text | None
+    sample: PositiveInt
+    corpus: Text | None
+
+
+class CountSettings(Section):
+    window: NonNegativeInt | None
+    candidates: PositiveInt
+    thin: bool
+    commit_mb_per_core: PositiveFloat
+
+
+class TaggerSettings(Section):
+    engine: Literal["transformers", "sparknlp"]
+    name: Text
+    batch_size: PositiveInt
+
+
+class EngineSettings(Section):
+    revision: Text | None
+    chat: bool | None
+    commit_every: PositiveInt
+
+
+class LoadedModelSettings(EngineSettings):
+    name: Text
+    trust_remote_code: bool
+    dtype: Literal["auto", "float32", "bfloat16", "float16"]
+
+
+class TransformersSettings(LoadedModelSettings):
+    engine: Literal["transformers"]
+    batch_size: PositiveInt
+
+
+class VllmSettings(LoadedModelSettings):
+    engine: Literal["vllm"]
+    max_model_len: PositiveInt | None
+    tensor_parallel_size: PositiveInt
+    engines: PositiveInt | None
+    options: dict[str, Any]
+
+
+class OpenAISettings(EngineSettings):
+    engine: Literal["openai"]
+    name: Text | None
+    base_url: Text
+    api_key_env: Text
+    concurrency: PositiveInt
+    retries: NonNegativeInt
+    timeout: PositiveFloat
+    options: dict[str, Any]
+
+    @field_validator("base_url")
+    @classmethod
+    def _holds_no_secret(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("must start with http:// or https://")
+        if parts.username or parts.password or parts.query:
+            raise ValueError("must hold no credentials or query; put the key in OPENAI_API_KEY")
+        return url
+
+
+ModelSettings = Annotated[TransformersSettings | VllmSettings | OpenAISettings, Field(discriminator="engine")]
+
+
+class VerifySettings(Section):
+    verifiers: Annotated[list[Literal["cues", "nli", "llm"]], Field(min_length=1)]
+    combine: Literal["calibrated", "vote"]
+    threshold: Annotated[float, Field(gt=0, le=1)]
+    nli_model: Text
+    model: ModelSettings
+
+
+class AnswerSettings(Section):
+    max_tokens: PositiveInt
+    runner: Literal["auto", "local", "spark"]
+
+
+class AnswersSettings(Section):
+    path: Text | None
+
+
+class ReportSettings(Section):
+    min_n: PositiveInt
+
+
+class SparkSettings(Section):
+    master: Text | None
+    driver_memory: Annotated[str, Field(pattern=r"^\d+[mMgG]$")]
+    jars: list[str]
+    repositories: list[str]
+    conf: dict[str, Any]
+
+
+class Settings(Section):
+    store: Text
+    seed: NonNegativeInt
+    strata: list[NonNegativeInt]
+    relations: list[str]
+    corpus: CorpusSettings
+    extract: ExtractSettings
+    tagger: TaggerSettings
+    items: ItemSettings
+    count: CountSettings
+    verify: VerifySettings
+    model: ModelSettings
+    answer: AnswerSettings
+    answers: AnswersSettings
+    report: ReportSettings
+    spark: SparkSettings
+
+    @field_validator("strata")
+    @classmethod
+    def _zero_stands_alone(cls, edges: list[int]) -> list[int]:
+        if edges[:2] != [0, 1] or any(low >= high for low, high in pairwise(edges)):
+            raise ValueError("must be rising lower bounds that start with 0, 1")
+        return edges
