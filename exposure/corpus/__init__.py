@@ -1,0 +1,1 @@
+"""Shards in: listing, splitting and reading them."""

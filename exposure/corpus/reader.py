@@ -1,0 +1,95 @@
+"""Cutting shards into tasks, and streaming a task's documents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import fsspec
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import xxhash
+
+from exposure.corpus.shards import Shard
+from exposure.errors import ExposureError, first_line
+
+_ROWS_PER_BATCH = 512
+
+
+@dataclass(frozen=True)
+class Split:
+    """Consecutive row groups of one shard."""
+
+    shard: str
+    uri: str
+    columns: tuple[str, ...]
+    """The text column comes first."""
+    groups: range
+    first_row: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Documents:
+    shard: str
+    first_row: int
+    texts: pa.LargeStringArray
+    """A null text is an empty one here."""
+    ids: pa.Array | None
+    urls: pa.Array | None
+
+    def doc_ids(self) -> list[str]:
+        given = self.ids.to_pylist() if self.ids is not None else [None] * len(self.texts)
+        rows = enumerate(given, self.first_row)
+        return [f"{self.shard}_{row}" if doc_id is None else doc_id for row, doc_id in rows]
+
+    def hashes(self) -> list[int]:
+        """Equal for documents whose text is the same, byte for byte."""
+        return [xxhash.xxh3_64_intdigest(text.as_buffer()) >> 1 for text in self.texts]
+
+    def sites(self) -> pa.Array:
+        if self.urls is None:
+            return pa.nulls(len(self.texts), pa.string())
+        host = r"^\s*(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@]*@)?(?:www\.)?(?P<host>[^/?#:\s]+)"
+        return pc.struct_field(pc.extract_regex(pc.utf8_lower(self.urls), host), "host")
+
+
+def split_shards(shards: Sequence[Shard], target_bytes: int) -> list[Split]:
+    splits = []
+    for shard in shards:
+        columns = (shard.text_column, *shard.extra_columns)
+        first_group = first_row = size = 0
+        for after, group_bytes in enumerate(shard.group_bytes, 1):
+            size += group_bytes
+            if size >= target_bytes or after == len(shard.group_bytes):
+                splits.append(
+                    Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size)
+                )
+                first_row += sum(shard.group_rows[first_group:after])
+                first_group, size = after, 0
+    return splits
+
+
+def read_split(split: Split) -> Iterator[Documents]:
+    filesystem, path = fsspec.core.url_to_fs(split.uri)
+    row = split.first_row
+    try:
+        with filesystem.open(path, "rb") as file:
+            parquet = pq.ParquetFile(file, pre_buffer=False)
+            for batch in parquet.iter_batches(
+                _ROWS_PER_BATCH, split.groups, split.columns, use_threads=False
+            ):
+                texts = _valid_text(batch.column(split.columns[0]))
+                extra = {name: batch.column(name).cast(pa.string()) for name in split.columns[1:]}
+                yield Documents(split.shard, row, texts, extra.get("id"), extra.get("url"))
+                row += batch.num_rows
+    except (pa.ArrowException, OSError) as error:
+        raise ExposureError(f"{path} cannot be read from row {row}: {first_line(error)}") from error
+
+
+def _valid_text(column: pa.Array) -> pa.LargeStringArray:
+    """Parquet does not enforce UTF-8. A bad byte becomes U+FFFD rather than the end of the run."""
+    raw = column.cast(pa.large_binary()).fill_null(b"")
+    try:
+        return raw.cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return pa.array([text.decode(errors="replace") for text in raw.to_pylist()], pa.large_string())

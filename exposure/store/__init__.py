@@ -1,0 +1,1 @@
+"""Delta tables, their schemas, and the records that make work resumable."""

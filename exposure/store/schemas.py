@@ -1,0 +1,83 @@
+"""The columns of every table, as described in docs/tables.md."""
+
+import pyarrow as pa
+
+FORMAT_PROPERTY = "exposure.format"
+FORMAT_VERSION = 1
+
+_TEXT, _INT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+_TEXTS, _INTS, _REALS = (pa.list_(pa.field("element", kind)) for kind in (_TEXT, _INT, _REAL))
+
+
+def _columns(*groups: tuple[str, pa.DataType]) -> pa.Schema:
+    return pa.schema([(name, kind) for names, kind in groups for name in names.split()])
+
+
+_PASSAGE = (
+    ("item_id doc_id shard passage", _TEXT),
+    ("row start end subject_start subject_end object_start object_end gap doc_hash", _INT),
+    ("subject_in_full object_in_full", _FLAG),
+    ("draw", _REAL),
+)
+
+SCHEMAS: dict[str, pa.Schema] = {
+    "mentions": _columns(
+        ("fact_id doc_id", _TEXT),
+        ("start end", _INT),
+        ("sentence subject_text object_text", _TEXT),
+        ("score", _REAL),
+        ("subject relation property object shard", _TEXT),
+        ("row doc_hash", _INT),
+    ),
+    "facts": _columns(
+        ("fact_id subject relation property object", _TEXT),
+        ("documents distinct_documents mentions", _INT),
+    ),
+    "items": _columns(
+        ("item_id subject relation object question", _TEXT),
+        ("answers subject_aliases object_aliases", _TEXTS),
+        ("property", _TEXT),
+        ("templates wording_kinds wordings", _TEXTS),
+        ("subject_popularity object_popularity", _REAL),
+    ),
+    "counts": _columns(("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL)),
+    "hits": _columns(("shard site", _TEXT), ("doc_hash", _INT), ("entities so sro", _INTS)),
+    "item_keys": _columns(
+        ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)
+    ),
+    "shard_candidates": _columns(*_PASSAGE),
+    "candidates": _columns(*_PASSAGE, ("rank", _INT)),
+    "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
+    "evidence": _columns(
+        *_PASSAGE, ("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT)
+    ),
+    "support": _columns(
+        ("item_id", _TEXT),
+        ("lexical_so lexical_sro", _INT),
+        ("support support_low support_high support_strength", _REAL),
+        ("verified supported subject_frequency object_frequency sites", _INT),
+        ("distinct_lexical_so distinct_lexical_sro", _INT),
+        ("distinct_subject_frequency distinct_object_frequency", _INT),
+        ("distinct_support distinct_support_low distinct_support_high distinct_support_strength", _REAL),
+        ("common_names ignored_names", _TEXTS),
+    ),
+    "questions": _columns(
+        ("question_id item_id kind condition stratum question", _TEXT), ("answers", _TEXTS)
+    ),
+    "answers": _columns(
+        ("question_id item_id model protocol", _TEXT),
+        ("run", _INT),
+        ("prompt answer error", _TEXT),
+        ("token_logprobs", _REALS),
+        ("support", _REAL),
+        ("stratum engine revision unit", _TEXT),
+    ),
+    "scores": _columns(
+        ("question_id item_id model protocol", _TEXT),
+        ("run", _INT),
+        ("em em_verbatim em_strict f1 judge answer_probability sequence_probability", _REAL),
+        ("reason", _TEXT),
+    ),
+    "units": _columns(("stage shard unit tally", _TEXT)),
+    "stages": _columns(("stage fingerprint inputs details", _TEXT), ("seconds", _REAL)),
+}

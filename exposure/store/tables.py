@@ -1,0 +1,99 @@
+"""A study's Delta tables, read and written with no JVM."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import pyarrow as pa
+from deltalake import DeltaTable, write_deltalake
+
+from exposure.errors import ExposureError
+from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
+
+Rows = pa.Table | Sequence[Mapping[str, Any]]
+
+
+def one_of(column: str, values: Iterable[str]) -> str:
+    """A SQL condition in which `values` are only ever text."""
+    literals = ", ".join("'" + value.replace("'", "''") + "'" for value in values)
+    return f"{column} IN ({literals})" if literals else "false"
+
+
+class Store:
+    def __init__(self, location: str) -> None:
+        location = location.removeprefix("file://")
+        self.folder = None if "://" in location else Path(location).expanduser().resolve()
+        self.location = str(self.folder or location.rstrip("/"))
+
+    def path(self, name: str) -> str:
+        return f"{self.location}/{name}"
+
+    def exists(self, name: str) -> bool:
+        # Asking delta-rs about a local path would create the folder.
+        if self.folder and not (self.folder / name / "_delta_log").is_dir():
+            return False
+        return DeltaTable.is_deltatable(self._uri(name))
+
+    def open(self, name: str) -> DeltaTable:
+        """The table, created empty if it is new."""
+        if not self.exists(name):
+            if self.folder:
+                (self.folder / name).mkdir(parents=True, exist_ok=True)
+            return DeltaTable.create(
+                self._uri(name),
+                SCHEMAS[name],
+                configuration={FORMAT_PROPERTY: str(FORMAT_VERSION)},
+                raise_if_key_not_exists=False,
+            )
+        table = DeltaTable(self._uri(name))
+        version = table.metadata().configuration.get(FORMAT_PROPERTY)
+        if version is None:
+            raise ExposureError(
+                f"{self.path(name)} is a Delta table of another program; choose another store"
+            )
+        if int(version) > FORMAT_VERSION:
+            raise ExposureError(
+                f"{self.path(name)} has format {version}, and this release reads up to {FORMAT_VERSION}; "
+                "upgrade Exposure"
+            )
+        return table
+
+    def read(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> pa.Table:
+        schema = pa.schema([SCHEMAS[name].field(column) for column in columns or SCHEMAS[name].names])
+        if not self.exists(name):
+            return schema.empty_table()
+        return pa.table(self.open(name).scan(schema.names, where)).cast(schema)
+
+    def count(self, name: str) -> int:
+        return self.open(name).count() if self.exists(name) else 0
+
+    def append(self, name: str, rows: Rows) -> None:
+        self._write(name, rows, "append")
+
+    def replace(self, name: str, rows: Rows, where: str | None = None) -> None:
+        """In one commit, puts `rows` in place of the whole table or of the rows that match `where`."""
+        self._write(name, rows, "overwrite", where)
+
+    def delete(self, name: str, where: str | None = None) -> None:
+        self.open(name).delete(where)
+
+    def update(self, name: str, rows: pa.Table, on: str) -> None:
+        """Copies the other columns of `rows` into the stored rows that agree with them in column `on`."""
+        changes = {column: f"new.{column}" for column in rows.column_names if column != on}
+        merge = self.open(name).merge(rows, f"old.{on} = new.{on}", source_alias="new", target_alias="old")
+        merge.when_matched_update(changes).execute()
+
+    def _write(
+        self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None
+    ) -> None:
+        schema = SCHEMAS[name]
+        if not isinstance(rows, pa.Table):
+            rows = pa.Table.from_pylist(list(rows), schema)
+        data = rows.select(schema.names).cast(schema)
+        if mode == "append":
+            write_deltalake(self.open(name), data, mode="append")
+        else:
+            write_deltalake(self.open(name), data, mode="overwrite", predicate=where)
+
+    def _uri(self, name: str) -> str:
+        return (self.folder / name).as_uri() if self.folder else self.path(name)
