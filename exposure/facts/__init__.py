@@ -1,0 +1,1 @@
+"""The relation catalogue, and mining facts from sentences."""

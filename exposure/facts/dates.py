@@ -1,0 +1,54 @@
+"""Dates in their usual English spellings."""
+
+import re
+from datetime import date
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_MONTH = rf"(?:{'|'.join(_MONTHS)}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_YEAR = r"(?:1\d{3}|20\d{2})"
+_WRITTEN = rf"(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}),?\s{_YEAR}"
+
+DATE = re.compile(
+    rf"\b(?:{_WRITTEN}|{_YEAR}-\d\d-\d\d|(?:{_MONTH},?\s)?{_YEAR})\b(?!\s?(?:BCE?|B\.C\.)|[,./]\d)"
+)
+
+
+def parse(text: str) -> date | None:
+    """The day that `text` names. A year, a month and an ambiguous 01/02/1900 name none."""
+    try:
+        if iso := re.fullmatch(r"\+?(\d{4}-\d\d-\d\d)(?:[T ]00:00:00Z?)?", text):
+            return date.fromisoformat(iso[1])
+        if re.fullmatch(_WRITTEN, text):
+            day, year = re.findall(r"\d+", text)
+            month = next(number for number, name in enumerate(_MONTHS, 1) if name[:3] in text)
+            return date(int(year), month, int(day))
+    except ValueError:
+        pass
+    return None
+
+
+def canonical(text: str) -> str:
+    """One spelling for each day, and the bare year for anything less exact."""
+    if day := parse(text):
+        return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+    return re.findall(r"\d{4}", text)[0]
+
+
+def spellings(text: str) -> list[str]:
+    """Every usual way to write the day that `text` names, or nothing if it names none."""
+    day = parse(text) if re.search(r"\d{4}", text) else None
+    if day is None:
+        return []
+    month = _MONTHS[day.month - 1]
+    short = [month[:3], "Sept"] if day.month == 9 else [month[:3]]
+    suffix = "th" if 11 <= day.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
+    forms = [day.isoformat()]
+    for name in (month, *short, *(f"{each}." for each in short)):
+        for number in (str(day.day), f"{day.day:02}", f"{day.day}{suffix}"):
+            for stem in (f"{number} {name}", f"{name} {number}", f"{number} of {name}"):
+                forms += [f"{stem} {day.year}", f"{stem}, {day.year}"]
+    return list(dict.fromkeys(forms))

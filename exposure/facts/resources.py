@@ -1,0 +1,19 @@
+"""The data files under conf/."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+import yaml
+
+CONF = files("exposure.conf")
+
+
+@cache
+def load(name: str) -> Any:
+    return yaml.safe_load((CONF / name).read_text(encoding="utf-8"))
+
+
+@cache
+def words(kind: Literal["function", "titles", "common"]) -> frozenset[str]:
+    return frozenset(load("words.yaml")[kind].split())
