@@ -1,0 +1,24 @@
+"""Small array idioms that keep per-hit work out of Python."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Every member of every range: the index of its range, and its value."""
+    lengths = ends - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.diff(values, prepend=values[:1] - 1))
+
+
+def bounds(sorted_values: Ints, count: int) -> Ints:
+    """The rows that hold the value `v` are `bounds[v]:bounds[v + 1]`, for `v` below `count`."""
+    return np.searchsorted(sorted_values, np.arange(count + 1))

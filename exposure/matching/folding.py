@@ -1,0 +1,91 @@
+"""Text as the automaton reads it: one byte a letter, no case or accents, one space between words.
+
+Folding only ever makes more things equal, so a name that occurs in a text also occurs, between
+spaces, in its folded form. `spelling` then decides which of those hits are real.
+"""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from exposure.matching.arrays import Ints
+
+SPACE, DROPPED = 0x20, 0
+
+
+@cache
+def fold_character(code_point: int) -> int:
+    character = chr(code_point)
+    category = unicodedata.category(character)
+    is_invisible = category == "Cf" and character != "\u200b"
+    # The vowels and finals of decomposed Hangul combine just as accents do.
+    if category[0] == "M" or is_invisible or "\u1160" <= character <= "\u11ff":
+        return DROPPED
+    if category[0] != "L" and category != "Nd" and character != "_":
+        return SPACE
+    base = ord(unicodedata.normalize("NFD", character.casefold())[0])
+    return base if base < 0x80 else 0x80 + base % 0x80
+
+
+class _Table(dict[int, int | None]):
+    def __missing__(self, code_point: int) -> int | None:
+        return self.setdefault(code_point, fold_character(code_point) or None)
+
+
+_CHARACTERS = _Table()
+_BYTES = bytes(fold_character(byte) if byte < 0x80 else DROPPED for byte in range(256))
+
+
+def fold_name(name: str) -> bytes:
+    """The automaton's pattern for `name`; empty if it has no letter or digit."""
+    found = name.translate(_CHARACTERS).encode("latin-1").split()
+    return b" " + b" ".join(found) + b" " if found else b""
+
+
+class FoldedBatch:
+    """Documents laid end to end, each between two NULs. Positions count from the start of the batch."""
+
+    def __init__(self, texts: pa.Array) -> None:
+        nul, nothing = (pa.scalar(text, pa.large_string()) for text in ("\0", ""))
+        joined = pc.binary_join_element_wise(nul, texts.cast(pa.large_string()), nul, nothing)
+        edges = np.frombuffer(joined.buffers()[1], np.int64, len(texts) + 1)
+        self.raw = bytearray(memoryview(joined.buffers()[2])[: edges[-1]])
+        self.bytes = np.frombuffer(self.raw, np.uint8)
+
+        buffer = self.raw.translate(_BYTES)
+        folded = np.frombuffer(buffer, np.uint8)
+        self._continuations = self._fold_beyond_ascii(folded)
+        is_space = folded == SPACE
+        folded[1:][is_space[1:] & is_space[:-1]] = DROPPED
+        dropped = np.flatnonzero(folded == DROPPED)
+        self._kept_before_dropped = dropped - np.arange(len(dropped))
+        self.folded = bytes(buffer.replace(b"\0", b""))
+        self.edges = self.code_points(edges)
+        """Document `d` starts at code point `edges[d] + 1` and ends before `edges[d + 1] - 1`."""
+
+    def raw_positions(self, folded_positions: Ints) -> Ints:
+        return folded_positions + np.searchsorted(self._kept_before_dropped, folded_positions, side="right")
+
+    def code_points(self, raw_positions: Ints) -> Ints:
+        return raw_positions - np.searchsorted(self._continuations, raw_positions)
+
+    def _fold_beyond_ascii(self, folded: np.ndarray) -> Ints:
+        """Decodes just the characters of several bytes, and returns where their later bytes lie."""
+        high = np.flatnonzero(self.bytes >= 0x80)
+        is_lead = self.bytes[high] >= 0xC0
+        leads = high[is_lead]
+        first = self.bytes[leads].astype(np.int64)
+        following = 1 + (first >= 0xE0) + (first >= 0xF0)
+        code_points = first & (0x3F >> following)
+        for step in (1, 2, 3):
+            more = following >= step
+            code_points[more] = code_points[more] << 6 | self.bytes[leads[more] + step] & 0x3F
+        distinct, inverse = np.unique(code_points, return_inverse=True)
+        values = np.array([fold_character(each) for each in distinct.tolist()], np.uint8)[inverse]
+        # All bytes of a separator become spaces, so that it merges with the spaces around it.
+        folded[high] = np.repeat(np.where(values == SPACE, SPACE, DROPPED), following + 1)
+        folded[leads] = values
+        return high[~is_lead]

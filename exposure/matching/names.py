@@ -1,0 +1,163 @@
+"""One automaton over the names of all entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from exposure.facts.people import surname
+from exposure.matching import spelling
+from exposure.matching.arrays import Flags, Ints, bounds, expand, run_starts
+from exposure.matching.folding import FoldedBatch, fold_name
+
+# A DFA is the fastest automaton, and takes some 300 bytes for each byte of its patterns.
+_MAX_DFA_PATTERN_BYTES = 1_000_000
+_CONTEXT_BYTES = 40
+
+
+class Named(NamedTuple):
+    """An entity. A person's first name here also gives the surname that may stand for them."""
+
+    names: tuple[str, ...]
+    is_person: bool = False
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Occurrences, in order of entity and then of start. Positions are code points of the batch."""
+
+    entity: Ints
+    document: Ints
+    start: Ints
+    end: Ints
+    in_full: Flags
+
+
+class NameIndex:
+    """Holds arrays only, so that it is cheap to send to workers. Each builds its own automaton."""
+
+    def __init__(self, entities: Sequence[Named]) -> None:
+        self.entity_count = len(entities)
+        # A surname is found as an entity of its own, numbered after the real ones.
+        surnames: dict[str, int] = {}
+        self._surname_of = np.full(len(entities), -1)
+        for number, entity in enumerate(entities):
+            if entity.is_person and entity.names and (last := surname(entity.names[0])):
+                self._surname_of[number] = surnames.setdefault(last, len(entities) + len(surnames))
+        forms = chain(
+            ((name, number) for number, entity in enumerate(entities) for name in entity.names),
+            surnames.items(),
+        )
+
+        patterns: dict[bytes, int] = {}
+        pattern_of, entity_of, cores = [], [], []
+        self._signs: dict[int, tuple[str, str]] = {}
+        for name, number in forms:
+            if pattern := fold_name(name):
+                leading, core, trailing = spelling.split_signs(name)
+                if leading or trailing:
+                    self._signs[len(cores)] = leading, trailing
+                pattern_of.append(patterns.setdefault(pattern, len(patterns)))
+                entity_of.append(number)
+                cores.append(core)
+        self._patterns = pa.array(list(patterns), pa.large_binary())
+        self._entity_of = np.array(entity_of, np.int64)
+        self._cores = pa.array(cores, pa.large_string())
+        self._needs_capital = np.array([spelling.needs_a_capital(core) for core in cores], bool)
+        self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
+        self._forms_by_pattern = np.argsort(pattern_of, kind="stable")
+        self._pattern_bounds = bounds(np.array(pattern_of, np.int64)[self._forms_by_pattern], len(patterns))
+
+    @cached_property
+    def _automaton(self) -> BytesAhoCorasick:
+        is_small = self._patterns.buffers()[2].size <= _MAX_DFA_PATTERN_BYTES
+        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
+        return BytesAhoCorasick((pattern.as_py() for pattern in self._patterns), implementation=kind)
+
+    def find(self, batch: FoldedBatch) -> Hits:
+        entity, start, end = self._spelled(batch)
+        order = np.lexsort((end, start, entity))
+        entity, start, end = entity[order], start[order], end[order]
+        document = np.searchsorted(batch.edges, batch.code_points(start), side="right") - 1
+
+        named = np.arange(np.searchsorted(entity, self.entity_count))
+        owners, bare = self._bare_surnames(batch, entity, document, start, end)
+        rows = np.concatenate([named, bare])
+        entity = np.concatenate([entity[named], owners])
+        order = np.lexsort((end[rows], start[rows], entity))
+        rows = rows[order]
+        return Hits(
+            entity[order],
+            document[rows],
+            batch.code_points(start[rows]),
+            batch.code_points(end[rows]),
+            order < len(named),
+        )
+
+    def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:
+        """The entity and the byte span of each real occurrence."""
+        matches = self._automaton.find_matches_as_indexes(batch.folded, overlapping=True)
+        pattern, start, end = (
+            np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3).T
+        )
+        start, end = batch.raw_positions(start + 1), batch.raw_positions(end - 1)
+        match, row = expand(self._pattern_bounds[pattern], self._pattern_bounds[pattern + 1])
+        form, start, end = self._forms_by_pattern[row], start[match], end[match]
+
+        first = batch.bytes[start]
+        possible = ~(self._needs_capital[form] & (first >= ord("a")) & (first <= ord("z")))
+        form, start, end = form[possible], start[possible], end[possible]
+
+        # Nearly every hit is the name letter for letter. Python judges only the rest.
+        real = self._identical(batch, form, start, end)
+        others = np.flatnonzero(~real)
+        spans = zip(
+            start[others].tolist(),
+            end[others].tolist(),
+            self._cores.take(form[others]).to_pylist(),
+            strict=True,
+        )
+        real[others] = [spelling.spells(batch.raw[a:b].decode(), core) for a, b, core in spans]
+        for index in np.flatnonzero(real & self._has_signs[form]):
+            real[index] = spelling.has_signs(
+                *_context(batch, start[index], end[index]), *self._signs[form[index]]
+            )
+        return self._entity_of[form[real]], start[real], end[real]
+
+    def _identical(self, batch: FoldedBatch, form: Ints, start: Ints, end: Ints) -> Flags:
+        offsets = np.frombuffer(self._cores.buffers()[1], np.int64)
+        letters = np.frombuffer(self._cores.buffers()[2], np.uint8)
+        same = offsets[form + 1] - offsets[form] == end - start
+        rows = np.flatnonzero(same)
+        owner, position = expand(start[rows], end[rows])
+        differs = batch.bytes[position] != letters[position + (offsets[form[rows]] - start[rows])[owner]]
+        same[rows[owner[differs]]] = False
+        return same
+
+    def _bare_surnames(
+        self, batch: FoldedBatch, entity: Ints, document: Ints, start: Ints, end: Ints
+    ) -> tuple[Ints, Ints]:
+        """Each person, and the row of a surname that follows their first mention in its document."""
+        size, documents = len(batch.raw), len(batch.edges)
+        in_document = entity * documents + document
+        first = run_starts(in_document)
+        first = first[entity[first] < self.entity_count]
+        first = first[self._surname_of[entity[first]] >= 0]
+        last_name = self._surname_of[entity[first]]
+        low = np.searchsorted(entity * size + start, last_name * size + end[first])
+        high = np.searchsorted(in_document, last_name * documents + document[first], side="right")
+        owner, rows = expand(low, high)
+        distinct, inverse = np.unique(rows, return_inverse=True)
+        spans = zip(start[distinct].tolist(), end[distinct].tolist(), strict=True)
+        is_bare = np.array([spelling.stands_alone(*_context(batch, a, b)) for a, b in spans], bool)[inverse]
+        return entity[first][owner][is_bare], rows[is_bare]
+
+
+def _context(batch: FoldedBatch, start: int, end: int) -> tuple[str, str]:
+    before, after = batch.raw[max(start - _CONTEXT_BYTES, 0) : start], batch.raw[end : end + _CONTEXT_BYTES]
+    return before.decode(errors="ignore"), after.decode(errors="ignore")

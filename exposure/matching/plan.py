@@ -1,0 +1,112 @@
+"""Items, turned into the entities and arrays that a scan works with."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+
+from exposure.facts import dates
+from exposure.facts.catalogue import Catalogue
+from exposure.facts.resources import words
+from exposure.identity import key
+from exposure.matching.arrays import Ints, bounds
+from exposure.matching.folding import fold_name
+from exposure.matching.names import Named, NameIndex
+
+
+def is_usable_alias(alias: str, name: str) -> bool:
+    """Wikidata lists "at" for Austria and flags for most countries; counting them would count noise."""
+    is_code = len(alias) <= 2 and alias.islower() and not name.islower()
+    is_function_word = alias.lower() in words("function") and not alias.isupper()
+    return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
+
+
+def is_too_common(name: str) -> bool:
+    if len(name) > 24 or (name.isupper() and len(name) > 1):
+        return False
+    parts = name.lower().split()
+    everyday = len(parts) <= 2 and all(part in words("function") or part in words("common") for part in parts)
+    return everyday or bool(re.fullmatch(r"\w|\d{1,3}", name))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Arrays are indexed by item, unless their name says otherwise."""
+
+    index: NameIndex
+    item_ids: pa.Array
+    item_keys: Ints
+    subject: Ints
+    object: Ints
+    cues: Ints
+    """The entity whose names are the cues of the item's relation."""
+    key_of_entity: Ints
+    """-1 for cues, which are not counted."""
+    items_by_anchor: Ints
+    anchor_bounds: Ints
+    """Items are looked up from one of their two entities: the one that fewer items share."""
+
+
+def make_plan(items: pa.Table, catalogue: Catalogue) -> tuple[Plan, pa.Table]:
+    """The plan, and the `item_keys` table that ties what a scan stores to the items."""
+    numbers: dict[Named, int] = {}
+    triples, common, ignored = [], [], []
+
+    @lru_cache(maxsize=1 << 16)
+    def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str]]:
+        usable = _usable_names(name, aliases)
+        spelled = dict.fromkeys([*usable, *(form for each in usable for form in dates.spellings(each))])
+        number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
+        return (
+            number,
+            list(filter(is_too_common, usable)),
+            [each for each in (name, *aliases) if each not in usable],
+        )
+
+    columns = ["subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
+    cue_sets: dict[tuple[str, ...], int] = {}
+    for batch in items.select(columns).to_batches(50_000):
+        for row in batch.to_pylist():
+            relation = catalogue.describe(row["relation"], row["templates"])
+            subject = side(row["subject"], tuple(row["subject_aliases"]), relation.subject == ("PERSON",))
+            object_ = side(row["object"], tuple(row["object_aliases"]), relation.object == ("PERSON",))
+            triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
+            common.append(subject[1] + object_[1])
+            ignored.append(subject[2] + object_[2])
+
+    subjects, objects, cues = np.array(triples, np.int64).reshape(-1, 3).T
+    entities = [*numbers, *(Named(tuple(cue.lower() for cue in cue_set)) for cue_set in cue_sets)]
+    entity_keys = [
+        key("\0".join((*each.names, str(each.is_person)))) if each.names else -1 for each in numbers
+    ]
+    key_of_entity = np.array(entity_keys + [-1] * len(cue_sets), np.int64)
+    item_keys = np.array([key(item_id) for item_id in items["item_id"].to_pylist()], np.int64)
+    uses = np.bincount(np.concatenate([subjects, objects]))
+    anchors = np.where(uses[subjects] <= uses[objects], subjects, objects)
+    by_anchor = np.argsort(anchors, kind="stable")
+    plan = Plan(
+        NameIndex(entities),
+        items["item_id"].combine_chunks(),
+        item_keys,
+        subjects,
+        objects,
+        cues + len(numbers),
+        key_of_entity,
+        by_anchor,
+        bounds(anchors[by_anchor], len(entities)),
+    )
+    keys = {"subject_key": key_of_entity[subjects], "object_key": key_of_entity[objects]}
+    return plan, pa.table(
+        {"item_id": plan.item_ids, "item_key": item_keys}
+        | {name: pa.array(values, mask=values < 0) for name, values in keys.items()}
+        | {"common_names": pa.array(common, pa.list_(pa.string()))}
+        | {"ignored_names": pa.array(ignored, pa.list_(pa.string()))}
+    )
+
+
+def _usable_names(name: str, aliases: Sequence[str]) -> list[str]:
+    main = [name] if fold_name(name) else []
+    return main + [alias for alias in aliases if is_usable_alias(alias, name)]

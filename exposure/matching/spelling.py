@@ -1,0 +1,77 @@
+"""When a stretch of text is a spelling of a name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from exposure.facts.people import may_precede_a_name
+from exposure.facts.resources import words
+from exposure.matching.folding import DROPPED, SPACE, fold_character
+
+_SAME_SIGN = str.maketrans(
+    dict.fromkeys("‘’‛`´′", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\xad\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | {"\u200b": " "}
+)
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_AFTER_AN_INITIAL = re.compile(r"(?<=\b\w\.) ")
+_NAME_BEFORE = re.compile(r"(?<![\w'’])(\w[\w'’-]+|\w\.)[ \xa0]$")
+_MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
+
+
+def split_signs(name: str) -> tuple[str, str, str]:
+    """The signs before a name's first letter, its words, and the signs after: ("", "C", "++")."""
+    if name[0].isalpha() and name[-1].isalpha():
+        return "", name, ""
+    letters = [index for index, each in enumerate(name) if fold_character(ord(each)) not in (SPACE, DROPPED)]
+    start, end = letters[0], letters[-1] + 1
+    while end < len(name) and fold_character(ord(name[end])) == DROPPED:
+        end += 1
+    # A final full stop comes and goes: "Apple Inc" is "Apple Inc."
+    return name[:start], name[start:end], name[end:].removesuffix(".")
+
+
+def normalise(text: str) -> str:
+    return _AFTER_AN_INITIAL.sub(
+        "", " ".join(unicodedata.normalize("NFC", text).translate(_SAME_SIGN).split())
+    )
+
+
+def needs_a_capital(name: str) -> bool:
+    first, _, rest = name.partition(" ")
+    return name[0].isupper() and not (rest and first.lower() in _MAY_BE_LOWER_CASE)
+
+
+@lru_cache(maxsize=1 << 16)
+def spells(text: str, name: str) -> bool:
+    """Text may have more capitals than the name, as headlines do, but fewer only in its minor words."""
+    if _BLANK_LINE.search(text):
+        return False
+    text, name = normalise(text), normalise(name)
+    if text.casefold() != name.casefold():
+        return False
+    pairs = list(zip(text.split(), name.split(), strict=True))
+    for index, (written, expected) in enumerate(pairs):
+        is_article = index == 0 and len(pairs) > 1 and expected.lower() in _MAY_BE_LOWER_CASE
+        is_minor = 0 < index < len(pairs) - 1 and expected.lower() in words("function")
+        loses_a_capital = any(e.isupper() and w.islower() for w, e in zip(written, expected, strict=False))
+        if loses_a_capital and not (is_article or is_minor):
+            return False
+    return True
+
+
+def has_signs(before: str, after: str, leading: str, trailing: str) -> bool:
+    before, after, leading, trailing = (
+        each.translate(_SAME_SIGN) for each in (before, after, leading, trailing)
+    )
+    return before.endswith(leading) and after.startswith(trailing)
+
+
+def stands_alone(before: str, after: str) -> bool:
+    """Whether a surname between these texts is bare, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
+    if before.endswith("-") or (after[:1] in " \xa0-" and after[1:2].isupper()):
+        return False
+    word = _NAME_BEFORE.search(before)
+    return word is None or not word[1][0].isupper() or may_precede_a_name(word[1])
