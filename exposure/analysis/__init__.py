@@ -1,0 +1,1 @@
+"""Strata, estimates and intervals."""

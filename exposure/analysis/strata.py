@@ -1,0 +1,22 @@
+"""Bands of exposure."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+UNKNOWN = "unknown"
+
+
+class Strata:
+    def __init__(self, lower_bounds: Sequence[int]) -> None:
+        self._lower_bounds = lower_bounds
+        self.names = [
+            str(low) if low + 1 == high else f"{low}–{high - 1}" for low, high in pairwise(lower_bounds)
+        ]
+        self.names.append(f"{lower_bounds[-1]}+")
+
+    def of(self, support: float | None) -> str:
+        """Support is an estimate, so it is rounded to whole documents first."""
+        if support is None:
+            return UNKNOWN
+        return self.names[bisect_right(self._lower_bounds, int(support + 0.5)) - 1]

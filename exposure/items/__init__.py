@@ -1,0 +1,1 @@
+"""The things under study, and the files that they come in."""

@@ -1,0 +1,181 @@
+"""The layouts that items come in: our plain ones, and those of published benchmarks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from exposure.items.item import Item
+from exposure.items.rows import Row
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a layout may need to know beside its rows."""
+
+    stem: str
+    templates: Callable[[], Mapping[str, Sequence[str]]]
+    """By property id, from the metadata that BEAR and LAMA keep beside their facts."""
+    corpus: str | None
+
+
+def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    for row in rows:
+        yield Item(
+            row.optional("id") or "",
+            row.required("subject"),
+            row.required("relation"),
+            row.required("object"),
+            row.optional("question"),
+            row.texts("answers"),
+            row.texts("subject_aliases"),
+            row.texts("object_aliases"),
+            templates=row.texts("templates"),
+            subject_popularity=row.number("subject_popularity"),
+            object_popularity=row.number("object_popularity"),
+        )
+
+
+def plain_questions(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    for row in rows:
+        yield Item(row.optional("id") or "", question=row.required("question"), answers=_answers(row))
+
+
+def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    for row in rows:
+        yield Item(
+            row.optional("id") or "",
+            row.required("subj"),
+            row.required("prop"),
+            row.required("obj"),
+            row.optional("question"),
+            row.texts("possible_answers"),
+            row.texts("s_aliases"),
+            row.texts("o_aliases"),
+            subject_popularity=row.number("s_pop"),
+            object_popularity=row.number("o_pop"),
+        )
+
+
+def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    """This form names no subject, and its page title often differs from the name in the question.
+
+    Rows in which the two agree show the frame of each relation's question, which then gives the rest.
+    """
+    entries = [
+        (row, row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title")))
+        for row in rows
+    ]
+    frames: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for row, question, title in entries:
+        if title in question:
+            before, _, after = question.rpartition(title)
+            frames[row.required("prop")][before, after] += 1
+    for row, question, title in entries:
+        subject = title
+        for (before, after), _ in frames[row.required("prop")].most_common(1):
+            if framed := re.fullmatch(f"{re.escape(before)}(.+){re.escape(after)}", question):
+                subject = framed[1]
+        answers = _answers(row)
+        yield Item(
+            row.optional("id") or "",
+            subject,
+            row.required("prop"),
+            answers[0],
+            question,
+            answers,
+            [title] if title != subject else [],
+            answers[1:],
+            subject_popularity=row.number("pop"),
+        )
+
+
+def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    """BEAR, whose files are named after their property, and LAMA's T-REx, whose rows name it."""
+    templates = source.templates()
+    for row in rows:
+        relation = row.optional("predicate_id") or source.stem
+        ends = row.optional("sub_id"), row.optional("obj_id")
+        yield Item(
+            row.optional("uuid") or (f"{relation}-{ends[0]}-{ends[1]}" if all(ends) else ""),
+            row.required("sub_label"),
+            relation,
+            row.required("obj_label"),
+            subject_aliases=row.texts("sub_aliases"),
+            object_aliases=row.texts("obj_aliases"),
+            templates=templates.get(relation, ()),
+        )
+
+
+def is_exposureqa(row: Row) -> bool:
+    facts = next(iter(row.values.values()), None)
+    fact = next(iter(facts.values()), None) if isinstance(facts, dict) else None
+    return isinstance(fact, dict) and {"sub", "rel", "obj"} <= fact.keys()
+
+
+def exposureqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    """The file lists its facts once for each corpus that it was counted on. Here each is one item."""
+    for document in rows:
+        corpora = document.values
+        if source.corpus and source.corpus not in corpora:
+            raise document.error(f"items.corpus must be one of {', '.join(corpora)}")
+        items: dict[str, Item] = {}
+        for corpus in [source.corpus] if source.corpus else corpora:
+            if not isinstance(corpora[corpus], dict):
+                raise document.error(f"{corpus} must map ids to facts")
+            for item_id, fact in corpora[corpus].items():
+                item = _exposureqa_item(item_id, f"{document.place}, {corpus}, {item_id}", fact)
+                first = items.setdefault(item_id, item)
+                if (first.subject, first.relation, first.object) != (
+                    item.subject,
+                    item.relation,
+                    item.object,
+                ):
+                    raise document.error(
+                        f"{item_id} is another fact in each corpus; choose one with items.corpus"
+                    )
+        yield from items.values()
+
+
+def _exposureqa_item(item_id: str, place: str, fact: Any) -> Item:
+    row = Row(place, fact if isinstance(fact, dict) else {})
+    given = row.values.get("questions")
+    wordings = [
+        (kind, text.strip())
+        for kind, texts in (given.items() if isinstance(given, dict) else ())
+        for text in (texts if isinstance(texts, list) else [texts])
+        if isinstance(text, str) and text.strip()
+    ]
+    wordings.sort(key=lambda wording: (wording[0] != "simple", wording[0] != "template_based"))
+    objects = row.texts("obj") if isinstance(row.values.get("obj"), list) else []
+    return Item(
+        item_id,
+        row.required("sub"),
+        row.required("rel"),
+        objects[0] if objects else row.required("obj"),
+        wordings[0][1] if wordings else None,
+        object_aliases=objects[1:],
+        wording_kinds=[kind for kind, _ in wordings],
+        wordings=[text for _, text in wordings],
+        subject_popularity=row.number("entity_popularity"),
+    )
+
+
+def _answers(row: Row) -> list[str]:
+    if not (answers := row.texts("answers") or row.texts("answer")):
+        raise row.error("answers is missing or empty")
+    return answers
+
+
+Layout = Callable[[Iterable[Row], Source], Iterator[Item]]
+
+# The first layout whose columns a file has is the one that reads it.
+LAYOUTS: dict[frozenset[str], Layout] = {
+    frozenset(("subject", "relation", "object")): plain_facts,
+    frozenset(("subj", "prop", "obj")): popqa,
+    frozenset(("question", "answers", "prop", "s_wiki_title")): popqa_derived,
+    frozenset(("sub_label", "obj_label")): wikidata_facts,
+    frozenset(("question", "answers")): plain_questions,
+    frozenset(("question", "answer")): plain_questions,
+}

@@ -1,0 +1,54 @@
+"""An item, and the rules that hold for items from any source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from exposure.facts import dates
+from exposure.facts.catalogue import Catalogue
+from exposure.identity import fingerprint
+from exposure.matching.plan import is_usable_alias
+
+
+@dataclass
+class Item:
+    """A row of the `items` table: a fact, or a question with no subject, relation or object."""
+
+    item_id: str = ""
+    subject: str | None = None
+    relation: str | None = None
+    object: str | None = None
+    question: str | None = None
+    answers: Sequence[str] = ()
+    subject_aliases: Sequence[str] = ()
+    object_aliases: Sequence[str] = ()
+    property: str | None = None
+    templates: Sequence[str] = ()
+    wording_kinds: Sequence[str] = ()
+    wordings: Sequence[str] = ()
+    subject_popularity: float | None = None
+    object_popularity: float | None = None
+
+
+def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:
+    names = [name, *(alias for alias in aliases if is_usable_alias(alias, name))]
+    return list(dict.fromkeys([*names, *dates.spellings(name)]))
+
+
+def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
+    """Fills in ids, properties and answers. All objects given for one subject and relation are right."""
+    true_objects: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    unanswered = []
+    for item in items:
+        item.item_id = item.item_id or fingerprint(item.subject, item.relation, item.object, item.question)
+        if item.subject is None or item.relation is None or item.object is None:
+            continue
+        relation = catalogue.describe(item.relation, item.templates)
+        item.property = item.property or relation.property
+        own = accepted_answers(item.object, item.object_aliases)
+        siblings = true_objects[item.subject, relation.name]
+        siblings.update(dict.fromkeys(own))
+        if not item.answers:
+            unanswered.append((item, own, siblings))
+    for item, own, siblings in unanswered:
+        item.answers = list(dict.fromkeys([*own, *siblings]))
