@@ -1,0 +1,1 @@
+"""Spark: the session, its jars and logs, and the ways in which work is spread over it."""

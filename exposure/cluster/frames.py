@@ -1,0 +1,55 @@
+"""The store's tables as Spark DataFrames, and Arrow functions over them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from exposure.store.schemas import SCHEMAS
+from exposure.store.tables import Store
+
+Batches = Iterator[pa.RecordBatch]
+
+
+class Frames:
+    def __init__(self, spark: SparkSession, store: Store) -> None:
+        self.spark, self._store = spark, store
+
+    def read(self, name: str) -> DataFrame:
+        return self.spark.read.format("delta").load(self._path(name))
+
+    def append(self, name: str, frame: DataFrame) -> None:
+        self._write(name, frame, "append")
+
+    def replace(self, name: str, frame: DataFrame) -> None:
+        self._write(name, frame, "overwrite")
+
+    def _write(self, name: str, frame: DataFrame, mode: str) -> None:
+        columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
+        frame.select(columns).write.format("delta").mode(mode).save(self._path(name))
+
+    def _path(self, name: str) -> str:
+        self._store.open(name)
+        # On a cluster, a path with no scheme would mean HDFS to Spark and a local folder to delta-rs.
+        return f"file:{self._store.path(name)}" if self._store.folder else self._store.path(name)
+
+
+def map_arrow(frame: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema) -> DataFrame:
+    untyped: Any = function
+    return frame.mapInArrow(untyped, from_arrow_schema(schema))
+
+
+@contextmanager
+def computed_once(frame: DataFrame) -> Iterator[DataFrame]:
+    """Holds a costly result on the executors' disks while several tables are made from it."""
+    frame.persist(StorageLevel.DISK_ONLY)
+    try:
+        frame.count()
+        yield frame
+    finally:
+        frame.unpersist()

@@ -1,0 +1,51 @@
+"""One engine per GPU, inside Spark tasks."""
+
+import os
+
+from pyspark import TaskContext
+from pyspark.sql import SparkSession
+
+from exposure.errors import ExposureError
+from exposure.models.hardware import visible_gpus
+from exposure.settings import ModelSettings
+
+_ALL_GPUS = "EXPOSURE_VISIBLE_GPUS"
+
+
+def engine_count(spark: SparkSession, model: ModelSettings) -> int:
+    """How many tasks, each with one engine, to run at once."""
+    if model.engine == "openai":
+        return 1  # so that model.concurrency bounds the load on the server
+    if model.engine == "transformers":
+        return spark.sparkContext.defaultParallelism
+    if spark.sparkContext.master.startswith("local"):
+        most = max(len(visible_gpus()) // model.tensor_parallel_size, 1)
+        return min(model.engines or most, most)
+    if spark.conf.get("spark.task.resource.gpu.amount", None) != str(model.tensor_parallel_size):
+        raise ExposureError(
+            f"vLLM on a cluster needs --conf spark.task.resource.gpu.amount={model.tensor_parallel_size}, "
+            "or two engines could land on one GPU"
+        )
+    per_executor = (
+        int(spark.conf.get("spark.executor.resource.gpu.amount") or 1) // model.tensor_parallel_size
+    )
+    executors = spark.conf.get("spark.executor.instances", None)
+    if not (model.engines or executors):
+        raise ExposureError("set model.engines to the number of vLLM engines that the cluster has GPUs for")
+    return model.engines or per_executor * int(executors or 1)
+
+
+def claim_gpus(model: ModelSettings) -> None:
+    """Hides all GPUs but this task's from the engine that it is about to start."""
+    task = TaskContext.get()
+    if model.engine != "vllm" or task is None:
+        return
+    if "gpu" in task.resources():
+        mine = task.resources()["gpu"].addresses
+    else:
+        # Spark reuses workers, so remember what was visible before the first claim.
+        everything = os.environ.setdefault(_ALL_GPUS, " ".join(visible_gpus())).split()
+        first = task.partitionId() * model.tensor_parallel_size
+        mine = everything[first : first + model.tensor_parallel_size]
+    if mine:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(mine)

@@ -1,0 +1,80 @@
+"""The jars that Spark needs, fetched once into a cache."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyspark
+from filelock import FileLock
+
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.models.hub import cache_folder
+from exposure.progress import say
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    class_file: str
+    """Shows whether a running JVM has the library already."""
+    packages: tuple[str, ...]
+    excludes: tuple[str, ...] = ()
+
+
+DELTA = Library(
+    "Delta", "io/delta/sql/DeltaSparkSessionExtension.class", ("io.delta:delta-spark_2.12:3.3.3",)
+)
+
+# Models run on ONNX Runtime, so the three other native back ends stay out. Spark NLP's classes still
+# refer to TensorFlow's, which the plain API jar supplies.
+SPARK_NLP = Library(
+    "Spark NLP",
+    "com/johnsnowlabs/nlp/DocumentAssembler.class",
+    ("com.johnsnowlabs.nlp:spark-nlp_2.12:5.5.3", "org.tensorflow:tensorflow-core-api:0.4.2"),
+    tuple(
+        f"com.johnsnowlabs.nlp:{name}_2.12"
+        for name in ("tensorflow-cpu", "jsl-llamacpp-cpu", "jsl-openvino-cpu")
+    ),
+)
+
+
+def fetch(library: Library, repositories: Sequence[str] = ()) -> list[Path]:
+    folder = cache_folder("jars") / fingerprint(library.packages, library.excludes)
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "complete").exists():
+            say(f"Fetching the {library.name} jars, once, into {folder}")
+            _resolve(library, repositories, folder)
+            (folder / "complete").touch()
+    return sorted((folder / "jars").glob("*.jar"))
+
+
+def _resolve(library: Library, repositories: Sequence[str], folder: Path) -> None:
+    """Submits an empty program, which makes Spark's own Ivy resolve the packages."""
+    (folder / "empty.py").touch()
+    command = [str(Path(pyspark.__file__).parent / "bin" / "spark-submit"), "--master", "local"]
+    command += ["--conf", f"spark.jars.ivy={folder}", "--packages", ",".join(library.packages)]
+    if library.excludes:
+        command += ["--exclude-packages", ",".join(library.excludes)]
+    if repositories:
+        command += ["--repositories", ",".join(repositories)]
+    environment = os.environ | {"PYSPARK_PYTHON": sys.executable, "PYSPARK_DRIVER_PYTHON": sys.executable}
+    environment.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
+    with (folder / "ivy.log").open("w") as log:
+        result = subprocess.run([*command, folder / "empty.py"], stdout=log, stderr=log, env=environment)
+    if result.returncode:
+        raise ExposureError(
+            f"the {library.name} jars could not be fetched (see {folder / 'ivy.log'}); "
+            "name a Maven mirror with spark.repositories, or local files with spark.jars"
+        )
+
+
+if __name__ == "__main__":
+    try:
+        fetch(DELTA)
+    except ExposureError as error:
+        sys.exit(f"error: {error}")

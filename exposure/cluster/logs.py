@@ -1,0 +1,44 @@
+"""Keeping the noise of Spark and vLLM in a file, and turning Spark's failures into one line."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_OUR_ERROR = re.compile(r"ExposureError: (.+)")
+_ANY_ERROR = re.compile(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception)\b.*)", re.MULTILINE)
+
+
+@contextmanager
+def output_to(log: Path) -> Iterator[None]:
+    """Works on file descriptors, so a process that starts meanwhile writes to `log` for all its life."""
+    saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+    _flush()
+    with log.open("ab") as file:
+        for descriptor in saved:
+            os.dup2(file.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        _flush()
+        for descriptor, original in saved.items():
+            os.dup2(original, descriptor)
+            os.close(original)
+
+
+def explain(error: BaseException, log: Path) -> str:
+    """The cause of a failure inside Spark, which comes wrapped in Python and Java stack traces."""
+    text = str(error)
+    with log.open("a") as file:
+        file.write(f"{text}\n")
+    if ours := _OUR_ERROR.findall(text):
+        return ours[-1]
+    causes = _ANY_ERROR.findall(text) or text.strip().splitlines()[:1] or [type(error).__name__]
+    return f"Spark failed: {causes[-1][:300]} (see {log})"
+
+
+def _flush() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()

@@ -1,0 +1,109 @@
+"""One pass over shards: tasks read their own text and send back only what they found."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import Accumulator
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from exposure.cluster.frames import Batches, computed_once, map_arrow
+from exposure.corpus.reader import Documents, Split, read_split, split_shards
+from exposure.corpus.shards import Shard
+
+MB = 1_000_000
+TALLY = pa.schema([("shard", pa.string()), ("name", pa.string()), ("amount", pa.int64())])
+
+_MAX_SPLIT_BYTES = 128 * MB
+_MIN_SPLIT_BYTES = 2 * MB
+
+Found = Iterator[tuple[str, pa.Table]]
+"""Rows, each lot with the name of the output that it belongs to."""
+Visitor = Callable[[Iterator[Documents], Counter[str]], Found]
+
+
+def megabytes(shards: Sequence[Shard]) -> float:
+    return sum(sum(shard.group_bytes) for shard in shards) / MB
+
+
+def commit_groups(spark: SparkSession, shards: Sequence[Shard], mb_per_core: float) -> Iterator[list[Shard]]:
+    """Shards that are committed together: enough to fill the cluster, few enough to lose little."""
+    group: list[Shard] = []
+    size = 0.0
+    for shard in shards:
+        group.append(shard)
+        size += megabytes([shard])
+        if size >= mb_per_core * spark.sparkContext.defaultParallelism:
+            yield group
+            group, size = [], 0.0
+    if group:
+        yield group
+
+
+@contextmanager
+def scan(
+    spark: SparkSession,
+    shards: Sequence[Shard],
+    visit: Visitor,
+    outputs: Mapping[str, pa.Schema],
+    done: Accumulator[float],
+) -> Iterator[dict[str, DataFrame]]:
+    """Calls `visit` once per split, and yields a frame for each output and one named "tally"."""
+    per_task = megabytes(shards) * MB / (4 * spark.sparkContext.defaultParallelism)
+    splits = split_shards(shards, int(min(max(per_task, _MIN_SPLIT_BYTES), _MAX_SPLIT_BYTES)))
+    shared = spark.sparkContext.broadcast(splits)
+
+    def run(numbers: Batches) -> Found:
+        for batch in numbers:
+            for number in batch.column(0).to_pylist():
+                split: Split = shared.value[number]
+                tally: Counter[str] = Counter()
+                yield from visit(_tallied(read_split(split), tally), tally)
+                yield "tally", tally_rows(split.shard, tally)
+                done.add(split.size / MB)
+
+    tasks = spark.range(len(splits), numPartitions=max(len(splits), 1))
+    with fan_out(tasks, run, {**outputs, "tally": TALLY}) as frames:
+        yield frames
+    shared.destroy()
+
+
+@contextmanager
+def fan_out(
+    frame: DataFrame, function: Callable[[Batches], Found], outputs: Mapping[str, pa.Schema]
+) -> Iterator[dict[str, DataFrame]]:
+    """Runs a function that has several outputs, once. A Spark task has one, so each rides in a column."""
+    union = pa.schema([(name, pa.struct(schema)) for name, schema in outputs.items()])
+
+    def pack(batches: Batches) -> Batches:
+        for name, table in function(batches):
+            for batch in table.select(outputs[name].names).cast(outputs[name]).to_batches():
+                columns = [
+                    batch.to_struct_array() if field.name == name else pa.nulls(len(batch), field.type)
+                    for field in union
+                ]
+                yield pa.RecordBatch.from_arrays(columns, schema=union)
+
+    with computed_once(map_arrow(frame, pack, union)) as packed:
+        yield {name: packed.where(F.col(name).isNotNull()).select(f"{name}.*") for name in outputs}
+
+
+def tally_rows(shard: str, tally: Mapping[str, int]) -> pa.Table:
+    return pa.table([[shard] * len(tally), list(tally), list(tally.values())], schema=TALLY)
+
+
+def collect_tallies(tally: DataFrame, shards: Sequence[Shard]) -> dict[str, dict[str, int]]:
+    tallies: dict[str, dict[str, int]] = {shard.name: {} for shard in shards}
+    for shard, name, amount in sorted(tally.groupBy("shard", "name").sum("amount").collect()):
+        tallies[shard][name] = amount
+    return tallies
+
+
+def _tallied(batches: Iterator[Documents], tally: Counter[str]) -> Iterator[Documents]:
+    for documents in batches:
+        tally["documents"] += len(documents.texts)
+        tally["bytes"] += pc.sum(pc.binary_length(documents.texts)).as_py()
+        yield documents

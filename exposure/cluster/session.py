@@ -1,0 +1,100 @@
+"""Starting Spark with Delta, on our own or inside the JVM that spark-submit started."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from exposure.cluster.jars import Library, fetch
+from exposure.cluster.java import require_java
+from exposure.cluster.logs import output_to
+from exposure.errors import ExposureError
+from exposure.settings import SparkSettings
+
+_DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
+_DEFAULTS = {
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.parquet.compression.codec": "zstd",
+    # Passages are long: the default batches of 10,000 and 4,096 rows would be needlessly large.
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "2048",
+    "spark.sql.parquet.columnarReaderBatchSize": "1024",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
+}
+
+
+def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path) -> SparkSession:
+    given = dict(_flatten(settings.conf))
+    if submitted:
+        SparkContext._ensure_initialized()
+        jvm: Any = SparkContext._jvm
+        _send_log_to(jvm, log)
+        loader = jvm.java.lang.Thread.currentThread().getContextClassLoader()
+        jars = _jars(settings, [each for each in libraries if loader.getResource(each.class_file) is None])
+        # The JVM is running, so it is too late for spark.jars to reach the driver's class path.
+        for jar in jars:
+            loader.addURL(jvm.java.io.File(str(jar)).toURI().toURL())
+        conf = SparkConf()
+    else:
+        require_java()
+        jars = _jars(settings, libraries)
+        conf = SparkConf().setMaster(settings.master or "local[*]").setAppName("exposure")
+        conf.set("spark.driver.memory", settings.driver_memory)
+    conf.setAll(list(given.items()))
+    _extend(conf, "spark.jars", [jar.as_uri() for jar in jars])
+    _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
+    is_local = (conf.get("spark.master") or "local").startswith("local")
+    for name, value in (_DEFAULTS | (_LOCAL_DEFAULTS if is_local else {})).items():
+        conf.setIfMissing(name, value)
+    if is_local:
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+    else:
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    with output_to(log):
+        return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _jars(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:
+    if not settings.jars:
+        return [jar for library in libraries for jar in fetch(library, settings.repositories)]
+    jars = []
+    for path in (Path(name).expanduser().resolve() for name in settings.jars):
+        if not path.exists():
+            raise ExposureError(f"spark.jars: {path} does not exist")
+        jars += sorted(path.glob("*.jar")) if path.is_dir() else [path]
+    return jars
+
+
+def _extend(conf: SparkConf, name: str, values: Sequence[str]) -> None:
+    present = [value for value in (conf.get(name) or "").split(",") if value]
+    conf.set(name, ",".join(dict.fromkeys([*present, *values])))
+
+
+def _flatten(conf: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in conf.items():
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _send_log_to(jvm: Any, log: Path) -> None:
+    system = jvm.java.lang.System
+    system.setProperty("exposure.log", str(log))
+    # Python workers print through the JVM's standard error.
+    system.setErr(jvm.java.io.PrintStream(jvm.java.io.FileOutputStream(str(log), True), True))
+    configuration = Path(str(files("exposure.conf") / "log4j2.properties"))
+    jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(
+        jvm.java.net.URI(configuration.as_uri())
+    )

@@ -1,0 +1,1 @@
+"""Taggers, verifiers and language model engines."""

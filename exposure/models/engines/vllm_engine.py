@@ -1,0 +1,63 @@
+"""vLLM in this process, on the GPUs that it can see."""
+
+import gc
+import os
+from pathlib import Path
+
+from exposure.errors import ExposureError, first_line
+from exposure.models.engines.in_process import Continuation, InProcessEngine
+from exposure.settings import VllmSettings
+
+
+class VllmEngine(InProcessEngine):
+    def __init__(self, settings: VllmSettings, revision: str) -> None:
+        os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
+        os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
+        os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
+        # A forked child of a process that has threads or has touched CUDA may hang.
+        os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")
+        super().__init__(settings, revision)
+        from vllm import LLM
+
+        pinned = None if Path(settings.name).is_dir() else revision
+        arguments = {
+            "model": settings.name,
+            "revision": pinned,
+            "tokenizer_revision": pinned,
+            "dtype": settings.dtype,
+            "max_model_len": settings.max_model_len,
+            "tensor_parallel_size": settings.tensor_parallel_size,
+            "trust_remote_code": settings.trust_remote_code,
+            "load_format": "safetensors",
+            "generation_config": "vllm",
+            "use_tqdm_on_load": False,
+        }
+        try:
+            self._llm = LLM(**arguments | settings.options)
+        except (OSError, RuntimeError, TypeError, ValueError) as error:
+            raise ExposureError(f"vLLM could not start {settings.name}: {first_line(error)}") from error
+        self._context_length = self._llm.llm_engine.model_config.max_model_len
+
+    def close(self) -> None:
+        self._llm.llm_engine.engine_core.shutdown()
+        del self._llm
+        gc.collect()
+
+    def _continue(self, prompts: list[list[int]], max_tokens: int) -> list[Continuation]:
+        from vllm import SamplingParams
+
+        sampling = SamplingParams(
+            temperature=0,
+            max_tokens=max_tokens,
+            logprobs=0,
+            stop_token_ids=self._stop_tokens,
+            detokenize=False,
+        )
+        results = self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], sampling, use_tqdm=False)
+        return [
+            (
+                list(out.token_ids),
+                [step[token].logprob for token, step in zip(out.token_ids, out.logprobs, strict=True)],
+            )
+            for out in (result.outputs[0] for result in results)
+        ]

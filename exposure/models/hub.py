@@ -1,0 +1,64 @@
+"""Where models come from: a hub name or a folder. Weights load from safetensors only, never from pickles."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from exposure.errors import ExposureError, first_line
+from exposure.identity import fingerprint
+
+
+def cache_folder(name: str) -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "exposure"
+    folder = Path(os.environ.get("EXPOSURE_CACHE") or default).resolve() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def revision_of(name: str, revision: str | None = None) -> str:
+    """The hub's commit, or for a folder a fingerprint of its files: new weights mean new work."""
+    folder = Path(name)
+    if folder.is_dir():
+        stats = {file.name: file.stat() for file in folder.iterdir() if file.is_file()}
+        return fingerprint({file: (stat.st_size, stat.st_mtime_ns) for file, stat in stats.items()})
+    if name.startswith((".", "/", "~")):
+        raise ExposureError(f"the model folder {name} does not exist")
+
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import logging
+
+    logging.set_verbosity_error()
+    try:
+        return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+    except (OSError, ValueError) as error:
+        raise ExposureError(f"model {name} is not a folder, and the hub says: {first_line(error)}") from error
+
+
+def load_tokenizer(name: str, revision: str, trust_remote_code: bool = False) -> Any:
+    return _load("AutoTokenizer", name, revision, trust_remote_code=trust_remote_code)
+
+
+def load_generation_config(name: str, revision: str) -> Any:
+    return _load("GenerationConfig", name, revision)
+
+
+def load_model(
+    auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any
+) -> Any:
+    model = _load(
+        auto_class, name, revision, trust_remote_code=trust_remote_code, use_safetensors=True, **options
+    )
+    return model.eval()
+
+
+def _load(auto_class: str, name: str, revision: str, **options: Any) -> Any:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    if not Path(name).is_dir():
+        options["revision"] = revision
+    try:
+        return getattr(transformers, auto_class).from_pretrained(name, **options)
+    except (OSError, ValueError) as error:
+        raise ExposureError(f"model {name} cannot be loaded: {first_line(error)}") from error

@@ -1,0 +1,1 @@
+"""Named entity taggers. Their offsets are in code points, end exclusive."""
