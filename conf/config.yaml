@@ -35,7 +35,7 @@ verify:
   verifiers: [cues, nli] # the command line chooses [llm] where it finds a GPU
   combine: calibrated
   threshold: 0.5
-  nli_model: cross-encoder/nli-MiniLM2-L6-H768
+  nli_model: cross-encoder/nli-deberta-v3-xsmall
 
 answer:
   max_tokens: 32

@@ -86,6 +86,11 @@ father:
     - '{subject}[''’]s father(?:,| was) {object}{end}'
     - '{start}{object}{brackets}(?:,| {be}) (?:the )?father of {subject}{end}'
     - '{who}(?:,| {be}) (?:the |a )?(?:[a-z]+ )?(?:son|daughter) of {role}{object}{brackets},? and his (?:[a-z]+ )?wife'
+  phrases: &child_of
+    - '{subject}{aside}(?:,| {be})? (?:the |a )?(?:[a-z]+ )?(?:son|daughter|child) of (?:{PERSON} and )?{role}{object}'
+    - '{object}[''’]s (?:[a-z]+ )?(?:son|daughter|child),? {subject}'
+    - '{subject}(?:,| {be}) {object}[''’]s (?:[a-z]+ )?(?:son|daughter|child)'
+    - '{subject} was born{when}{where} to (?:{PERSON} and )?{object}'
   hypotheses: ['{object} is the father of {subject}.', '{subject} is the child of {object}.']
   questions: ['Who is the father of {subject}?']
 
@@ -99,6 +104,7 @@ mother:
     - '{subject}[''’]s mother(?:,| was) {object}{end}'
     - '{start}{object}{brackets}(?:,| {be}) (?:the )?mother of {subject}{end}'
     - '{who}(?:,| {be}) (?:the |a )?(?:[a-z]+ )?(?:son|daughter) of {role}{PERSON}{brackets},? and his (?:[a-z]+ )?wife,? {object}{end}'
+  phrases: *child_of
   hypotheses: ['{object} is the mother of {subject}.', '{subject} is the child of {object}.']
   questions: ['Who is the mother of {subject}?']
 
@@ -122,6 +128,9 @@ occupation:
   object: TERM
   several: true
   cues: [is a, is an, was a, was an, career, worked, works as, profession, occupation, served, became, former]
+  phrases:
+    - '{subject}{aside}(?:,| {be}) (?:an?|the) (?:[\w-]+,? ){0,6}{object}'
+    - '{object} {subject}'
   hypotheses: ['{subject} is a {object}.']
   questions: ['What is the occupation of {subject}?']
 

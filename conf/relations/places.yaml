@@ -3,7 +3,6 @@ capital:
   names: [capital city, has capital]
   subject: PLACE
   object: PLACE
-  inverse: capital of
   cues: &capital_cues [capital, capitals, seat, administrative center, administrative centre, headquarters]
   gate: ['\bcapital\b']
   patterns:
@@ -19,8 +18,11 @@ capital of:
   subject: PLACE
   object: PLACE
   several: true
-  inverse: capital
   cues: *capital_cues
+  phrases:
+    - '{subject}{aside}(?:,| {be}| became) (?:the )?(?:[a-z]+ )?capital(?: city)? of {the}{object}'
+    - 'capital(?: city)? of {the}{object}(?:,| {be}) {subject}'
+    - '{object}[''’]s capital(?: city)?(?:,| {be}| of)? {subject}'
   hypotheses: ['{subject} is the capital of {object}.']
   questions: ['What is {subject} the capital of?']
 
@@ -37,6 +39,9 @@ located in:
     - '[a-z] (?:in|at|near) {subject}, {object}(?=[.;)]|$|,? (?:in|on|where|to|from|with|for)\b)'
     - '{who} (?:is (?:located|situated)|lies) in {the}{object}{stop}'
     - '{who}(?:,| is) an? (?:[a-z]+ ){0,2}(?:city|town|village|municipality) in (?:(?:north|south|east|west)[a-z]* |central )?{the}{object}{stop}'
+  phrases: &lies_in
+    - '{subject}(?:, {PLACE})?, {object}(?!,? (?:and|or) |, [A-Z])'
+    - '{subject}(?:,| {be})?(?: (?:located|situated))? in (?:[a-z]+ern |central )?{the}{object}'
   hypotheses: ['{subject} is located in {object}.']
   questions: ['In which state, region or country is {subject}?', 'Where is {subject}?']
 
@@ -46,6 +51,7 @@ country:
   object: PLACE
   several: true
   cues: [country, located, situated, lies, based, city, town, village, district, province, region, municipality, national]
+  phrases: *lies_in
   hypotheses: ['{subject} is in {object}.']
   questions: ['In which country is {subject}?']
 

@@ -4,7 +4,7 @@ author:
   subject: WORK
   object: PERSON
   several: true
-  cues: [author, authors, authored, wrote, written, writes, writer, novel, novelist, book, story, poem, play, published, by]
+  cues: [author, authors, authored, wrote, written, writes, writer, novel, novelist, book, story, poem, play, published]
   gate: ['\b(?:wrote|written by|author of)\b', '[''’]s (?:\d{4} )?(?:novel|novella|book|play|poem|essay|treatise|memoir|autobiography|tragedy|comedy|short story)\b', '\b(?:novel|novella|book|play|poem) by\b']
   patterns:
     - '{who} was written{when} by {role}{object}{end}'
@@ -13,6 +13,7 @@ author:
     - '{start}{object}{aside} wrote (?:the|his|her) {work},? {subject}'
     - '{start}{object}{aside} wrote {subject}(?: in {DATE}|\.$| while| during| after)'
     - '{object}(?:,| {be}) (?:the )?author of (?:the {work},? )?{subject}'
+  phrases: ['{subject},? by {object}', '{object}[''’]s {subject}', '{object}{aside} wrote {subject}']
   hypotheses: ['{subject} was written by {object}.']
   questions: ['Who wrote {subject}?', 'Who is the author of {subject}?']
 
@@ -54,6 +55,7 @@ producer:
   object: PERSON
   several: true
   cues: [produced, producer, producers, produces, producing, production]
+  phrases: ['{subject}{aside}(?: was|,)? produced by {object}', '{object}{aside} produced {subject}']
   hypotheses: ['{subject} was produced by {object}.']
   questions: ['Who was the producer of {subject}?']
 

@@ -33,24 +33,24 @@ class Relation(BaseModel):
     object: EntityTypes = ("ANY",)
     several: bool = False
     symmetric: bool = False
-    inverse: str | None = None
     cues: tuple[str, ...]
     gate: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
     hypotheses: Wordings
     questions: Wordings
     year_questions: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _has_its_slots(self) -> Self:
-        for text in (*self.patterns, *self.hypotheses):
+        for text in (*self.patterns, *self.phrases, *self.hypotheses):
             if "{object}" not in text or not re.search(r"\{(subject|who)\}", text):
                 raise ValueError(f"{text!r} needs both {{subject}} and {{object}}")
         for text in (*self.questions, *self.year_questions):
             if "{subject}" not in text or "{object}" in text:
                 raise ValueError(f"{text!r} needs {{subject}} and no {{object}}")
         try:
-            for pattern in self.patterns:
+            for pattern in (*self.patterns, *self.phrases):
                 grammar.typed(pattern, self.subject, self.object)
             for trigger in self.triggers():
                 re.compile(re.sub(r"\\p(\{\w+\}|\w)", "x", trigger))

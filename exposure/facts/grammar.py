@@ -17,6 +17,7 @@ MARKS = {
 }
 SUBJECT_MARK, OBJECT_MARK = "\ue006", "\ue007"
 ANY_MARK = re.compile("[\ue000-\ue007]")
+ANOTHER_NAME = r"(?<!\w)(?!(?:He|She|It|They|The|This)\b)[A-Z0-9]\w*(?: [A-Z0-9]\w*){0,3}"
 
 _SLOT = re.compile(r"\{([A-Za-z]+)\}")
 _LIKE_A_NAME = r"(?:(?<!\w)[\"“]?[^\W_a-z][^;()]{0,70}?)"
@@ -38,11 +39,11 @@ def loose(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def anchored(pattern: str) -> re.Pattern[str]:
-    """For text in which only a known subject and object are marked."""
+def anchored(pattern: str, subject: str = SUBJECT_MARK, object_: str = OBJECT_MARK) -> re.Pattern[str]:
+    """For text in which only a known subject and object are marked. Either may be `ANOTHER_NAME`."""
     slots = dict.fromkeys((*MARKS, "ANY"), _LIKE_A_NAME)
-    slots["subject"] = f'(?:["“]?{SUBJECT_MARK}["”]?)'
-    slots["object"] = f'(?:["“]?{OBJECT_MARK}["”]?)'
+    slots["subject"] = f'(?:["“]?{subject}["”]?)'
+    slots["object"] = f'(?:["“]?{object_}["”]?)'
     return _compile(pattern, slots)
 
 

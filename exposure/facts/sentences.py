@@ -12,6 +12,8 @@ _DOUBT = re.compile(
     r"|den(?:y|ies|ied)|rumou?r(?:s|ed)?|(?:might|may|could|would) (?:have|be))\b"
 )
 _CLAUSE_BREAK = re.compile(r"[;:]|\bbut\b")
+_ASIDE = re.compile(r"\([^()]*\)|, (?:who|which|whose|although|though)\b[^,]*,")
+_RETRACTED = re.compile(r"[^;:]{0,40}\b(?:is|was) (?:simply |just )?(?:false|untrue|wrong|not true|a myth)\b")
 _ASKS = re.compile(r"\?[\"”’')\s]*$")
 
 
@@ -27,7 +29,9 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:
     """False where the statement at `start:end` is asked, denied or only supposed."""
-    if _ASKS.search(sentence):
+    if _ASKS.search(sentence) or _RETRACTED.match(sentence, end):
         return False
-    clause = _CLAUSE_BREAK.split(sentence[:start])[-1] + sentence[start:end]
-    return not (_DENIAL.search(clause) or _DOUBT.search(clause))
+    before = _CLAUSE_BREAK.split(sentence[:start])[-1]
+    # In "not in Bonn but in Ulm" and in "who never married," the denial is about something else.
+    within = _CLAUSE_BREAK.split(_ASIDE.sub("", sentence[start:end]))[-1]
+    return not (_DENIAL.search(before.rpartition(",")[2] + within) or _DOUBT.search(before + within))

@@ -1,0 +1,71 @@
+"""A passage and the fact that it may state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, Self
+
+from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.grammar import ANY_MARK, OBJECT_MARK, SUBJECT_MARK
+from exposure.facts.sentences import sentence_spans
+
+
+class Mention(NamedTuple):
+    name: str
+    start: int
+    end: int
+    in_full: bool
+
+
+class Verdict(NamedTuple):
+    """A probability that the passage states the fact, or None. `reason` explains a None or a flat 0."""
+
+    score: float | None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    subject: Mention
+    relation: Relation
+    object: Mention
+    passage: str
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any], catalogue: Catalogue) -> Self:
+        subject, object_ = (
+            Mention(row[role], row[f"{role}_start"], row[f"{role}_end"], row[f"{role}_in_full"])
+            for role in ("subject", "object")
+        )
+        return cls(subject, catalogue.describe(row["relation"], row["templates"]), object_, row["passage"])
+
+    @property
+    def gap(self) -> int:
+        return max(self.subject.start, self.object.start) - min(self.subject.end, self.object.end)
+
+    @cached_property
+    def marked(self) -> str:
+        """The passage with one mark in place of each name, so that a name's own words mislead no rule."""
+        text = ANY_MARK.sub("\ufffd", self.passage).replace("\xa0", " ")
+        marks = [(self.subject, SUBJECT_MARK), (self.object, OBJECT_MARK)]
+        for mention, mark in sorted(marks, key=lambda each: -each[0].start):
+            text = text[: mention.start] + mark + text[mention.end :]
+        return text
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """The marked sentences from that of the first name to that of the second."""
+        # To the splitter, each name must look like a capitalised word.
+        found = [self.marked[start:end] for start, end in sentence_spans(ANY_MARK.sub("7", self.marked))]
+        named = [index for index, sentence in enumerate(found) if ANY_MARK.search(sentence)]
+        return found[named[0] : named[-1] + 1]
+
+    def with_names(self, marked: str) -> str:
+        return marked.replace(SUBJECT_MARK, self.subject.name).replace(OBJECT_MARK, self.object.name)
+
+    def statement(self, number: int = 0) -> str:
+        return fill(self.relation.hypotheses[number], self.subject.name, self.object.name)
+
+
+class Verifier(Protocol):
+    def judge(self, claims: Sequence[Claim]) -> list[Verdict]: ...

@@ -1,0 +1,39 @@
+"""A language model that reads the passage and says Yes or No."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from exposure.models.engines.base import Completion, Engine
+from exposure.models.verifiers.claim import Claim, Verdict
+from exposure.quiz.prompts import make_prompt
+
+_YES_OR_NO = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)
+_MAX_TOKENS = 3
+
+
+class LlmVerifier:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
+        prompts = [
+            make_prompt("verify", passage=_passage(claim), claim=claim.statement()) for claim in claims
+        ]
+        return [verdict_of(completion) for completion in self._engine.generate(prompts, _MAX_TOKENS)]
+
+
+def verdict_of(completion: Completion) -> Verdict:
+    """The word decides. The probability of its first token sets how far the score lies from one half."""
+    if completion.text is None:
+        return Verdict(None, completion.error)
+    if not (word := _YES_OR_NO.match(completion.text)):
+        return Verdict(None, "unparsable")
+    sureness = math.exp(completion.token_logprobs[0]) if completion.token_logprobs else 1.0
+    return Verdict(0.5 + (sureness if word[1].lower() == "yes" else -sureness) / 2)
+
+
+def _passage(claim: Claim) -> str:
+    """The model cannot see the earlier text that ties a bare surname to its owner, so it is told."""
+    in_part = [mention.name for mention in (claim.subject, claim.object) if not mention.in_full]
+    return f"(Named earlier: {', '.join(in_part)}.) {claim.passage}" if in_part else claim.passage
