@@ -43,17 +43,21 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
 
 def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
     """Each row with its item id and its answer. An empty answer is wrong; a null one is missing."""
-    filesystem, files = _locate("answers.path", path)
     answers = []
-    for file in files:
-        for row in read_rows(file, filesystem.cat_file(file), (frozenset(("item_id", "answer")),)):
-            if "answer" not in row.values:
-                raise row.error("answer is missing")
-            text = None if row.values["answer"] is None else row.optional("answer") or ""
-            answers.append((row, row.required("item_id"), text))
+    for row in read_file_rows("answers.path", path, frozenset(("item_id", "answer"))):
+        if "answer" not in row.values:
+            raise row.error("answer is missing")
+        text = None if row.values["answer"] is None else row.optional("answer") or ""
+        answers.append((row, row.required("item_id"), text))
     if not answers:
         raise ExposureError(f"answers.path {path} holds no answers")
     return answers
+
+
+def read_file_rows(key: str, path: str, columns: frozenset[str]) -> Iterator[Row]:
+    filesystem, files = _locate(key, path)
+    for file in files:
+        yield from read_rows(file, filesystem.cat_file(file), (columns,))
 
 
 def _locate(key: str, path: str) -> tuple[Any, list[str]]:

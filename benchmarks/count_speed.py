@@ -1,0 +1,180 @@
+"""The speed and memory of `exposure count`, beside a bare automaton. The method is in docs/benchmarks.md."""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from ahocorasick_rs import AhoCorasick
+
+from exposure.facts.catalogue import Catalogue
+from exposure.items.files import read_items
+from exposure.items.item import Item
+from exposure.store.tables import Store
+
+CORES = os.cpu_count() or 1
+
+
+class Run(NamedTuple):
+    seconds: float
+    worker_gb: float
+    total_gb: float
+    most_candidates: int
+    kept_passages: int
+
+
+def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
+    """Repeats the real documents, each copy made distinct by a last line. Returns the MB of text."""
+    folder.mkdir()
+    texts = pa.concat_tables(pq.read_table(file, columns=["text"]) for file in source)["text"]
+    size = pc.sum(pc.binary_length(texts)).as_py() / 1e6
+    copies = max(round(megabytes / size), 1)
+    if megabytes < size / 2:
+        texts = texts[: max(int(len(texts) * megabytes / size), 2 * CORES)]
+    total = 0
+    for copy in range(copies):
+        distinct = pc.binary_join_element_wise(texts, f"Copy {copy}.", "\n")
+        rows = min(1024, len(distinct) // (2 * CORES))
+        pq.write_table(pa.table({"text": distinct}), folder / f"{copy:05}.parquet", rows, compression="zstd")
+        total += pc.sum(pc.binary_length(distinct)).as_py()
+    return total / 1e6
+
+
+def write_many_facts(items: list[Item], file: Path, count: int) -> None:
+    """The real facts, and invented ones whose subjects are distinct pairs of words from real names."""
+    words = sorted(
+        {word for item in items for word in (item.subject or "").split() if word.istitle() and word.isalpha()}
+    )
+    chance = random.Random(0)
+    rows = {item.item_id: (item.subject, item.subject_aliases, item) for item in items}
+    while len(rows) < count:
+        subject = " ".join(chance.sample(words, 2))
+        rows[subject] = subject, [], chance.choice(items)
+    table = [
+        {"id": item_id, "subject": subject, "subject_aliases": aliases, "relation": like.relation}
+        | {"object": like.object, "templates": like.templates}
+        for item_id, (subject, aliases, like) in rows.items()
+    ]
+    pq.write_table(pa.Table.from_pylist(table), file)
+
+
+def bare_share(names: list[str], files: list[Path], share: int) -> float:
+    automaton = AhoCorasick(names)
+    started = time.perf_counter()
+    for file in files:
+        parquet = pq.ParquetFile(file)
+        for group in range(share, parquet.num_row_groups, CORES):
+            for text in parquet.read_row_group(group, ["text"], use_threads=False)["text"].to_pylist():
+                automaton.find_matches_as_indexes(text, overlapping=True)
+    return time.perf_counter() - started
+
+
+def bare_loop(names: list[str], corpus: Path) -> float:
+    """Seconds to decode the parquet and run the automaton on all cores, with nothing done about the hits."""
+    files = sorted(corpus.iterdir())
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        return sum(pool.map(bare_share, [names] * CORES, [files] * CORES, range(CORES))) / CORES
+
+
+def count(corpus: Path, items: Path, work: Path) -> Run:
+    """The whole command, on a new store."""
+    store = tempfile.mkdtemp(dir=work)
+    command = [sys.executable, "-m", "exposure", "count", f"corpus.path={corpus}", f"items.path={items}"]
+    started = time.perf_counter()
+    process = psutil.Popen([*command, f"store={store}"], stdout=subprocess.DEVNULL)
+    worker = total = 0
+    while process.poll() is None:
+        try:
+            sizes = [
+                (each.memory_info().rss, each.cmdline())
+                for each in (process, *process.children(recursive=True))
+            ]
+            worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
+            total = max(total, sum(size for size, _ in sizes))
+        except psutil.Error:
+            pass
+        time.sleep(0.2)
+    seconds = time.perf_counter() - started
+    if process.returncode:
+        sys.exit("count failed")
+    ranks = Store(store).read("candidates", ["rank"])["rank"]
+    return Run(
+        seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates")
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--corpus", type=Path, required=True, help="a folder of parquet shards with real text"
+    )
+    parser.add_argument("--items", type=Path, required=True, help="facts, such as BEAR's folder")
+    parser.add_argument("--megabytes", type=float, default=1000)
+    parser.add_argument(
+        "--facts", type=int, default=1_000_000, help="how many for the second row; 0 skips it"
+    )
+    parser.add_argument(
+        "--times", type=int, default=10, help="how much more text for the third row; 0 skips it"
+    )
+    arguments = parser.parse_args()
+    source, items = (
+        sorted(arguments.corpus.glob("*.parquet")),
+        read_items(str(arguments.items), Catalogue.load()),
+    )
+    names = {
+        name
+        for item in items
+        for name in (item.subject, item.object, *item.subject_aliases, *item.object_aliases)
+    }
+
+    with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
+        work = Path(folder)
+        sizes = {
+            "tiny": write_corpus(source, work / "tiny", 5),
+            "base": write_corpus(source, work / "base", arguments.megabytes),
+        }
+        bare = sizes["base"] / bare_loop(sorted(filter(None, names)), work / "base")
+        print(
+            json.dumps(
+                {"row": "bare loop", "cores": CORES, "mb": round(sizes["base"]), "mb_per_s": round(bare, 1)}
+            )
+        )
+
+        def measure(row: str, corpus: str, facts: Path, start_up: Run) -> None:
+            run = count(work / corpus, facts, work)
+            speed = (sizes[corpus] - sizes["tiny"]) / (run.seconds - start_up.seconds)
+            figures = run._asdict() | {
+                "start_up": start_up.seconds,
+                "mb": sizes[corpus],
+                "mb_per_s": speed,
+                "of_bare": speed / bare,
+            }
+            print(
+                json.dumps({"row": row} | {name: round(value, 2) for name, value in figures.items()}),
+                flush=True,
+            )
+
+        start_up = count(work / "tiny", arguments.items, work)
+        measure(f"{len(items):,} facts", "base", arguments.items, start_up)
+        if arguments.facts:
+            write_many_facts(items, many := work / "many.parquet", arguments.facts)
+            measure(f"{arguments.facts:,} facts", "base", many, count(work / "tiny", many, work))
+        if arguments.times:
+            sizes["large"] = write_corpus(source, work / "large", sizes["base"] * arguments.times)
+            measure(f"{arguments.times} times the text", "large", arguments.items, start_up)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,196 @@
+"""The command line, and the only module that knows Hydra."""
+
+import difflib
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+import yaml
+from hydra import compose, initialize_config_module
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from pydantic import ValidationError
+
+from exposure.errors import ExposureError, first_line
+from exposure.facts.resources import CONF
+from exposure.models.hardware import visible_gpus
+from exposure.settings import Settings
+
+HELP = """\
+Exposure counts how often a corpus states each fact, asks a language model about those facts,
+and reports its accuracy by how often each was seen.
+
+usage: exposure COMMAND [key=value ...]
+
+Stages, in order. Each keeps its work in the store, and never repeats it:
+  extract   mine facts from the corpus                      -> mentions, facts
+  count     find the two names of each item together        -> items, counts, candidates
+  verify    decide which passages state the fact            -> evidence, support
+  ask       write a question for each item                  -> questions
+  answer    put the questions to a model                    -> answers
+  score     mark the answers                                -> scores
+  report    accuracy by exposure                            -> report/index.html
+  run       all of the above; with items.path, all but extract
+
+Other commands:
+  demo                    run everything on a small bundled corpus
+  evidence SUBJECT        show the counts and passages of the facts about SUBJECT
+  validate support FILE   score count and verify against labelled passages
+  config                  print every key with its value
+
+The keys you will want first:
+  corpus.path=PATH        parquet with a `text` column: a file, folder, glob or URI
+  store=PATH              where the Delta tables and the report go (default: study)
+  items.path=PATH         your own facts, in place of mined ones
+  corpus.first_shards=N   only the first N shards; after count, with no new scan
+  model=ENGINE            vllm (default with a GPU), transformers (default without), or openai
+  model.name=NAME         a Hugging Face name or a folder; for openai, the server's name for it
+
+Examples:
+  exposure run corpus.path=fineweb-edu/ store=study
+  exposure run corpus.path=fineweb-edu/ items.path=facts.csv store=mine
+  exposure answer model=openai model.base_url=http://127.0.0.1:8000/v1 model.name=my-model
+  spark-submit --master 'local[4]' jobs/count.py corpus.path=fineweb-edu/
+"""
+
+_STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report", "run")
+_OPERANDS = {"evidence": "SUBJECT", "validate": "support FILE"}
+_GROUPS = {"model": "model", "verify.model": "model@verify.model", "tagger": "tagger"}
+_FREE_FORM = ("spark.conf.", "model.options.", "verify.model.options.")
+_OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
+# Unset by default, and text when set. Any other key's type shows in its default.
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus)")
+
+
+def load_settings(overrides: Sequence[str] = ()) -> Settings:
+    """The defaults for this machine, changed by `key=value` overrides."""
+    given = dict(map(_split, overrides))
+    defaults = (
+        {"model": "vllm", "verify.model": "vllm", "verify.verifiers": "[llm]"} if visible_gpus() else {}
+    )
+    given = defaults | given
+    groups = [_choose_group(key, given.pop(key)) for key in _GROUPS if key in given]
+    try:
+        with initialize_config_module("exposure.conf", version_base=None):
+            known = dict(_leaves(_plain(compose("config", groups))))
+            changes = [_override(key, value, known) for key, value in given.items()]
+            return Settings.model_validate(_plain(compose("config", groups + changes)))
+    except (HydraException, OmegaConfBaseException) as error:
+        raise ExposureError(f"a setting cannot be understood: {first_line(error)}") from error
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(str(part) for part in problem["loc"] if part not in _options("model"))
+        raise ExposureError(f"{key}: {problem['msg'].removeprefix('Value error, ')}") from None
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] == "help" or {"-h", "--help"} & set(arguments):
+        print(HELP, end="")
+    elif arguments[0] == "--version":
+        print(version("exposure"))
+    else:
+        try:
+            _run(arguments[0], arguments[1:])
+        except KeyboardInterrupt:
+            print("Stopped. Run the same command to resume.", file=sys.stderr)
+            sys.exit(130)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except (ExposureError, OSError) as error:
+            sys.exit(f"error: {first_line(error)}")
+
+
+def _run(command: str, arguments: Sequence[str]) -> None:
+    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config")):
+        raise ExposureError(
+            f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`"
+        )
+    operands = [each for each in arguments if command in _OPERANDS and not _OVERRIDE.fullmatch(each)]
+    overrides = [each for each in arguments if each not in operands]
+    settings = load_settings([*_demo_defaults(), *overrides] if command == "demo" else overrides)
+    # Imports wait until here, so that help and wrong keys are quick.
+    if command == "config":
+        print(yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True), end="")
+    elif command == "evidence" and operands:
+        from exposure.stages.evidence import show_evidence
+
+        show_evidence(settings, " ".join(operands))
+    elif command == "validate" and len(operands) == 2 and operands[0] == "support":
+        from exposure.stages.validate import validate_support
+
+        validate_support(settings, operands[1])
+    elif command in _OPERANDS:
+        raise ExposureError(f"usage: exposure {command} {_OPERANDS[command]} [key=value ...]")
+    else:
+        from exposure.stages.pipeline import run_stage
+
+        run_stage("run" if command == "demo" else command, settings)
+
+
+def _demo_defaults() -> list[str]:
+    from exposure.demo.sample import write_corpus
+
+    on_cpu = ["model=transformers", "verify.verifiers=[cues,nli]"]
+    return ["store=demo-study", f"corpus.path={write_corpus()}", "corpus.role=proxy", *on_cpu]
+
+
+def _split(override: str) -> tuple[str, str]:
+    if not (match := _OVERRIDE.fullmatch(override)):
+        raise ExposureError(f"expected key=value, and got {override!r}; see `exposure --help`")
+    return match[1], match[2]
+
+
+def _options(group: str) -> list[str]:
+    return sorted(file.name.removesuffix(".yaml") for file in (CONF / group).iterdir())
+
+
+def _choose_group(key: str, value: str) -> str:
+    if value not in (options := _options(key.removeprefix("verify."))):
+        raise ExposureError(
+            f"{key} must be one of {', '.join(options)}; a model is named with {key}.name={value}"
+        )
+    return f"{_GROUPS[key]}={value}"
+
+
+def _override(key: str, value: str, known: Mapping[str, object]) -> str:
+    """Quotes text, since Hydra's grammar trips on the brackets, commas and spaces of paths and masters."""
+    is_free = key.startswith(_FREE_FORM)
+    if key not in known and not is_free:
+        raise ExposureError(
+            f"there is no key {key!r}{_suggestion(key, list(known))}; `exposure config` lists them"
+        )
+    if key.endswith(".engine") and not is_free:
+        raise ExposureError(f"choose the engine with {key.removesuffix('.engine')}={value}")
+    if isinstance(known.get(key), list) and not value.startswith("["):
+        value = f"[{value}]" if key in ("strata", "verify.verifiers") else f"[{_quoted(value)}]"
+    elif isinstance(known.get(key), str) or key.startswith("spark.conf.") or _OPTIONAL_TEXT.fullmatch(key):
+        value = value if value == "null" or re.fullmatch(r"'.*'|\".*\"", value) else _quoted(value)
+    return f"++{key}={value}"
+
+
+def _quoted(text: str) -> str:
+    """Hydra reads backslashes as escapes only where they come before a quotation mark."""
+    return "'" + re.sub(r"(\\*)('|\Z)", lambda end: end[1] * 2 + ("\\'" if end[2] else ""), text) + "'"
+
+
+def _plain(config: Any) -> Any:
+    return OmegaConf.to_container(config, resolve=True)
+
+
+def _leaves(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in config.items():
+        if isinstance(value, dict) and value:
+            yield from _leaves(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _suggestion(word: str, options: Sequence[str]) -> str:
+    close = difflib.get_close_matches(word, options, n=1)
+    return f" (did you mean {close[0]}?)" if close else ""

@@ -1,0 +1,1 @@
+"""A small corpus that was written for the demo."""

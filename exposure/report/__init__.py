@@ -1,0 +1,1 @@
+"""The summary, shown in a terminal and as a page."""

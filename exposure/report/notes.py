@@ -1,0 +1,43 @@
+"""What a reader must know before quoting the figures."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exposure.report.figures import percent
+
+_ROLES = {
+    "training": "The corpus is the model's training data.",
+    "part": "The corpus is a part of the model's training data, so the true exposure is higher.",
+    "proxy": "The corpus is only a proxy for the model's training data.",
+    "unstated": "Whether the model was trained on this corpus has not been stated (corpus.role).",
+}
+
+
+def notes(summary: Mapping[str, Any]) -> list[str]:
+    corpus, items = summary["corpus"], summary["items"]
+    if corpus is None:
+        return ["No corpus was counted, so the exposure of every item is unknown."]
+    found = [
+        _ROLES[corpus["role"]],
+        f"Support is the number of documents that state the fact, among {corpus['documents']:,} documents in "
+        f"{corpus['shards']:,} of {corpus['shards_in_corpus']:,} shards. "
+        "Support 0 means none found, not unseen.",
+    ]
+    if items["source"] == "mined":
+        found.append(
+            "The facts were mined: each was seen at least once, and they lean to what the extractor finds."
+        )
+    if "found_again" in items:
+        found.append(
+            f"Measured recall: count and verify found support for {percent(items['found_again'])} of them."
+        )
+    if items["with_common_names"]:
+        found.append(
+            f"{items['with_common_names']:,} of {items['n']:,} items have a name too common to mean much; "
+            "the support table lists them under common_names."
+        )
+    for model in summary["models"]:
+        if model["unscored"]:
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in model["unscored"].items())
+            found.append(f"Left out of the figures for {model['model']}: {reasons}.")
+    return found

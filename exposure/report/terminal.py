@@ -1,0 +1,43 @@
+"""The summary as tables in a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from exposure.analysis.intervals import Estimate
+from exposure.report.figures import percent, probability
+
+
+def print_summary(summary: Mapping[str, Any]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    for model in summary["models"]:
+        headings = ("support", "n", "right", "accuracy (95%)", "answer probability (95%)")
+        table = Table(
+            *(Column(heading, justify="right") for heading in headings),
+            box=box.SIMPLE_HEAD,
+            pad_edge=False,
+            collapse_padding=True,
+        )
+        for row in (*model["strata"], model["overall"]):
+            figures = percent(row["accuracy"]), probability(row["answer_probability"])
+            table.add_row(row["stratum"], f"{row['n']:,}", f"{row['correct']:,}", *figures)
+        console.print(f"\n{model['model']}", table)
+    for note in summary["notes"]:
+        console.print(note, soft_wrap=True)
+
+
+def print_agreement(
+    results: Mapping[str, Mapping[str, Mapping[str, Estimate]]], without_verdict: int
+) -> None:
+    console = Console(markup=False, highlight=False, emoji=False, width=120)
+    for part, judges in results.items():
+        measures = next(iter(judges.values()))
+        table = Table("", *(f"{measure} (95%)" for measure in measures), box=box.SIMPLE_HEAD, pad_edge=False)
+        for judge, figures in judges.items():
+            table.add_row(judge, *map(probability, figures.values()))
+        console.print(f"{part}: {measures['accuracy']['n']:,} passages", table)
+    if without_verdict:
+        console.print(f'{without_verdict:,} candidates got no verdict, and count as "no".')

@@ -1,0 +1,1 @@
+"""One module per stage: read tables, call the domain, write tables."""

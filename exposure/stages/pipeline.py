@@ -1,0 +1,40 @@
+"""Running stages."""
+
+import time
+from importlib import import_module
+
+from exposure.models.engines import resolve_revision
+from exposure.models.verifiers.panel import Panel
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.stages.study import Study
+
+STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report")
+
+
+def run_stage(stage: str, settings: Settings) -> None:
+    """Runs one of `STAGES`, or with "run" all of them in order. Finished work is not done again."""
+    study = Study(settings)
+    if stage in ("run", "extract", "count"):
+        study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
+    with study.exclusive():
+        if stage == "run":
+            _check_models(settings)
+        if study.is_submitted:
+            study.spark  # noqa: B018 - YARN fails an application that starts no session
+        for name in _all_stages(settings) if stage == "run" else [stage]:
+            started = time.monotonic()
+            import_module(f"exposure.stages.{name}").run(study)
+            say(f"{name}: took {time.monotonic() - started:,.1f} s")
+
+
+def _all_stages(settings: Settings) -> list[str]:
+    skipped = {"extract": settings.items.path is not None, "answer": settings.answers.path is not None}
+    return [stage for stage in STAGES if not skipped.get(stage)]
+
+
+def _check_models(settings: Settings) -> None:
+    """A mistyped model should not come to light after hours of counting."""
+    Panel.resolve(settings.verify)
+    if settings.answers.path is None:
+        resolve_revision(settings.model)

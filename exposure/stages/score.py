@@ -1,0 +1,109 @@
+"""score: answers -> scores."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint, fingerprint_of_rows
+from exposure.items.files import read_answers
+from exposure.progress import say
+from exposure.quiz.questions import question_row, write_question
+from exposure.quiz.scoring import probabilities, score
+from exposure.stages.items import current_items, read_sorted
+from exposure.stages.study import Study
+from exposure.store.records import Record
+from exposure.store.tables import one_of
+
+IMPORTED = "imported"
+
+
+def run(study: Study) -> None:
+    items = current_items(study)
+    if study.settings.answers.path is not None:
+        _import_answers(study, study.settings.answers.path)
+    answers = (
+        study.store.read("answers")
+        .sort_by([("model", "ascending"), ("question_id", "ascending")])
+        .to_pylist()
+    )
+    if not answers:
+        raise ExposureError(
+            "there are no answers to score; run `exposure answer` first, or give answers.path"
+        )
+    questions = _questions_by_id(study)
+    scores = [
+        _score(answer, questions[answer["question_id"]])
+        for answer in answers
+        if answer["question_id"] in questions
+    ]
+    if not scores:
+        raise ExposureError(
+            "the stored answers are to other questions; run `exposure ask` and `exposure answer`"
+        )
+    with study.records.writing(Record.plan("score", [items])) as details:
+        study.store.replace("scores", scores)
+        stale = len(answers) - len(scores)
+        details.update(
+            answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {}
+        )
+    for model in dict.fromkeys(row["model"] for row in scores):
+        marks = [row["em"] for row in scores if row["model"] == model and "em" in row]
+        say(f"score: {model} has {sum(marks):,.0f} of {len(marks):,} answers right")
+
+
+def answers_fingerprint(study: Study) -> str:
+    """Changes when the stored answers or their questions do, so that the report can tell stale scores."""
+    asked = study.records.current().get("ask")
+    answers = study.store.read("answers", ["model", "question_id", "unit", "error"])
+    in_order = answers.sort_by([("model", "ascending"), ("question_id", "ascending")])
+    return fingerprint(asked and asked.fingerprint, fingerprint_of_rows(in_order))
+
+
+def _score(answer: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
+    if answer["answer"] is None:
+        return answer | {"reason": answer["error"]}
+    return answer | score(answer["answer"], question["answers"]) | probabilities(answer["token_logprobs"])
+
+
+def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:
+    """Those of `ask`, and those that answers made elsewhere stand for."""
+    asked = study.store.read("questions").to_pylist() if "ask" in study.records.current() else []
+    has_imports = len(study.store.read("answers", ["model"], one_of("engine", [IMPORTED])))
+    implied = _implied_questions(study).values() if has_imports else ()
+    return {question["question_id"]: question for question in (*implied, *asked)}
+
+
+def _implied_questions(study: Study) -> dict[str, dict[str, Any]]:
+    """By item id. Whoever made the answers chose what to ask, so no item is passed over here."""
+    return {
+        item["item_id"]: write_question(item, study.catalogue)
+        or question_row(item, "given", item["question"])
+        for item in read_sorted(study).to_pylist()
+    }
+
+
+def _import_answers(study: Study, path: str) -> None:
+    questions = _implied_questions(study)
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for row, item_id, text in read_answers(path):
+        model = row.optional("model") or PurePosixPath(path).stem
+        if item_id not in questions:
+            raise row.error(f"no item has the id {item_id}")
+        if (model, item_id) in rows:
+            raise row.error(f"a second answer for the item {item_id}")
+        rows[model, item_id] = questions[item_id] | {
+            "model": model,
+            "protocol": IMPORTED,
+            "run": 0,
+            "answer": text,
+            "error": "no_answer" if text is None else None,
+            "engine": IMPORTED,
+            "unit": fingerprint(text),
+        }
+    models = one_of("model", {model for model, _ in rows})
+    clashing = study.store.read("answers", ["model"], f"{models} AND NOT {one_of('engine', [IMPORTED])}")
+    if len(clashing):
+        raise ExposureError(
+            f"the store has its own answers from {clashing['model'][0]}; give these another `model`"
+        )
+    study.store.replace("answers", list(rows.values()), models)

@@ -1,0 +1,95 @@
+"""What every stage works with."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from exposure.analysis.strata import Strata
+from exposure.corpus.shards import Shard, list_shards
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import Catalogue
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.store.records import Record, Records
+from exposure.store.tables import Store
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+    from exposure.cluster.frames import Frames
+
+
+class Study:
+    """Settings and a store. Spark starts only when a stage first asks for it."""
+
+    def __init__(self, settings: Settings, is_temporary: bool = False) -> None:
+        self._is_temporary = is_temporary
+        self.settings = settings
+        self.store = Store(settings.store)
+        self.records = Records(self.store)
+        self.strata = Strata(settings.strata)
+        self.is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+        self.given_items: Record | None = None
+        """Set once `items.path` has been read, so that a run reads it once."""
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.load(self.settings.relations)
+
+    @cached_property
+    def shards(self) -> list[Shard]:
+        return list_shards(self.settings.corpus)
+
+    @cached_property
+    def log(self) -> Path:
+        if self.store.folder is None or self._is_temporary:
+            return Path(tempfile.mkdtemp(prefix="exposure-")) / "spark.log"
+        (self.store.folder / "logs").mkdir(parents=True, exist_ok=True)
+        return self.store.folder / "logs" / "spark.log"
+
+    @cached_property
+    def spark(self) -> "SparkSession":
+        from exposure.cluster import jars, session
+
+        libraries = [jars.DELTA, *([jars.SPARK_NLP] if self.settings.tagger.engine == "sparknlp" else [])]
+        spark = session.start(self.settings.spark, libraries, self.is_submitted, self.log)
+        say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
+        return spark
+
+    @cached_property
+    def frames(self) -> "Frames":
+        from exposure.cluster.frames import Frames
+
+        return Frames(self.spark, self.store)
+
+    def is_done(self, planned: Record) -> bool:
+        if done := self.records.is_done(planned):
+            say(f"{planned.stage}: up to date")
+        return done
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keeps a second run out of a local store, and words Spark's failures as one line."""
+        with ExitStack() as stack:
+            if folder := self.store.folder:
+                try:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    stack.enter_context(FileLock(folder / ".lock", blocking=False))
+                except Timeout:
+                    raise ExposureError(f"another run is using the store {folder}") from None
+                except OSError as error:
+                    raise ExposureError(f"the store {folder} cannot be written: {error.strerror}") from error
+            try:
+                yield
+            except Exception as error:
+                if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j"):
+                    raise
+                from exposure.cluster.logs import explain
+
+                raise ExposureError(explain(error, self.log)) from error
