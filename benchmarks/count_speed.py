@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -52,15 +53,21 @@ def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
     return total / 1e6
 
 
-def write_many_facts(items: list[Item], file: Path, count: int) -> None:
-    """The real facts, and invented ones whose subjects are distinct pairs of words from real names."""
-    words = sorted(
-        {word for item in items for word in (item.subject or "").split() if word.istitle() and word.isalpha()}
+def write_many_facts(items: list[Item], source: list[Path], file: Path, count: int) -> None:
+    """The real facts, and invented ones that take a real relation and object.
+
+    Their subjects are every pair of capitalised words in the corpus, so that they do occur, and then
+    new pairs of those words.
+    """
+    texts = (text for shard in source for text in pq.read_table(shard, columns=["text"])["text"].to_pylist())
+    pairs = sorted(
+        {pair for text in texts for pair in re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b", text or "")}
     )
+    words = sorted({word for pair in pairs for word in pair.split()})
     chance = random.Random(0)
     rows = {item.item_id: (item.subject, item.subject_aliases, item) for item in items}
     while len(rows) < count:
-        subject = " ".join(chance.sample(words, 2))
+        subject = pairs.pop() if pairs else " ".join(chance.sample(words, 2))
         rows[subject] = subject, [], chance.choice(items)
     table = [
         {"id": item_id, "subject": subject, "subject_aliases": aliases, "relation": like.relation}
@@ -169,7 +176,7 @@ def main() -> None:
         start_up = count(work / "tiny", arguments.items, work)
         measure(f"{len(items):,} facts", "base", arguments.items, start_up)
         if arguments.facts:
-            write_many_facts(items, many := work / "many.parquet", arguments.facts)
+            write_many_facts(items, source, many := work / "many.parquet", arguments.facts)
             measure(f"{arguments.facts:,} facts", "base", many, count(work / "tiny", many, work))
         if arguments.times:
             sizes["large"] = write_corpus(source, work / "large", sizes["base"] * arguments.times)

@@ -34,6 +34,10 @@ _LOCAL_DEFAULTS = {
 }
 
 
+def is_running() -> bool:
+    return SparkContext._active_spark_context is not None
+
+
 def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path) -> SparkSession:
     given = dict(_flatten(settings.conf))
     if submitted:

@@ -12,7 +12,7 @@ import xxhash
 from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError, first_line
 
-_ROWS_PER_BATCH = 512
+_ROWS_PER_BATCH = 256
 
 
 @dataclass(frozen=True)

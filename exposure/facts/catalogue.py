@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -52,9 +54,9 @@ class Relation(BaseModel):
         try:
             for pattern in (*self.patterns, *self.phrases):
                 grammar.typed(pattern, self.subject, self.object)
-            for trigger in self.triggers():
-                re.compile(re.sub(r"\\p(\{\w+\}|\w)", "x", trigger))
-        except re.error as error:
+            for trigger in self.gate:
+                pc.match_substring_regex(pa.array([""]), trigger)
+        except (re.error, pa.ArrowInvalid) as error:
             raise ValueError(f"bad regular expression: {error}") from error
         return self
 
@@ -81,7 +83,7 @@ class Catalogue:
     @classmethod
     def load(cls, extra_files: Sequence[str] = ()) -> Self:
         """The built-in relations, then the user's, which replace those of the same name."""
-        built_in = sorted((CONF / "relations").iterdir(), key=lambda file: file.name)
+        built_in = sorted((CONF / "catalogue").iterdir(), key=lambda file: file.name)
         return cls(relation for file in (*built_in, *map(Path, extra_files)) for relation in _read(file))
 
     def find(self, name: str) -> Relation | None:

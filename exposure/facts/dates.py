@@ -44,7 +44,7 @@ def spellings(text: str) -> list[str]:
     if day is None:
         return []
     month = _MONTHS[day.month - 1]
-    short = [month[:3], "Sept"] if day.month == 9 else [month[:3]]
+    short = {"May": [], "September": ["Sep", "Sept"]}.get(month, [month[:3]])
     suffix = "th" if 11 <= day.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
     forms = [day.isoformat()]
     for name in (month, *short, *(f"{each}." for each in short)):

@@ -37,7 +37,7 @@ class CoOccurrences:
         """Counts a batch, and returns what each of its documents holds: rows for the `hits` table."""
         batch = FoldedBatch(documents.texts)
         hits = self._plan.index.find(batch)
-        pairs = find_pairs(self._plan, hits, batch.edges, self._window)
+        pairs = find_pairs(self._plan, hits, batch, self._window)
         np.add.at(self._so, pairs.item, 1)
         np.add.at(self._sro, pairs.item[pairs.has_cue], 1)
         hashes = np.array(documents.hashes(), np.int64)

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.matching.arrays import Ints
+from exposure.matching.arrays import Flags, Ints
 
 SPACE, DROPPED = 0x20, 0
 
@@ -45,6 +45,10 @@ def fold_name(name: str) -> bytes:
     return b" " + b" ".join(found) + b" " if found else b""
 
 
+def _is_capital(letters: np.ndarray) -> Flags:
+    return (letters >= ord("A")) & (letters <= ord("Z"))
+
+
 class FoldedBatch:
     """Documents laid end to end, each between two NULs. Positions count from the start of the batch."""
 
@@ -71,6 +75,15 @@ class FoldedBatch:
 
     def code_points(self, raw_positions: Ints) -> Ints:
         return raw_positions - np.searchsorted(self._continuations, raw_positions)
+
+    def sentence_breaks(self) -> Ints:
+        """Roughly: line ends, and full stops that have a space after and no initial before them."""
+        stops = np.flatnonzero(self.bytes == ord("."))
+        stops = stops[(self.bytes[stops + 1] == SPACE) & ~_is_capital(self.bytes[stops - 1])]
+        return self.code_points(np.sort(np.concatenate([stops, np.flatnonzero(self.bytes == ord("\n"))])))
+
+    def capital_follows(self, raw_ends: Ints) -> Flags:
+        return (self.bytes[raw_ends] == SPACE) & _is_capital(self.bytes.take(raw_ends + 1, mode="clip"))
 
     def _fold_beyond_ascii(self, folded: np.ndarray) -> Ints:
         """Decodes just the characters of several bytes, and returns where their later bytes lie."""

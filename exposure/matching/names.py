@@ -15,8 +15,6 @@ from exposure.matching import spelling
 from exposure.matching.arrays import Flags, Ints, bounds, expand, run_starts
 from exposure.matching.folding import FoldedBatch, fold_name
 
-# A DFA is the fastest automaton, and takes some 300 bytes for each byte of its patterns.
-_MAX_DFA_PATTERN_BYTES = 1_000_000
 _CONTEXT_BYTES = 40
 
 
@@ -36,6 +34,8 @@ class Hits:
     start: Ints
     end: Ints
     in_full: Flags
+    goes_on: Flags
+    """A capitalised word follows, so this may be the start of a longer name."""
 
 
 class NameIndex:
@@ -75,9 +75,9 @@ class NameIndex:
 
     @cached_property
     def _automaton(self) -> BytesAhoCorasick:
-        is_small = self._patterns.buffers()[2].size <= _MAX_DFA_PATTERN_BYTES
-        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
-        return BytesAhoCorasick((pattern.as_py() for pattern in self._patterns), implementation=kind)
+        # A DFA of this many names no longer fits the processor's cache, and measures slower.
+        patterns = (pattern.as_py() for pattern in self._patterns)
+        return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
 
     def find(self, batch: FoldedBatch) -> Hits:
         entity, start, end = self._spelled(batch)
@@ -97,6 +97,7 @@ class NameIndex:
             batch.code_points(start[rows]),
             batch.code_points(end[rows]),
             order < len(named),
+            batch.capital_follows(end[rows]),
         )
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from exposure.matching.arrays import Flags, Ints, expand, run_starts
+from exposure.matching.folding import FoldedBatch
 from exposure.matching.names import Hits
 from exposure.matching.plan import Plan
 
 CUE_MARGIN = 150
 """A cue counts for S-R-O if it starts between the names or within this many characters of them."""
 
-# In choosing a document's passage, a cue close by is worth this many characters of distance.
-_CLOSE_CUE_MARGIN, _CLOSE_CUE_WORTH = 40, 150
+_CLOSE_CUE_MARGIN = 40
+# In choosing a document's passage, each sign for or against a pair weighs as much as this many characters.
+_WORTH_OF_A_SIGN = 150
 
 
 @dataclass(frozen=True)
@@ -39,37 +41,40 @@ class _Side(NamedTuple):
         return _Side(*(column[keep] for column in self))
 
 
-def find_pairs(plan: Plan, hits: Hits, edges: Ints, window: int | None) -> Pairs:
-    size = int(edges[-1])
-    item, document, subject_rows, object_rows = _in_one_document(plan, hits, len(edges))
+def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
+    size, documents = int(batch.edges[-1]), len(batch.edges)
+    keys = hits.entity * documents + hits.document
+    item, document = _in_one_document(plan, hits, keys, documents)
 
-    def side(rows: tuple[Ints, Ints]) -> _Side:
-        pair, hit = expand(*rows)
+    def side(entities: Ints) -> _Side:
+        wanted = entities[item] * documents + document
+        pair, hit = expand(np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, side="right"))
         return _Side(pair, hit, pair * size + hits.start[hit], pair * size + hits.end[hit])
 
-    subjects, objects = side(subject_rows), side(object_rows)
+    subjects, objects, cues = side(plan.subject), side(plan.object), side(plan.cues)
+    # The "City" of "Kansas City" is no cue.
+    cues = cues.where(np.maximum(_reach_of(subjects, cues.start), _reach_of(objects, cues.start)) < cues.end)
     subjects, objects = _outside(subjects, objects, hits), _outside(objects, subjects, hits)
 
     reach = size if window is None else min(window, size)
-    subject_first, object_first = (
-        _followed(subjects, objects, reach, size),
-        _followed(objects, subjects, reach, size),
-    )
-    pair, left, right, furthest_end = map(np.concatenate, zip(subject_first, object_first, strict=True))
-    is_subject_first = np.arange(len(pair)) < len(subject_first[0])
+    orders = _followed(subjects, objects, reach, size), _followed(objects, subjects, reach, size)
+    pair, left, right, furthest_end = map(np.concatenate, zip(*orders, strict=True))
+    is_subject_first = np.arange(len(pair)) < len(orders[0][0])
 
-    hit_keys = hits.entity * size + hits.start
+    def has_cue(end: Ints, margin: int) -> Flags:
+        low, high = (hits.start[left] - margin).clip(min=0), (end + margin).clip(max=size)
+        return np.searchsorted(cues.start, pair * size + low) < np.searchsorted(
+            cues.start, pair * size + high
+        )
 
-    def has_cue(start: Ints, end: Ints, margin: int) -> Flags:
-        base = plan.cues[item[pair]] * size
-        low = np.maximum(start - margin, edges[document[pair]])
-        high = np.minimum(end + margin, edges[document[pair] + 1])
-        return np.searchsorted(hit_keys, base + low) < np.searchsorted(hit_keys, base + high)
-
-    cued = has_cue(hits.start[left], furthest_end, size if window is None else CUE_MARGIN)
-    closely_cued = has_cue(hits.start[left], hits.end[right], _CLOSE_CUE_MARGIN)
-    cost = hits.start[right] - hits.end[left] - _CLOSE_CUE_WORTH * closely_cued
-    order = np.lexsort((hits.start[left], cost, pair))
+    cued = has_cue(furthest_end, size if window is None else CUE_MARGIN)
+    gap, breaks = hits.start[right] - hits.end[left], batch.sentence_breaks()
+    signs = [
+        has_cue(hits.end[right], _CLOSE_CUE_MARGIN) | (is_subject_first & (gap <= 2)),  # as in "Ulm, Germany"
+        np.searchsorted(breaks, hits.end[left]) == np.searchsorted(breaks, hits.start[right]),
+        ~(hits.goes_on[left] | hits.goes_on[right]),
+    ]
+    order = np.lexsort((hits.start[left], gap - _WORTH_OF_A_SIGN * np.sum(signs, axis=0), pair))
     best = order[run_starts(pair[order])]
     return Pairs(
         item[pair[best]],
@@ -80,35 +85,29 @@ def find_pairs(plan: Plan, hits: Hits, edges: Ints, window: int | None) -> Pairs
     )
 
 
-def _in_one_document(
-    plan: Plan, hits: Hits, documents: int
-) -> tuple[Ints, Ints, tuple[Ints, Ints], tuple[Ints, Ints]]:
-    """Item, document, and the ranges of hits for the subject and for the object."""
-    keys = hits.entity * documents + hits.document
+def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:
+    """Each item and document in which both of the item's entities occur."""
     first = run_starts(keys)
-    group_keys, group_bounds = keys[first], np.append(first, len(keys))
-    group, row = expand(plan.anchor_bounds[hits.entity[first]], plan.anchor_bounds[hits.entity[first] + 1])
-    item, anchor, document = plan.items_by_anchor[row], hits.entity[first][group], hits.document[first][group]
-    anchor_is_subject = plan.subject[item] == anchor
-    wanted = np.where(anchor_is_subject, plan.object[item], plan.subject[item]) * documents + document
-    partner = np.searchsorted(group_keys, wanted).clip(max=len(first) - 1)
-    found = group_keys[partner] == wanted
-    subject, object_ = np.where(anchor_is_subject, [group, partner], [partner, group])[:, found]
-    return (
-        item[found],
-        document[found],
-        (group_bounds[subject], group_bounds[subject + 1]),
-        (group_bounds[object_], group_bounds[object_ + 1]),
-    )
+    present, entity, document = keys[first], hits.entity[first], hits.document[first]
+    group, row = expand(plan.anchor_bounds[entity], plan.anchor_bounds[entity + 1])
+    item = plan.items_by_anchor[row]
+    partner = plan.subject[item] + plan.object[item] - entity[group]
+    wanted = partner * documents + document[group]
+    found = present.take(np.searchsorted(present, wanted), mode="clip") == wanted
+    return item[found], document[group][found]
+
+
+def _reach_of(side: _Side, positions: Ints) -> Ints:
+    """The furthest end of the occurrences that start at or before each position."""
+    ends = np.concatenate([[-1], np.maximum.accumulate(side.end)])
+    return ends[np.searchsorted(side.start, positions, side="right")]
 
 
 def _outside(side: _Side, other: _Side, hits: Hits) -> _Side:
     """Drops a mere part of the other name: "Kansas" in "Kansas City", or a surname that both share."""
-    ends = np.concatenate([[-1], np.maximum.accumulate(other.end)])
-    end_of_earlier = ends[np.searchsorted(other.start, side.start, side="left")]
-    end_of_any = ends[np.searchsorted(other.start, side.start, side="right")]
-    is_part = (end_of_earlier >= side.end) | (end_of_any > side.end)
-    return side.where(~is_part & (hits.in_full[side.hit] | (end_of_any < side.end)))
+    reach = _reach_of(other, side.start)
+    is_part = (_reach_of(other, side.start - 1) >= side.end) | (reach > side.end)
+    return side.where(~is_part & (hits.in_full[side.hit] | (reach < side.end)))
 
 
 def _followed(first: _Side, second: _Side, reach: int, size: int) -> tuple[Ints, Ints, Ints, Ints]:

@@ -18,9 +18,9 @@ from exposure.matching.names import Named, NameIndex
 
 
 def is_usable_alias(alias: str, name: str) -> bool:
-    """Wikidata lists "at" for Austria and flags for most countries; counting them would count noise."""
+    """Wikidata lists "at" and "AT" for Austria, and flags for most countries: all noise."""
     is_code = len(alias) <= 2 and alias.islower() and not name.islower()
-    is_function_word = alias.lower() in words("function") and not alias.isupper()
+    is_function_word = alias.lower() in words("function") and alias not in ("US", "WHO")
     return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
 
 

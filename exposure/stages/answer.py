@@ -100,6 +100,7 @@ def _has_cluster(study: Study) -> bool:
 
 
 def _here(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
+    study.release_spark()
     model = examiner.model
     step = min(_STEP[model.engine], model.commit_every)
     rows: list[Row] = []

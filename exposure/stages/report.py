@@ -37,7 +37,6 @@ def run(study: Study) -> None:
         "corpus": _corpus(study, records),
         "items": _items(study, support, records),
         "dropped": _dropped(study, records),
-        "stages": {stage: {"seconds": round(record.seconds, 1)} for stage, record in records.items()},
     }
     summary["notes"] = notes(summary)
     files = {

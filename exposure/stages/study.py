@@ -58,6 +58,7 @@ class Study:
         from exposure.cluster import jars, session
 
         libraries = [jars.DELTA, *([jars.SPARK_NLP] if self.settings.tagger.engine == "sparknlp" else [])]
+        self._owns_spark = not self.is_submitted and not session.is_running()
         spark = session.start(self.settings.spark, libraries, self.is_submitted, self.log)
         say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
         return spark
@@ -67,6 +68,13 @@ class Study:
         from exposure.cluster.frames import Frames
 
         return Frames(self.spark, self.store)
+
+    def release_spark(self) -> None:
+        """Frees the memory of idle workers, which still hold their models, unless the session is not ours."""
+        if "spark" in vars(self) and self._owns_spark:
+            self.spark.stop()
+            del self.spark
+            vars(self).pop("frames", None)
 
     def is_done(self, planned: Record) -> bool:
         if done := self.records.is_done(planned):

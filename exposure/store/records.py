@@ -1,7 +1,6 @@
 """Which stages have finished, and from which inputs, so that no stage builds on stale tables."""
 
 import json
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +20,6 @@ class Record:
     fingerprint: str
     inputs: dict[str, str]
     details: dict[str, Any] = field(default_factory=dict)
-    seconds: float = 0.0
 
     @classmethod
     def plan(cls, stage: str, inputs: Sequence["Record"], *settings: object) -> "Record":
@@ -60,10 +58,8 @@ class Records:
     @contextmanager
     def writing(self, record: Record) -> Iterator[dict[str, Any]]:
         """The stage has no record while its tables change, so a run that dies leaves it unfinished."""
-        started = time.monotonic()
         self._store.delete("stages", one_of("stage", [record.stage]))
         yield record.details
-        record.seconds = time.monotonic() - started
         row = vars(record) | {"inputs": json.dumps(record.inputs), "details": json.dumps(record.details)}
         self._store.append("stages", [row])
 

@@ -79,5 +79,5 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("reason", _TEXT),
     ),
     "units": _columns(("stage shard unit tally", _TEXT)),
-    "stages": _columns(("stage fingerprint inputs details", _TEXT), ("seconds", _REAL)),
+    "stages": _columns(("stage fingerprint inputs details", _TEXT)),
 }

@@ -1,5 +1,6 @@
 """A study's Delta tables, read and written with no JVM."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -9,6 +10,9 @@ from deltalake import DeltaTable, write_deltalake
 
 from exposure.errors import ExposureError
 from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
+
+# Hadoop reads some of these as a glob, and delta-rs panics on others.
+_UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 
 Rows = pa.Table | Sequence[Mapping[str, Any]]
 
@@ -24,6 +28,10 @@ class Store:
         location = location.removeprefix("file://")
         self.folder = None if "://" in location else Path(location).expanduser().resolve()
         self.location = str(self.folder or location.rstrip("/"))
+        if self.folder and (sign := _UNSAFE_IN_A_PATH.search(self.location)):
+            raise ExposureError(
+                f"the store {self.location} has {sign[0]} in its path, which Delta cannot take"
+            )
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"

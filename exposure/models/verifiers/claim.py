@@ -1,5 +1,6 @@
 """A passage and the fact that it may state."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple, Protocol, Self
 from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.grammar import ANY_MARK, OBJECT_MARK, SUBJECT_MARK
 from exposure.facts.sentences import sentence_spans
+
+_DRESSED_MARK = re.compile(f"Xx({ANY_MARK.pattern})x")
 
 
 class Mention(NamedTuple):
@@ -56,7 +59,8 @@ class Claim:
     def sentences(self) -> list[str]:
         """The marked sentences from that of the first name to that of the second."""
         # To the splitter, each name must look like a capitalised word.
-        found = [self.marked[start:end] for start, end in sentence_spans(ANY_MARK.sub("7", self.marked))]
+        text = ANY_MARK.sub(r"Xx\g<0>x", self.marked)
+        found = [_DRESSED_MARK.sub(r"\1", text[start:end]) for start, end in sentence_spans(text)]
         named = [index for index, sentence in enumerate(found) if ANY_MARK.search(sentence)]
         return found[named[0] : named[-1] + 1]
 

@@ -43,7 +43,7 @@ located in:
     - '{subject}(?:, {PLACE})?, {object}(?!,? (?:and|or) |, [A-Z])'
     - '{subject}(?:,| {be})?(?: (?:located|situated))? in (?:[a-z]+ern |central )?{the}{object}'
   hypotheses: ['{subject} is located in {object}.']
-  questions: ['In which state, region or country is {subject}?', 'Where is {subject}?']
+  questions: ['Where is {subject} located?']
 
 country:
   property: P17

@@ -1,0 +1,79 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import write_shard
+
+from exposure.corpus.reader import read_split, split_shards
+from exposure.corpus.shards import choose, list_shards
+from exposure.errors import ExposureError
+from exposure.settings import CorpusSettings
+
+
+def corpus(path, **changes):
+    defaults = {"first_shards": None, "shards": [], "text_column": "text", "role": "proxy"}
+    return CorpusSettings(path=str(path), **defaults | changes)
+
+
+def batches(path, target_bytes=10**9):
+    return [
+        batch
+        for split in split_shards(list_shards(corpus(path)), target_bytes)
+        for batch in read_split(split)
+    ]
+
+
+def test_names_are_relative_paths_and_strays_are_ignored(tmp_path):
+    root = tmp_path / "my [corpus]"
+    for name in ("b/0.parquet", "a/0.parquet", "_temporary/0.parquet", "a/1.parquet.tmp"):
+        write_shard(root / name, ["text"])
+    (root / "README.md").write_text("hello")
+    (root / "c").symlink_to(write_shard(tmp_path / "elsewhere" / "0.parquet", ["text"]).parent)
+    assert [shard.name for shard in list_shards(corpus(root))] == ["a/0", "b/0", "c/0"]
+    assert [shard.name for shard in list_shards(corpus(tmp_path / "else*" / "*.parquet"))] == ["elsewhere/0"]
+
+
+@pytest.mark.parametrize("target_bytes", [1, 200, 10**9])
+def test_every_row_is_read_once_however_the_file_is_split(tmp_path, target_bytes):
+    texts = [f"document {number}" for number in range(23)]
+    found = batches(write_shard(tmp_path / "shard_7.parquet", texts, rows_per_group=4), target_bytes)
+    assert [text for batch in found for text in batch.texts.to_pylist()] == texts
+    assert [doc_id for batch in found for doc_id in batch.doc_ids()] == [
+        f"shard_7_{row}" for row in range(23)
+    ]
+
+
+def test_ids_sites_and_odd_text(tmp_path):
+    text = pa.array([b"a", None, b"a", b"b\xed\xa0\x80"]).view(pa.string())
+    urls = ["https://user@WWW.Example.org:80/a", None, "", "sub.example.org/b"]
+    pq.write_table(pa.table({"text": text, "id": [5, None, 7, 8], "url": urls}), tmp_path / "s.parquet")
+    (batch,) = batches(tmp_path)
+    assert batch.texts.to_pylist() == ["a", "", "a", "b" + "\ufffd" * 3]
+    assert batch.doc_ids() == ["5", "s_1", "7", "8"]
+    assert batch.sites().to_pylist() == ["example.org", None, None, "sub.example.org"]
+    assert len(set(batch.hashes())) == 3
+
+
+def test_the_fingerprint_follows_the_content(tmp_path):
+    def fingerprint(folder, middle):
+        texts = ["a" * 100_000, middle * 10, "z" * 100_000]
+        return list_shards(corpus(write_shard(tmp_path / folder / "s.parquet", texts)))[0].fingerprint
+
+    assert fingerprint("one", "Ulm") == fingerprint("moved", "Ulm") != fingerprint("edited", "Ulf")
+
+
+def test_choosing_shards():
+    names = ["a/0", "a/1", "b/0", "b/1"]
+    assert choose(names, corpus(".", first_shards=3)) == names[:3]
+    assert choose(names, corpus(".", shards=["b/*", "a/1"], first_shards=2)) == ["a/1", "b/0"]
+    with pytest.raises(ExposureError, match="no shard matches 'c'"):
+        choose(names, corpus(".", shards=["c"]))
+
+
+def test_a_bad_file_stops_the_run_by_name(tmp_path):
+    file = write_shard(tmp_path / "cut.parquet", ["text"])
+    file.write_bytes(file.read_bytes()[:-20])
+    with pytest.raises(ExposureError, match=r"cut\.parquet is not a readable parquet"):
+        list_shards(corpus(tmp_path))
+    pq.write_table(pa.table({"text": [1]}), file)
+    with pytest.raises(ExposureError, match="holds int64, not text"):
+        list_shards(corpus(tmp_path))

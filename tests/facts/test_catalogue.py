@@ -1,0 +1,58 @@
+import pytest
+from helpers import CATALOGUE
+
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import Catalogue, fill
+
+ENTRY = "twin: {cues: [twinned], hypotheses: ['{subject} is twinned with {object}.']"
+ENTRY += ", questions: ['Twin of {subject}?']"
+
+
+@pytest.mark.parametrize("name", ["place of birth", "P19", "place_of_birth", "birthPlace", "Born In"])
+def test_a_relation_has_several_names(name):
+    assert CATALOGUE.describe(name).property == "P19"
+
+
+@pytest.mark.parametrize(
+    ("name", "templates", "statement", "cues"),
+    [
+        ("official_language", [], "The official language of A is B.", ("official", "language")),
+        ("ownedBy", [], "A is owned by B.", ("owned",)),
+        ("treats", [], "A treats B.", ("treats",)),
+        ("P177", ["The [X] crosses the [Y] ."], "The A crosses the B.", ("crosses",)),
+    ],
+)
+def test_a_relation_outside_the_catalogue(name, templates, statement, cues):
+    relation = CATALOGUE.describe(name, templates)
+    assert (fill(relation.hypotheses[0], "A", "B"), relation.cues) == (statement, cues)
+
+
+def test_a_bare_property_id_is_refused():
+    with pytest.raises(ExposureError, match="P9999"):
+        CATALOGUE.describe("P9999")
+
+
+def test_braces_in_a_name_stay_text():
+    assert fill("{subject} and {object}", "{object}", "{0}") == "{object} and {0}"
+
+
+def test_a_file_adds_a_relation(tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(ENTRY + "}")
+    assert Catalogue.load([str(file)]).find("twin").cues == ("twinned",)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ENTRY + ", colour: red}", "twin: colour"),
+        (ENTRY + ", patterns: ['{subject} ( {object}']}", "bad regular expression"),
+        (ENTRY + ", patterns: ['{subject} {verb} {object}']}", "unknown slot"),
+        (ENTRY + ", gate: ['(?<=a)b']}", "bad regular expression"),
+        ("- a list", "must map"),
+        ("a: [", "cannot be read"),
+    ],
+)
+def test_a_bad_file_names_its_fault(tmp_path, text, message):
+    (file := tmp_path / "mine.yaml").write_text(text)
+    with pytest.raises(ExposureError, match=message):
+        Catalogue.load([str(file)])

@@ -1,0 +1,51 @@
+"""An OpenAI-style server on loopback, for the faults that a real one will not produce on demand."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        prompt = body["messages"][0]["content"]
+        with server.lock:
+            server.prompts.append(prompt)
+            server.active += 1
+            server.most_active = max(server.most_active, server.active)
+        time.sleep(0.005)
+        status, text = server.reply(prompt, self.headers["Authorization"])
+        with server.lock:
+            server.active -= 1
+        logprobs = {"content": [{"token": text, "logprob": -0.25}, {"token": "<|end|>", "logprob": -3}]}
+        choice = {"message": {"content": text}, "finish_reason": "stop", "logprobs": logprobs}
+        data = json.dumps({"choices": [choice]} if status == 200 else {"error": {"message": text}}).encode()
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(data),
+            "retry-after-ms": 1,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serve(reply):
+    """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.reply, server.prompts, server.lock = reply, [], threading.Lock()
+        server.active = server.most_active = 0
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,64 @@
+import json
+import re
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from exposure.corpus.reader import Documents
+from exposure.facts.catalogue import Catalogue
+from exposure.matching.counter import CoOccurrences
+from exposure.matching.plan import make_plan
+from exposure.models.verifiers.claim import Claim
+from exposure.store.schemas import SCHEMAS
+
+CATALOGUE = Catalogue.load()
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BASE_MODEL = "distilbert/distilgpt2"
+ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]"]
+# Tests start many short jobs, which the JVM's optimising compiler only slows down.
+QUICK_JVM = "spark.conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1"
+
+
+def fact(subject, relation, object_, **more):
+    row = {"subject": subject, "relation": relation, "object": object_}
+    defaults = {"subject_aliases": [], "object_aliases": [], "templates": []}
+    return {"item_id": f"{subject}/{relation}/{object_}"} | row | defaults | more
+
+
+def plan_for(facts):
+    return make_plan(pa.Table.from_pylist(facts, SCHEMAS["items"]), CATALOGUE)
+
+
+def documents_of(texts, first_row=0):
+    return Documents("shard", first_row, pa.array(texts, pa.large_string()), None, None)
+
+
+def count(facts, texts, window=1200, size=32):
+    """The counts by item id, and the kept passages."""
+    counter = CoOccurrences(plan_for(facts)[0], window, size, 0)
+    counter.add(documents_of(texts))
+    counts = {row["item_id"]: (row["lexical_so"], row["lexical_sro"]) for row in counter.counts().to_pylist()}
+    return counts, [row for table in counter.passages() for row in table.to_pylist()]
+
+
+def claim(subject, relation, object_, text):
+    item = fact(subject, relation, object_)
+    (passage,) = count([item], [text])[1]
+    return Claim.of(item | passage, CATALOGUE)
+
+
+def write_shard(file, texts, rows_per_group=1000, **columns):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table({"text": pa.array(texts, pa.string()), **columns}), file, rows_per_group)
+    return file
+
+
+def write_lines(file, rows):
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return file
+
+
+def assert_one_clear_line(stderr, *words):
+    last = stderr.strip().splitlines()[-1]
+    assert last.startswith("error: ") and all(word in last for word in words), stderr
+    assert not re.search(r"Traceback|\tat \w", stderr), stderr

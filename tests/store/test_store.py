@@ -1,0 +1,56 @@
+import pytest
+from deltalake import DeltaTable
+
+from exposure.errors import ExposureError
+from exposure.store.ledger import Ledger, total_tally
+from exposure.store.records import Record, Records
+from exposure.store.tables import Store, one_of
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(str(tmp_path / "my stüdy"))
+
+
+@pytest.mark.parametrize("text", ["it's", "a\\", "') OR ('1'='1", "%"])
+def test_text_stays_text_in_a_condition(store, text):
+    store.append("counts", [{"shard": text}, {"shard": "other"}])
+    assert store.read("counts", ["shard"], one_of("shard", [text])).to_pylist() == [{"shard": text}]
+    store.delete("counts", one_of("shard", [text]))
+    assert store.read("counts")["shard"].to_pylist() == ["other"]
+
+
+def test_tables_carry_their_format_and_a_newer_one_is_refused(store):
+    table = store.open("counts")
+    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "1"
+    table.alter.set_table_properties({"exposure.format": "2"}, raise_if_not_exists=False)
+    with pytest.raises(ExposureError, match="format 2"):
+        store.read("counts")
+
+
+def test_a_stage_is_stale_when_an_input_changes_and_unfinished_when_it_dies(store):
+    records = Records(store)
+    items = Record.plan("items", [], "these")
+    counted = Record.plan("count", [items])
+    for record in (items, counted, Record.plan("verify", [counted])):
+        with records.writing(record):
+            pass
+    assert records.is_done(counted)
+    with records.writing(Record.plan("items", [], "others")):
+        pass
+    with pytest.raises(ExposureError, match="verify is out of date"):
+        records.require("verify")
+    with pytest.raises(KeyError), records.writing(counted):
+        raise KeyError
+    with pytest.raises(ExposureError, match="count has not finished"):
+        records.require("count")
+
+
+def test_the_ledger_withdraws_stale_removed_and_half_written_shards(store):
+    store.append("counts", [{"shard": name} for name in ("same", "changed", "removed", "cut short")])
+    before = Ledger(store, "count", ["counts"], dict.fromkeys(("same", "changed", "removed"), "1"))
+    before.commit({name: {"documents": 2} for name in ("same", "changed", "removed")})
+    after = Ledger(store, "count", ["counts"], {"same": "1", "changed": "2", "cut short": "1"})
+    assert after.resume() == before.resume() == {"same"}
+    assert store.read("counts")["shard"].to_pylist() == ["same"]
+    assert total_tally(store, "count", ["same", "changed"]) == {"documents": 2}

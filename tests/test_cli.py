@@ -1,0 +1,102 @@
+import os
+import subprocess
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from filelock import FileLock
+from helpers import assert_one_clear_line, write_lines, write_shard
+
+from exposure import cli
+from exposure.progress import describe
+from exposure.stages.pipeline import STAGES
+
+
+@pytest.mark.parametrize(
+    "path", ["a b,c=d/[x]*.parquet", "it's", "2024", "C:\\data\\", "s3://b/{a}", "true", "é"]
+)
+def test_paths_need_no_quoting(path):
+    settings = cli.load_settings([f"corpus.path={path}", f"store={path}", f"relations={path}"])
+    assert settings.corpus.path == settings.store == settings.relations[0] == path
+
+
+def test_values_and_groups():
+    overrides = [
+        "model.name=m",
+        "model=openai",
+        "count.window=null",
+        "spark.master=local[*]",
+        "strata=[0,1,9]",
+    ]
+    settings = cli.load_settings([*overrides, "verify.model=vllm", "verify.model.options.enforce_eager=true"])
+    assert (settings.model.engine, settings.model.name, settings.count.window) == ("openai", "m", None)
+    assert (settings.spark.master, settings.strata) == ("local[*]", [0, 1, 9])
+    assert settings.verify.model.options == {"enforce_eager": True}
+
+
+@pytest.mark.parametrize(
+    ("gpus", "engine", "verifiers"), [([], "transformers", ["cues", "nli"]), (["0"], "vllm", ["llm"])]
+)
+def test_defaults_follow_the_machine(monkeypatch, gpus, engine, verifiers):
+    monkeypatch.setattr(cli, "visible_gpus", lambda: gpus)
+    settings = cli.load_settings()
+    assert (settings.model.engine, settings.verify.verifiers) == (engine, verifiers)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("run corpus.pth=x", ["corpus.pth", "did you mean corpus.path"]),
+        ("run", ["corpus.path is not set"]),
+        ("extract corpus.path=nowhere", ["nowhere", "does not exist"]),
+        ("extract corpus.path=other.parquet", ["no text column", "content"]),
+        ("count corpus.path=good.parquet items.path=nowhere", ["items.path", "does not exist"]),
+        ("count corpus.path=good.parquet", ["exposure extract", "items.path"]),
+        ("count count.window=wide", ["count.window", "integer"]),
+        ("count corpus.first_shards=0", ["corpus.first_shards"]),
+        ("answer model=gpt2", ["model.name=gpt2"]),
+        ("answer model=openai model.base_url=http://me:secret@127.0.0.1", ["model.base_url", "credentials"]),
+        ("ask", ["run `exposure count` first"]),
+        ("ask store=a[1]", ["store", "["]),
+        ("cuont", ["did you mean count"]),
+        ("count good.parquet", ["key=value"]),
+        ("evidence", ["usage"]),
+    ],
+)
+def test_mistakes_get_one_clear_line(tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    write_shard(tmp_path / "good.parquet", ["text"])
+    pq.write_table(pa.table({"content": ["text"]}), "other.parquet")
+    with pytest.raises(SystemExit) as stopped:
+        cli.main(arguments.split())
+    assert_one_clear_line(stopped.value.code, *words)
+    assert "\n" not in stopped.value.code and "secret" not in stopped.value.code
+
+
+def test_a_store_takes_one_run_at_a_time(tmp_path):
+    with FileLock(tmp_path / ".lock"), pytest.raises(SystemExit, match="another run"):
+        cli.main(["ask", f"store={tmp_path}"])
+
+
+@pytest.mark.slow
+def test_missing_java(tmp_path):
+    facts = write_lines(
+        tmp_path / "facts.jsonl", [{"subject": "Ulm", "relation": "country", "object": "Germany"}]
+    )
+    arguments = [f"corpus.path={write_shard(tmp_path / 's.parquet', ['text'])}", f"items.path={facts}"]
+    environment = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": ""}
+    command = [sys.executable, "-m", "exposure", "count", *arguments]
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert_one_clear_line(result.stderr, "Java was not found")
+
+
+def test_help_names_every_stage(capsys):
+    cli.main(["--help"])
+    shown = capsys.readouterr().out
+    assert all(f"\n  {stage} " in shown for stage in STAGES)
+
+
+def test_progress_gives_rate_and_time_left():
+    assert describe(50, 200, "prompts", 25) == "50/200 prompts, 2.0 prompts/s, 0:01:15 left"
