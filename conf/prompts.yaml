@@ -6,11 +6,13 @@ closed_book:
 
 verify:
   chat: |-
+    Decide whether a passage states a claim. It does not if it only mentions the names, denies the claim, asks about it, reverses the roles, or is about something else of the same name.
+
     Passage: {passage}
 
     Claim: {claim}
 
-    Does the passage state the claim? Say No if it only mentions the names, denies the claim, asks about it, reverses the roles, or is about something else of the same name. Reply with Yes or No.
+    Answer Yes or No. Is the claim stated in the passage?
   plain: |-
     Passage: {passage}
     Claim: {claim}

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import pyspark
 from filelock import FileLock
+from pyspark.find_spark_home import _find_spark_home
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
@@ -56,14 +56,14 @@ def fetch(library: Library, repositories: Sequence[str] = ()) -> list[Path]:
 def _resolve(library: Library, repositories: Sequence[str], folder: Path) -> None:
     """Submits an empty program, which makes Spark's own Ivy resolve the packages."""
     (folder / "empty.py").touch()
-    command = [str(Path(pyspark.__file__).parent / "bin" / "spark-submit"), "--master", "local"]
+    home = _find_spark_home()
+    command = [f"{home}/bin/spark-submit", "--master", "local"]
     command += ["--conf", f"spark.jars.ivy={folder}", "--packages", ",".join(library.packages)]
     if library.excludes:
         command += ["--exclude-packages", ",".join(library.excludes)]
     if repositories:
         command += ["--repositories", ",".join(repositories)]
-    environment = os.environ | {"PYSPARK_PYTHON": sys.executable, "PYSPARK_DRIVER_PYTHON": sys.executable}
-    environment.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
+    environment = os.environ | {"SPARK_HOME": home, "PYSPARK_DRIVER_PYTHON": sys.executable}
     with (folder / "ivy.log").open("w") as log:
         result = subprocess.run([*command, folder / "empty.py"], stdout=log, stderr=log, env=environment)
     if result.returncode:
@@ -71,10 +71,3 @@ def _resolve(library: Library, repositories: Sequence[str], folder: Path) -> Non
             f"the {library.name} jars could not be fetched (see {folder / 'ivy.log'}); "
             "name a Maven mirror with spark.repositories, or local files with spark.jars"
         )
-
-
-if __name__ == "__main__":
-    try:
-        fetch(DELTA)
-    except ExposureError as error:
-        sys.exit(f"error: {error}")

@@ -6,9 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from deltalake import DeltaTable
 from helpers import QUICK_JVM, write_shard
+
+from exposure.store.tables import Store
 
 pytestmark = pytest.mark.slow
 
@@ -90,7 +93,7 @@ def by_subject(store, table):
 @pytest.mark.parametrize("name", PUBLIC_COLUMNS)
 def test_public_tables_open_in_deltalake(store, name):
     table = DeltaTable(store.path(name))
-    rows = table.to_pyarrow_table()
+    rows = pa.table(table.scan())
     assert len(rows) and set(PUBLIC_COLUMNS[name].split()) <= set(rows.column_names)
     assert table.metadata().configuration["exposure.format"] == "1"
 
@@ -155,8 +158,8 @@ def test_evidence_needs_no_java(store):
     )
 
 
-def test_spark_submit_with_spark_nlp_mines_the_same(store, corpus, tmp_path):
-    """A bare spark-submit, with no --packages. It shows that offsets agree after the emoji, too."""
+def test_spark_submit_with_spark_nlp_mines_the_same(corpus, tmp_path):
+    """A bare spark-submit, with no --packages. One name comes after an emoji."""
     pytest.importorskip("sparknlp", reason="the sparknlp extra is not installed")
     job = Path(__file__).parents[2] / "jobs" / "extract.py"
     programs = Path(sys.executable).parent
@@ -168,4 +171,4 @@ def test_spark_submit_with_spark_nlp_mines_the_same(store, corpus, tmp_path):
     output = result.stdout + result.stderr
     assert result.returncode == 0, output
     assert "Spark runs on local[2]" in output and " INFO " not in output
-    assert facts_of(type(store)(str(tmp_path / "submitted"))) == FACTS
+    assert facts_of(Store(str(tmp_path / "submitted"))) == FACTS
