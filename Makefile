@@ -12,6 +12,9 @@ STAGES := extract count verify ask answer score report run
 # Changing EXTRAS or TORCH changes this name, so that set-up runs again.
 READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 
+# Without cached bytecode, each new process takes a minute to import torch and vLLM.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DEFAULT_GOAL := help
 .PHONY: help setup demo test test-unit test-vllm test-wheel lint bench lock $(STAGES)
 
@@ -38,7 +41,7 @@ $(UV):
 	$(BIN)/pip install --quiet --disable-pip-version-check uv==0.13.15
 
 $(READY): pyproject.toml requirements.lock | $(UV)
-	$(UV) pip install --python $(BIN)/python --constraints requirements.lock \
+	$(UV) pip install --compile-bytecode --python $(BIN)/python --constraints requirements.lock \
 		$(if $(TORCH),--torch-backend $(TORCH)) --editable '.[$(EXTRAS)]'
 	touch $@
 

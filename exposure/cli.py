@@ -1,6 +1,7 @@
 """The command line, and the only module that knows Hydra."""
 
 import difflib
+import io
 import os
 import re
 import sys
@@ -89,6 +90,8 @@ def load_settings(overrides: Sequence[str] = ()) -> Settings:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     if not arguments or arguments[0] == "help" or {"-h", "--help"} & set(arguments):
         print(HELP, end="")
     elif arguments[0] == "--version":

@@ -18,7 +18,7 @@ def engine_count(spark: SparkSession, model: ModelSettings) -> int:
         return 1  # so that model.concurrency bounds the load on the server
     if model.engine == "transformers":
         return spark.sparkContext.defaultParallelism
-    if spark.sparkContext.master.startswith("local"):
+    if str(spark.sparkContext.master).startswith("local"):
         most = max(len(visible_gpus()) // model.tensor_parallel_size, 1)
         return min(model.engines or most, most)
     if spark.conf.get("spark.task.resource.gpu.amount", None) != str(model.tensor_parallel_size):

@@ -86,7 +86,7 @@ def _walk(filesystem: Any, path: str) -> list[str]:
     """Unlike fsspec's `find`, follows linked folders, whose shards would otherwise go uncounted."""
     if not filesystem.isdir(path):
         return [path]
-    files = []
+    files: list[str] = []
     for entry in filesystem.ls(path, detail=True):
         if entry["name"].rstrip("/") != path.rstrip("/"):
             files += [entry["name"]] if entry["type"] == "file" else _walk(filesystem, entry["name"])

@@ -15,13 +15,14 @@ _WRITTEN = rf"(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}),?\s{_YEAR}"
 DATE = re.compile(
     rf"\b(?:{_WRITTEN}|{_YEAR}-\d\d-\d\d|(?:{_MONTH},?\s)?{_YEAR})\b(?!\s?(?:BCE?|B\.C\.)|[,./]\d)"
 )
+AMBIGUOUS = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}")
 
 
 def parse(text: str) -> date | None:
     """The day that `text` names. A year, a month and an ambiguous 01/02/1900 name none."""
     try:
-        if iso := re.fullmatch(r"\+?(\d{4}-\d\d-\d\d)(?:[T ]00:00:00Z?)?", text):
-            return date.fromisoformat(iso[1])
+        if iso := re.fullmatch(r"\+?(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ]00:00:00Z?)?", text):
+            return date(*map(int, iso.groups()))
         if re.fullmatch(_WRITTEN, text):
             day, year = re.findall(r"\d+", text)
             month = next(number for number, name in enumerate(_MONTHS, 1) if name[:3] in text)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from exposure.errors import ExposureError
 from exposure.facts import dates
 from exposure.facts.catalogue import Catalogue
 from exposure.identity import fingerprint
@@ -43,6 +44,11 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
         item.item_id = item.item_id or fingerprint(item.subject, item.relation, item.object, item.question)
         if item.subject is None or item.relation is None or item.object is None:
             continue
+        if dates.AMBIGUOUS.fullmatch(item.object):
+            raise ExposureError(
+                f"the object of {item.subject} is {item.object}, in which day and month cannot be told apart; "
+                "write dates as 1841-09-08 or 8 September 1841"
+            )
         relation = catalogue.describe(item.relation, item.templates)
         item.property = item.property or relation.property
         own = accepted_answers(item.object, item.object_aliases)

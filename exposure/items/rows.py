@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from exposure.errors import ExposureError, first_line
 
 _DELIMITERS = ",\t;|"
+_YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
 _MAX_TITLE_ROWS = 20
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -72,7 +73,8 @@ class Row:
         text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
         if not text.isascii() and re.search("[\ud800-\udfff]", text):
             raise self.error(f"{column} holds half of a surrogate pair, which is not text")
-        return text or None
+        # A year that went through a column of floats would be found nowhere.
+        return (text[:-2] if _YEAR_AS_FLOAT.fullmatch(text) else text) or None
 
     def _list_in_a_cell(self, column: str, cell: str) -> Any:
         if not re.match(r"\[\s*(?:[\"'“‘\d]|\]$)", cell):
@@ -124,7 +126,8 @@ def _parquet_rows(name: str, data: bytes) -> Iterator[Row]:
 
 def _json_rows(name: str, text: str) -> Iterator[Row]:
     """Any run of JSON values, so that JSON Lines, an array and one indented object all work."""
-    decoder, space = json.JSONDecoder(parse_float=_exact_number), re.compile(r"\s*")
+    # Numbers stay as written: 3.10 must not become 3.1.
+    decoder, space = json.JSONDecoder(parse_float=str), re.compile(r"\s*")
     position, line, counted = 0, 1, 0
     while (position := space.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line, counted = line + text.count("\n", counted, position), position
@@ -137,11 +140,6 @@ def _json_rows(name: str, text: str) -> Iterator[Row]:
             if not isinstance(entry, dict):
                 raise ExposureError(f"{place}: expected a JSON object")
             yield Row(place, entry)
-
-
-def _exact_number(text: str) -> str:
-    """3.10 must not become 3.1, while 1809.0 is what pandas makes of a year."""
-    return text.removesuffix(".0")
 
 
 def _table_rows(name: str, text: str, layouts: tuple[Set[str], ...]) -> Iterator[Row]:
@@ -183,5 +181,7 @@ def _find_header(name: str, lines: list[str], layouts: tuple[Set[str], ...]) -> 
                 return skipped, delimiter, header
     wanted = ", ".join(sorted(layouts[0]))
     raise ExposureError(
-        f"{name} has no header row with the columns {wanted}" if lines else f"{name} is empty"
+        f"{name} is not JSON, and has no header row with the columns {wanted}"
+        if lines
+        else f"{name} is empty"
     )

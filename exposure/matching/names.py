@@ -55,7 +55,8 @@ class NameIndex:
         )
 
         patterns: dict[bytes, int] = {}
-        pattern_of, entity_of, cores = [], [], []
+        pattern_of, entity_of = [], []
+        cores: list[str] = []
         self._signs: dict[int, tuple[str, str]] = {}
         for name, number in forms:
             if pattern := fold_name(name):

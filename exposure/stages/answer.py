@@ -1,7 +1,7 @@
 """answer: questions, support -> answers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -123,7 +123,7 @@ def _in_spark(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[
 
     engines = engine_count(study.spark, examiner.model)
 
-    def task(questions: Iterator[Row]) -> list[Row]:
+    def task(questions: Iterable[Row]) -> list[Row]:
         claim_gpus(examiner.model)
         with open_engine(examiner.model, examiner.revision) as engine:
             return examiner.examine(engine, list(questions))

@@ -49,7 +49,8 @@ def sample_facts(study: Study, several: Sequence[str]) -> tuple[list[Item], dict
         Item(row.fact_id, row.subject, row.relation, row.object, answers=_answers(row), property=row.property)
         for row in rows
     ]
-    dropped = dict(facts.where(F.col("dropped").isNotNull()).groupBy("dropped").count().collect())
+    reasons = facts.where(F.col("dropped").isNotNull()).groupBy("dropped").count().collect()
+    dropped = {row["dropped"]: row["count"] for row in reasons}
     not_sampled = study.store.count("facts") - len(items) - sum(dropped.values())
     return items, dropped | ({"not_sampled": not_sampled} if not_sampled else {})
 

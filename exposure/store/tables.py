@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pyarrow as pa
 from deltalake import DeltaTable, write_deltalake
@@ -14,7 +14,7 @@ from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
 _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 
-Rows = pa.Table | Sequence[Mapping[str, Any]]
+Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
 
 def one_of(column: str, values: Iterable[str]) -> str:

@@ -162,6 +162,7 @@ def test_exposureqa(tmp_path):
         ("subject,relation,object\nZoë,P19,Ulm".encode("cp1252"), "line 2: the text is not UTF-8"),
         (b"id,subject,relation,object\n1,A,P19,Ulm\n1,B,P19,Ulm", "same id, 1"),
         (b'{"subject": "A", "relation": "P19", "object": "B"}\n{"subject": ', "line 2: bad JSON"),
+        (b"subject,relation,object\nA,P569,08/09/1841", "day and month cannot be told apart"),
         (b'{"name": "A"}', "found the fields name"),
         (b"PAR1 and no more", "not a readable parquet"),
         (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
