@@ -46,7 +46,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
             continue
         if dates.AMBIGUOUS.fullmatch(item.object):
             raise ExposureError(
-                f"the object of {item.subject} is {item.object}, in which day and month cannot be told apart; "
+                f"in {item.object}, the object of {item.subject}, day and month cannot be told apart; "
                 "write dates as 1841-09-08 or 8 September 1841"
             )
         relation = catalogue.describe(item.relation, item.templates)
@@ -54,6 +54,9 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
         own = accepted_answers(item.object, item.object_aliases)
         siblings = true_objects[item.subject, relation.name]
         siblings.update(dict.fromkeys(own))
+        # PopQA accepts "in" for India, which would mark almost any sentence right.
+        noise = set(item.object_aliases) - set(own)
+        item.answers = [answer for answer in item.answers if answer not in noise]
         if not item.answers:
             unanswered.append((item, own, siblings))
     for item, own, siblings in unanswered:

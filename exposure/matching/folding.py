@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.matching.arrays import Flags, Ints
+from exposure.matching.arrays import Flags, Ints, expand
 
-SPACE, DROPPED = 0x20, 0
+SPACE, DROPPED, CAPITALISED = 0x20, 0, 1
 
 
 @cache
@@ -36,7 +36,8 @@ class _Table(dict[int, int | None]):
 
 
 _CHARACTERS = _Table()
-_BYTES = bytes(fold_character(byte) if byte < 0x80 else DROPPED for byte in range(256))
+# ASCII capitals stay until the last step, so that a batch can still tell where they were.
+_BYTES = bytes(byte if chr(byte).isupper() else fold_character(byte) for byte in range(0x80)) + bytes(0x80)
 
 
 def fold_name(name: str) -> bytes:
@@ -66,7 +67,8 @@ class FoldedBatch:
         folded[1:][is_space[1:] & is_space[:-1]] = DROPPED
         dropped = np.flatnonzero(folded == DROPPED)
         self._kept_before_dropped = dropped - np.arange(len(dropped))
-        self.folded = bytes(buffer.replace(b"\0", b""))
+        with_capitals = bytes(buffer.replace(b"\0", b""))
+        self._with_capitals, self.folded = np.frombuffer(with_capitals, np.uint8), with_capitals.lower()
         self.edges = self.code_points(edges)
         """Document `d` starts at code point `edges[d] + 1` and ends before `edges[d + 1] - 1`."""
 
@@ -75,6 +77,19 @@ class FoldedBatch:
 
     def code_points(self, raw_positions: Ints) -> Ints:
         return raw_positions - np.searchsorted(self._continuations, raw_positions)
+
+    def is_capital(self, folded_positions: Ints) -> Flags:
+        """For ASCII letters only."""
+        return _is_capital(self._with_capitals[folded_positions])
+
+    def capitalised_words(self) -> tuple[bytes, Ints]:
+        """Those words alone, each between two CAPITALISED bytes, and each byte's place in `folded`."""
+        spaces = np.flatnonzero(self._with_capitals == SPACE)
+        before = np.flatnonzero(self.is_capital(spaces[:-1] + 1))
+        _, positions = expand(spaces[before], spaces[before + 1] + 1)
+        letters = np.frombuffer(self.folded, np.uint8)[positions]
+        letters[letters == SPACE] = CAPITALISED
+        return letters.tobytes(), positions
 
     def sentence_breaks(self) -> Ints:
         """Roughly: line ends, and full stops that have a space after and no initial before them."""

@@ -13,7 +13,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from exposure.facts.people import surname
 from exposure.matching import spelling
 from exposure.matching.arrays import Flags, Ints, bounds, expand, run_starts
-from exposure.matching.folding import FoldedBatch, fold_name
+from exposure.matching.folding import CAPITALISED, FoldedBatch, fold_name
 
 _CONTEXT_BYTES = 40
 
@@ -60,6 +60,9 @@ class NameIndex:
         self._signs: dict[int, tuple[str, str]] = {}
         for name, number in forms:
             if pattern := fold_name(name):
+                # Almost any word is somebody's surname, so look for them among capitalised words only.
+                if number >= len(entities) and name.isascii() and name.isalpha():
+                    pattern = pattern.replace(b" ", bytes([CAPITALISED]))
                 leading, core, trailing = spelling.split_signs(name)
                 if leading or trailing:
                     self._signs[len(cores)] = leading, trailing
@@ -69,10 +72,14 @@ class NameIndex:
         self._patterns = pa.array(list(patterns), pa.large_binary())
         self._entity_of = np.array(entity_of, np.int64)
         self._cores = pa.array(cores, pa.large_string())
-        self._needs_capital = np.array([spelling.needs_a_capital(core) for core in cores], bool)
         self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
         self._forms_by_pattern = np.argsort(pattern_of, kind="stable")
         self._pattern_bounds = bounds(np.array(pattern_of, np.int64)[self._forms_by_pattern], len(patterns))
+        capitals = np.array([spelling.last_capital(core) for core in cores], np.int32)[self._forms_by_pattern]
+        least, most = (
+            each.reduceat(capitals, self._pattern_bounds[:-1]) for each in (np.minimum, np.maximum)
+        )
+        self._last_capital = np.where(least == most, least, 0)
 
     @cached_property
     def _automaton(self) -> BytesAhoCorasick:
@@ -103,19 +110,25 @@ class NameIndex:
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:
         """The entity and the byte span of each real occurrence."""
-        matches = self._automaton.find_matches_as_indexes(batch.folded, overlapping=True)
-        pattern, start, end = (
-            np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3).T
+        pattern, start, end = self._matches(batch.folded)
+        words, positions = batch.capitalised_words()
+        last_name, first, after = self._matches(words)
+        pattern = np.concatenate([pattern, last_name])
+        start, end = (
+            np.concatenate([start, positions[first]]),
+            np.concatenate([end, positions[after - 1] + 1]),
         )
+
+        # Most matches are everyday words in lower case, so those go first and cheaply.
+        capital = self._last_capital[pattern]
+        possible = (capital == 0) | batch.is_capital(end - 1 - capital)
+        pattern, start, end = pattern[possible], start[possible], end[possible]
+
         start, end = batch.raw_positions(start + 1), batch.raw_positions(end - 1)
         match, row = expand(self._pattern_bounds[pattern], self._pattern_bounds[pattern + 1])
         form, start, end = self._forms_by_pattern[row], start[match], end[match]
 
-        first = batch.bytes[start]
-        possible = ~(self._needs_capital[form] & (first >= ord("a")) & (first <= ord("z")))
-        form, start, end = form[possible], start[possible], end[possible]
-
-        # Nearly every hit is the name letter for letter. Python judges only the rest.
+        # Nearly every hit that is left is the name letter for letter. Python judges only the rest.
         real = self._identical(batch, form, start, end)
         others = np.flatnonzero(~real)
         spans = zip(
@@ -130,6 +143,11 @@ class NameIndex:
                 *_context(batch, start[index], end[index]), *self._signs[form[index]]
             )
         return self._entity_of[form[real]], start[real], end[real]
+
+    def _matches(self, text: bytes) -> Ints:
+        """Three rows: pattern, start and end."""
+        matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        return np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3).T
 
     def _identical(self, batch: FoldedBatch, form: Ints, start: Ints, end: Ints) -> Flags:
         offsets = np.frombuffer(self._cores.buffers()[1], np.int64)

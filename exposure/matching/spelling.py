@@ -18,6 +18,7 @@ _SAME_SIGN = str.maketrans(
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _AFTER_AN_INITIAL = re.compile(r"(?<=\b\w\.) ")
 _NAME_BEFORE = re.compile(r"(?<![\w'’])(\w[\w'’-]+|\w\.)[ \xa0]$")
+_LAST_WORD = re.compile(r"[A-Z][a-z0-9]*$")
 _MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
 
 
@@ -39,9 +40,10 @@ def normalise(text: str) -> str:
     )
 
 
-def needs_a_capital(name: str) -> bool:
-    first, _, rest = name.partition(" ")
-    return name[0].isupper() and not (rest and first.lower() in _MAY_BE_LOWER_CASE)
+def last_capital(name: str) -> int:
+    """How far from the folded name's end lies a capital that no spelling can lose; 0 if none is known."""
+    last = _LAST_WORD.search(name)
+    return len(last[0]) if last else 0
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from exposure.progress import say
 from exposure.store.tables import Store, one_of
 
 
@@ -17,7 +18,10 @@ class Ledger:
 
     def resume(self) -> set[str]:
         """Withdraws work that is stale or was cut short, and returns the shards that are done."""
-        valid = [row for row in self._rows() if self._units.get(row["shard"]) == row["unit"]]
+        rows = self._store.read("units", where=self._mine).to_pylist()
+        valid = [row for row in rows if self._units.get(row["shard"]) == row["unit"]]
+        if stale := len(rows) - len(valid):
+            say(f"{self._stage}: withdrawing {stale:,} shards that changed, are gone or had other settings")
         done = {row["shard"] for row in valid}
         self._store.replace("units", valid, self._mine)
         for table in self._tables:
@@ -30,9 +34,6 @@ class Ledger:
             for shard, tally in tallies.items()
         ]
         self._store.append("units", rows)
-
-    def _rows(self) -> list[dict[str, str]]:
-        return self._store.read("units", where=self._mine).to_pylist()
 
 
 def total_tally(store: Store, stage: str, shards: Iterable[str]) -> dict[str, int]:

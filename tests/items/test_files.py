@@ -70,6 +70,12 @@ def test_any_given_object_of_a_subject_and_relation_is_right(tmp_path):
     assert [item.answers for item in items] == [["Ann Lee", "Bo Wu"], ["Bo Wu", "Ann Lee"], ["Ann Lee"]]
 
 
+def test_an_alias_that_is_noise_is_no_answer(tmp_path):
+    row = {"subject": "Pune", "relation": "country", "object": "India", "object_aliases": ["in", "Bharat"]}
+    (item,) = read(write_lines(tmp_path / "f.jsonl", [row | {"answers": ["India", "in", "Bharat"]}]))
+    assert item.answers == ["India", "Bharat"]
+
+
 def test_questions_and_numbers(tmp_path):
     (file := tmp_path / "q.jsonl").write_text('{"id": 7, "question": "Which?", "answers": [3.10, 1809.0, 0]}')
     (item,) = read(file)

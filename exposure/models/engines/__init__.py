@@ -20,7 +20,10 @@ def resolve_revision(settings: ModelSettings) -> str:
             raise ExposureError("model=openai needs model.name: the name that the server knows the model by")
         return settings.revision or ""
     if settings.engine == "vllm" and find_spec("vllm") is None:
-        raise ExposureError("vLLM is not installed; install the vllm extra, or choose model=transformers")
+        raise ExposureError(
+            "vLLM is not installed; install the vllm extra, or stay on the CPU with "
+            "model=transformers verify.verifiers=[cues,nli]"
+        )
     return revision_of(settings.name, settings.revision)
 
 
