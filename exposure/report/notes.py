@@ -29,7 +29,8 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
         )
     if "found_again" in items:
         found.append(
-            f"Measured recall: count and verify found support for {percent(items['found_again'])} of them."
+            f"Measured recall: count and verify found support for {percent(items['found_again'])} of them. "
+            "It is lower for statements that the extractor's patterns miss."
         )
     if items["with_common_names"]:
         found.append(
