@@ -60,9 +60,7 @@ def write_many_facts(items: list[Item], source: list[Path], file: Path, count: i
     new pairs of those words.
     """
     texts = (text for shard in source for text in pq.read_table(shard, columns=["text"])["text"].to_pylist())
-    pairs = sorted(
-        {pair for text in texts for pair in re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b", text or "")}
-    )
+    pairs = sorted({pair for text in texts for pair in re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b", text or "")})
     words = sorted({word for pair in pairs for word in pair.split()})
     chance = random.Random(0)
     rows = {item.item_id: (item.subject, item.subject_aliases, item) for item in items}
@@ -104,10 +102,7 @@ def count(corpus: Path, items: Path, work: Path) -> Run:
     worker = total = 0
     while process.poll() is None:
         try:
-            sizes = [
-                (each.memory_info().rss, each.cmdline())
-                for each in (process, *process.children(recursive=True))
-            ]
+            sizes = [(each.memory_info().rss, each.cmdline()) for each in (process, *process.children(recursive=True))]
             worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
             total = max(total, sum(size for size, _ in sizes))
         except psutil.Error:
@@ -117,33 +112,23 @@ def count(corpus: Path, items: Path, work: Path) -> Run:
     if process.returncode:
         sys.exit("count failed")
     ranks = Store(store).read("candidates", ["rank"])["rank"]
-    return Run(
-        seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates")
-    )
+    return Run(seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--corpus", type=Path, required=True, help="a folder of parquet shards with real text"
-    )
+    parser.add_argument("--corpus", type=Path, required=True, help="a folder of parquet shards with real text")
     parser.add_argument("--items", type=Path, required=True, help="facts, such as BEAR's folder")
     parser.add_argument("--megabytes", type=float, default=1000)
-    parser.add_argument(
-        "--facts", type=int, default=1_000_000, help="how many for the second row; 0 skips it"
-    )
-    parser.add_argument(
-        "--times", type=int, default=10, help="how much more text for the third row; 0 skips it"
-    )
+    parser.add_argument("--facts", type=int, default=1_000_000, help="how many for the second row; 0 skips it")
+    parser.add_argument("--times", type=int, default=10, help="how much more text for the third row; 0 skips it")
     arguments = parser.parse_args()
     source, items = (
         sorted(arguments.corpus.glob("*.parquet")),
         read_items(str(arguments.items), Catalogue.load()),
     )
     names = {
-        name
-        for item in items
-        for name in (item.subject, item.object, *item.subject_aliases, *item.object_aliases)
+        name for item in items for name in (item.subject, item.object, *item.subject_aliases, *item.object_aliases)
     }
 
     with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
@@ -153,11 +138,7 @@ def main() -> None:
             "base": write_corpus(source, work / "base", arguments.megabytes),
         }
         bare = sizes["base"] / bare_loop(sorted(filter(None, names)), work / "base")
-        print(
-            json.dumps(
-                {"row": "bare loop", "cores": CORES, "mb": round(sizes["base"]), "mb_per_s": round(bare, 1)}
-            )
-        )
+        print(json.dumps({"row": "bare loop", "cores": CORES, "mb": round(sizes["base"]), "mb_per_s": round(bare, 1)}))
 
         def measure(row: str, corpus: str, facts: Path, start_up: Run) -> None:
             run = count(work / corpus, facts, work)

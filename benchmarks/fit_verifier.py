@@ -41,10 +41,7 @@ def claims_of(labels: Sequence[Label], window: int | None) -> list[Claim | None]
     counter.add(Documents("", 0, pa.array([label.text for label in labels], pa.large_string()), None, None))
     found = {(row["item_id"], row["row"]): row for table in counter.passages() for row in table.to_pylist()}
     rows = (found.get((label.fact["id"], number)) for number, label in enumerate(labels))
-    return [
-        Claim.of(label.fact | row, catalogue) if row else None
-        for label, row in zip(labels, rows, strict=True)
-    ]
+    return [Claim.of(label.fact | row, catalogue) if row else None for label, row in zip(labels, rows, strict=True)]
 
 
 def fit(rows: Sequence[dict[str, float]], truth: Sequence[bool]) -> tuple[dict[str, float], np.ndarray]:

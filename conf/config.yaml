@@ -1,6 +1,7 @@
 # Every key is described in docs/configuration.md.
 defaults:
   - model: transformers # the command line chooses vllm where it finds a GPU
+  - model@extract.model: transformers
   - model@verify.model: transformers
   - tagger: transformers
   - _self_
@@ -18,11 +19,17 @@ corpus:
   role: unstated
 
 extract:
+  extractors: [patterns]
+  threshold: 0.5
+  gate: true
+  aliases: null
+  nli_model: cross-encoder/nli-deberta-v3-xsmall
   commit_mb_per_core: 256
 
 items:
   path: null
   sample: 1000
+  settled_share: 0.95
   corpus: null
 
 count:
@@ -46,6 +53,9 @@ answers:
 
 report:
   min_n: 5
+
+audit:
+  per_stratum: 10
 
 spark:
   master: null

@@ -15,7 +15,8 @@ function: >-
 titles: >-
   admiral archbishop bishop captain cardinal chancellor colonel composer dame director doctor dr duke earl emperor
   empress father general governor judge justice king lady lord madame mayor minister miss mr mrs ms pope president
-  prince princess producer prof professor queen rev reverend secretary sen senator sir writer
+  prince princess producer prof professor queen rev reverend secretary sen senator sir writer ceo chairman
+  commander congressman countess duchess founder lieutenant premier prime rabbi representative sultan tsar
 
 # A name made of one or two of these, or of function words, is flagged as too common to mean anything.
 common: >-

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -40,7 +41,10 @@ Stages, in order. Each keeps its work in the store, and never repeats it:
 Other commands:
   demo                    run everything on a small bundled corpus
   evidence SUBJECT        show the counts and passages of the facts about SUBJECT
-  validate support FILE   score count and verify against labelled passages
+  audit [facts|evidence]  export a sample as a sheet for people to mark
+  audit SHEET...          precision and agreement from marked sheets
+  validate KIND FILE      score against labels: `support` for count and verify, `relations` for extract
+  import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   config                  print every key with its value
 
 The keys you will want first:
@@ -59,20 +63,24 @@ Examples:
 """
 
 _STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report", "run")
-_OPERANDS = {"evidence": "SUBJECT", "validate": "support FILE"}
-_GROUPS = {"model": "model", "verify.model": "model@verify.model", "tagger": "tagger"}
-_FREE_FORM = ("spark.conf.", "model.options.", "verify.model.options.")
+_OPERANDS = {
+    "evidence": "SUBJECT",
+    "validate": "support|relations FILE",
+    "audit": "[facts|evidence|SHEET...]",
+}
+_ENGINES = ("model", "extract.model", "verify.model")
+_GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in _ENGINES[1:]}
+_FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in _ENGINES))
+_BARE_LISTS = ("strata", "verify.verifiers", "extract.extractors")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # Unset by default, and text when set. Any other key's type shows in its default.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus)")
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus|aliases)")
 
 
 def load_settings(overrides: Sequence[str] = ()) -> Settings:
     """The defaults for this machine, changed by `key=value` overrides."""
     given = dict(map(_split, overrides))
-    defaults = (
-        {"model": "vllm", "verify.model": "vllm", "verify.verifiers": "[llm]"} if visible_gpus() else {}
-    )
+    defaults = dict.fromkeys(_ENGINES, "vllm") | {"verify.verifiers": "[llm]"} if visible_gpus() else {}
     given = defaults | given
     groups = [_choose_group(key, given.pop(key)) for key in _GROUPS if key in given]
     try:
@@ -110,30 +118,34 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(command: str, arguments: Sequence[str]) -> None:
-    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config")):
-        raise ExposureError(
-            f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`"
-        )
+    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "import-tagger")):
+        raise ExposureError(f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`")
     operands = [each for each in arguments if command in _OPERANDS and not _OVERRIDE.fullmatch(each)]
     overrides = [each for each in arguments if each not in operands]
     settings = load_settings([*_demo_defaults(), *overrides] if command == "demo" else overrides)
-    # Imports wait until here, so that help and wrong keys are quick.
-    if command == "config":
-        print(yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True), end="")
-    elif command == "evidence" and operands:
-        from exposure.stages.evidence import show_evidence
+    match [command, *operands]:
+        case ["config"]:
+            print(yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True), end="")
+        case ["evidence", _, *_]:
+            _call("stages.evidence.show_evidence", settings, " ".join(operands))
+        case ["validate", "support" | "relations" as kind, path]:
+            _call(f"validation.{kind}.validate_{kind}", settings, path)
+        case ["audit"] | ["audit", "facts" | "evidence"]:
+            _call("validation.audit.export_sheet", settings, *operands)
+        case ["audit", *_]:
+            _call("validation.audit.read_sheets", settings, operands)
+        case ["import-tagger"]:
+            print(_call("models.taggers.import_tagger", settings.tagger))
+        case _ if command in _OPERANDS:
+            raise ExposureError(f"usage: exposure {command} {_OPERANDS[command]} [key=value ...]")
+        case _:
+            _call("stages.pipeline.run_stage", "run" if command == "demo" else command, settings)
 
-        show_evidence(settings, " ".join(operands))
-    elif command == "validate" and len(operands) == 2 and operands[0] == "support":
-        from exposure.stages.validate import validate_support
 
-        validate_support(settings, operands[1])
-    elif command in _OPERANDS:
-        raise ExposureError(f"usage: exposure {command} {_OPERANDS[command]} [key=value ...]")
-    else:
-        from exposure.stages.pipeline import run_stage
-
-        run_stage("run" if command == "demo" else command, settings)
+def _call(function: str, *arguments: object) -> object:
+    """Imports wait until here, so that help and wrong keys are quick."""
+    module, _, name = function.rpartition(".")
+    return getattr(import_module(f"exposure.{module}"), name)(*arguments)
 
 
 def _demo_defaults() -> list[str]:
@@ -154,10 +166,8 @@ def _options(group: str) -> list[str]:
 
 
 def _choose_group(key: str, value: str) -> str:
-    if value not in (options := _options(key.removeprefix("verify."))):
-        raise ExposureError(
-            f"{key} must be one of {', '.join(options)}; a model is named with {key}.name={value}"
-        )
+    if value not in (options := _options(key.rpartition(".")[2])):
+        raise ExposureError(f"{key} must be one of {', '.join(options)}; a model is named with {key}.name={value}")
     return f"{_GROUPS[key]}={value}"
 
 
@@ -165,13 +175,11 @@ def _override(key: str, value: str, known: Mapping[str, object]) -> str:
     """Quotes text, since Hydra's grammar trips on the brackets, commas and spaces of paths and masters."""
     is_free = key.startswith(_FREE_FORM)
     if key not in known and not is_free:
-        raise ExposureError(
-            f"there is no key {key!r}{_suggestion(key, list(known))}; `exposure config` lists them"
-        )
+        raise ExposureError(f"there is no key {key!r}{_suggestion(key, list(known))}; `exposure config` lists them")
     if key.endswith(".engine") and not is_free:
         raise ExposureError(f"choose the engine with {key.removesuffix('.engine')}={value}")
     if isinstance(known.get(key), list) and not value.startswith("["):
-        value = f"[{value}]" if key in ("strata", "verify.verifiers") else f"[{_quoted(value)}]"
+        value = f"[{value}]" if key in _BARE_LISTS else f"[{_quoted(value)}]"
     elif isinstance(known.get(key), str) or key.startswith("spark.conf.") or _OPTIONAL_TEXT.fullmatch(key):
         value = value if value == "null" or re.fullmatch(r"'.*'|\".*\"", value) else _quoted(value)
     return f"++{key}={value}"

@@ -40,11 +40,7 @@ def progress(label: str, total: float, unit: str) -> Iterator[Callable[[float], 
         now = time.monotonic()
         status = describe(min(done, total), total, unit, now - started)
         bar.update(task, completed=done, description=status)
-        if (
-            not console.is_terminal
-            and round(done, 3) < round(total, 3)
-            and now - logged >= _SECONDS_BETWEEN_LOG_LINES
-        ):
+        if not console.is_terminal and round(done, 3) < round(total, 3) and now - logged >= _SECONDS_BETWEEN_LOG_LINES:
             logged = now
             say(f"{label}: {status}")
 

@@ -33,13 +33,10 @@ class CorpusSettings(Section):
         return self.first_shards is not None or bool(self.shards)
 
 
-class ExtractSettings(Section):
-    commit_mb_per_core: PositiveFloat
-
-
 class ItemSettings(Section):
     path: Text | None
     sample: PositiveInt
+    settled_share: Annotated[float, Field(gt=0.5, le=1)]
     corpus: Text | None
 
 
@@ -51,9 +48,10 @@ class CountSettings(Section):
 
 
 class TaggerSettings(Section):
-    engine: Literal["transformers", "sparknlp"]
-    name: Text
-    batch_size: PositiveInt
+    engine: Literal["transformers", "sparknlp", "fast"]
+    name: Text = "capitals and word lists"
+    batch_size: PositiveInt = 16
+    runtime: Literal["int8", "onnx", "torch"] | None = None
 
 
 class EngineSettings(Section):
@@ -105,6 +103,16 @@ class OpenAISettings(EngineSettings):
 ModelSettings = Annotated[TransformersSettings | VllmSettings | OpenAISettings, Field(discriminator="engine")]
 
 
+class ExtractSettings(Section):
+    extractors: Annotated[list[Literal["patterns", "nli", "llm"]], Field(min_length=1)]
+    threshold: Annotated[float, Field(ge=0, le=1)]
+    gate: bool
+    aliases: Text | None
+    nli_model: Text
+    model: ModelSettings
+    commit_mb_per_core: PositiveFloat
+
+
 class VerifySettings(Section):
     verifiers: Annotated[list[Literal["cues", "nli", "llm"]], Field(min_length=1)]
     combine: Literal["calibrated", "vote"]
@@ -124,6 +132,10 @@ class AnswersSettings(Section):
 
 class ReportSettings(Section):
     min_n: PositiveInt
+
+
+class AuditSettings(Section):
+    per_stratum: PositiveInt
 
 
 class SparkSettings(Section):
@@ -149,6 +161,7 @@ class Settings(Section):
     answer: AnswerSettings
     answers: AnswersSettings
     report: ReportSettings
+    audit: AuditSettings
     spark: SparkSettings
 
     @field_validator("strata")

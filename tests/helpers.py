@@ -1,13 +1,17 @@
 import json
 import re
+from collections import Counter
+from functools import cache
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from exposure.cli import load_settings
 from exposure.corpus.reader import Documents
 from exposure.facts.catalogue import Catalogue
 from exposure.matching.counter import CoOccurrences
 from exposure.matching.plan import make_plan
+from exposure.models.extractors.miner import Miner
 from exposure.models.verifiers.claim import Claim
 from exposure.store.schemas import SCHEMAS
 
@@ -45,6 +49,25 @@ def claim(subject, relation, object_, text):
     item = fact(subject, relation, object_)
     (passage,) = count([item], [text])[1]
     return Claim.of(item | passage, CATALOGUE)
+
+
+@cache
+def miner_for(*overrides):
+    settings = load_settings(["tagger=fast", *overrides])
+    return Miner.resolve(settings, Catalogue.load(settings.relations))
+
+
+def mine(text, *overrides):
+    """The statements of one document, and the tally."""
+    miner, tally = miner_for(*overrides), Counter()
+    with miner.open() as read:
+        mined = read(list(miner.gate().sentences(pa.array([text], pa.large_string()), tally)), None)
+    return [row for each in mined for row in each.statements], sum((each.dropped for each in mined), tally)
+
+
+def triples(text, *overrides):
+    found = mine(text, *overrides)[0]
+    return {f"{row['subject']}|{row['relation']}|{row['object']}" for row in found if row["score"] >= 0.5}
 
 
 def write_shard(file, texts, rows_per_group=1000, **columns):

@@ -13,9 +13,7 @@ from exposure.progress import describe
 from exposure.stages.pipeline import STAGES
 
 
-@pytest.mark.parametrize(
-    "path", ["a b,c=d/[x]*.parquet", "it's", "2024", "C:\\data\\", "s3://b/{a}", "true", "é"]
-)
+@pytest.mark.parametrize("path", ["a b,c=d/[x]*.parquet", "it's", "2024", "C:\\data\\", "s3://b/{a}", "true", "é"])
 def test_paths_need_no_quoting(path):
     settings = cli.load_settings([f"corpus.path={path}", f"store={path}", f"relations={path}"])
     assert settings.corpus.path == settings.store == settings.relations[0] == path
@@ -81,9 +79,7 @@ def test_a_store_takes_one_run_at_a_time(tmp_path):
 
 @pytest.mark.slow
 def test_missing_java(tmp_path):
-    facts = write_lines(
-        tmp_path / "facts.jsonl", [{"subject": "Ulm", "relation": "country", "object": "Germany"}]
-    )
+    facts = write_lines(tmp_path / "facts.jsonl", [{"subject": "Ulm", "relation": "country", "object": "Germany"}])
     arguments = [f"corpus.path={write_shard(tmp_path / 's.parquet', ['text'])}", f"items.path={facts}"]
     environment = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": ""}
     command = [sys.executable, "-m", "exposure", "count", *arguments]

@@ -1,3 +1,4 @@
 engine: transformers
 name: dslim/distilbert-NER
 batch_size: 16
+runtime: int8

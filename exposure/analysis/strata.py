@@ -10,9 +10,7 @@ UNKNOWN = "unknown"
 class Strata:
     def __init__(self, lower_bounds: Sequence[int]) -> None:
         self._lower_bounds = lower_bounds
-        self.names = [
-            str(low) if low + 1 == high else f"{low}–{high - 1}" for low, high in pairwise(lower_bounds)
-        ]
+        self.names = [str(low) if low + 1 == high else f"{low}–{high - 1}" for low, high in pairwise(lower_bounds)]
         self.names.append(f"{lower_bounds[-1]}+")
 
     def of(self, support: float | None) -> str:

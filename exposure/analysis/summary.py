@@ -42,8 +42,5 @@ def _figures(rows: Sequence[Score], min_n: int) -> dict[str, Any]:
         "correct": round(sum(known("em"))),
         "accuracy": rate(known("em"), min_n),
         **{column: rate(known(column), min_n) for column in ("em_verbatim", "em_strict")},
-        **{
-            column: mean(known(column), min_n)
-            for column in ("f1", "answer_probability", "sequence_probability")
-        },
+        **{column: mean(known(column), min_n) for column in ("f1", "answer_probability", "sequence_probability")},
     }

@@ -26,9 +26,7 @@ def engine_count(spark: SparkSession, model: ModelSettings) -> int:
             f"vLLM on a cluster needs --conf spark.task.resource.gpu.amount={model.tensor_parallel_size}, "
             "or two engines could land on one GPU"
         )
-    per_executor = (
-        int(spark.conf.get("spark.executor.resource.gpu.amount") or 1) // model.tensor_parallel_size
-    )
+    per_executor = int(spark.conf.get("spark.executor.resource.gpu.amount") or 1) // model.tensor_parallel_size
     executors = spark.conf.get("spark.executor.instances", None)
     if not (model.engines or executors):
         raise ExposureError("set model.engines to the number of vLLM engines that the cluster has GPUs for")

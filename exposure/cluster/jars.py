@@ -25,9 +25,7 @@ class Library:
     excludes: tuple[str, ...] = ()
 
 
-DELTA = Library(
-    "Delta", "io/delta/sql/DeltaSparkSessionExtension.class", ("io.delta:delta-spark_2.12:3.3.3",)
-)
+DELTA = Library("Delta", "io/delta/sql/DeltaSparkSessionExtension.class", ("io.delta:delta-spark_2.12:3.3.3",))
 
 # Models run on ONNX Runtime, so the three other native back ends stay out. Spark NLP's classes still
 # refer to TensorFlow's, which the plain API jar supplies.
@@ -35,10 +33,7 @@ SPARK_NLP = Library(
     "Spark NLP",
     "com/johnsnowlabs/nlp/DocumentAssembler.class",
     ("com.johnsnowlabs.nlp:spark-nlp_2.12:5.5.3", "org.tensorflow:tensorflow-core-api:0.4.2"),
-    tuple(
-        f"com.johnsnowlabs.nlp:{name}_2.12"
-        for name in ("tensorflow-cpu", "jsl-llamacpp-cpu", "jsl-openvino-cpu")
-    ),
+    tuple(f"com.johnsnowlabs.nlp:{name}_2.12" for name in ("tensorflow-cpu", "jsl-llamacpp-cpu", "jsl-openvino-cpu")),
 )
 
 

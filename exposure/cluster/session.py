@@ -99,6 +99,4 @@ def _send_log_to(jvm: Any, log: Path) -> None:
     # Python workers print through the JVM's standard error.
     system.setErr(jvm.java.io.PrintStream(jvm.java.io.FileOutputStream(str(log), True), True))
     configuration = Path(str(files("exposure.conf") / "log4j2.properties"))
-    jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(
-        jvm.java.net.URI(configuration.as_uri())
-    )
+    jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(jvm.java.net.URI(configuration.as_uri()))

@@ -61,9 +61,7 @@ def split_shards(shards: Sequence[Shard], target_bytes: int) -> list[Split]:
         for after, group_bytes in enumerate(shard.group_bytes, 1):
             size += group_bytes
             if size >= target_bytes or after == len(shard.group_bytes):
-                splits.append(
-                    Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size)
-                )
+                splits.append(Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size))
                 first_row += sum(shard.group_rows[first_group:after])
                 first_group, size = after, 0
     return splits
@@ -75,9 +73,7 @@ def read_split(split: Split) -> Iterator[Documents]:
     try:
         with filesystem.open(path, "rb") as file:
             parquet = pq.ParquetFile(file, pre_buffer=False)
-            for batch in parquet.iter_batches(
-                _ROWS_PER_BATCH, split.groups, split.columns, use_threads=False
-            ):
+            for batch in parquet.iter_batches(_ROWS_PER_BATCH, split.groups, split.columns, use_threads=False):
                 texts = _valid_text(batch.column(split.columns[0]))
                 extra = {name: batch.column(name).cast(pa.string()) for name in split.columns[1:]}
                 yield Documents(split.shard, row, texts, extra.get("id"), extra.get("url"))

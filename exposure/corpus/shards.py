@@ -53,9 +53,7 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
         if named.setdefault(name, file) != file:
             raise ExposureError(f"{named[name]} and {file} would both be the shard {name}; rename one")
     with ThreadPoolExecutor(16) as pool:
-        return list(
-            pool.map(lambda name: _inspect(filesystem, name, named[name], corpus.text_column), sorted(named))
-        )
+        return list(pool.map(lambda name: _inspect(filesystem, name, named[name], corpus.text_column), sorted(named)))
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
@@ -115,9 +113,7 @@ def _inspect(filesystem: Any, name: str, path: str, text_column: str) -> Shard:
         )
     leaves = {metadata.schema.column(index).path: index for index in range(metadata.num_columns)}
     if text_column not in leaves or metadata.schema.column(leaves[text_column]).physical_type != "BYTE_ARRAY":
-        raise ExposureError(
-            f"column {text_column!r} of {path} holds {schema.field(text_column).type}, not text"
-        )
+        raise ExposureError(f"column {text_column!r} of {path} holds {schema.field(text_column).type}, not text")
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     return Shard(
         name=name,

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,13 +12,11 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from exposure.errors import ExposureError
-from exposure.facts import grammar
+from exposure.facts import grammar, types
 from exposure.facts.resources import CONF, words
+from exposure.facts.terms import TermList
 
-EntityTypes = Annotated[
-    tuple[Literal["PERSON", "PLACE", "ORGANISATION", "WORK", "DATE", "TERM", "ANY"], ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
+EntityTypes = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Wordings = Annotated[tuple[str, ...], Field(min_length=1)]
 
 PROPERTY_ID = re.compile(r"P\d+")
@@ -35,6 +34,7 @@ class Relation(BaseModel):
     object: EntityTypes = ("ANY",)
     several: bool = False
     symmetric: bool = False
+    inverse: str | None = None
     cues: tuple[str, ...]
     gate: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
@@ -45,24 +45,35 @@ class Relation(BaseModel):
 
     @model_validator(mode="after")
     def _has_its_slots(self) -> Self:
-        for text in (*self.patterns, *self.phrases, *self.hypotheses):
-            if "{object}" not in text or not re.search(r"\{(subject|who)\}", text):
+        for text in self.hypotheses:
+            if "{object}" not in text or "{subject}" not in text:
                 raise ValueError(f"{text!r} needs both {{subject}} and {{object}}")
         for text in (*self.questions, *self.year_questions):
             if "{subject}" not in text or "{object}" in text:
                 raise ValueError(f"{text!r} needs {{subject}} and no {{object}}")
         try:
             for pattern in (*self.patterns, *self.phrases):
-                grammar.typed(pattern, self.subject, self.object)
+                grammar.compile_pattern(pattern, self.subject, self.object)
             for trigger in self.gate:
                 pc.match_substring_regex(pa.array([""]), trigger)
         except (re.error, pa.ArrowInvalid) as error:
             raise ValueError(f"bad regular expression: {error}") from error
         return self
 
-    def triggers(self) -> tuple[str, ...]:
+    @cached_property
+    def term_types(self) -> tuple[str, ...]:
+        """The term lists that it needs."""
+        named = {*self.subject, *self.object}.union(*map(grammar.types_named, self.patterns))
+        return tuple(sorted(named - {*types.BUILT_IN, "ANY"}))
+
+    @cached_property
+    def object_is_a_term(self) -> bool:
+        return all(kind == "TERM" or kind in self.term_types for kind in self.object)
+
+    def triggers(self, with_cues: bool = False) -> tuple[str, ...]:
         """RE2 expressions, one of which any sentence that states the relation must match."""
-        return self.gate or tuple(rf"(?i:\b{re.escape(cue)}\b)" for cue in self.cues)
+        cues = rf"(?i:\b(?:{'|'.join(map(re.escape, self.cues))})\b)"
+        return (*self.gate, cues) if with_cues or not self.gate else self.gate
 
 
 def fill(wording: str, subject: str, object_: str = "") -> str:
@@ -71,7 +82,8 @@ def fill(wording: str, subject: str, object_: str = "") -> str:
 
 
 class Catalogue:
-    def __init__(self, relations: Iterable[Relation]) -> None:
+    def __init__(self, relations: Iterable[Relation], terms: Iterable[TermList] = ()) -> None:
+        self.terms = {each.kind: each for each in terms}
         self.relations = {relation.name: relation for relation in relations}
         self._by_name = {
             _plain(name): relation
@@ -79,12 +91,21 @@ class Catalogue:
             for name in (*relation.names, relation.property or relation.name)
         } | {_plain(name): relation for name, relation in self.relations.items()}
         self._described: dict[tuple[str, tuple[str, ...]], Relation] = {}
+        self._check()
 
     @classmethod
     def load(cls, extra_files: Sequence[str] = ()) -> Self:
         """The built-in relations, then the user's, which replace those of the same name."""
         built_in = sorted((CONF / "catalogue").iterdir(), key=lambda file: file.name)
-        return cls(relation for file in (*built_in, *map(Path, extra_files)) for relation in _read(file))
+        packs = {file.name.removesuffix(".yaml"): file for file in (CONF / "packs").iterdir()}
+        read = [_read(file) for file in (*built_in, *(packs.get(name) or Path(name) for name in extra_files))]
+        return cls(
+            (each for relations, _ in read for each in relations),
+            (each for _, terms in read for each in terms),
+        )
+
+    def mined(self) -> list[Relation]:
+        return [relation for relation in self.relations.values() if relation.patterns]
 
     def find(self, name: str) -> Relation | None:
         return self._by_name.get(_plain(name))
@@ -96,20 +117,27 @@ class Catalogue:
             self._described[key] = self.find(name) or _improvise(name, templates)
         return self._described[key]
 
+    def _check(self) -> None:
+        for name, relation in self.relations.items():
+            if unknown := set(relation.term_types) - set(self.terms):
+                known = ", ".join((*types.NAMED, "DATE", "NATIONALITY", *self.terms))
+                raise ExposureError(f"relation {name}: there is no type {min(unknown)}; there are {known}")
+            other = self.relations.get(relation.inverse or "")
+            if relation.inverse and (other is None or other.inverse):
+                raise ExposureError(f"relation {name}: its inverse must be a relation that names no inverse of its own")
+        if len(set(map(types.mark, self.terms))) < len(self.terms):
+            raise ExposureError(f"two of the term lists {', '.join(self.terms)} clash; rename one of yours")
+
 
 def _plain(name: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
 
 
-def _read(file: Any) -> list[Relation]:
-    try:
-        entries = yaml.safe_load(file.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError, yaml.YAMLError) as error:
-        raise ExposureError(
-            f"relations file {file} cannot be read: {' '.join(str(error).split())}"
-        ) from error
+def _read(file: Any) -> tuple[list[Relation], list[TermList]]:
+    entries = _parse(file)
     if not isinstance(entries, dict) or not all(isinstance(entry, dict) for entry in entries.values()):
         raise ExposureError(f"relations file {file} must map the name of each relation to its fields")
+    terms = [_term_list(file, kind, listed) for kind, listed in entries.pop("terms", {}).items()]
     relations = []
     for name, entry in entries.items():
         try:
@@ -118,7 +146,32 @@ def _read(file: Any) -> list[Relation]:
             problem = error.errors()[0]
             place = ": ".join(map(str, (name, *problem["loc"])))
             raise ExposureError(f"relations file {file}: {place}: {problem['msg']}") from error
-    return relations
+    return relations, terms
+
+
+def _text_of(file: Any) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise ExposureError(f"relations file {file} cannot be read: {error}") from error
+
+
+def _parse(file: Any) -> Any:
+    try:
+        # All values are read as text, so that the cue "no" and the term "1984" stay as they are.
+        return yaml.load(_text_of(file), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        raise ExposureError(f"relations file {file} cannot be read: {' '.join(str(error).split())}") from error
+
+
+def _term_list(file: Any, kind: str, listed: Any) -> TermList:
+    if not re.fullmatch("[A-Z][A-Z_]*", kind) or kind in (*types.BUILT_IN, "ANY"):
+        raise ExposureError(f"relations file {file}: terms: {kind} must be a new type, in capitals")
+    if isinstance(listed, str):
+        listed = _text_of(file.parent / listed).splitlines()
+    if not isinstance(listed, list) or not all(isinstance(entry, str) for entry in listed):
+        raise ExposureError(f"relations file {file}: terms: {kind} must be a list, or the name of a file")
+    return TermList(kind, filter(str.strip, listed))
 
 
 def _improvise(name: str, templates: Sequence[str]) -> Relation:

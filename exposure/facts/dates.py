@@ -3,18 +3,16 @@
 import re
 from datetime import date
 
-_MONTHS = (
+MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_MONTH = rf"(?:{'|'.join(_MONTHS)}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)"
+_MONTH = rf"(?:{'|'.join(MONTHS)}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:1\d{3}|20\d{2})"
 _WRITTEN = rf"(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}),?\s{_YEAR}"
 
-DATE = re.compile(
-    rf"\b(?:{_WRITTEN}|{_YEAR}-\d\d-\d\d|(?:{_MONTH},?\s)?{_YEAR})\b(?!\s?(?:BCE?|B\.C\.)|[,./]\d)"
-)
+DATE = re.compile(rf"\b(?:{_WRITTEN}|{_YEAR}-\d\d-\d\d|(?:{_MONTH},?\s)?{_YEAR})\b(?!\s?(?:BCE?|B\.C\.)|[,./]\d)")
 AMBIGUOUS = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}")
 
 
@@ -25,7 +23,7 @@ def parse(text: str) -> date | None:
             return date(*map(int, iso.groups()))
         if re.fullmatch(_WRITTEN, text):
             day, year = re.findall(r"\d+", text)
-            month = next(number for number, name in enumerate(_MONTHS, 1) if name[:3] in text)
+            month = next(number for number, name in enumerate(MONTHS, 1) if name[:3] in text)
             return date(int(year), month, int(day))
     except ValueError:
         pass
@@ -35,7 +33,7 @@ def parse(text: str) -> date | None:
 def canonical(text: str) -> str:
     """One spelling for each day, and the bare year for anything less exact."""
     if day := parse(text):
-        return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+        return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
     return re.findall(r"\d{4}", text)[0]
 
 
@@ -44,7 +42,7 @@ def spellings(text: str) -> list[str]:
     day = parse(text) if re.search(r"\d{4}", text) else None
     if day is None:
         return []
-    month = _MONTHS[day.month - 1]
+    month = MONTHS[day.month - 1]
     short = {"May": [], "September": ["Sep", "Sept"]}.get(month, [month[:3]])
     suffix = "th" if 11 <= day.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
     forms = [day.isoformat()]

@@ -1,21 +1,27 @@
-"""The cheap test that decides which sentences a tagger reads."""
+"""The cheap tests that decide which sentences a model reads."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.facts import grammar
-from exposure.facts.catalogue import Relation
-from exposure.facts.people import FullNames
+from exposure.facts.capitals import SURE
+from exposure.facts.catalogue import Catalogue, Relation
+from exposure.facts.entities import complete
+from exposure.facts.patterns import Reading
+from exposure.facts.references import Document, pronouns, with_references
 from exposure.facts.sentences import sentence_spans
+from exposure.facts.types import GIVEN, SUBTYPES, UNKNOWN, Entity, without_overlap
 
-# Longer runs are lists and tables rather than prose, and this many characters fit any tagger's input.
-MAX_SENTENCE_CHARACTERS = 500
+# Longer runs are lists and tables rather than prose. They are counted, and not read.
+MAX_SENTENCE_CHARACTERS = 3000
+
+Level = Literal["patterns", "cues", "none"]
 
 
 @dataclass(frozen=True)
@@ -23,50 +29,66 @@ class Sentence:
     document: int
     start: int
     text: str
-    full_names: list[str]
+    relations: list[str]
+    """Those that it may state."""
+    references: list[Entity]
 
 
 class Gate:
-    """Native code picks lines by their triggers; Python then sees only those, sentence by sentence."""
+    """Native code picks sentences by their triggers; Python then sees only those.
 
-    def __init__(self, relations: Sequence[Relation]) -> None:
-        self._relations = [relation for relation in relations if relation.patterns]
+    At the level "cues", a sentence also needs two names. At "patterns", a pattern must match with
+    the names that capitals show, whatever type a tagger may yet give them.
+    """
+
+    def __init__(self, catalogue: Catalogue, level: Level = "patterns") -> None:
+        self._relations, self._terms, self._level = catalogue.mined(), catalogue.terms, level
 
     def sentences(self, texts: pa.Array, tally: Counter[str]) -> Iterator[Sentence]:
-        found = list(self._sentences_on_triggered_lines(texts))
-        for document, group in groupby(self._shaped_like_a_pattern(found, tally), lambda each: each[0]):
-            full_names = FullNames(texts[document].as_py())
-            for _, start, text in group:
-                tally["sentences_tagged"] += 1
-                tally["characters_tagged"] += len(text)
-                yield Sentence(document, start, text, full_names.meant_by(text, start))
+        found = [
+            (number, start, text[start:end])
+            for number, text in enumerate(texts.to_pylist())
+            for start, end in sentence_spans(text)
+        ]
+        sentences = pa.array([text for _, _, text in found], pa.large_string())
+        # One expression for each relation: RE2 cannot keep a joint one in its fast form.
+        triggered = np.array([self._triggered(sentences, each) for each in self._relations]).T
+        rows = ((found[index], triggered[index]) for index in np.flatnonzero(triggered.any(axis=1)))
+        for number, group in groupby(rows, lambda row: row[0][0]):
+            document = None
+            for (_, start, text), flags in group:
+                if len(text) > MAX_SENTENCE_CHARACTERS:
+                    tally["dropped_sentence_too_long"] += 1
+                    continue
+                entities = complete(text)
+                relations = [self._relations[index] for index in np.flatnonzero(flags)]
+                candidates = [each._replace(type=GIVEN) if each.type == UNKNOWN else each for each in pronouns(text)]
+                if not (relations := self._possible(text, without_overlap([*entities, *candidates]), relations)):
+                    continue
+                document = document or Document(texts[number].as_py())
+                references = document.references(text, start, entities)
+                if candidates:
+                    relations = self._possible(text, with_references(entities, references, text), relations)
+                if relations:
+                    tally["sentences_tagged"] += 1
+                    tally["characters_tagged"] += len(text)
+                    yield Sentence(number, start, text, [each.name for each in relations], references)
 
-    def _sentences_on_triggered_lines(self, texts: pa.Array) -> Iterator[tuple[int, int, str]]:
-        by_document = pc.split_pattern(texts, "\n")
-        lines, documents = by_document.flatten(), pc.list_parent_indices(by_document).to_numpy()
-        starts = np.concatenate([[0], np.cumsum(pc.utf8_length(lines).to_numpy() + 1)])
-        starts = starts[:-1] - starts[by_document.offsets.to_numpy()[documents]]
-        for index in np.flatnonzero(_triggered(lines, self._relations)):
-            line = lines[index].as_py()
-            for start, end in sentence_spans(line):
-                yield int(documents[index]), int(starts[index]) + start, line[start:end]
+    def _triggered(self, texts: pa.Array, relation: Relation) -> np.ndarray:
+        if self._level == "none":
+            return np.ones(len(texts), bool)
+        expression = "|".join(f"(?:{each})" for each in relation.triggers(self._level == "cues"))
+        return pc.match_substring_regex(texts, expression).to_numpy(zero_copy_only=False)
 
-    def _shaped_like_a_pattern(
-        self, found: list[tuple[int, int, str]], tally: Counter[str]
-    ) -> Iterator[tuple[int, int, str]]:
-        texts = pa.array([text for _, _, text in found], pa.large_string())
-        triggered = np.array([_triggered(texts, [relation]) for relation in self._relations])
-        for index in np.flatnonzero(triggered.any(axis=0)):
-            text = found[index][2]
-            if len(text) > MAX_SENTENCE_CHARACTERS:
-                tally["dropped_sentence_too_long"] += 1
-                continue
-            relations = (self._relations[number] for number in np.flatnonzero(triggered[:, index]))
-            plain = text.replace("\xa0", " ")
-            if any(grammar.loose(pattern).search(plain) for each in relations for pattern in each.patterns):
-                yield found[index]
-
-
-def _triggered(texts: pa.Array, relations: Sequence[Relation]) -> np.ndarray:
-    expression = "|".join(f"(?:{trigger})" for relation in relations for trigger in relation.triggers())
-    return pc.match_substring_regex(texts, expression).to_numpy(zero_copy_only=False)
+    def _possible(self, text: str, entities: list[Entity], relations: list[Relation]) -> list[Relation]:
+        if self._level == "none":
+            return relations
+        if len(entities) < 2:
+            relations = [each for each in relations if len(entities) + len(each.term_types) * 2 >= 2]
+        if self._level == "cues":
+            return relations
+        unsure = [
+            each._replace(type=UNKNOWN) if each.score < SURE and each.type in SUBTYPES else each for each in entities
+        ]
+        reading = Reading(text, unsure, self._terms)
+        return [each for each in relations if next(reading.matches(each), None)]

@@ -1,64 +1,89 @@
-"""Relation patterns are regular expressions with {slots}. This compiles them for each of their uses."""
+"""Relation patterns are regular expressions with {slots}. This compiles them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
+from exposure.facts import types
 from exposure.facts.resources import load
 
-# In a skeleton, each entity of a sentence is replaced by one private-use character for its type.
-MARKS = {
-    "PERSON": "\ue000",
-    "PLACE": "\ue001",
-    "ORGANISATION": "\ue002",
-    "WORK": "\ue003",
-    "DATE": "\ue004",
-    "TERM": "\ue005",
+_SLOT = re.compile(r"\{([A-Za-z][A-Za-z_]*)(?::([A-Z_|]+)(!)?)?\}")
+_ATTACHED = re.compile(r"\{(subject|object)(?::[A-Z_|]+!?)?\}\.\.\. ")
+_ROLES = {
+    "subject": "subject",
+    "subjects": "subject",
+    "object": "object",
+    "objects": "object",
+    "regions": "object",
 }
-SUBJECT_MARK, OBJECT_MARK = "\ue006", "\ue007"
-ANY_MARK = re.compile("[\ue000-\ue007]")
-ANOTHER_NAME = r"(?<!\w)(?!(?:He|She|It|They|The|This)\b)[A-Z0-9]\w*(?: [A-Z0-9]\w*){0,3}"
-
-_SLOT = re.compile(r"\{([A-Za-z]+)\}")
-_LIKE_A_NAME = r"(?:(?<!\w)[\"“]?[^\W_a-z][^;()]{0,70}?)"
 
 
-@cache
-def typed(pattern: str, subject_types: tuple[str, ...], object_types: tuple[str, ...]) -> re.Pattern[str]:
-    """For the skeleton of a tagged sentence."""
-    slots = {name: _class_of([name]) for name in (*MARKS, "ANY")}
-    slots["subject"] = f"(?P<subject>{_class_of(subject_types)})"
-    slots["object"] = f"(?P<object>{_class_of(object_types)})"
-    return _compile(pattern, slots)
+class Pattern(NamedTuple):
+    expression: re.Pattern[str]
+    fits: dict[str, frozenset[str]]
+    """The types that may be the subject, and those that may be the object."""
+    attached: str | None
+    """The role that is not in the expression, and is found from the syntax around the match."""
 
 
 @cache
-def loose(pattern: str) -> re.Pattern[str]:
-    """For plain text: matches wherever the typed pattern could, once a tagger has run."""
-    return _compile(pattern, dict.fromkeys((*MARKS, "ANY", "subject", "object"), _LIKE_A_NAME))
+def compile_pattern(pattern: str, subject_types: tuple[str, ...], object_types: tuple[str, ...]) -> Pattern:
+    kinds = {"subject": subject_types, "object": object_types}
+    slots = [slot for slot in _SLOT.finditer(_shared(pattern)) if slot[1] in _ROLES]
+    if sorted(_ROLES[slot[1]] for slot in slots) != ["object", "subject"]:
+        raise ValueError(f"{pattern!r} needs {{subject}} and {{object}}, once each")
+    fits = {
+        _ROLES[slot[1]]: types.accepted(tuple(slot[2].split("|")) if slot[2] else kinds[_ROLES[slot[1]]])
+        - ({types.UNKNOWN} if slot[3] else set())
+        for slot in slots
+    }
+    attached = _ATTACHED.match(pattern)
+    text = rf"(?<!\w){pattern[attached.end() :]}" if attached else pattern
+
+    def expand(slot: re.Match[str]) -> str:
+        if slot[1] not in _ROLES:
+            return _class_of_type(slot[1])
+        role = _ROLES[slot[1]]
+        own = _class_of(fits[role])
+        body = own if slot[1] == role else _expanded("{chain}" if slot[1] == "regions" else "{list}")
+        return f"(?P<{role}>{body.replace('<item>', own)})"
+
+    return Pattern(re.compile(_SLOT.sub(expand, _shared(text))), fits, attached and attached[1])
+
+
+def types_named(pattern: str) -> set[str]:
+    found = _SLOT.finditer(pattern)
+    return {kind for slot in found for kind in (slot[2] or slot[1]).split("|") if kind.isupper()}
 
 
 @cache
-def anchored(pattern: str, subject: str = SUBJECT_MARK, object_: str = OBJECT_MARK) -> re.Pattern[str]:
-    """For text in which only a known subject and object are marked. Either may be `ANOTHER_NAME`."""
-    slots = dict.fromkeys((*MARKS, "ANY"), _LIKE_A_NAME)
-    slots["subject"] = f'(?:["“]?{subject}["”]?)'
-    slots["object"] = f'(?:["“]?{object_}["”]?)'
-    return _compile(pattern, slots)
+def expression(text: str) -> re.Pattern[str]:
+    """A regular expression with shared pieces and types, and no roles."""
+    return re.compile(_expanded(text))
 
 
-def _class_of(types: Sequence[str]) -> str:
-    return ANY_MARK.pattern if "ANY" in types else f"[{''.join(MARKS[name] for name in types)}]"
+def _expanded(text: str) -> str:
+    return _SLOT.sub(lambda slot: _class_of_type(slot[1]), _shared(text))
 
 
-def _compile(pattern: str, slots: Mapping[str, str]) -> re.Pattern[str]:
+def _shared(text: str) -> str:
     pieces = load("grammar.yaml")
 
     def expand(slot: re.Match[str]) -> str:
-        if slot[1] in slots:
-            return slots[slot[1]]
+        if slot[1] in _ROLES or slot[1].isupper():
+            return slot[0]
         if slot[1] not in pieces:
             raise ValueError(f"unknown slot {slot[0]}")
         return _SLOT.sub(expand, pieces[slot[1]])
 
-    return re.compile(_SLOT.sub(expand, pattern))
+    return _SLOT.sub(expand, text)
+
+
+def _class_of(kinds: Iterable[str]) -> str:
+    return f"[{''.join(sorted(map(types.mark, kinds)))}]"
+
+
+def _class_of_type(kind: str) -> str:
+    marks = _class_of(types.accepted((kind,)))
+    return f"{marks[:-1]}{types.TERM_MARKS}]" if kind == "ANY" else marks

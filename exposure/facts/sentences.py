@@ -7,7 +7,7 @@ import sentencex
 
 _DENIAL = re.compile(r"\b(?:not(?! only| just| until)|never|neither|nor|cannot|no longer)\b|n['’]t\b")
 _DOUBT = re.compile(
-    r"\b(?:[Ii]f|[Ww]hether|[Uu]nless|[Ss]uppose|[Ii]magine|[Pp]erhaps|[Mm]aybe|[Aa]llegedly|supposedly"
+    r"\b(?:Had|Were|[Ii]f|[Ww]hether|[Uu]nless|[Ss]uppose|[Ii]magine|[Pp]erhaps|[Mm]aybe|[Aa]llegedly|supposedly"
     r"|falsely|wrongly|mistakenly|incorrectly|erroneously|myth|misconception|untrue|false that"
     r"|den(?:y|ies|ied)|rumou?r(?:s|ed)?|(?:might|may|could|would) (?:have|be))\b"
 )

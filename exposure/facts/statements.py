@@ -1,24 +1,20 @@
-"""Typed patterns over a tagged sentence."""
+"""From a pair of entities to a fact, with one name for each entity and one id for each fact."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from exposure.facts import dates, grammar
+from exposure.facts import dates
 from exposure.facts.catalogue import Relation
-from exposure.facts.entities import Entity, complete
-from exposure.facts.people import may_precede_a_name, without_titles
-from exposure.facts.sentences import is_asserted
+from exposure.facts.gazetteer import given_names
+from exposure.facts.people import without_titles
+from exposure.facts.types import Entity
 from exposure.identity import fingerprint
 
-_MIN_ENTITY_SCORE = 0.6
-_WORD_BEFORE = re.compile(r"(\S+) $")
-_NAME_GOES_ON = re.compile(r" [A-Z]|[\w-]| of (?:the )?[A-Z]")
 # Postal codes, and what a text calls a thing once it has named it, make no fair question or answer.
 _SHORTHAND = re.compile(
-    r"(?!US$|UK$)[A-Z]{1,2}|(?:[A-Z]\.){1,2}(?<!U\.[SK]\.)"
-    r"|University|College|School|Academy|Institute|Company|Society|Association|Church|Museum|City|River|Party"
+    r"[A-Z]{1,2}|(?:[A-Z]\.){1,2}|(?:The )?(?:University|College|School|Academy|Institute|Company|Society|Association"
+    r"|Church|Museum|City|River|Party|Earth|State|States|Union|House|North|South|East|West|God|Award|Prize)"
 )
 
 
@@ -31,119 +27,65 @@ class Statement:
     object: str
     subject_text: str
     object_text: str
-    score: float
 
 
-class _Unusable(Exception):
-    """A match that gives no fact. Its message is the reason, for the tally."""
+class Unusable(Exception):
+    """A pair that gives no fact. Its message is the reason, for the tally."""
 
 
-def statements(
-    sentence: str,
-    tagged: Sequence[Entity],
-    full_names: Sequence[str],
-    relations: Sequence[Relation],
-    tally: Counter[str],
-) -> list[Statement]:
-    skeleton, entity_at = _skeleton(sentence, complete(sentence, tagged))
-    found: dict[str, Statement] = {}
-    for relation in relations:
-        for (subject, object_), match in _matches(skeleton, entity_at, relation).items():
-            try:
-                if not is_asserted(skeleton, *match.span()):
-                    raise _Unusable("not_asserted")
-                statement = _statement(sentence, subject, relation, object_, full_names)
-                found.setdefault(statement.fact_id, statement)
-            except _Unusable as reason:
-                tally[f"dropped_{reason}"] += 1
-    return list(found.values())
+def alias_key(name: str) -> str:
+    return re.sub(r"^the ", "", " ".join(name.casefold().replace("’", "'").split()))
 
 
-def _skeleton(sentence: str, entities: Sequence[Entity]) -> tuple[str, dict[int, Entity]]:
-    plain = grammar.ANY_MARK.sub("\ufffd", sentence).replace("\xa0", " ")
-    skeleton, entity_at, position = "", {}, 0
-    for entity in entities:
-        skeleton += plain[position : entity.start]
-        entity_at[len(skeleton)] = entity
-        skeleton += grammar.MARKS[entity.type]
-        position = entity.end
-    return skeleton + plain[position:], entity_at
-
-
-def _matches(
-    skeleton: str, entity_at: dict[int, Entity], relation: Relation
-) -> dict[tuple[Entity, Entity], re.Match[str]]:
-    return {
-        (entity_at[match.start("subject")], entity_at[match.start("object")]): match
-        for pattern in relation.patterns
-        for match in _overlapping(grammar.typed(pattern, relation.subject, relation.object), skeleton)
-        if match["subject"] and match["object"]
-    }
-
-
-def _overlapping(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    position = 0
-    while position < len(text) and (match := pattern.search(text, position)):
-        yield match
-        position = match.start() + 1
-
-
-def _statement(
-    sentence: str, subject: Entity, relation: Relation, object_: Entity, full_names: Sequence[str]
+def statement(
+    sentence: str, subject: Entity, relation: Relation, object_: Entity, aliases: Mapping[str, str]
 ) -> Statement:
-    score = min(subject.score, object_.score)
-    if score < _MIN_ENTITY_SCORE:
-        raise _Unusable("unsure_entity")
-    # "Shakespeare" is a fair answer about a play; "Mary" is neither a fair subject nor a fair wife.
+    """`aliases` gives the user's name for each `alias_key`."""
     sides = [
-        _name(sentence, subject, full_names, needs_full_name=True),
-        _name(sentence, object_, full_names, needs_full_name=subject.type == "PERSON"),
+        _side(sentence, subject, relation.subject, aliases),
+        _side(sentence, object_, relation.object, aliases),
     ]
+    # "Shakespeare" is a fair answer about a play, but a fact about "Mary" is about nobody.
+    is_about_kin = relation.object == ("PERSON",) and any(
+        side.is_complete or side.name not in given_names() for side in sides
+    )
+    if relation.subject == ("PERSON",) and not (sides[0].is_complete or is_about_kin):
+        raise Unusable("person_not_named_in_full")
     if relation.symmetric:
-        sides.sort(key=lambda side: side[0].casefold())
-    (subject_name, subject_text), (object_name, object_text) = sides
-    if subject_name.casefold() == object_name.casefold():
-        raise _Unusable("same_name")
-    fact_id = fingerprint(subject_name.casefold(), relation.name, object_name.casefold())
+        sides.sort(key=lambda side: (" " not in side.name, alias_key(side.name)))
+    first, second = (alias_key(side.name) for side in sides)
+    if first == second:
+        raise Unusable("same_name")
+    triple = (second, relation.inverse, first) if relation.inverse else (first, relation.name, second)
     return Statement(
-        fact_id, subject_name, relation.name, relation.property, object_name, subject_text, object_text, score
+        fingerprint(*triple),
+        sides[0].name,
+        relation.name,
+        relation.property,
+        sides[1].name,
+        sides[0].text,
+        sides[1].text,
     )
 
 
-def _name(sentence: str, entity: Entity, full_names: Sequence[str], needs_full_name: bool) -> tuple[str, str]:
-    """The entity's name in the fact, and its text in the sentence."""
+@dataclass(frozen=True)
+class _Side:
+    name: str
+    text: str
+    is_complete: bool
+
+
+def _side(sentence: str, entity: Entity, kinds: tuple[str, ...], aliases: Mapping[str, str]) -> _Side:
     text = sentence[entity.start : entity.end]
     if entity.type == "DATE":
-        return dates.canonical(text), text
+        return _Side(dates.canonical(text), text, True)
     if text[0] in '"“':
         text = text[1:-1].rstrip(",.")
-    elif _is_part_of_a_name(sentence, entity):
-        raise _Unusable("partial_name")
-    name = " ".join(text.split())
-    if entity.type == "PERSON":
-        return _person(name, full_names, needs_full_name), text
-    if name[0].islower() or _SHORTHAND.fullmatch(name):
-        raise _Unusable("partial_name")
-    return name, text
-
-
-def _person(name: str, full_names: Sequence[str], needs_full_name: bool) -> str:
-    name = without_titles(name)
-    if " " in name:
-        return name
-    meant = next((full for full in full_names if full.split()[-1] == name), None)
-    if meant is None and needs_full_name:
-        raise _Unusable("person_not_named_in_full")
-    return meant or name
-
-
-def _is_part_of_a_name(sentence: str, entity: Entity) -> bool:
-    before = _WORD_BEFORE.search(sentence, 0, entity.start)
-    starts_earlier = (
-        before is not None
-        and before[1][0].isupper()
-        and before[1][-1].isalpha()
-        and not may_precede_a_name(before[1])
-    )
-    is_attached = entity.start > 0 and sentence[entity.start - 1] == "-"
-    return starts_earlier or is_attached or bool(_NAME_GOES_ON.match(sentence, entity.end))
+    name = " ".join((entity.name or text).replace("’", "'").split())
+    if kinds == ("PERSON",) or entity.type == "PERSON":
+        name = without_titles(name)
+    if given := aliases.get(alias_key(name)) or aliases.get(alias_key(text)):
+        return _Side(given, text, True)
+    if entity.name is None and (not re.search(r"[^\W_a-z]", name) or _SHORTHAND.fullmatch(name)):
+        raise Unusable("partial_name")
+    return _Side(name, text, " " in name or entity.name is not None)

@@ -24,9 +24,7 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
     items: list[Item] = []
     for file in files:
         folder, name = posixpath.split(file)
-        source = formats.Source(
-            posixpath.splitext(name)[0], partial(templates, folder), corpus and column_name(corpus)
-        )
+        source = formats.Source(posixpath.splitext(name)[0], partial(templates, folder), corpus and column_name(corpus))
         items += _items_of(read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS)), source)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
@@ -54,10 +52,10 @@ def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
     return answers
 
 
-def read_file_rows(key: str, path: str, columns: frozenset[str]) -> Iterator[Row]:
+def read_file_rows(key: str, path: str, *layouts: frozenset[str]) -> Iterator[Row]:
     filesystem, files = _locate(key, path)
     for file in files:
-        yield from read_rows(file, filesystem.cat_file(file), (columns,))
+        yield from read_rows(file, filesystem.cat_file(file), layouts)
 
 
 def _locate(key: str, path: str) -> tuple[Any, list[str]]:
@@ -71,13 +69,9 @@ def _locate(key: str, path: str) -> tuple[Any, list[str]]:
     if not found and not filesystem.exists(root):
         raise ExposureError(f"{key} {path} does not exist")
     names = {file: posixpath.basename(file) for file in sorted(found)}
-    data = [
-        file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._"
-    ]
+    data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._"]
     described = any(names[file][1:].partition(".")[0].isdigit() for file in data)
-    return filesystem, [
-        file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))
-    ]
+    return filesystem, [file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))]
 
 
 def _items_of(rows: Iterator[Row], source: formats.Source) -> Iterator[Item]:

@@ -64,8 +64,7 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     Rows in which the two agree show the frame of each relation's question, which then gives the rest.
     """
     entries = [
-        (row, row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title")))
-        for row in rows
+        (row, row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title"))) for row in rows
     ]
     frames: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for row, question, title in entries:
@@ -132,9 +131,7 @@ def exposureqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
                     item.relation,
                     item.object,
                 ):
-                    raise document.error(
-                        f"{item_id} is another fact in each corpus; choose one with items.corpus"
-                    )
+                    raise document.error(f"{item_id} is another fact in each corpus; choose one with items.corpus")
         yield from items.values()
 
 

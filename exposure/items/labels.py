@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
 from exposure.items.files import read_file_rows
-from exposure.items.rows import Row
 
-_TRUTH = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 _COLUMNS = frozenset(("subject", "relation", "object", "text", "supported"))
 _BASELINE = "exposureqa_label"
 
@@ -31,16 +29,15 @@ def read_labels(path: str) -> list[Label]:
     for row in read_file_rows("the labelled file", path, _COLUMNS):
         fact: dict[str, object] = {name: row.required(name) for name in ("subject", "relation", "object")}
         fact |= {name: row.texts(name) for name in ("subject_aliases", "object_aliases", "templates")}
-        baseline = _truth(row, _BASELINE) if row.optional(_BASELINE) else None
+        row.required("supported")
         labels.append(
-            Label(fact | {"id": fingerprint(fact)}, row.required("text"), _truth(row, "supported"), baseline)
+            Label(
+                fact | {"id": fingerprint(fact)},
+                row.required("text"),
+                bool(row.truth("supported")),
+                row.truth(_BASELINE),
+            )
         )
     if not labels:
         raise ExposureError(f"the labelled file {path} holds no passages")
     return labels
-
-
-def _truth(row: Row, column: str) -> bool:
-    if (text := row.required(column)).lower() not in _TRUTH:
-        raise row.error(f"{column} is {text!r}; write true or false")
-    return _TRUTH[text.lower()]

@@ -17,6 +17,7 @@ from exposure.errors import ExposureError, first_line
 
 _DELIMITERS = ",\t;|"
 _YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
+_TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _MAX_TITLE_ROWS = 20
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -63,11 +64,15 @@ class Row:
         except ValueError:
             raise self.error(f"{column} is {text!r}, which is not a number") from None
 
+    def truth(self, column: str) -> bool | None:
+        text = self.optional(column)
+        if text is not None and text.lower() not in _TRUTH:
+            raise self.error(f"{column} is {text!r}; write yes or no")
+        return None if text is None else _TRUTH[text.lower()]
+
     def _text(self, column: str, value: Any) -> str | None:
         if isinstance(value, dict | list):
-            raise self.error(
-                f"{column} must be text, not a {'list' if isinstance(value, list) else 'mapping'}"
-            )
+            raise self.error(f"{column} must be text, not a {'list' if isinstance(value, list) else 'mapping'}")
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return None
         text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
@@ -152,9 +157,7 @@ def _table_rows(name: str, text: str, layouts: tuple[Set[str], ...]) -> Iterator
         for cells in reader:
             place = f"{name}, line {skipped + 1 + reader.line_num}"
             if any(cell.strip() for cell in cells[len(header) :]):
-                raise ExposureError(
-                    f"{place}: more cells than the header has; quote text that holds {delimiter!r}"
-                )
+                raise ExposureError(f"{place}: more cells than the header has; quote text that holds {delimiter!r}")
             if any(cell.strip() for cell in cells) and list(map(column_name, cells)) != header:
                 yield Row(place, dict.fromkeys(header) | dict(zip(header, cells, strict=False)))
     except csv.Error as error:
@@ -181,7 +184,5 @@ def _find_header(name: str, lines: list[str], layouts: tuple[Set[str], ...]) -> 
                 return skipped, delimiter, header
     wanted = ", ".join(sorted(layouts[0]))
     raise ExposureError(
-        f"{name} is not JSON, and has no header row with the columns {wanted}"
-        if lines
-        else f"{name} is empty"
+        f"{name} is not JSON, and has no header row with the columns {wanted}" if lines else f"{name} is empty"
     )

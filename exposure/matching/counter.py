@@ -71,9 +71,7 @@ class CoOccurrences:
         texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
         passages = [
             cut_passage(texts[number], (a, b), (c, d))
-            for number, (a, b, c, d) in zip(
-                document.tolist(), (spans - edges[document] - 1).T.tolist(), strict=True
-            )
+            for number, (a, b, c, d) in zip(document.tolist(), (spans - edges[document] - 1).T.tolist(), strict=True)
         ]
         columns = dict(zip(Passage._fields, map(list, zip(*passages, strict=True)), strict=True))
         self._passages.append(
@@ -113,9 +111,7 @@ class CoOccurrences:
             {
                 "site": documents.sites(),
                 "doc_hash": hashes,
-                "entities": _lists(
-                    hits.document[first], self._plan.key_of_entity[hits.entity[first]], hashes
-                ),
+                "entities": _lists(hits.document[first], self._plan.key_of_entity[hits.entity[first]], hashes),
                 "so": _lists(pairs.document, item_keys, hashes),
                 "sro": _lists(pairs.document[pairs.has_cue], item_keys[pairs.has_cue], hashes),
             }

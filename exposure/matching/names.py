@@ -76,9 +76,7 @@ class NameIndex:
         self._forms_by_pattern = np.argsort(pattern_of, kind="stable")
         self._pattern_bounds = bounds(np.array(pattern_of, np.int64)[self._forms_by_pattern], len(patterns))
         capitals = np.array([spelling.last_capital(core) for core in cores], np.int32)[self._forms_by_pattern]
-        least, most = (
-            each.reduceat(capitals, self._pattern_bounds[:-1]) for each in (np.minimum, np.maximum)
-        )
+        least, most = (each.reduceat(capitals, self._pattern_bounds[:-1]) for each in (np.minimum, np.maximum))
         self._last_capital = np.where(least == most, least, 0)
 
     @cached_property
@@ -139,9 +137,7 @@ class NameIndex:
         )
         real[others] = [spelling.spells(batch.raw[a:b].decode(), core) for a, b, core in spans]
         for index in np.flatnonzero(real & self._has_signs[form]):
-            real[index] = spelling.has_signs(
-                *_context(batch, start[index], end[index]), *self._signs[form[index]]
-            )
+            real[index] = spelling.has_signs(*_context(batch, start[index], end[index]), *self._signs[form[index]])
         return self._entity_of[form[real]], start[real], end[real]
 
     def _matches(self, text: bytes) -> Ints:

@@ -63,9 +63,7 @@ def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -
 
     def has_cue(end: Ints, margin: int) -> Flags:
         low, high = (hits.start[left] - margin).clip(min=0), (end + margin).clip(max=size)
-        return np.searchsorted(cues.start, pair * size + low) < np.searchsorted(
-            cues.start, pair * size + high
-        )
+        return np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
 
     cued = has_cue(furthest_end, size if window is None else CUE_MARGIN)
     gap, breaks = hits.start[right] - hits.end[left], batch.sentence_breaks()

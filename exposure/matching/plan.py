@@ -79,9 +79,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue) -> tuple[Plan, pa.Table]:
 
     subjects, objects, cues = np.array(triples, np.int64).reshape(-1, 3).T
     entities = [*numbers, *(Named(tuple(cue.lower() for cue in cue_set)) for cue_set in cue_sets)]
-    entity_keys = [
-        key("\0".join((*each.names, str(each.is_person)))) if each.names else -1 for each in numbers
-    ]
+    entity_keys = [key("\0".join((*each.names, str(each.is_person)))) if each.names else -1 for each in numbers]
     key_of_entity = np.array(entity_keys + [-1] * len(cue_sets), np.int64)
     item_keys = np.array([key(item_id) for item_id in items["item_id"].to_pylist()], np.int64)
     uses = np.bincount(np.concatenate([subjects, objects]))

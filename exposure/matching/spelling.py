@@ -35,9 +35,7 @@ def split_signs(name: str) -> tuple[str, str, str]:
 
 
 def normalise(text: str) -> str:
-    return _AFTER_AN_INITIAL.sub(
-        "", " ".join(unicodedata.normalize("NFC", text).translate(_SAME_SIGN).split())
-    )
+    return _AFTER_AN_INITIAL.sub("", " ".join(unicodedata.normalize("NFC", text).translate(_SAME_SIGN).split()))
 
 
 def last_capital(name: str) -> int:
@@ -65,9 +63,7 @@ def spells(text: str, name: str) -> bool:
 
 
 def has_signs(before: str, after: str, leading: str, trailing: str) -> bool:
-    before, after, leading, trailing = (
-        each.translate(_SAME_SIGN) for each in (before, after, leading, trailing)
-    )
+    before, after, leading, trailing = (each.translate(_SAME_SIGN) for each in (before, after, leading, trailing))
     return before.endswith(leading) and after.startswith(trailing)
 
 

@@ -42,12 +42,8 @@ def load_generation_config(name: str, revision: str) -> Any:
     return _load("GenerationConfig", name, revision)
 
 
-def load_model(
-    auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any
-) -> Any:
-    model = _load(
-        auto_class, name, revision, trust_remote_code=trust_remote_code, use_safetensors=True, **options
-    )
+def load_model(auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any) -> Any:
+    model = _load(auto_class, name, revision, trust_remote_code=trust_remote_code, use_safetensors=True, **options)
     return model.eval()
 
 

@@ -26,15 +26,11 @@ def print_evidence(
     console.print(_safe(f"{item['subject']} | {item['relation']} | {item['object']}"), style="bold")
     sites = "" if counts["sites"] is None else f"; both names on {counts['sites']:,} sites"
     console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
-    table = Table(
-        "", Column("documents", justify="right"), Column("distinct", justify="right"), box=box.SIMPLE_HEAD
-    )
+    table = Table("", Column("documents", justify="right"), Column("distinct", justify="right"), box=box.SIMPLE_HEAD)
     for column, label in _COUNTS.items():
         table.add_row(label, _number(counts[column]), _number(counts[f"distinct_{column}"]))
     table.add_row("support (95%)", _support(counts, ""), _support(counts, "distinct_"))
-    table.add_row(
-        "strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"])
-    )
+    table.add_row("strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"]))
     console.print(table)
     for column, label in (("common_names", "Too common to mean much"), ("ignored_names", "Not searched for")):
         if counts[column]:
@@ -42,9 +38,7 @@ def print_evidence(
     for row in passages:
         verdict = {True: "states it", False: "does not state it", None: "no verdict"}[row["supported"]]
         why = row["reason"] or f"{row['score']:.2f}"
-        console.print(
-            _safe(f"{verdict} ({why}), {row['doc_id']}"), style="green" if row["supported"] else "red"
-        )
+        console.print(_safe(f"{verdict} ({why}), {row['doc_id']}"), style="green" if row["supported"] else "red")
         console.print(_highlighted(row, brackets=console.color_system is None), end="\n\n")
 
 

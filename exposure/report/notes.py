@@ -24,9 +24,7 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
         "Support 0 means none found, not unseen.",
     ]
     if items["source"] == "mined":
-        found.append(
-            "The facts were mined: each was seen at least once, and they lean to what the extractor finds."
-        )
+        found.append("The facts were mined: each was seen at least once, and they lean to what the extractor finds.")
     if "found_again" in items:
         found.append(
             f"Measured recall: count and verify found support for {percent(items['found_again'])} of them. "

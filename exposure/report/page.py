@@ -11,9 +11,7 @@ from exposure.report.plot import plot_strata
 
 
 def render_page(summary: Mapping[str, Any]) -> str:
-    environment = Environment(
-        loader=PackageLoader("exposure.report"), autoescape=True, undefined=StrictUndefined
-    )
+    environment = Environment(loader=PackageLoader("exposure.report"), autoescape=True, undefined=StrictUndefined)
     environment.filters.update(percent=percent, probability=probability, number="{:,}".format)
     plot = b64encode(plot_strata(summary["models"])).decode()
     return environment.get_template("index.html").render(summary=summary, plot=plot)

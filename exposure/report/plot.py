@@ -28,20 +28,14 @@ def plot_strata(models: Sequence[Mapping[str, Any]]) -> bytes:
             axes.spines[["top", "right"]].set_visible(False)
             axes.grid(axis="y", alpha=0.3)
         figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1))
-        figure.legend(
-            series, [model["model"] for model in models], loc="outside lower center", ncols=2, frameon=False
-        )
+        figure.legend(series, [model["model"] for model in models], loc="outside lower center", ncols=2, frameon=False)
         image = io.BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None})
     return image.getvalue()
 
 
 def _draw(axes: Any, rows: Sequence[Mapping[str, Any]], measure: str, strata: list[str], shift: float) -> Any:
-    points = {
-        strata.index(row["stratum"]) + shift: row[measure]
-        for row in rows
-        if row[measure]["value"] is not None
-    }
+    points = {strata.index(row["stratum"]) + shift: row[measure] for row in rows if row[measure]["value"] is not None}
     values = [point["value"] for point in points.values()]
     below = [max(point["value"] - point["low"], 0) for point in points.values()]
     above = [max(point["high"] - point["value"], 0) for point in points.values()]

@@ -29,15 +29,10 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         console.print(note, soft_wrap=True)
 
 
-def print_agreement(
-    results: Mapping[str, Mapping[str, Mapping[str, Estimate]]], without_verdict: int
-) -> None:
-    console = Console(markup=False, highlight=False, emoji=False, width=120)
-    for part, judges in results.items():
-        measures = next(iter(judges.values()))
-        table = Table("", *(f"{measure} (95%)" for measure in measures), box=box.SIMPLE_HEAD, pad_edge=False)
-        for judge, figures in judges.items():
-            table.add_row(judge, *map(probability, figures.values()))
-        console.print(f"{part}: {measures['accuracy']['n']:,} passages", table)
-    if without_verdict:
-        console.print(f'{without_verdict:,} candidates got no verdict, and count as "no".')
+def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> None:
+    """Every row has the same measures."""
+    measures = next(iter(rows.values()))
+    table = Table("", *(f"{measure} (95%)" for measure in measures), box=box.SIMPLE_HEAD, pad_edge=False)
+    for name, figures in rows.items():
+        table.add_row(name, *(f"{probability(each)}, n={each['n']:,}" for each in figures.values()))
+    Console(markup=False, highlight=False, emoji=False, width=160).print(title, table)

@@ -58,9 +58,7 @@ def run(study: Study) -> None:
     stored = study.store.read("answers", where=mine).to_pylist()
     wanted, unit = set(questions["question_id"].to_pylist()), examiner.unit
     kept = [
-        row
-        for row in stored
-        if row["unit"] == unit and row["question_id"] in wanted and row["error"] != UNAVAILABLE
+        row for row in stored if row["unit"] == unit and row["question_id"] in wanted and row["error"] != UNAVAILABLE
     ]
     answered = {row["question_id"] for row in kept}
     pending = [
@@ -73,9 +71,7 @@ def run(study: Study) -> None:
         return
 
     runner = settings.answer.runner
-    in_spark = runner == "spark" or (
-        runner == "auto" and settings.model.engine == "vllm" and _has_cluster(study)
-    )
+    in_spark = runner == "spark" or (runner == "auto" and settings.model.engine == "vllm" and _has_cluster(study))
     lots = (_in_spark if in_spark else _here)(study, examiner, pending) if pending else iter(())
     # Old answers go only once the engine has given new ones, so that a mistyped setting loses nothing.
     first = next(lots, [])
@@ -132,9 +128,5 @@ def _in_spark(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[
     with progress("answer", len(pending), "prompts") as update:
         for first in range(0, len(pending), per_round):
             share = pending[first : first + per_round]
-            yield (
-                study.spark.sparkContext.parallelize(share, min(engines, len(share)))
-                .mapPartitions(task)
-                .collect()
-            )
+            yield (study.spark.sparkContext.parallelize(share, min(engines, len(share))).mapPartitions(task).collect())
             update(first + per_round)

@@ -18,15 +18,8 @@ def run(study: Study) -> None:
         raise ExposureError("there is nothing to ask: every question would contain its own answer")
     record = Record.plan("ask", [current_items(study)], fingerprint(questions))
     with study.records.writing(record) as details:
-        rows = [
-            question | {"stratum": study.strata.of(support[question["item_id"]])} for question in questions
-        ]
+        rows = [question | {"stratum": study.strata.of(support[question["item_id"]])} for question in questions]
         study.store.replace("questions", rows)
         dropped = len(items) - len(questions)
-        details.update(
-            questions=len(questions), dropped={"question_contains_answer": dropped} if dropped else {}
-        )
-    say(
-        f"ask: {len(questions):,} questions"
-        + (f"; {dropped:,} more would contain their answer" if dropped else "")
-    )
+        details.update(questions=len(questions), dropped={"question_contains_answer": dropped} if dropped else {})
+    say(f"ask: {len(questions):,} questions" + (f"; {dropped:,} more would contain their answer" if dropped else ""))

@@ -70,9 +70,7 @@ def run(study: Study) -> None:
         waiting = set(chosen) - counted
         if pending := [shard for shard in shards if shard.name in waiting]:
             _count(study, pending, spark.sparkContext.broadcast(plan), ledger)
-        study.frames.replace(
-            "candidates", candidates.sample_of(study.frames, chosen, settings.count.candidates)
-        )
+        study.frames.replace("candidates", candidates.sample_of(study.frames, chosen, settings.count.candidates))
         details.update(shards=chosen, counted=sorted(counted | waiting), corpus_shards=names)
         details.update(window=settings.count.window, candidates=settings.count.candidates)
     documents = total_tally(study.store, "count", chosen).get("documents", 0)
@@ -100,9 +98,7 @@ def _sums(*columns: str) -> list[Column]:
     return [F.sum(column).alias(column) for column in columns]
 
 
-def _visit(
-    plan: Broadcast[Plan], settings: Settings, batches: Iterator[Documents], tally: Counter[str]
-) -> scan.Found:
+def _visit(plan: Broadcast[Plan], settings: Settings, batches: Iterator[Documents], tally: Counter[str]) -> scan.Found:
     counter = CoOccurrences(plan.value, settings.count.window, settings.count.candidates, settings.seed)
     shard = ""
 

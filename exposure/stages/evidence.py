@@ -20,23 +20,15 @@ def show_evidence(settings: Settings, subject: str) -> None:
     records.require("count")
     shards = records.require("verify").details["shards"]
     if settings.corpus.is_narrowed:
-        raise ExposureError(
-            "evidence shows the shards that verify last saw; choose others with `exposure verify`"
-        )
+        raise ExposureError("evidence shows the shards that verify last saw; choose others with `exposure verify`")
     item_ids = _find(store, subject)
     chosen = one_of("item_id", item_ids[:_MAX_FACTS])
-    items, support = (
-        store.read(table, where=chosen).sort_by("item_id").to_pylist() for table in ("items", "support")
-    )
+    items, support = (store.read(table, where=chosen).sort_by("item_id").to_pylist() for table in ("items", "support"))
     passages = (
-        store.read("evidence", where=chosen)
-        .sort_by([("score", "descending"), ("rank", "ascending")])
-        .to_pylist()
+        store.read("evidence", where=chosen).sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist()
     )
     for item, counts in zip(items, support, strict=True):
-        print_evidence(
-            item, counts, [row for row in passages if row["item_id"] == item["item_id"]], len(shards)
-        )
+        print_evidence(item, counts, [row for row in passages if row["item_id"] == item["item_id"]], len(shards))
     if len(item_ids) > _MAX_FACTS:
         print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
 

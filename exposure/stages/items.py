@@ -35,14 +35,11 @@ def items_to_count(study: Study) -> Record:
         return current_items(study)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    several = sorted(name for name, relation in study.catalogue.relations.items() if relation.several)
-    record = Record.plan(
-        "items", [records["extract"]], settings.items.sample, settings.seed, settings.strata, several
-    )
+    record = Record.plan("items", [records["extract"]], settings.items.model_dump(), settings.seed, settings.strata)
     if not study.records.is_done(record):
         from exposure.stages.sampling import sample_facts
 
-        items, dropped = sample_facts(study, several)
+        items, dropped = sample_facts(study, records["extract"].details["aliases"])
         if not items:
             raise ExposureError("extract found no fact to ask about; give a larger corpus, or items.path")
         _store(study, record, _table(items), source="mined", dropped=dropped)

@@ -5,8 +5,6 @@ from collections import Counter
 from importlib.metadata import version
 from typing import Any
 
-import fsspec
-
 from exposure.analysis.intervals import rate
 from exposure.analysis.summary import summarise_models
 from exposure.errors import ExposureError
@@ -43,10 +41,8 @@ def run(study: Study) -> None:
         "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
         "index.html": render_page(summary),
     }
-    filesystem, folder = fsspec.core.url_to_fs(study.store.path("report"))
-    filesystem.makedirs(folder, exist_ok=True)
     for name, text in files.items():
-        filesystem.pipe_file(f"{folder}/{name}", text.encode())
+        study.store.write_file(f"report/{name}", text.encode())
     print_summary(summary)
     say(f"report: {study.store.path('report')}/index.html, and summary.json beside it")
 
@@ -106,7 +102,5 @@ def _dropped(study: Study, records: dict[str, Record]) -> dict[str, dict[str, in
             name.removeprefix("dropped_"): n for name, n in tally.items() if name.startswith("dropped_")
         }
     if "verify" in records:
-        dropped["verify"] = Counter(
-            study.store.read("evidence", ["reason"], "score IS NULL")["reason"].to_pylist()
-        )
+        dropped["verify"] = Counter(study.store.read("evidence", ["reason"], "score IS NULL")["reason"].to_pylist())
     return {stage: dict(reasons) for stage, reasons in dropped.items() if reasons}

@@ -21,31 +21,19 @@ def run(study: Study) -> None:
     items = current_items(study)
     if study.settings.answers.path is not None:
         _import_answers(study, study.settings.answers.path)
-    answers = (
-        study.store.read("answers")
-        .sort_by([("model", "ascending"), ("question_id", "ascending")])
-        .to_pylist()
-    )
+    answers = study.store.read("answers").sort_by([("model", "ascending"), ("question_id", "ascending")]).to_pylist()
     if not answers:
-        raise ExposureError(
-            "there are no answers to score; run `exposure answer` first, or give answers.path"
-        )
+        raise ExposureError("there are no answers to score; run `exposure answer` first, or give answers.path")
     questions = _questions_by_id(study)
     scores = [
-        _score(answer, questions[answer["question_id"]])
-        for answer in answers
-        if answer["question_id"] in questions
+        _score(answer, questions[answer["question_id"]]) for answer in answers if answer["question_id"] in questions
     ]
     if not scores:
-        raise ExposureError(
-            "the stored answers are to other questions; run `exposure ask` and `exposure answer`"
-        )
+        raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
     with study.records.writing(Record.plan("score", [items])) as details:
         study.store.replace("scores", scores)
         stale = len(answers) - len(scores)
-        details.update(
-            answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {}
-        )
+        details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})
     for model in dict.fromkeys(row["model"] for row in scores):
         marks = [row["em"] for row in scores if row["model"] == model and "em" in row]
         say(f"score: {model} has {sum(marks):,.0f} of {len(marks):,} answers right")
@@ -76,8 +64,7 @@ def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:
 def _implied_questions(study: Study) -> dict[str, dict[str, Any]]:
     """By item id. Whoever made the answers chose what to ask, so no item is passed over here."""
     return {
-        item["item_id"]: write_question(item, study.catalogue)
-        or question_row(item, "given", item["question"])
+        item["item_id"]: write_question(item, study.catalogue) or question_row(item, "given", item["question"])
         for item in read_sorted(study).to_pylist()
     }
 
@@ -103,7 +90,5 @@ def _import_answers(study: Study, path: str) -> None:
     models = one_of("model", {model for model, _ in rows})
     clashing = study.store.read("answers", ["model"], f"{models} AND NOT {one_of('engine', [IMPORTED])}")
     if len(clashing):
-        raise ExposureError(
-            f"the store has its own answers from {clashing['model'][0]}; give these another `model`"
-        )
+        raise ExposureError(f"the store has its own answers from {clashing['model'][0]}; give these another `model`")
     study.store.replace("answers", list(rows.values()), models)

@@ -33,9 +33,7 @@ def support(frames: Frames, documents: DataFrame) -> DataFrame:
         found = documents.select(F.explode(column).alias(key), "copies").groupBy(key)
         return found.agg(F.sum("copies").alias(name), F.count("*").alias(f"distinct_{name}"))
 
-    sites = documents.select(F.explode("so").alias("item_key"), "sites").withColumn(
-        "site", F.explode("sites")
-    )
+    sites = documents.select(F.explode("so").alias("item_key"), "sites").withColumn("site", F.explode("sites"))
     has_sites = not documents.where(F.size("sites") > 0).isEmpty()
     counted = (
         frames.read("item_keys")
@@ -51,12 +49,8 @@ def support(frames: Frames, documents: DataFrame) -> DataFrame:
     known = {"subject_frequency": subject, "object_frequency": object_}
     known |= dict.fromkeys(("lexical_so", "lexical_sro"), subject & object_)
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
-    known |= {"sites": F.lit(has_sites)} | dict.fromkeys(
-        ("verified", "supported", *_SAMPLE_SUMS), F.lit(True)
-    )
-    filled = counted.withColumns(
-        {name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()}
-    )
+    known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported", *_SAMPLE_SUMS), F.lit(True))
+    filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
     return map_arrow(filled, _estimate, SCHEMAS["support"])
 
 

@@ -101,14 +101,10 @@ def _judge_new(study: Study, claims: DataFrame, panel: Panel, verifier: str) -> 
                 share = pending.where(F.pmod(F.xxhash64("claim_id"), rounds) == number).repartition(tasks)
                 study.frames.append("verdicts", map_arrow(share, judge, SCHEMAS["verdicts"]))
                 if len(study.store.read("verdicts", ["claim_id"], failed)):
-                    raise ExposureError(
-                        "the verifier's server stopped answering; run the same command to resume"
-                    )
+                    raise ExposureError("the verifier's server stopped answering; run the same command to resume")
 
 
-def _judge(
-    panel: Panel, catalogue: Catalogue, verifier: str, done: Accumulator[float], batches: Batches
-) -> Batches:
+def _judge(panel: Panel, catalogue: Catalogue, verifier: str, done: Accumulator[float], batches: Batches) -> Batches:
     if "llm" in panel.settings.verifiers:
         claim_gpus(panel.settings.model)
     with panel.open() as judge:

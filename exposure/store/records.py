@@ -65,8 +65,6 @@ class Records:
 
     def _stored(self) -> dict[str, Record]:
         return {
-            row["stage"]: Record(
-                **row | {"inputs": json.loads(row["inputs"]), "details": json.loads(row["details"])}
-            )
+            row["stage"]: Record(**row | {"inputs": json.loads(row["inputs"]), "details": json.loads(row["details"])})
             for row in self._store.read("stages").to_pylist()
         }

@@ -28,10 +28,15 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("score", _REAL),
         ("subject relation property object shard", _TEXT),
         ("row doc_hash", _INT),
+        ("extractors", _TEXTS),
     ),
     "facts": _columns(
         ("fact_id subject relation property object", _TEXT),
         ("documents distinct_documents mentions", _INT),
+        ("score", _REAL),
+        ("contested", _FLAG),
+        ("rivals", _TEXTS),
+        ("rival_documents", _INTS),
     ),
     "items": _columns(
         ("item_id subject relation object question", _TEXT),
@@ -48,9 +53,7 @@ SCHEMAS: dict[str, pa.Schema] = {
     "shard_candidates": _columns(*_PASSAGE),
     "candidates": _columns(*_PASSAGE, ("rank", _INT)),
     "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
-    "evidence": _columns(
-        *_PASSAGE, ("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT)
-    ),
+    "evidence": _columns(*_PASSAGE, ("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT)),
     "support": _columns(
         ("item_id", _TEXT),
         ("lexical_so lexical_sro", _INT),
@@ -61,9 +64,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("distinct_support distinct_support_low distinct_support_high distinct_support_strength", _REAL),
         ("common_names ignored_names", _TEXTS),
     ),
-    "questions": _columns(
-        ("question_id item_id kind condition stratum question", _TEXT), ("answers", _TEXTS)
-    ),
+    "questions": _columns(("question_id item_id kind condition stratum question", _TEXT), ("answers", _TEXTS)),
     "answers": _columns(
         ("question_id item_id model protocol", _TEXT),
         ("run", _INT),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+import fsspec
 import pyarrow as pa
 from deltalake import DeltaTable, write_deltalake
 
@@ -29,9 +30,7 @@ class Store:
         self.folder = None if "://" in location else Path(location).expanduser().resolve()
         self.location = str(self.folder or location.rstrip("/"))
         if self.folder and (sign := _UNSAFE_IN_A_PATH.search(self.location)):
-            raise ExposureError(
-                f"the store {self.location} has {sign[0]} in its path, which Delta cannot take"
-            )
+            raise ExposureError(f"the store {self.location} has {sign[0]} in its path, which Delta cannot take")
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"
@@ -56,9 +55,7 @@ class Store:
         table = DeltaTable(self._uri(name))
         version = table.metadata().configuration.get(FORMAT_PROPERTY)
         if version is None:
-            raise ExposureError(
-                f"{self.path(name)} is a Delta table of another program; choose another store"
-            )
+            raise ExposureError(f"{self.path(name)} is a Delta table of another program; choose another store")
         if int(version) > FORMAT_VERSION:
             raise ExposureError(
                 f"{self.path(name)} has format {version}, and this release reads up to {FORMAT_VERSION}; "
@@ -91,9 +88,16 @@ class Store:
         merge = self.open(name).merge(rows, f"old.{on} = new.{on}", source_alias="new", target_alias="old")
         merge.when_matched_update(changes).execute()
 
-    def _write(
-        self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None
-    ) -> None:
+    def has_file(self, name: str) -> bool:
+        filesystem, path = fsspec.core.url_to_fs(self.path(name))
+        return filesystem.exists(path)
+
+    def write_file(self, name: str, content: bytes) -> None:
+        filesystem, path = fsspec.core.url_to_fs(self.path(name))
+        filesystem.makedirs(path.rpartition("/")[0], exist_ok=True)
+        filesystem.pipe_file(path, content)
+
+    def _write(self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None) -> None:
         schema = SCHEMAS[name]
         if not isinstance(rows, pa.Table):
             rows = pa.Table.from_pylist(list(rows), schema)

@@ -9,9 +9,7 @@ from exposure.analysis.support import Sample, estimate_support
 
 
 def support(documents, verified, supported):
-    documents, verified, supported = (
-        np.atleast_1d(each).astype(float) for each in (documents, verified, supported)
-    )
+    documents, verified, supported = (np.atleast_1d(each).astype(float) for each in (documents, verified, supported))
     return estimate_support(documents, Sample(verified, verified, supported, 0.8 * supported))
 
 
@@ -41,12 +39,8 @@ def test_the_interval_covers_the_truth(documents, share):
 
 
 def test_rates_and_means():
-    assert rate([1] * 8 + [0] * 2, 5) == pytest.approx(
-        {"n": 10, "value": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4
-    )
-    assert mean([0.4, 0.5, 0.6], 3) == pytest.approx(
-        {"n": 3, "value": 0.5, "low": 0.2516, "high": 0.7484}, abs=1e-4
-    )
+    assert rate([1] * 8 + [0] * 2, 5) == pytest.approx({"n": 10, "value": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert mean([0.4, 0.5, 0.6], 3) == pytest.approx({"n": 3, "value": 0.5, "low": 0.2516, "high": 0.7484}, abs=1e-4)
     assert rate([0] * 4, 5)["value"] is None and mean([], 1)["value"] is None
 
 

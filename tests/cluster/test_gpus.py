@@ -24,9 +24,7 @@ def five_gpus(monkeypatch):
 
 def test_one_engine_for_each_set_of_gpus():
     assert gpus.engine_count(spark("local[*]"), MODEL) == 2
-    cluster = spark(
-        "yarn", task_resource_gpu_amount="2", executor_resource_gpu_amount="4", executor_instances="3"
-    )
+    cluster = spark("yarn", task_resource_gpu_amount="2", executor_resource_gpu_amount="4", executor_instances="3")
     assert gpus.engine_count(cluster, MODEL) == 6
     with pytest.raises(ExposureError, match=r"spark\.task\.resource\.gpu\.amount=2"):
         gpus.engine_count(spark("yarn"), MODEL)

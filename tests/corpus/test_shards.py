@@ -15,11 +15,7 @@ def corpus(path, **changes):
 
 
 def batches(path, target_bytes=10**9):
-    return [
-        batch
-        for split in split_shards(list_shards(corpus(path)), target_bytes)
-        for batch in read_split(split)
-    ]
+    return [batch for split in split_shards(list_shards(corpus(path)), target_bytes) for batch in read_split(split)]
 
 
 def test_names_are_relative_paths_and_strays_are_ignored(tmp_path):
@@ -37,9 +33,7 @@ def test_every_row_is_read_once_however_the_file_is_split(tmp_path, target_bytes
     texts = [f"document {number}" for number in range(23)]
     found = batches(write_shard(tmp_path / "shard_7.parquet", texts, rows_per_group=4), target_bytes)
     assert [text for batch in found for text in batch.texts.to_pylist()] == texts
-    assert [doc_id for batch in found for doc_id in batch.doc_ids()] == [
-        f"shard_7_{row}" for row in range(23)
-    ]
+    assert [doc_id for batch in found for doc_id in batch.doc_ids()] == [f"shard_7_{row}" for row in range(23)]
 
 
 def test_ids_sites_and_odd_text(tmp_path):

@@ -16,7 +16,7 @@ def test_a_relation_has_several_names(name):
 @pytest.mark.parametrize(
     ("name", "templates", "statement", "cues"),
     [
-        ("official_language", [], "The official language of A is B.", ("official", "language")),
+        ("national_flower", [], "The national flower of A is B.", ("national", "flower")),
         ("ownedBy", [], "A is owned by B.", ("owned",)),
         ("treats", [], "A treats B.", ("treats",)),
         ("P177", ["The [X] crosses the [Y] ."], "The A crosses the B.", ("crosses",)),
@@ -41,13 +41,25 @@ def test_a_file_adds_a_relation(tmp_path):
     assert Catalogue.load([str(file)]).find("twin").cues == ("twinned",)
 
 
+def test_a_term_list_in_a_file_of_its_own(tmp_path):
+    (tmp_path / "drugs.txt").write_text("aspirin|ASA\n\nvitamin B12\nno\n")
+    (file := tmp_path / "mine.yaml").write_text("terms: {DRUG: drugs.txt}")
+    found = Catalogue.load([str(file)]).terms["DRUG"].find("😀 ASA, asa and Vitamin B12")
+    assert [(each.start, each.end, each.name) for each in found] == [(2, 5, "aspirin"), (15, 26, "vitamin B12")]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (ENTRY + ", colour: red}", "twin: colour"),
         (ENTRY + ", patterns: ['{subject} ( {object}']}", "bad regular expression"),
-        (ENTRY + ", patterns: ['{subject} {verb} {object}']}", "unknown slot"),
+        (ENTRY + ", patterns: ['{subject} {deed} {object}']}", "unknown slot"),
         (ENTRY + ", gate: ['(?<=a)b']}", "bad regular expression"),
+        (ENTRY + ", patterns: ['{subject} twins']}", "needs {subject} and {object}"),
+        (ENTRY + ", subject: TOWN}", "no type TOWN"),
+        (ENTRY + ", inverse: nothing}", "its inverse"),
+        ("terms: {PERSON: [a]}", "must be a new type"),
+        ("terms: {DRUG: missing.txt}", "missing.txt"),
         ("- a list", "must map"),
         ("a: [", "cannot be read"),
     ],

@@ -57,9 +57,7 @@ def test_the_format_is_recognised_from_the_content(tmp_path, data):
     st.sampled_from(",;\t"),
 )
 def test_cells_survive(cells, delimiter):
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(
-        [["a", "b"], *(["x", cell] for cell in cells)]
-    )
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([["a", "b"], *(["x", cell] for cell in cells)])
     rows = read_rows("file", text.getvalue().encode(), ({"a", "b"},))
     assert [row.optional("b") or "" for row in rows] == [cell.strip() for cell in cells]
 
@@ -147,9 +145,7 @@ def test_lama(tmp_path):
 def test_exposureqa(tmp_path):
     questions = {"complex": "Hard?", "simple": "Easy?", "template_based": "Plain?"}
     entry = {"sub": "Tides", "rel": "author", "obj": "Bo Wu", "questions": questions, "entity_popularity": 3}
-    file = write_lines(
-        tmp_path / "exposureQA.json", [{"Dolma": {"Q1": entry}, "C4": {"Q1": entry, "Q2": entry}}]
-    )
+    file = write_lines(tmp_path / "exposureQA.json", [{"Dolma": {"Q1": entry}, "C4": {"Q1": entry, "Q2": entry}}])
     first, _ = read(file)
     assert (first.item_id, first.question, first.subject_popularity) == ("Q1", "Easy?", 3)
     assert dict(zip(first.wording_kinds, first.wordings, strict=True)) == questions

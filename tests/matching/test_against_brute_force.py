@@ -35,18 +35,14 @@ WORDS = [
 ]
 WORDS += ["Most", "most", "poet", "Poet", "Ada Byron", "Byron", "born", "capital", "é", "x" * 140]
 GAPS = [" ", " ", " ", "  ", "\n", "\n\n", "\xa0", ", ", ". ", "’s ", "😀", "\0", ""]
-TEXTS = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)).map("".join), max_size=12).map(
-    "".join
-)
+TEXTS = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)).map("".join), max_size=12).map("".join)
 
 
 def occurrences(name, text):
     def letter(each):
         if each == " ":
             return r"(?:[ \xa0]+|[ \xa0]*\n[ \xa0]*)"
-        forms = {
-            unicodedata.normalize(form, case) for form in ("NFC", "NFD") for case in (each, each.upper())
-        }
+        forms = {unicodedata.normalize(form, case) for form in ("NFC", "NFD") for case in (each, each.upper())}
         return f"(?:{'|'.join(forms)})"
 
     pattern = rf"(?<![\w\u0308]){''.join(map(letter, name))}(?![\w\u0308])"
@@ -98,15 +94,11 @@ def smallest(passages, size):
     return [[row for row in ordered if row["item_id"] == item["item_id"]][:size] for item in FACTS]
 
 
-@given(
-    st.lists(TEXTS, min_size=1, max_size=10), st.lists(st.integers(0, 10)), st.sampled_from([1, 8, 200, None])
-)
+@given(st.lists(TEXTS, min_size=1, max_size=10), st.lists(st.integers(0, 10)), st.sampled_from([1, 8, 200, None]))
 def test_counts_and_samples_under_any_partitioning(texts, cuts, window):
     so, sro, passages = in_parts(texts, cuts, window, size=2)
     for item in FACTS:
-        expected = [
-            sum(column) for column in zip(*(reference(item, text, window) for text in texts), strict=True)
-        ]
+        expected = [sum(column) for column in zip(*(reference(item, text, window) for text in texts), strict=True)]
         assert [so[item["item_id"]], sro[item["item_id"]]] == expected, item["item_id"]
 
     everything = in_parts(texts, [], window, size=len(texts))[2]
@@ -116,9 +108,7 @@ def test_counts_and_samples_under_any_partitioning(texts, cuts, window):
         text, item = texts[row["row"]], next(each for each in FACTS if each["item_id"] == row["item_id"])
         assert text[row["start"] : row["end"]] == row["passage"]
         for role in ("subject", "object"):
-            assert (row["start"] + row[f"{role}_start"], row["start"] + row[f"{role}_end"]) in side(
-                item, role, text
-            )
+            assert (row["start"] + row[f"{role}_start"], row["start"] + row[f"{role}_end"]) in side(item, role, text)
 
 
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=4))

@@ -87,10 +87,7 @@ def test_names_do_not_join_across_documents():
 )
 def test_a_surname_counts_once_the_full_name_has_appeared(opening, later, expected):
     text = opening + " filler" * 100 + ". " + later
-    assert (
-        bool(count([fact("Abraham Lincoln", "place of birth", "Kentucky")], [text], window=100)[0])
-        == expected
-    )
+    assert bool(count([fact("Abraham Lincoln", "place of birth", "Kentucky")], [text], window=100)[0]) == expected
 
 
 def test_only_people_have_surnames():

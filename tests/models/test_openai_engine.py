@@ -38,9 +38,7 @@ def test_passing_failures_are_retried():
 
 def test_a_bad_prompt_costs_only_itself_and_never_shows_the_key():
     def reply(prompt, key):
-        return {"long": (400, "maximum context length is 8"), "odd": (400, f"no: {key}")}.get(
-            prompt, (200, "fine")
-        )
+        return {"long": (400, "maximum context length is 8"), "odd": (400, f"no: {key}")}.get(prompt, (200, "fine"))
 
     with serve(reply) as server:
         long, odd, good = generate(server, ["long", "odd", "good"])

@@ -21,9 +21,7 @@ def test_a_batch_gives_what_a_plain_forward_pass_gives(name):
 
     settings = load_settings(["model=transformers", f"model.name={name}"]).model
     with open_engine(settings, resolve_revision(settings)) as engine:
-        *answers, too_long = engine.generate(
-            [make_prompt("closed_book", question=text) for text in QUESTIONS], 12
-        )
+        *answers, too_long = engine.generate([make_prompt("closed_book", question=text) for text in QUESTIONS], 12)
     assert (too_long.text, too_long.error) == (None, "prompt_too_long")
     assert ("<|im_start|>" in answers[0].prompt) == (name == CHAT_MODEL)
 

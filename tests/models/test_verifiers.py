@@ -46,10 +46,7 @@ def test_what_is_support(verifiers):
 def test_a_real_language_model_gives_verdicts():
     """This model is too small to be right. It shows that prompt, engine and parser fit together."""
     verdicts = judge("llm")[:4]
-    assert (
-        all(0 < verdict.score < 1 for verdict in verdicts)
-        and len({verdict.score for verdict in verdicts}) == 4
-    )
+    assert all(0 < verdict.score < 1 for verdict in verdicts) and len({verdict.score for verdict in verdicts}) == 4
 
 
 @pytest.mark.parametrize(
@@ -69,9 +66,7 @@ def test_combining():
     def scores(*values):
         return {name: Verdict(value) for name, value in zip(("cues", "nli", "llm"), values, strict=False)}
 
-    assert (
-        combine(scores(0.51, 0.51, 0.0), "vote").score > 0.5 > combine(scores(0.49, 0.49, 1.0), "vote").score
-    )
+    assert combine(scores(0.51, 0.51, 0.0), "vote").score > 0.5 > combine(scores(0.49, 0.49, 1.0), "vote").score
     assert combine(scores(0.9, 0.4), "vote").score > 0.5 > combine(scores(0.6, 0.1), "vote").score
     assert combine(scores(0.6, 0.9), "calibrated").score > combine(scores(0.6, 0.1), "calibrated").score
     assert combine(scores(0.9, 0.9) | {"llm": Verdict(None, "unparsable")}, "vote") == (None, "unparsable")

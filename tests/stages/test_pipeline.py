@@ -16,8 +16,7 @@ from exposure.store.tables import Store
 pytestmark = pytest.mark.slow
 
 FIRST = [
-    "😀 Hello there.\nAs you know 😀, Albert Einstein was born in Ulm. "
-    "Albert Einstein was born in Ulm, as I said.",
+    "😀 Hello there.\nAs you know 😀, Albert Einstein was born in Ulm. Albert Einstein was born in Ulm, as I said.",
     "Paris is the capital of France.",
     "Paris is the capital of France.",
     "Microsoft was founded by Bill Gates and Paul Allen.",
@@ -29,7 +28,7 @@ SECOND = [
     "We left Paris and cycled across France.",
     "Albert Einstein liked to sail. Einstein was born in Ulm.",
     "Bill Gates founded Microsoft.",
-    "The shop moved to an old mill in Kansas City, Kansas.",
+    "😀 " + "the shop grew, and " * 150 + "it moved to an old mill in Kansas City, Kansas.",
     "",
 ]
 PUBLIC_COLUMNS = {
@@ -69,9 +68,7 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def store(run, corpus, tmp_path_factory):
-    return run(
-        "run", tmp_path_factory.mktemp("store") / "my study", f"corpus.path={corpus}", "report.min_n=2"
-    )
+    return run("run", tmp_path_factory.mktemp("store") / "my study", f"corpus.path={corpus}", "report.min_n=2")
 
 
 def facts_of(store):
@@ -109,13 +106,8 @@ def test_facts_and_mentions(store):
 
 
 def test_support(store):
-    columns = (
-        "lexical_so lexical_sro support support_low support_high distinct_lexical_so distinct_support sites"
-    )
-    found = {
-        subject: [row[name] for name in columns.split()]
-        for subject, row in by_subject(store, "support").items()
-    }
+    columns = "lexical_so lexical_sro support support_low support_high distinct_lexical_so distinct_support sites"
+    found = {subject: [row[name] for name in columns.split()] for subject, row in by_subject(store, "support").items()}
     assert found == {
         "Albert Einstein": [3, 3, 2, 2, 2, 3, 2, 2],
         "France": [4, 3, 3, 3, 3, 3, 2, 2],
@@ -153,9 +145,7 @@ def test_evidence_needs_no_java(store):
     command = [sys.executable, "-m", "exposure", "evidence", "albert einstein", f"store={store.location}"]
     environment = os.environ | {"JAVA_HOME": "/nowhere", "COLUMNS": "200"}
     shown = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    assert (
-        "[[Einstein]] was born in [[Ulm]]" in shown and "does not state it (not_asserted), <urn:4>" in shown
-    )
+    assert "[[Einstein]] was born in [[Ulm]]" in shown and "does not state it (not_asserted), <urn:4>" in shown
 
 
 def test_spark_submit_with_spark_nlp_mines_the_same(corpus, tmp_path):

@@ -11,8 +11,8 @@ from helpers import count, fact, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.stages.validate import validate_support
 from exposure.store.ledger import Ledger
+from exposure.validation.support import validate_support
 
 pytestmark = pytest.mark.slow
 
@@ -67,19 +67,14 @@ def sample(store, table):
 def expected_sample(shards):
     """From one counter that sees all of these shards' documents, with no Spark, merging or thinning."""
     texts = [text for shard in shards for text in (texts_of(shard) + [""] * 10)[:110]]
-    return sorted(
-        row["doc_id"] for row in count([fact("Peru", "capital", "Lima", item_id="often")], texts, size=K)[1]
-    )
+    return sorted(row["doc_id"] for row in count([fact("Peru", "capital", "Lima", item_id="often")], texts, size=K)[1])
 
 
 def test_counts_are_exact_and_support_is_estimated(run, study):
     store = run("", study / "store")
     often, late, never, unsearchable = (by_item(store, "support")[item["id"]] for item in ITEMS)
     assert (often["lexical_so"], often["lexical_sro"], often["verified"]) == (400, 200, K)
-    assert (
-        often["support_low"] < 200 < often["support_high"]
-        and often["support"] == 400 * often["supported"] / K
-    )
+    assert often["support_low"] < 200 < often["support_high"] and often["support"] == 400 * often["supported"] / K
     assert (late["support"], late["distinct_support"], late["distinct_subject_frequency"]) == (3, 1, 1)
     assert (never["support"], never["subject_frequency"], never["object_frequency"], never["sites"]) == (
         0,
@@ -89,9 +84,7 @@ def test_counts_are_exact_and_support_is_estimated(run, study):
     )
     assert (unsearchable["support"], unsearchable["lexical_so"]) == (None, None)
     assert sample(store, "candidates") == expected_sample(range(4))
-    assert {row["item_id"]: row["stratum"] for row in store.read("questions").to_pylist()}[
-        "unsearchable"
-    ] == "unknown"
+    assert {row["item_id"]: row["stratum"] for row in store.read("questions").to_pylist()}["unsearchable"] == "unknown"
 
 
 def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
@@ -107,9 +100,7 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
     store = run("report", study / "store", "corpus.first_shards=1")
     assert [by_item(store, "support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
     assert sample(store, "evidence") == expected_sample([0])
-    assert (
-        by_item(store, "questions")["late"]["stratum"] == by_item(store, "answers")["late"]["stratum"] == "0"
-    )
+    assert by_item(store, "questions")["late"]["stratum"] == by_item(store, "answers")["late"]["stratum"] == "0"
     zero = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["strata"][0]
     assert (zero["n"], zero["correct"]) == (2, 1)
     page = Path(store.path("report/index.html")).read_text()
@@ -136,11 +127,7 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
     with pytest.raises(ExposureError, match="count has not finished"):
         run("ask", study / "store")
     store = run("count", study / "store", *keys(study))
-    rows = [
-        (row["shard"], row["lexical_so"])
-        for row in store.read("counts").to_pylist()
-        if row["item_id"] == "often"
-    ]
+    rows = [(row["shard"], row["lexical_so"]) for row in store.read("counts").to_pylist() if row["item_id"] == "often"]
     assert sorted(rows) == [("s0", 100), ("s1", 100), ("s3", 7)] and committed == ["s3", "s3"]
     with pytest.raises(ExposureError, match="verify is out of date"):
         run("ask", study / "store")
@@ -188,8 +175,6 @@ def test_validate_support(run, original, tmp_path):
         "Its capital is Lima.": True,
     }
     rows = [ITEMS[0] | {"text": text, "supported": label} for text, label in texts.items()]
-    labels = write_lines(
-        tmp_path / "labels.jsonl", [*rows, ITEMS[1] | {"text": "Nothing.", "supported": False}]
-    )
+    labels = write_lines(tmp_path / "labels.jsonl", [*rows, ITEMS[1] | {"text": "Nothing.", "supported": False}])
     found = validate_support(load_settings(["verify.verifiers=[cues]"]), str(labels))["all"]["cues"]
     assert [found[name]["value"] for name in ("accuracy", "precision", "recall")] == [0.75, 1, 0.5]

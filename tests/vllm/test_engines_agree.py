@@ -68,9 +68,7 @@ def assert_same(found, expected):
     [
         pytest.param(CHAT_MODEL, [], {"JAVA_HOME": "/nowhere"}, id="chat model with no JVM"),
         # Two rounds, so that a reused Spark worker has to start a second engine.
-        pytest.param(
-            BASE_MODEL, ["answer.runner=spark", "model.commit_every=3"], {}, id="base model inside Spark"
-        ),
+        pytest.param(BASE_MODEL, ["answer.runner=spark", "model.commit_every=3"], {}, id="base model inside Spark"),
     ],
 )
 def test_in_process(store, expected, name, overrides, environment):

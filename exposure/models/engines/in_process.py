@@ -49,12 +49,9 @@ class InProcessEngine(ABC):
         # A chat template writes its own start token; adding another would double it.
         tokens = [self._tokenizer(text, add_special_tokens=not self._chat)["input_ids"] for text in texts]
         completions = [
-            Completion(text, error=TOO_LONG if ids else EMPTY)
-            for text, ids in zip(texts, tokens, strict=True)
+            Completion(text, error=TOO_LONG if ids else EMPTY) for text, ids in zip(texts, tokens, strict=True)
         ]
-        fitting = [
-            index for index, ids in enumerate(tokens) if 0 < len(ids) <= self._context_length - max_tokens
-        ]
+        fitting = [index for index, ids in enumerate(tokens) if 0 < len(ids) <= self._context_length - max_tokens]
         continuations = self._continue([tokens[index] for index in fitting], max_tokens) if fitting else []
         for index, (answer, logprobs) in zip(fitting, continuations, strict=True):
             answer = answer[:-1] if answer and answer[-1] in self._end_tokens else answer

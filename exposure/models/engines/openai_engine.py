@@ -83,9 +83,7 @@ class OpenAIEngine:
             elif self._logprobs and "logprobs" in str(error):
                 self._logprobs = False
             else:
-                raise ExposureError(
-                    f"{where} refused model {self._settings.name}: {self._quote(error)}"
-                ) from None
+                raise ExposureError(f"{where} refused model {self._settings.name}: {self._quote(error)}") from None
             self._probe()
 
     def _complete(self, prompt: Prompt, max_tokens: int) -> Completion:
@@ -94,9 +92,7 @@ class OpenAIEngine:
         if self._logprobs:
             request["logprobs"] = True if self._chat else 1
         if self._chat:
-            reply = self._client.chat.completions.create(
-                messages=[{"role": "user", "content": prompt.chat}], **request
-            )
+            reply = self._client.chat.completions.create(messages=[{"role": "user", "content": prompt.chat}], **request)
         else:
             reply = self._client.completions.create(prompt=prompt.plain, stop=["\n"], **request)
         if not getattr(reply, "choices", None):

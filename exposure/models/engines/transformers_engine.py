@@ -31,17 +31,13 @@ class TransformersEngine(InProcessEngine):
     def _continue(self, prompts: list[list[int]], max_tokens: int) -> list[Continuation]:
         done: dict[int, Continuation] = {}
         for batch in self._batches(prompts):
-            done.update(
-                zip(batch, self._decode([prompts[index] for index in batch], max_tokens), strict=True)
-            )
+            done.update(zip(batch, self._decode([prompts[index] for index in batch], max_tokens), strict=True))
         return [done[index] for index in range(len(prompts))]
 
     def _batches(self, prompts: list[list[int]]) -> Iterator[list[int]]:
         waiting = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
         while waiting:
-            rows = max(
-                1, self._batch_size * _TOKENS_PER_ROW // max(len(prompts[waiting[0]]), _TOKENS_PER_ROW)
-            )
+            rows = max(1, self._batch_size * _TOKENS_PER_ROW // max(len(prompts[waiting[0]]), _TOKENS_PER_ROW))
             yield waiting[:rows]
             waiting = waiting[rows:]
 

@@ -1,25 +1,25 @@
 """A Hugging Face BERT or DistilBERT token classifier that runs in the JVM, on Spark NLP."""
 
-import warnings
+import json
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from exposure.errors import ExposureError
-from exposure.facts.entities import Entity
-from exposure.identity import fingerprint
-from exposure.models.hub import cache_folder, load_model, load_tokenizer
+from exposure.facts.types import Entity
+from exposure.models import onnx_export
 from exposure.models.taggers.transformer import join_words
 
 _ANNOTATORS = {"bert": "BertForTokenClassification", "distilbert": "DistilBertForTokenClassification"}
+# Spark NLP cuts a text at 512 tokens and says nothing, so it gets pieces that cannot have so many.
+_PIECE = r"(?s).{1,500}$|.{200,499}[,;]\s|.{1,499}\s|.{1,500}"
 
 
 def require_installed() -> None:
-    if not (find_spec("sparknlp") and find_spec("onnx")):
+    if not find_spec("sparknlp"):
         raise ExposureError("tagger=sparknlp needs the sparknlp extra: pip install '.[sparknlp]'")
 
 
@@ -28,9 +28,12 @@ def annotate(sentences: DataFrame, name: str, revision: str, batch_size: int) ->
     from pyspark.ml import Pipeline
     from sparknlp import annotator, base
 
-    folder = _export(name, revision)
+    folder = onnx_export.exported(name, revision)
+    kind = json.loads((folder / onnx_export.DESCRIPTION).read_text())["kind"]
+    if kind not in _ANNOTATORS:
+        raise ExposureError(f"tagger=sparknlp takes BERT and DistilBERT models, and {name} is {kind}")
     classifier = (
-        getattr(annotator, (folder / "annotator").read_text())
+        getattr(annotator, _ANNOTATORS[kind])
         .loadSavedModel(str(folder), sentences.sparkSession)
         .setInputCols("document", "tokens")
         .setOutputCol("tags")
@@ -39,7 +42,7 @@ def annotate(sentences: DataFrame, name: str, revision: str, batch_size: int) ->
         .setBatchSize(batch_size)
     )
     stages = [
-        base.DocumentAssembler().setInputCol("sentence").setOutputCol("document"),
+        base.DocumentAssembler().setInputCol("piece").setOutputCol("document"),
         # Words as BERT's own tokenizer sees them, so that both taggers give the same spans.
         annotator.Tokenizer()
         .setInputCols("document")
@@ -47,56 +50,26 @@ def annotate(sentences: DataFrame, name: str, revision: str, batch_size: int) ->
         .setTargetPattern(r"[\p{L}\p{M}\p{N}]+|[^\p{L}\p{M}\p{N}\p{Z}\s]"),
         classifier,
     ]
-    tagged = Pipeline(stages=stages).fit(sentences).transform(sentences)
-    word = "struct(tag.begin, tag.end, tag.result AS label, double(tag.metadata[tag.result]) AS score)"
-    return tagged.selectExpr(*sentences.columns, f"transform(tags, tag -> {word}) AS tags")
+    pieces = (
+        sentences.withColumn("pieces", F.regexp_extract_all("sentence", F.lit(_PIECE), 0))
+        .select("*", F.posexplode("pieces").alias("number", "piece"))
+        .withColumn("before", F.array_join(F.slice("pieces", 1, F.col("number")), ""))
+        .withColumn("shift", (F.octet_length(F.encode("before", "UTF-16BE")) / 2).cast("int"))
+    )
+    tagged = Pipeline(stages=stages).fit(pieces).transform(pieces)
+    word = (
+        "struct(tag.begin + shift AS begin, tag.end + shift AS end, tag.result AS label, "
+        "double(tag.metadata[tag.result]) AS score)"
+    )
+    return (
+        tagged.selectExpr(*sentences.columns, f"transform(tags, tag -> {word}) AS tags")
+        .groupBy(*sentences.columns)
+        .agg(F.array_sort(F.flatten(F.collect_list("tags"))).alias("tags"))
+    )
 
 
 def entities_of(sentence: str, tags: Iterable[Mapping[str, Any]]) -> list[Entity]:
     """Spark NLP counts UTF-16 units and includes the end, so an emoji shifts all that follows it."""
     position = [index for index, character in enumerate(sentence) for _ in range(1 + (character > "\uffff"))]
-    return join_words(
-        [Entity(position[tag["begin"]], position[tag["end"]] + 1, tag["label"], tag["score"]) for tag in tags]
-    )
-
-
-def _export(name: str, revision: str) -> Path:
-    """The model as Spark NLP imports it, made once. Spark NLP's own hub is not needed."""
-    folder = cache_folder("sparknlp") / fingerprint(name, revision)
-    (folder / "assets").mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "annotator").exists():
-            _write_model(name, revision, folder)
-    return folder
-
-
-def _write_model(name: str, revision: str, folder: Path) -> None:
-    import torch
-
-    tokenizer = load_tokenizer(name, revision)
-    model = load_model("AutoModelForTokenClassification", name, revision, attn_implementation="eager")
-    kind = model.config.model_type
-    if kind not in _ANNOTATORS:
-        raise ExposureError(f"tagger=sparknlp takes BERT and DistilBERT models, and {name} is {kind}")
-    example = tokenizer(["Two sentences of unequal length.", "Like this."], padding=True, return_tensors="pt")
-    inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "bert" else [])]
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            model,
-            (),
-            folder / "model.onnx",
-            kwargs={each: example[each] for each in inputs},
-            input_names=inputs,
-            output_names=["logits"],
-            dynamic_axes={each: {0: "batch", 1: "tokens"} for each in (*inputs, "logits")},
-            # Within what Spark NLP's ONNX Runtime 1.19 reads.
-            dynamo=False,
-            opset_version=17,
-        )
-    for file, numbered in (
-        ("vocab.txt", {number: token for token, number in tokenizer.get_vocab().items()}),
-        ("labels.txt", model.config.id2label),
-    ):
-        lines = "\n".join(numbered[number] for number in sorted(numbered))
-        (folder / "assets" / file).write_text(lines, encoding="utf-8")
-    (folder / "annotator").write_text(_ANNOTATORS[kind])
+    words = [Entity(position[tag["begin"]], position[tag["end"]] + 1, tag["label"], tag["score"]) for tag in tags]
+    return join_words(words)

@@ -1,56 +1,99 @@
-"""A Hugging Face token classifier that runs in the Python worker."""
+"""A Hugging Face token classifier that runs in the Python worker, on ONNX Runtime or on PyTorch."""
 
+import json
+import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 from statistics import fmean
-from typing import Any, Protocol
 
-from exposure.facts.entities import Entity
+import numpy as np
+from tokenizers import Encoding, Tokenizer
+
+from exposure.facts.types import Entity
+from exposure.models import onnx_export
 from exposure.models.hub import load_model, load_tokenizer
 
+# What does not fit the model is read in further windows, which overlap by this many tokens.
+_OVERLAP = 64
 
-class Tagger(Protocol):
-    def tag(self, sentences: Sequence[str]) -> list[list[Entity]]: ...
 
+class TransformerTagger(ABC):
+    def __init__(self, tokenizer: Tokenizer, labels: Sequence[str], max_tokens: int, batch_size: int) -> None:
+        self._tokenizer, self._labels, self._batch_size = tokenizer, labels, batch_size
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(max_tokens, stride=_OVERLAP)
 
-class TransformerTagger:
-    def __init__(self, name: str, revision: str, batch_size: int) -> None:
-        self._tokenizer = load_tokenizer(name, revision)
-        self._model = load_model("AutoModelForTokenClassification", name, revision)
-        self._batch_size = batch_size
+    @abstractmethod
+    def _logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray: ...
 
     def tag(self, sentences: Sequence[str]) -> list[list[Entity]]:
+        encodings = [self._tokenizer.encode(sentence) for sentence in sentences]
+        windows = [(owner, each) for owner, first in enumerate(encodings) for each in (first, *first.overflowing)]
+        windows.sort(key=lambda window: -len(window[1]))
+        pieces: list[dict[int, tuple[int, int, Entity]]] = [{} for _ in sentences]
+        for first in range(0, len(windows), self._batch_size):
+            batch = windows[first : first + self._batch_size]
+            tokens, mask = np.zeros((2, len(batch), len(batch[0][1])), np.int64)
+            for row, (_, window) in enumerate(batch):
+                tokens[row, : len(window)], mask[row, : len(window)] = window.ids, 1
+            for (owner, window), logits in zip(batch, self._logits(tokens, mask), strict=True):
+                self._note(window, logits, pieces[owner])
+        return [join_words(_words(each)) for each in pieces]
+
+    def _note(self, window: Encoding, logits: np.ndarray, pieces: dict[int, tuple[int, int, Entity]]) -> None:
+        """A piece that two windows hold takes its label from the one in which it lies further from the edge."""
+        scores = 1 / np.exp(logits - logits.max(-1, keepdims=True)).sum(-1)
+        rows = zip(window.word_ids, window.offsets, logits.argmax(-1).tolist(), scores.tolist(), strict=False)
+        length = len(window)
+        for place, (word, (start, end), label, score) in enumerate(rows):
+            depth = min(place, length - place)
+            if word is not None and (start not in pieces or pieces[start][0] < depth):
+                pieces[start] = depth, word, Entity(start, end, self._labels[label], score)
+
+
+class TorchTagger(TransformerTagger):
+    def __init__(self, name: str, revision: str, batch_size: int) -> None:
+        tokenizer = load_tokenizer(name, revision)
+        self._model = load_model("AutoModelForTokenClassification", name, revision)
+        labels = [label for _, label in sorted(self._model.config.id2label.items())]
+        super().__init__(tokenizer.backend_tokenizer, labels, min(tokenizer.model_max_length, 512), batch_size)
+
+    def _logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
         import torch
 
-        entities: list[list[Entity]] = [[] for _ in sentences]
-        by_length = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
-        for first in range(0, len(by_length), self._batch_size):
-            batch = by_length[first : first + self._batch_size]
-            # What does not fit the model becomes a further row, so nothing is cut.
-            encoded = self._tokenizer(
-                [sentences[index] for index in batch],
-                padding=True,
-                truncation=True,
-                max_length=min(self._tokenizer.model_max_length, 512),
-                return_overflowing_tokens=True,
-                return_tensors="pt",
-            )
-            owners = encoded.pop("overflow_to_sample_mapping").tolist()
-            with torch.inference_mode():
-                scores, labels = self._model(**encoded).logits.softmax(-1).max(-1)
-            for row, owner in enumerate(owners):
-                entities[batch[owner]] += join_words(self._words(encoded[row], labels[row], scores[row]))
-        return entities
+        with torch.inference_mode():
+            output = self._model(input_ids=torch.from_numpy(tokens), attention_mask=torch.from_numpy(mask))
+        return output.logits.float().numpy()
 
-    def _words(self, encoding: Any, labels: Any, scores: Any) -> list[Entity]:
-        """Each word has the label of its first piece, as in training."""
-        words: dict[int, Entity] = {}
-        pieces = zip(encoding.word_ids, encoding.offsets, labels.tolist(), scores.tolist(), strict=True)
-        for word, (start, end), label, score in pieces:
-            if word is not None:
-                first = words.get(word, Entity(start, end, self._model.config.id2label[label], score))
-                words[word] = first._replace(end=end)
-        return list(words.values())
+
+class OnnxTagger(TransformerTagger):
+    """Reads one sentence at a time: int8 scales a whole batch together, so tags would depend on neighbours."""
+
+    def __init__(self, name: str, revision: str, is_int8: bool) -> None:
+        import onnxruntime
+
+        folder = onnx_export.exported(name, revision)
+        options = onnxruntime.SessionOptions()
+        # Spark sets this to the cores of a task.
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
+        file = folder / (onnx_export.INT8 if is_int8 else onnx_export.FLOAT)
+        self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        description = json.loads((folder / onnx_export.DESCRIPTION).read_text())
+        tokenizer = Tokenizer.from_file(str(folder / onnx_export.TOKENIZER))
+        super().__init__(tokenizer, description["labels"], description["max_tokens"], batch_size=1)
+
+    def _logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        given = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": np.zeros_like(tokens)}
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0]
+
+
+def _words(pieces: dict[int, tuple[int, int, Entity]]) -> list[Entity]:
+    """Each word has the label of its first piece, as in training."""
+    words: dict[int, Entity] = {}
+    for _, (_, word, piece) in sorted(pieces.items()):
+        words[word] = words[word]._replace(end=piece.end) if word in words else piece
+    return list(words.values())
 
 
 def join_words(words: Sequence[Entity]) -> list[Entity]:
@@ -60,19 +103,9 @@ def join_words(words: Sequence[Entity]) -> list[Entity]:
     for word in words:
         if word.type != "O":
             # Models often start anew after a hyphen or an apostrophe, in the middle of a name.
-            if (
-                previous
-                and previous.type[2:] == word.type[2:]
-                and (word.type[0] == "I" or previous.end == word.start)
-            ):
+            if previous and previous.type[2:] == word.type[2:] and (word.type[0] == "I" or previous.end == word.start):
                 runs[-1].append(word)
             else:
                 runs.append([word])
         previous = word
     return [Entity(run[0].start, run[-1].end, run[0].type[2:], fmean(w.score for w in run)) for run in runs]
-
-
-@lru_cache(maxsize=1)
-def load_tagger(name: str, revision: str, batch_size: int) -> Tagger:
-    """Spark reuses its Python workers, so each loads the model once."""
-    return TransformerTagger(name, revision, batch_size)

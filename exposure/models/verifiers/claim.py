@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
-from exposure.facts.grammar import ANY_MARK, OBJECT_MARK, SUBJECT_MARK
 from exposure.facts.sentences import sentence_spans
+from exposure.facts.types import ANY_MARK
 
+SUBJECT_MARK, OBJECT_MARK = "\ue006", "\ue007"
 _DRESSED_MARK = re.compile(f"Xx({ANY_MARK.pattern})x")
 
 

@@ -5,29 +5,25 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from exposure.facts.grammar import ANOTHER_NAME
 from exposure.facts.resources import load
 from exposure.matching.plan import is_too_common
 from exposure.models.verifiers.claim import Claim, Verdict
-from exposure.models.verifiers.phrasing import is_phrased
+from exposure.models.verifiers.phrasing import phrasing
 
 
 def features(claim: Claim) -> dict[str, float]:
-    phrased = is_phrased(claim)
+    phrased = phrasing(claim) == "stated"
     cued = bool(_cue_pattern(claim.relation.cues).search(f"{claim.sentences[0]} {claim.sentences[-1]}"))
     return {
         "bias": 1.0,
         "phrased": phrased,
         "cued": cued or phrased,
         # "Born in Ulm and raised in Munich": the cue is there, and belongs to another name.
-        "phrased_for_another": not phrased
-        and (is_phrased(claim, object_=ANOTHER_NAME) or is_phrased(claim, subject=ANOTHER_NAME)),
+        "phrased_for_another": phrasing(claim) == "another",
         # Text shows someone's trade or sport in passing, and seldom spells the relation out.
-        "object_is_a_term": claim.relation.object == ("TERM",),
+        "object_is_a_term": claim.relation.object_is_a_term,
         "common_name": not phrased
-        and any(
-            is_too_common(each.name) for each in (claim.subject, claim.object) if not each.name.islower()
-        ),
+        and any(is_too_common(each.name) for each in (claim.subject, claim.object) if not each.name.islower()),
         "distance": math.log1p(claim.gap / 100),
     }
 

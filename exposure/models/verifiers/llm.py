@@ -17,9 +17,10 @@ class LlmVerifier:
         self._engine = engine
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        prompts = [
-            make_prompt("verify", passage=_passage(claim), claim=claim.statement()) for claim in claims
-        ]
+        return self.verdicts([(_passage(claim), claim.statement()) for claim in claims])
+
+    def verdicts(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        prompts = [make_prompt("verify", passage=passage, claim=claim) for passage, claim in pairs]
         return [verdict_of(completion) for completion in self._engine.generate(prompts, _MAX_TOKENS)]
 
 

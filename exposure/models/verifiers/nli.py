@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from exposure.errors import ExposureError
 from exposure.models.hub import load_model, load_tokenizer
@@ -14,9 +15,7 @@ _MAX_SENTENCES = 3
 def premise(claim: Claim) -> str:
     """Small models lose their way in long text, so they read only the sentences around the names."""
     sentences = claim.sentences
-    return claim.with_names(
-        " ".join(sentences if len(sentences) <= _MAX_SENTENCES else [sentences[0], sentences[-1]])
-    )
+    return claim.with_names(" ".join(sentences if len(sentences) <= _MAX_SENTENCES else [sentences[0], sentences[-1]]))
 
 
 class NliVerifier:
@@ -25,31 +24,31 @@ class NliVerifier:
         self._model = load_model("AutoModelForSequenceClassification", name, revision)
         labels = {label.lower(): number for number, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
-            raise ExposureError(
-                f"verify.nli_model {name} has no label 'entailment', only {', '.join(labels)}"
-            )
+            raise ExposureError(f"the NLI model {name} has no label 'entailment', only {', '.join(labels)}")
         self._entailment = labels["entailment"]
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
+        statements = [[claim.statement(n) for n in range(len(claim.relation.hypotheses))] for claim in claims]
+        pairs = [(premise(claim), each) for claim, own in zip(claims, statements, strict=True) for each in own]
+        scores = iter(self.entailment(pairs))
+        return [Verdict(max(islice(scores, len(own)))) for own in statements]
+
+    def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each premise and hypothesis, the probability that the one entails the other."""
         import torch
 
-        pairs = [
-            (premise(claim), claim.statement(number), index)
-            for index, claim in enumerate(claims)
-            for number in range(len(claim.relation.hypotheses))
-        ]
-        pairs.sort(key=lambda pair: len(pair[0]))
-        best = [0.0] * len(claims)
-        for first in range(0, len(pairs), _BATCH_SIZE):
-            premises, hypotheses, owners = map(list, zip(*pairs[first : first + _BATCH_SIZE], strict=True))
+        order = sorted(range(len(pairs)), key=lambda index: len(pairs[index][0]))
+        scores: dict[int, float] = {}
+        for first in range(0, len(order), _BATCH_SIZE):
+            batch = order[first : first + _BATCH_SIZE]
+            premises, hypotheses = map(list, zip(*(pairs[index] for index in batch), strict=True))
             encoded = self._tokenizer(
                 premises, hypotheses, padding=True, truncation=True, max_length=512, return_tensors="pt"
             )
             with torch.inference_mode():
-                scores = self._model(**encoded).logits.softmax(-1)[:, self._entailment].tolist()
-            for owner, score in zip(owners, scores, strict=True):
-                best[owner] = max(best[owner], score)
-        return [Verdict(score) for score in best]
+                found = self._model(**encoded).logits.softmax(-1)[:, self._entailment].tolist()
+            scores.update(zip(batch, found, strict=True))
+        return [scores[index] for index in range(len(pairs))]
 
 
 @lru_cache(maxsize=1)

@@ -64,13 +64,9 @@ class Panel:
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
         verdicts = [Verdict(0.0, objection(claim)) for claim in claims]
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
-        opinions = {
-            name: member.judge([claims[index] for index in open_]) for name, member in members.items()
-        }
+        opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):
-            verdicts[index] = combine(
-                {name: each[position] for name, each in opinions.items()}, self.settings.combine
-            )
+            verdicts[index] = combine({name: each[position] for name, each in opinions.items()}, self.settings.combine)
         return verdicts
 
 
@@ -80,15 +76,11 @@ def combine(verdicts: Mapping[str, Verdict], how: str) -> Verdict:
         return min(verdicts.values(), key=lambda verdict: verdict.score is not None)
     if how == "vote":
         # The mean score counts as one more voter, which breaks a tie and never a majority.
-        return Verdict(
-            (sum(score >= 0.5 for score in scores.values()) + fmean(scores.values())) / (len(scores) + 1)
-        )
+        return Verdict((sum(score >= 0.5 for score in scores.values()) + fmean(scores.values())) / (len(scores) + 1))
     odds = {name: log_odds(score) for name, score in scores.items()}
     if {"cues", "nli"} <= odds.keys():
         weights = load("calibration.yaml")["cues_and_nli"]
-        odds["fitted"] = (
-            weights["bias"] + weights["cues"] * odds.pop("cues") + weights["nli"] * odds.pop("nli")
-        )
+        odds["fitted"] = weights["bias"] + weights["cues"] * odds.pop("cues") + weights["nli"] * odds.pop("nli")
     return Verdict(1 / (1 + exp(-fmean(odds.values()))))
 
 

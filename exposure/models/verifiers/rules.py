@@ -2,17 +2,15 @@
 
 import re
 
-from exposure.facts.grammar import ANY_MARK, OBJECT_MARK, SUBJECT_MARK
 from exposure.facts.people import may_precede_a_name
 from exposure.facts.resources import words
 from exposure.facts.sentences import is_asserted
-from exposure.models.verifiers.claim import Claim, Mention
-from exposure.models.verifiers.phrasing import is_phrased
+from exposure.facts.types import ANY_MARK
+from exposure.models.verifiers.claim import OBJECT_MARK, SUBJECT_MARK, Claim, Mention
+from exposure.models.verifiers.phrasing import phrasing
 
 # The River Thames is the Thames, whereas Paris Hilton is not Paris.
-_SAME_THING = frozenset(
-    ("River", "Mount", "Lake", "Inc", "Corp", "Corporation", "Ltd", "Company", "Province")
-)
+_SAME_THING = frozenset(("River", "Mount", "Lake", "Inc", "Corp", "Corporation", "Ltd", "Company", "Province"))
 _WORD_AFTER = re.compile(r" ([A-Z][a-z]+)")
 _WORD_BEFORE = re.compile(r"[a-z,] ([A-Z][a-z]+) $")
 
@@ -22,7 +20,7 @@ def objection(claim: Claim) -> str | None:
     marks = [mark.start() for mark in ANY_MARK.finditer(sentence)]
     if not is_asserted(sentence, marks[0] if len(marks) > 1 else 0, marks[-1] + 1):
         return "not_asserted"
-    if is_phrased(claim, OBJECT_MARK, SUBJECT_MARK) and not is_phrased(claim):
+    if phrasing(claim) == "reversed":
         return "reversed_roles"
     if _is_namesake(claim, claim.subject, SUBJECT_MARK) or _is_namesake(claim, claim.object, OBJECT_MARK):
         return "namesake"

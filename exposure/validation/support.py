@@ -1,30 +1,22 @@
 """validate support: the real count and verify, scored against labelled passages."""
 
-import json
-import tempfile
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from exposure.analysis.agreement import agreement
-from exposure.items.labels import Label, read_labels
-from exposure.report.terminal import print_agreement
+from exposure.items.labels import read_labels
+from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages import count, verify
-from exposure.stages.study import Study
+from exposure.validation.trial import trial
 
 
 def validate_support(settings: Settings, path: str) -> dict[str, Any]:
     """A passage that is no candidate for its fact, or that gets no verdict, counts as "no"."""
     labels = read_labels(path)
-    with tempfile.TemporaryDirectory(prefix="exposure-") as folder:
-        study = Study(_study_of(labels, Path(folder), settings), is_temporary=True)
-        with study.exclusive():
-            count.run(study)
-            verify.run(study)
+    facts = list({label.fact["id"]: label.fact for label in labels}.values())
+    with trial(settings, [label.text for label in labels], facts, count={"candidates": len(labels)}) as study:
+        count.run(study)
+        verify.run(study)
         evidence = study.store.read("evidence", ["item_id", "row", "supported"]).to_pylist()
     found = {(row["item_id"], row["row"]): row["supported"] for row in evidence}
     keys = [(label.fact["id"], row) for row, label in enumerate(labels)]
@@ -47,18 +39,8 @@ def validate_support(settings: Settings, path: str) -> dict[str, Any]:
         for part, rows in parts.items()
         if rows
     }
-    print_agreement(results, sum(found.get(key, False) is None for key in keys))
+    for part, figures in results.items():
+        print_estimates(part, figures)
+    if without_verdict := sum(found.get(key, False) is None for key in keys):
+        print(f'{without_verdict:,} candidates got no verdict, and count as "no".')
     return results
-
-
-def _study_of(labels: Sequence[Label], folder: Path, settings: Settings) -> Settings:
-    """Each passage becomes a document, and every candidate is verified."""
-    pq.write_table(pa.table({"text": [label.text for label in labels]}), folder / "passages.parquet")
-    facts = {label.fact["id"]: label.fact for label in labels}
-    (folder / "facts.json").write_text(json.dumps(list(facts.values())))
-    values = settings.model_dump()
-    values["store"] = str(folder / "store")
-    values["corpus"] |= {"path": str(folder / "passages.parquet"), "text_column": "text", "shards": []}
-    values["items"]["path"] = str(folder / "facts.json")
-    values["count"]["candidates"] = len(labels)
-    return Settings.model_validate(values)

@@ -1,0 +1,151 @@
+"""Names found by their capitals, and typed by word lists. This is all that the fast tagger does."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from exposure.facts import gazetteer
+from exposure.facts.dates import MONTHS
+from exposure.facts.resources import words
+from exposure.facts.types import UNKNOWN, Entity
+
+SURE, LIKELY, UNTYPED, DOUBTFUL = 0.98, 0.88, 0.75, 0.65
+
+CAPITAL = f"[{''.join(each for each in map(chr, (*range(0x250), *range(0x1E00, 0x1F00))) if each.isupper())}]"
+WORD = (
+    rf"(?:(?:{CAPITAL}\.)+(?!\w)|(?:St|Mt|Ft|Jr|Sr|Inc|Co|Ltd|Bros|Corp|Dr|Mrs?|Ms|Prof|Rev|Gen|Sen)\."
+    rf"|(?:al-|el-|d['’])?{CAPITAL}[\w\u0300-\u036f]*"
+    r"(?:[-'’&](?!(?:s|t|ll|ve|re|d|m|born|led|era|style|language|made|built|run|[a-z]+ed|[a-z]+ing)\b)\w+)*)"
+)
+_PARTICLE = r"(?:van|von|de|der|den|da|di|del|della|du|dos|do|la|le|y|bin|ibn|af|upon|&)"
+_RUN = re.compile(rf"(?<![\w.-]){WORD}(?: (?:{_PARTICLE} )*(?:[\"“]{WORD}[\"”] )?{WORD}){{0,9}}")
+_TAIL = re.compile(rf" (?:of|for) (?:the )?{WORD}(?: {WORD}){{0,5}}")
+_OPENS_A_SENTENCE = re.compile(r"(?:^|[:.!?] )[\W_]{0,3}$")
+_NOT_A_NAME = re.compile(r"[a-z]{3}(?:ing|ed|ly|tion|ment|ness|ity|ous|ful)s?$")
+_ADVERB = re.compile(r"(?:ally|ously|ently|antly|arly|tely|edly|ngly|vely|stly|ctly)$")
+_NUMBERED = re.compile(r"[IVX]+\.?|[JS]r\.?")
+_CALENDAR = frozenset(
+    (*MONTHS, "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", "BC", "AD", "CE")
+)
+
+
+def find_names(sentence: str) -> list[Entity]:
+    plain = sentence.replace("\xa0", " ")
+    found: list[Entity] = []
+    position = 0
+    while run := _RUN.search(plain, position):
+        start, position = run.span()
+        if run[0].rpartition(" ")[2] in gazetteer.kinds("heads") and (tail := _TAIL.match(plain, position)):
+            position = tail.end()
+        text = plain[start:position]
+        if position == len(plain) and re.search(r" [IVX]\.$", text):
+            text = text[:-1]
+        opens = start == 0 or bool(_OPENS_A_SENTENCE.search(plain, max(start - 5, 0), start))
+        found += [Entity(start + a, start + b, kind, score, name) for a, b, kind, score, name in _names_in(text, opens)]
+    return found
+
+
+def known_type(name: str) -> tuple[str, str | None] | None:
+    """The type that a name's own words show beyond doubt, and its usual form if it has one."""
+    name = name.replace("’", "'")
+    if country := gazetteer.countries().get(name):
+        return "COUNTRY", country
+    if country := gazetteer.nationalities().get(name):
+        return "NATIONALITY", country
+    if name in gazetteer.kinds("names"):
+        return gazetteer.kinds("names")[name], None
+    parts = re.split(" (?:of|for) ", name, maxsplit=1)[0].split()
+    if " " in name and parts:
+        kind = gazetteer.kinds("heads").get(parts[-1]) or gazetteer.kinds("openers").get(parts[0])
+        kind = "SCHOOL" if not kind and "University" in parts else kind
+        return (kind, None) if kind else None
+    return None
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_in(run: str, opens: bool) -> tuple[Entity, ...]:
+    """A run such as "When American President Barack Obama" holds several names, and words of none."""
+    parts = run.split(" ")
+    starts = [sum(len(part) + 1 for part in parts[:index]) for index in range(len(parts) + 1)]
+    return tuple(
+        Entity(starts[first], starts[after] - 1, *typed)
+        for first, after, is_titled in _stretches(parts, opens)
+        if (typed := _type_of(" ".join(parts[first:after]), opens and first == 0, is_titled))
+    )
+
+
+def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]:
+    first, after = 0, len(parts)
+    while first < after and _starts_no_name(parts, first, opens):
+        first += 1
+    while first < after and (parts[after - 1] in _CALENDAR or parts[after - 1].islower()):
+        after -= 1
+    if first == after:
+        return
+    whole = " ".join(parts[first:after])
+    if known_type(whole) or whole in gazetteer.places():
+        yield first, after, False
+        return
+    titles = [
+        index
+        for index in range(first, after)
+        if parts[index].lower().rstrip(".") in words("titles")
+        and (index == first or parts[first] not in gazetteer.given_names())
+        and not (index + 1 < after and _NUMBERED.fullmatch(parts[index + 1]))
+    ]
+    if titles:
+        if titles[0] > first:
+            yield first, titles[0], False
+        if titles[-1] + 1 < after:
+            yield titles[-1] + 1, after, True
+        return
+    for split in (first + 2, first + 1):
+        is_a_person_next = split + 1 < after and parts[split] in gazetteer.given_names()
+        if is_a_person_next and " ".join(parts[first:split]) in gazetteer.nationalities():
+            yield first, split, False
+            first = split
+            break
+    yield first, after, False
+
+
+def _starts_no_name(parts: list[str], index: int, opens: bool) -> bool:
+    word = parts[index]
+    if word in _CALENDAR:
+        return index + 1 == len(parts) or word not in gazetteer.given_names()
+    is_a_function_word = word.lower() in words("function") and not (word.isupper() and word[1:])
+    if word.islower() or word == "&" or is_a_function_word or (opens and not index and _ADVERB.search(word)):
+        return True
+    rest = " ".join(parts[1:])
+    # "Composer Jean Sibelius" and "Visiting France"
+    return (
+        opens
+        and index == 0
+        and (
+            gazetteer.kinds("nouns").get(word.lower()) == "PERSON"
+            or (rest in gazetteer.countries() and not known_type(" ".join(parts)))
+        )
+    )
+
+
+def _type_of(name: str, opens: bool, is_titled: bool) -> tuple[str, float, str | None] | None:
+    if known := known_type(name):
+        return known[0], SURE, known[1]
+    parts = name.split(" ")
+    if is_titled:
+        return "PERSON", LIKELY, None
+    if (pair := name.split("-"))[1:] and all(each in gazetteer.nationalities() for each in pair):
+        return "NATIONALITY", LIKELY, gazetteer.nationalities()[pair[-1]]
+    if all(each in gazetteer.other_adjectives() or each in gazetteer.nationalities() for each in parts):
+        return None
+    is_given = parts[0] in gazetteer.given_names()
+    if name in gazetteer.places() and (gazetteer.places()[name] or not is_given):
+        return "PLACE", SURE if gazetteer.places()[name] and not is_given else LIKELY, None
+    if len(parts) > 1:
+        is_a_person = is_given or any(re.fullmatch(r"\w\.(?:\w\.)?", part) for part in parts[:-1])
+        return ("PERSON", LIKELY, None) if is_a_person and parts[0] != "U.S." else (UNKNOWN, UNTYPED, None)
+    if is_given:
+        return "PERSON", UNTYPED, None
+    is_a_word = name.lower() in words("common") or name.lower() in gazetteer.kinds("nouns")
+    if len(name.rstrip(".")) < 2 or (opens and (is_a_word or _NOT_A_NAME.search(name))):
+        return None
+    return UNKNOWN, DOUBTFUL if opens else UNTYPED, None

@@ -1,0 +1,51 @@
+"""A sentence in which each entity is one character, so that patterns can speak of types."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from exposure.facts import grammar
+from exposure.facts.types import ANY_MARK, Entity, mark
+
+_POSSESSIVES = frozenset(("his", "her", "its"))
+_BRACKETS = re.compile(r" ?\([^()]*\)")
+_EMPTY_BRACKETS = re.compile(r" \([ ;,]*\)")
+_PLAIN = str.maketrans("\xa0’", " '")
+
+
+class Skeleton:
+    def __init__(self, text: str, entity_at: dict[int, Entity]) -> None:
+        self.text, self.entity_at = text, entity_at
+
+    @classmethod
+    def of(cls, sentence: str, entities: Sequence[Entity]) -> "Skeleton":
+        plain = sentence if sentence.isascii() else ANY_MARK.sub("\ufffd", sentence).translate(_PLAIN)
+        text, entity_at, position = "", {}, 0
+        for entity in entities:
+            text += _EMPTY_BRACKETS.sub("", plain[position : entity.start])
+            entity_at[len(text)] = entity
+            text += mark(entity.type) + "'s" * (plain[entity.start : entity.end].lower() in _POSSESSIVES)
+            position = entity.end
+        return cls(text + plain[position:], entity_at)
+
+    @cached_property
+    def without_brackets(self) -> "Skeleton":
+        if "(" not in self.text:
+            return self
+        text, position = "", 0
+        entity_at: dict[int, Entity] = {}
+        for start, end in (*(each.span() for each in _BRACKETS.finditer(self.text)), (len(self.text), 0)):
+            shift = len(text) - position
+            entity_at |= {at + shift: each for at, each in self.entity_at.items() if position <= at < start}
+            text, position = text + self.text[position:start], end
+        return Skeleton(text, entity_at)
+
+    @cached_property
+    def clause_subjects(self) -> list[re.Match[str]]:
+        return list(grammar.expression("{clause}").finditer(self.text))
+
+    def within(self, start: int, end: int, fits: frozenset[str]) -> list[Entity]:
+        return [each for at, each in self.entity_at.items() if start <= at < end and each.type in fits]
+
+    def is_in_brackets(self, position: int) -> bool:
+        return self.text.rfind("(", 0, position) > self.text.rfind(")", 0, position)

@@ -1,0 +1,34 @@
+"""The user's table of names that stand for one entity."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from exposure.errors import ExposureError
+from exposure.facts.statements import alias_key
+from exposure.items.files import read_file_rows
+
+
+@dataclass(frozen=True)
+class Aliases:
+    names: dict[str, str] = field(default_factory=dict)
+    """The name for each `alias_key`."""
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    """The aliases of each name, as written."""
+
+
+def read_aliases(path: str | None) -> Aliases:
+    if path is None:
+        return Aliases()
+    names: dict[str, str] = {}
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for row in read_file_rows("extract.aliases", path, frozenset(("name", "alias")), frozenset(("name", "aliases"))):
+        name, aliases = row.required("name"), row.texts("alias") + row.texts("aliases")
+        if not aliases:
+            raise row.error("alias is missing or empty")
+        spellings[name] += aliases
+        for each in (name, *aliases):
+            if (other := names.setdefault(alias_key(each), name)) != name:
+                raise row.error(f"{each} stands for both {other} and {name}")
+    if not names:
+        raise ExposureError(f"extract.aliases {path} holds no aliases")
+    return Aliases(names, dict(spellings))

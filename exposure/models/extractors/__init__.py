@@ -1,0 +1,1 @@
+"""Relation extractors, and the miner that joins their votes."""

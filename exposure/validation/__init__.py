@@ -1,0 +1,1 @@
+"""Scoring the real stages against labels."""

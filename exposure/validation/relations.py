@@ -1,0 +1,34 @@
+"""validate relations: the real extract, scored against labelled triples."""
+
+from collections import defaultdict
+from typing import Any
+
+from exposure.analysis.extraction import score_extraction
+from exposure.items.triples import read_labelled_documents
+from exposure.report.terminal import print_estimates
+from exposure.settings import Settings
+from exposure.stages import extract
+from exposure.validation.trial import trial
+
+
+def validate_relations(settings: Settings, path: str) -> dict[str, Any]:
+    documents = read_labelled_documents(path)
+    with trial(settings, [document.text for document in documents]) as study:
+        extract.run(study)
+        mentions = study.store.read("mentions", where=f"score >= {settings.extract.threshold}").to_pylist()
+    found = defaultdict(list)
+    for mention in mentions:
+        found[mention["row"]].append(mention)
+    every = [(document.triples, found[row]) for row, document in enumerate(documents)]
+    halves = {
+        name: [each for each, document in zip(every, documents, strict=True) if document.is_for_tuning == is_tuning]
+        for name, is_tuning in (("held out", False), ("tuning", True))
+    }
+    results = {name: score_extraction(part) for name, part in (halves | {"all": every}).items() if part}
+    results["all, by the fact's names alone"] = score_extraction(every, as_written=False)
+    print_estimates("Each core property, in all documents", results["all"]["properties"])
+    print_estimates(
+        "The core properties together",
+        {name: {key: result[key] for key in ("precision", "recall")} for name, result in results.items()},
+    )
+    return results
