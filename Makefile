@@ -8,7 +8,7 @@ ARGS ?=
 
 BIN := $(VENV)/bin
 UV := $(BIN)/uv
-STAGES := extract count verify ask answer score report run
+STAGES := extract count verify ask answer score report run trace
 # Changing EXTRAS or TORCH changes this name, so that set-up runs again.
 READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 

@@ -34,6 +34,7 @@ class Run(NamedTuple):
     total_gb: float
     most_candidates: int
     kept_passages: int
+    store: str
 
 
 def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
@@ -112,7 +113,9 @@ def count(corpus: Path, items: Path, work: Path) -> Run:
     if process.returncode:
         sys.exit("count failed")
     ranks = Store(store).read("candidates", ["rank"])["rank"]
-    return Run(seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates"))
+    return Run(
+        seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates"), store
+    )
 
 
 def main() -> None:
@@ -150,7 +153,9 @@ def main() -> None:
                 "of_bare": speed / bare,
             }
             print(
-                json.dumps({"row": row} | {name: round(value, 2) for name, value in figures.items()}),
+                json.dumps(
+                    {"row": row} | {name: round(value, 2) for name, value in figures.items() if name != "store"}
+                ),
                 flush=True,
             )
 

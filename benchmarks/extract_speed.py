@@ -47,7 +47,7 @@ def profile(path: str, overrides: list[str]) -> dict[str, float]:
         mine(list(gate.sentences(read(path)[0].texts[:20], Counter())), None)
         started = time.process_time()
         for documents in read(path):
-            size += documents.texts.total_values_length
+            size += sum(len(text.as_buffer()) for text in documents.texts)
             statements += sum(len(each.statements) for each in mine(list(gate.sentences(documents.texts, tally)), None))
     speed = size / (time.process_time() - started)
     return {

@@ -3,6 +3,8 @@ defaults:
   - model: transformers # the command line chooses vllm where it finds a GPU
   - model@extract.model: transformers
   - model@verify.model: transformers
+  - model@ask.model: transformers
+  - model@score.model: transformers
   - tagger: transformers
   - _self_
 
@@ -31,21 +33,51 @@ items:
   sample: 1000
   settled_share: 0.95
   corpus: null
+  qrels: true
 
 count:
   window: 1200
   candidates: 32
+  best: 10
   thin: true
   commit_mb_per_core: 2048
 
 verify:
   verifiers: [cues, nli] # the command line chooses [llm] where it finds a GPU
   combine: calibrated
+  questions: reader # llm with a GPU
   threshold: 0.5
   nli_model: cross-encoder/nli-deberta-v3-xsmall
+  reader_model: deepset/tinyroberta-squad2
+
+ask:
+  kinds: [template]
+  conditions: [closed_book]
+  distractors: [1, 2, 3, 4]
+  context_words: 200
+  paraphraser: catalogue
+
+score:
+  judge: rules # llm with a GPU
+
+trace:
+  limit: 200
+
+export:
+  benchmark: custom
+  corpus: corpus
 
 answer:
+  protocols: [zero_shot]
+  confidences: [logprob]
   max_tokens: 32
+  reasoning_tokens: 128
+  shots: 4
+  runs: 1
+  temperature: 0.0
+  top_p: 1.0
+  samples: 10
+  sample_temperature: 1.0
   runner: auto
 
 answers:
@@ -53,6 +85,9 @@ answers:
 
 report:
   min_n: 5
+  under_exposed: 6
+  models: []
+  edits: null
 
 audit:
   per_stratum: 10

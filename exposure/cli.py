@@ -30,9 +30,9 @@ usage: exposure COMMAND [key=value ...]
 
 Stages, in order. Each keeps its work in the store, and never repeats it:
   extract   mine facts from the corpus                      -> mentions, facts
-  count     find the two names of each item together        -> items, counts, candidates
+  count     find each fact's names, or question's answer    -> items, counts, candidates
   verify    decide which passages state the fact            -> evidence, support
-  ask       write a question for each item                  -> questions
+  ask       write questions, with or without passages       -> questions
   answer    put the questions to a model                    -> answers
   score     mark the answers                                -> scores
   report    accuracy by exposure                            -> report/index.html
@@ -43,14 +43,17 @@ Other commands:
   evidence SUBJECT        show the counts and passages of the facts about SUBJECT
   audit [facts|evidence]  export a sample as a sheet for people to mark
   audit SHEET...          precision and agreement from marked sheets
-  validate KIND FILE      score against labels: `support` for count and verify, `relations` for extract
+  plan                    the prompts and tokens that answer will cost
+  trace                   count the most confident wrong answers as facts, for the report
+  export nanoknow         write topics and qrels in NanoKnow's format
+  validate KIND FILE      score against labels; KIND is relations, support or judge
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   config                  print every key with its value
 
 The keys you will want first:
   corpus.path=PATH        parquet with a `text` column: a file, folder, glob or URI
   store=PATH              where the Delta tables and the report go (default: study)
-  items.path=PATH         your own facts, in place of mined ones
+  items.path=PATH         your own facts or a benchmark's questions, in place of mined facts
   corpus.first_shards=N   only the first N shards; after count, with no new scan
   model=ENGINE            vllm (default with a GPU), transformers (default without), or openai
   model.name=NAME         a Hugging Face name or a folder; for openai, the server's name for it
@@ -62,26 +65,31 @@ Examples:
   spark-submit --master 'local[4]' jobs/count.py corpus.path=fineweb-edu/
 """
 
-_STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report", "run")
+_STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report", "run", "trace")
 _OPERANDS = {
     "evidence": "SUBJECT",
-    "validate": "support|relations FILE",
+    "validate": "support|relations|judge FILE",
+    "export": "nanoknow",
     "audit": "[facts|evidence|SHEET...]",
 }
-_ENGINES = ("model", "extract.model", "verify.model")
+_ENGINES = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+_WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
+_JUDGE = "Qwen/Qwen3-14B"
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in _ENGINES[1:]}
 _FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in _ENGINES))
-_BARE_LISTS = ("strata", "verify.verifiers", "extract.extractors")
+_BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # Unset by default, and text when set. Any other key's type shows in its default.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus|aliases)")
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus|aliases|edits)")
 
 
 def load_settings(overrides: Sequence[str] = ()) -> Settings:
     """The defaults for this machine, changed by `key=value` overrides."""
     given = dict(map(_split, overrides))
-    defaults = dict.fromkeys(_ENGINES, "vllm") | {"verify.verifiers": "[llm]"} if visible_gpus() else {}
+    defaults = dict.fromkeys(_ENGINES, "vllm") | _WITH_A_GPU if visible_gpus() else {}
     given = defaults | given
+    if given.get("score.model") == "vllm":
+        given.setdefault("score.model.name", _JUDGE)
     groups = [_choose_group(key, given.pop(key)) for key in _GROUPS if key in given]
     try:
         with initialize_config_module("exposure.conf", version_base=None):
@@ -118,7 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(command: str, arguments: Sequence[str]) -> None:
-    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "import-tagger")):
+    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "plan", "import-tagger")):
         raise ExposureError(f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`")
     operands = [each for each in arguments if command in _OPERANDS and not _OVERRIDE.fullmatch(each)]
     overrides = [each for each in arguments if each not in operands]
@@ -128,12 +136,16 @@ def _run(command: str, arguments: Sequence[str]) -> None:
             print(yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True), end="")
         case ["evidence", _, *_]:
             _call("stages.evidence.show_evidence", settings, " ".join(operands))
-        case ["validate", "support" | "relations" as kind, path]:
+        case ["validate", "support" | "relations" | "judge" as kind, path]:
             _call(f"validation.{kind}.validate_{kind}", settings, path)
         case ["audit"] | ["audit", "facts" | "evidence"]:
             _call("validation.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
             _call("validation.audit.read_sheets", settings, operands)
+        case ["export", "nanoknow"]:
+            _call("stages.export.export_nanoknow", settings)
+        case ["plan"]:
+            _call("stages.plan.plan_answers", settings)
         case ["import-tagger"]:
             print(_call("models.taggers.import_tagger", settings.tagger))
         case _ if command in _OPERANDS:
@@ -151,7 +163,7 @@ def _call(function: str, *arguments: object) -> object:
 def _demo_defaults() -> list[str]:
     from exposure.demo.sample import write_corpus
 
-    on_cpu = ["model=transformers", "verify.verifiers=[cues,nli]"]
+    on_cpu = ["model=transformers", "verify.verifiers=[cues,nli]", "score.judge=rules"]
     return ["store=demo-study", f"corpus.path={write_corpus()}", "corpus.role=proxy", *on_cpu]
 
 
@@ -179,7 +191,7 @@ def _override(key: str, value: str, known: Mapping[str, object]) -> str:
     if key.endswith(".engine") and not is_free:
         raise ExposureError(f"choose the engine with {key.removesuffix('.engine')}={value}")
     if isinstance(known.get(key), list) and not value.startswith("["):
-        value = f"[{value}]" if key in _BARE_LISTS else f"[{_quoted(value)}]"
+        value = f"[{value}]" if _BARE_LISTS.fullmatch(key) else f"[{_quoted(value)}]"
     elif isinstance(known.get(key), str) or key.startswith("spark.conf.") or _OPTIONAL_TEXT.fullmatch(key):
         value = value if value == "null" or re.fullmatch(r"'.*'|\".*\"", value) else _quoted(value)
     return f"++{key}={value}"

@@ -1,7 +1,7 @@
 """The types and limits of every setting. Their defaults are in conf/."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -12,6 +12,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     field_validator,
+    model_validator,
 )
 
 Text = Annotated[str, Field(min_length=1)]
@@ -38,11 +39,13 @@ class ItemSettings(Section):
     sample: PositiveInt
     settled_share: Annotated[float, Field(gt=0.5, le=1)]
     corpus: Text | None
+    qrels: bool
 
 
 class CountSettings(Section):
     window: NonNegativeInt | None
     candidates: PositiveInt
+    best: PositiveInt
     thin: bool
     commit_mb_per_core: PositiveFloat
 
@@ -116,14 +119,60 @@ class ExtractSettings(Section):
 class VerifySettings(Section):
     verifiers: Annotated[list[Literal["cues", "nli", "llm"]], Field(min_length=1)]
     combine: Literal["calibrated", "vote"]
+    questions: Literal["reader", "llm", "match"]
     threshold: Annotated[float, Field(gt=0, le=1)]
     nli_model: Text
+    reader_model: Text
     model: ModelSettings
 
 
+Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]
+Condition = Literal["closed_book", "corpus_passage", "original_context", "irrelevant", "co_mention", "distractors"]
+Protocol = Literal["zero_shot", "few_shot", "chain_of_thought"]
+Confidence = Literal["logprob", "self_consistency", "verbalised", "p_true"]
+
+
+class AskSettings(Section):
+    kinds: Annotated[list[Kind], Field(min_length=1)]
+    conditions: Annotated[list[Condition], Field(min_length=1)]
+    distractors: Annotated[list[Annotated[int, Field(ge=1, le=4)]], Field(min_length=1)]
+    context_words: PositiveInt
+    paraphraser: Literal["catalogue", "llm"]
+    model: ModelSettings
+
+
+class ScoreSettings(Section):
+    judge: Literal["rules", "llm"]
+    model: ModelSettings
+
+
+class TraceSettings(Section):
+    limit: PositiveInt
+
+
+class ExportSettings(Section):
+    benchmark: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    corpus: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+
+
 class AnswerSettings(Section):
+    protocols: Annotated[list[Protocol], Field(min_length=1)]
+    confidences: list[Confidence]
     max_tokens: PositiveInt
+    reasoning_tokens: PositiveInt
+    shots: PositiveInt
+    runs: PositiveInt
+    temperature: Annotated[float, Field(ge=0)]
+    top_p: Annotated[float, Field(gt=0, le=1)]
+    samples: PositiveInt
+    sample_temperature: PositiveFloat
     runner: Literal["auto", "local", "spark"]
+
+    @model_validator(mode="after")
+    def _runs_can_differ(self) -> Self:
+        if self.runs > 1 and self.temperature == 0:
+            raise ValueError("several runs need answer.temperature above 0, or all would be the same")
+        return self
 
 
 class AnswersSettings(Section):
@@ -132,6 +181,9 @@ class AnswersSettings(Section):
 
 class ReportSettings(Section):
     min_n: PositiveInt
+    under_exposed: PositiveInt
+    models: list[Text]
+    edits: Text | None
 
 
 class AuditSettings(Section):
@@ -158,7 +210,11 @@ class Settings(Section):
     count: CountSettings
     verify: VerifySettings
     model: ModelSettings
+    ask: AskSettings
     answer: AnswerSettings
+    score: ScoreSettings
+    trace: TraceSettings
+    export: ExportSettings
     answers: AnswersSettings
     report: ReportSettings
     audit: AuditSettings

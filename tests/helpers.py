@@ -18,7 +18,7 @@ from exposure.store.schemas import SCHEMAS
 CATALOGUE = Catalogue.load()
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "distilbert/distilgpt2"
-ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]"]
+ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]", "verify.questions=reader", "score.judge=rules"]
 # Tests start many short jobs, which the JVM's optimising compiler only slows down.
 QUICK_JVM = "spark.conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1"
 

@@ -1,5 +1,6 @@
 educated at:
   property: P69
+  noun: alma mater
   names: [alma mater, studied at]
   subject: PERSON
   object: [SCHOOL, ORGANISATION]
@@ -53,6 +54,7 @@ political party:
 
 sports team:
   property: P54
+  noun: team
   names: [member of sports team, plays for, team]
   subject: PERSON
   object: [TEAM, ORGANISATION]
@@ -70,6 +72,7 @@ sports team:
 
 award received:
   property: P166
+  noun: award
   names: [award]
   subject: [PERSON, WORK, BAND]
   object: AWARD
@@ -86,6 +89,7 @@ award received:
 
 member of:
   property: P463
+  noun: ''
   subject: [PERSON, COUNTRY]
   object: [ORGANISATION, BAND]
   several: true

@@ -1,5 +1,6 @@
 founded by:
   property: P112
+  noun: founder
   names: [founder]
   subject: [ORGANISATION, PLACE]
   object: PERSON
@@ -18,6 +19,7 @@ founded by:
 
 inception:
   property: P571
+  noun: founding date
   names: [founded in, founding date]
   subject: [ORGANISATION, PLACE]
   object: DATE
@@ -36,6 +38,7 @@ inception:
 
 headquarters:
   property: P159
+  noun: seat
   names: [headquarters location, based in]
   subject: ORGANISATION
   object: PLACE

@@ -18,6 +18,7 @@ capital:
 
 capital of:
   property: P1376
+  noun: ''
   subject: PLACE
   object: PLACE
   several: true
@@ -32,6 +33,7 @@ capital of:
 
 located in:
   property: P131
+  noun: location
   names: [located in the administrative territorial entity, location]
   subject: [PLACE, SCHOOL, WATER]
   object: PLACE
@@ -95,6 +97,7 @@ mouth:
 
 shares border with:
   property: P47
+  noun: neighbour
   names: [borders]
   subject: PLACE
   object: PLACE

@@ -21,6 +21,7 @@ terms:
 
 treats:
   property: P2175
+  noun: ''
   subject: DRUG
   object: DISEASE
   several: true
@@ -34,6 +35,7 @@ treats:
 
 caused by:
   property: P828
+  noun: cause
   subject: DISEASE
   object: PATHOGEN
   several: true

@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from exposure.analysis.intervals import Estimate, rate, wilson
+from exposure.analysis.intervals import Estimate, no_estimate, rate, wilson
 
 
 class Judged(NamedTuple):
@@ -26,7 +26,7 @@ def share_marked_yes(rows: Sequence[Judged], min_n: int) -> Estimate:
             cells[row.cell].append(row)
     marked = [row for cell in cells.values() for row in cell]
     if len(marked) < min_n:
-        return Estimate(n=len(marked), value=None, low=None, high=None)
+        return no_estimate(len(marked))
     weights = [row.population / len(cells[row.cell]) for row in marked]
     share = fmean([fmean(row.marks.values()) for row in marked], weights)
     low, high = wilson(share, sum(weights) ** 2 / sum(weight**2 for weight in weights))

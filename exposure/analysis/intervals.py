@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
-from scipy import stats
 
 
 class Estimate(TypedDict):
@@ -16,11 +15,15 @@ class Estimate(TypedDict):
     high: float | None
 
 
+def no_estimate(n: int) -> Estimate:
+    return Estimate(n=n, value=None, low=None, high=None)
+
+
 def rate(outcomes: Sequence[float], min_n: int) -> Estimate:
     """Wilson's interval."""
     n, successes = len(outcomes), round(sum(outcomes))
     if n < min_n:
-        return Estimate(n=n, value=None, low=None, high=None)
+        return no_estimate(n)
     low, high = wilson(successes / n, n)
     return Estimate(n=n, value=successes / n, low=low, high=high)
 
@@ -31,15 +34,6 @@ def wilson(share: float, n: float) -> tuple[float, float]:
 
     low, high = proportion_confint(share * n, n, method="wilson")
     return min(max(float(low), 0.0), share), max(min(float(high), 1.0), share)
-
-
-def mean(values: Sequence[float], min_n: int) -> Estimate:
-    """Student's interval, for values between 0 and 1."""
-    n = len(values)
-    if n < max(min_n, 2):
-        return Estimate(n=n, value=None, low=None, high=None)
-    centre, margin = float(np.mean(values)), float(stats.t.ppf(0.975, n - 1) * stats.sem(values))
-    return Estimate(n=n, value=centre, low=max(centre - margin, 0.0), high=min(centre + margin, 1.0))
 
 
 def resampling_weights(units: int, resamples: int = 2000) -> np.ndarray:
@@ -53,7 +47,7 @@ def resampling_weights(units: int, resamples: int = 2000) -> np.ndarray:
 def from_resamples(n: int, above: np.ndarray, below: np.ndarray) -> Estimate:
     """A ratio with its percentile interval. The first values are those of the data."""
     if len(above) == 1 or below[0] == 0:
-        return Estimate(n=n, value=None, low=None, high=None)
+        return no_estimate(n)
     values = above[below > 0] / below[below > 0]
     low, high = np.quantile(values[1:], [0.025, 0.975]).tolist()
     return Estimate(n=n, value=float(values[0]), low=low, high=high)

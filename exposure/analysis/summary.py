@@ -1,46 +1,119 @@
-"""Scores, summed up by model and stratum."""
+"""One model's scores, summed up overall, by stratum, by relation and by the way of asking."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, get_args
 
-from exposure.analysis.intervals import mean, rate
+import numpy as np
+import pandas as pd
+
+from exposure.analysis.calibration import CONFIDENCES, calibration, curves
+from exposure.analysis.dose import half_recall, predictors
+from exposure.analysis.nanoknow import nanoknow_tables
+from exposure.analysis.recalibration import recalibration
+from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.strata import UNKNOWN, Strata
+from exposure.quiz.conditions import condition_names
+from exposure.quiz.marking import ERROR_KINDS
+from exposure.quiz.questions import GIVEN, TEMPLATE
+from exposure.settings import Condition, Kind, Protocol
 
-Score = Mapping[str, Any]
-
-
-def summarise_models(
-    scores: Iterable[Score], support: Mapping[str, float | None], strata: Strata, min_n: int
-) -> list[dict[str, Any]]:
-    by_model: dict[str, list[Score]] = defaultdict(list)
-    for score in scores:
-        by_model[score["model"]].append(score)
-    models = []
-    for model, rows in sorted(by_model.items()):
-        by_stratum: dict[str, list[Score]] = {name: [] for name in strata.names}
-        for row in rows:
-            by_stratum.setdefault(strata.of(support.get(row["item_id"])), []).append(row)
-        names = [*strata.names, *([UNKNOWN] if UNKNOWN in by_stratum else [])]
-        models.append(
-            {
-                "model": model,
-                "overall": {"stratum": "all"} | _figures(rows, min_n),
-                "strata": [{"stratum": name} | _figures(by_stratum[name], min_n) for name in names],
-                "unscored": dict(Counter(row["reason"] for row in rows if row["em"] is None)),
-            }
-        )
-    return models
+VARIANT = ["kind", "condition", "protocol"]
+_ORDERS = (get_args(Kind), condition_names(get_args(Condition), range(1, 5)), get_args(Protocol))
 
 
-def _figures(rows: Sequence[Score], min_n: int) -> dict[str, Any]:
-    def known(column: str) -> list[float]:
-        return [row[column] for row in rows if row[column] is not None]
+def variants_of(answers: pd.DataFrame) -> list[tuple[str, str, str]]:
+    """The plainest first. That one gives the headline figures."""
+    found = answers[VARIANT].drop_duplicates().itertuples(index=False, name=None)
+    return sorted(found, key=lambda own: [(*order, name).index(name) for name, order in zip(own, _ORDERS, strict=True)])
 
+
+def with_one_plain_kind(answers: pd.DataFrame) -> pd.DataFrame:
+    """An item's own question takes the place of its template, so the two count as one kind."""
+    return answers.assign(kind=answers["kind"].replace(GIVEN, TEMPLATE))
+
+
+def rows_of(answers: pd.DataFrame, variant: Sequence[str]) -> np.ndarray:
+    return np.logical_and.reduce(
+        [(answers[name] == value).to_numpy() for name, value in zip(VARIANT, variant, strict=True)]
+    )
+
+
+def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> dict[str, Any]:
+    """`answers` are rows of `scores`, each with its item's subject, relation, measures and stratum."""
+    variants = variants_of(answers)
+    unscored = answers["reason"].dropna().value_counts().to_dict()
+    answers = answers[answers["em"].notna()]
+    everything = Bootstrap.over(answers["subject"], min_n)
+    is_main = rows_of(answers, variants[0])
+    main, boot = answers[is_main], everything.where(is_main)
+    names = [*strata.names, *[UNKNOWN] * bool((answers["stratum"] == UNKNOWN).any())]
+    right, support = _column(main, "em"), _column(main, "support")
+    confidences = {name: _column(main, column) for name, column in CONFIDENCES.items() if main[column].notna().any()}
+    relations = main["relation"].dropna().value_counts().sort_index().index
     return {
-        "n": len(known("em")),
-        "correct": round(sum(known("em"))),
-        "accuracy": rate(known("em"), min_n),
-        **{column: rate(known(column), min_n) for column in ("em_verbatim", "em_strict")},
-        **{column: mean(known(column), min_n) for column in ("f1", "answer_probability", "sequence_probability")},
+        "asked": dict(zip(VARIANT, variants[0], strict=True)),
+        "overall": {"stratum": "all"} | _figures(boot, main, confidences),
+        "strata": [
+            {"stratum": name} | _figures(*part, confidences) for name, part in _parts(boot, main, "stratum", names)
+        ],
+        "relations": [
+            {"relation": name, "half_recall": half_recall(own, _column(rows, "support"), _column(rows, "em"))}
+            | _figures(own, rows, confidences)
+            for name, (own, rows) in _parts(boot, main, "relation", relations)
+        ],
+        "variants": [_variant(everything, answers, variant, names) for variant in variants],
+        "curves": {name: curves(boot, values, right) for name, values in confidences.items()},
+        "predictors": predictors(boot, main) if len(np.unique(right)) > 1 else [],
+        "half_recall": half_recall(boot, support, right),
+        "recalibration": {name: recalibration(boot, values, support, right) for name, values in confidences.items()},
+        "nanoknow": nanoknow_tables(everything, answers, [each for each in variants if each[::2] == variants[0][::2]]),
+        "unscored": unscored,
     }
+
+
+def _variant(boot: Bootstrap, answers: pd.DataFrame, variant: Sequence[str], strata: Sequence[str]) -> dict[str, Any]:
+    chosen = rows_of(answers, variant)
+    boot, answers = boot.where(chosen), answers[chosen]
+    by_run = answers.groupby("run")["em"].mean()
+    runs = {"n": len(by_run), "mean": float(by_run.mean()) if len(by_run) else None}
+    return {
+        **dict(zip(VARIANT, variant, strict=True)),
+        **_accuracy(boot, answers),
+        "runs": runs | {"variance": float(by_run.var()) if len(by_run) > 1 else None},
+        "strata": [{"stratum": name} | _accuracy(*part) for name, part in _parts(boot, answers, "stratum", strata)],
+    }
+
+
+def _parts(
+    boot: Bootstrap, answers: pd.DataFrame, column: str, names: Sequence[str]
+) -> Iterator[tuple[str, tuple[Bootstrap, pd.DataFrame]]]:
+    indices = answers.groupby(column).indices
+    for name in names:
+        rows = indices.get(name, np.zeros(0, int))
+        yield name, (boot.where(rows), answers.iloc[rows])
+
+
+def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "n": len(answers),
+        "correct": round(answers["em"].sum()),
+        "accuracy": boot.rate(_column(answers, "em")),
+        "judge": boot.rate(_column(answers, "judge")),
+        "coverage": boot.rate(1 - _column(answers, "abstained")),
+    }
+
+
+def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str]) -> dict[str, Any]:
+    right = _column(answers, "em")
+    wrong = answers["error_kind"][right == 0]
+    return {
+        **_accuracy(boot, answers),
+        **{name: boot.rate(_column(answers, name)) for name in ("em_verbatim", "em_strict")},
+        **{name: boot.mean(_column(answers, name)) for name in ("f1", "answer_probability", "sequence_probability")},
+        "errors": {kind: boot.where(right == 0).rate((wrong == kind).to_numpy(float)) for kind in ERROR_KINDS},
+        "confidence": {name: calibration(boot, _column(answers, CONFIDENCES[name]), right) for name in confidences},
+    }
+
+
+def _column(answers: pd.DataFrame, name: str) -> np.ndarray:
+    return answers[name].to_numpy(float)

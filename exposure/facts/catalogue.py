@@ -30,6 +30,7 @@ class Relation(BaseModel):
     name: str
     property: str | None = None
     names: tuple[str, ...] = ()
+    noun: str | None = None
     subject: EntityTypes = ("ANY",)
     object: EntityTypes = ("ANY",)
     several: bool = False
@@ -187,6 +188,7 @@ def _improvise(name: str, templates: Sequence[str]) -> Relation:
             "give it a name in words, or describe it in a file named by `relations`"
         )
     questions = [f"Fill in the blank: {text.replace('{object}', '____')}" for text in statements]
+    noun = ""
     if not statements:
         parts = label.split()
         # "owned by", "is part of" and "treats" read as verbs; "official language" as a noun.
@@ -197,11 +199,12 @@ def _improvise(name: str, templates: Sequence[str]) -> Relation:
             statements, questions = [f"{{subject}} {verb} {{object}}."], [f"{{subject}} {verb} what?"]
         else:
             statements = [f"The {label} of {{subject}} is {{object}}."]
-            questions = [f"What is the {label} of {{subject}}?"]
+            noun, questions = label, [f"What is the {label} of {{subject}}?"]
     found = re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}", " ", " ".join([label, *statements])).lower())
     return Relation(
         name=name,
         property=name if PROPERTY_ID.fullmatch(name) else None,
+        noun=noun,
         several=True,
         cues=tuple(word for word in dict.fromkeys(found) if word not in words("function")),
         hypotheses=tuple(statements),

@@ -12,6 +12,7 @@ from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
 from exposure.items import formats
 from exposure.items.item import Item, complete_items
+from exposure.items.nanoknow import find_folder
 from exposure.items.rows import Row, column_name, read_rows
 
 _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
@@ -19,13 +20,8 @@ _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet")
 
 
 def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> list[Item]:
-    filesystem, files = _locate("items.path", path)
-    templates = cache(partial(_templates, filesystem))
-    items: list[Item] = []
-    for file in files:
-        folder, name = posixpath.split(file)
-        source = formats.Source(posixpath.splitext(name)[0], partial(templates, folder), corpus and column_name(corpus))
-        items += _items_of(read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS)), source)
+    folder = find_folder(path, corpus)
+    items = folder.items() if folder else _read_files(path, corpus)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
     complete_items(items, catalogue)
@@ -36,6 +32,18 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
                 f"items.path {path}: items {first} and {number} have the same id, {item.item_id} "
                 f"({item.subject or item.question}); remove one, or give each its own id"
             )
+    return items
+
+
+def _read_files(path: str, corpus: str | None) -> list[Item]:
+    filesystem, files = _locate("items.path", path)
+    templates = cache(partial(_templates, filesystem))
+    items: list[Item] = []
+    for file in files:
+        folder, name = posixpath.split(file)
+        stem = posixpath.splitext(name)[0]
+        source = formats.Source(stem, partial(templates, folder), corpus and column_name(corpus), len(files) == 1)
+        items += _items_of(read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS)), source)
     return items
 
 

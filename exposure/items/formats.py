@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from exposure.items import benchmarks
 from exposure.items.item import Item
 from exposure.items.rows import Row
 
@@ -18,6 +19,8 @@ class Source:
     templates: Callable[[], Mapping[str, Sequence[str]]]
     """By property id, from the metadata that BEAR and LAMA keep beside their facts."""
     corpus: str | None
+    is_alone: bool
+    """No other file is read with it."""
 
 
 def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
@@ -31,15 +34,11 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             row.texts("answers"),
             row.texts("subject_aliases"),
             row.texts("object_aliases"),
+            context=row.optional("context"),
             templates=row.texts("templates"),
             subject_popularity=row.number("subject_popularity"),
             object_popularity=row.number("object_popularity"),
         )
-
-
-def plain_questions(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    for row in rows:
-        yield Item(row.optional("id") or "", question=row.required("question"), answers=_answers(row))
 
 
 def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
@@ -76,7 +75,7 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
         for (before, after), _ in frames[row.required("prop")].most_common(1):
             if framed := re.fullmatch(f"{re.escape(before)}(.+){re.escape(after)}", question):
                 subject = framed[1]
-        answers = _answers(row)
+        answers = benchmarks.answers_of(row)
         yield Item(
             row.optional("id") or "",
             subject,
@@ -159,10 +158,8 @@ def _exposureqa_item(item_id: str, place: str, fact: Any) -> Item:
     )
 
 
-def _answers(row: Row) -> list[str]:
-    if not (answers := row.texts("answers") or row.texts("answer")):
-        raise row.error("answers is missing or empty")
-    return answers
+def _questions(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    return benchmarks.questions(rows, "" if source.is_alone else f"{source.stem}-")
 
 
 Layout = Callable[[Iterable[Row], Source], Iterator[Item]]
@@ -173,6 +170,7 @@ LAYOUTS: dict[frozenset[str], Layout] = {
     frozenset(("subj", "prop", "obj")): popqa,
     frozenset(("question", "answers", "prop", "s_wiki_title")): popqa_derived,
     frozenset(("sub_label", "obj_label")): wikidata_facts,
-    frozenset(("question", "answers")): plain_questions,
-    frozenset(("question", "answer")): plain_questions,
+    frozenset(("question", "answers")): _questions,
+    frozenset(("question", "answer")): _questions,
+    frozenset(("data",)): lambda rows, _: benchmarks.squad(rows),
 }

@@ -24,6 +24,7 @@ class Item:
     subject_aliases: Sequence[str] = ()
     object_aliases: Sequence[str] = ()
     property: str | None = None
+    context: str | None = None
     templates: Sequence[str] = ()
     wording_kinds: Sequence[str] = ()
     wordings: Sequence[str] = ()

@@ -57,6 +57,12 @@ class Row:
         found = (self._text(column, each) for each in (value if isinstance(value, list) else [value]))
         return list(dict.fromkeys(text for text in found if text is not None))
 
+    def rows(self, column: str) -> list["Row"]:
+        entries = self.values.get(column)
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise self.error(f"{column} must be a list of objects")
+        return [Row(f"{self.place}, {column} {number}", entry) for number, entry in enumerate(entries, 1)]
+
     def number(self, column: str) -> float | None:
         text = self.optional(column)
         try:

@@ -26,11 +26,7 @@ class LabelledDocument(NamedTuple):
 def read_labelled_documents(path: str) -> list[LabelledDocument]:
     documents = []
     for row in read_file_rows("the labelled file", path, frozenset(("text", "triples"))):
-        triples = row.values.get("triples")
-        if not isinstance(triples, list) or not all(isinstance(each, dict) for each in triples):
-            raise row.error("triples must be a list of objects with subject, property and object")
-        text = row.required("text")
-        found = [_triple(Row(f"{row.place}, triple {number}", each)) for number, each in enumerate(triples, 1)]
+        text, found = row.required("text"), list(map(_triple, row.rows("triples")))
         documents.append(LabelledDocument(text, found, key(row.optional("id") or text) % 2 == 0))
     if not documents:
         raise ExposureError(f"the labelled file {path} holds no documents")

@@ -1,6 +1,7 @@
 """Small array idioms that keep per-hit work out of Python."""
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
@@ -22,3 +23,8 @@ def run_starts(values: Ints) -> Ints:
 def bounds(sorted_values: Ints, count: int) -> Ints:
     """The rows that hold the value `v` are `bounds[v]:bounds[v + 1]`, for `v` below `count`."""
     return np.searchsorted(sorted_values, np.arange(count + 1))
+
+
+def lists_by_owner(owners: Ints, values: Ints, count: int) -> pa.Array:
+    order = np.argsort(owners, kind="stable")
+    return pa.ListArray.from_arrays(bounds(owners[order], count).astype(np.int32), values[order])

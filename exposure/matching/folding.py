@@ -69,11 +69,15 @@ class FoldedBatch:
         self._kept_before_dropped = dropped - np.arange(len(dropped))
         with_capitals = bytes(buffer.replace(b"\0", b""))
         self._with_capitals, self.folded = np.frombuffer(with_capitals, np.uint8), with_capitals.lower()
+        self._dropped, self.raw_edges = dropped, edges
         self.edges = self.code_points(edges)
         """Document `d` starts at code point `edges[d] + 1` and ends before `edges[d + 1] - 1`."""
 
     def raw_positions(self, folded_positions: Ints) -> Ints:
         return folded_positions + np.searchsorted(self._kept_before_dropped, folded_positions, side="right")
+
+    def folded_positions(self, raw_positions: Ints) -> Ints:
+        return raw_positions - np.searchsorted(self._dropped, raw_positions)
 
     def code_points(self, raw_positions: Ints) -> Ints:
         return raw_positions - np.searchsorted(self._continuations, raw_positions)

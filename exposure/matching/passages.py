@@ -1,11 +1,16 @@
 """The text that is kept to show a co-occurrence."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 ELLIPSIS = " […] "
 
 _CONTEXT = 250
 _MAX_GAP = 1200
+PASSAGE_WORDS = 200
+# Text with no spaces is cut as if its words were this long.
+_LONGEST_MEAN_WORD = 12
 
 Span = tuple[int, int]
 
@@ -21,6 +26,8 @@ class Passage(NamedTuple):
     object_end: int
     """Where the names lie in `passage`."""
     gap: int
+    context: str
+    """About 200 words around the object, and around the subject too if it is that near."""
 
 
 def cut_passage(text: str, subject: Span, object_: Span) -> Passage:
@@ -41,7 +48,33 @@ def cut_passage(text: str, subject: Span, object_: Span) -> Passage:
         object_[0] - object_shift,
         object_[1] - object_shift,
         gap,
+        text[slice(*window(text, *((left[0], right[1]) if gap <= _MAX_GAP else object_)))],
     )
+
+
+def window(text: str, start: int, end: int, words: int = PASSAGE_WORDS) -> Span:
+    """So many words with `start:end` in the middle, or as near to it as the text's ends allow."""
+    spare = max(words - len(text[start:end].split()), 0)
+    reach = spare * _LONGEST_MEAN_WORD
+    before, after = text[max(start - reach, 0) : start], text[end : end + reach]
+    on_the_left = max(spare // 2, spare - len(after.split(None, spare)))
+    left = before.rsplit(None, on_the_left)
+    on_the_right = spare - min(len(left), on_the_left)
+    right = after.split(None, on_the_right)
+    before = before[len(left[0]) :] if len(left) > on_the_left else before
+    after = after[: len(after) - len(right[-1])] if len(right) > on_the_right else after
+    return start - len(before.lstrip()), end + len(after.rstrip())
+
+
+def locate(text: str, answers: Sequence[str]) -> Span | None:
+    """The first answer that occurs as whole words, whatever its case, articles and punctuation."""
+    for answer in answers:
+        found = re.findall(r"[^\W_]+", answer)
+        words = [word for word in found if word.lower() not in ("a", "an", "the")] or found
+        pattern = r"[\W_]+(?:(?:an?|the)[\W_]+)*".join(words)
+        if words and (match := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)):
+            return match.span()
+    return None
 
 
 def _word_start(text: str, name_start: int) -> int:

@@ -50,8 +50,11 @@ class Plan:
     """Items are looked up from one of their two entities: the one that fewer items share."""
 
 
-def make_plan(items: pa.Table, catalogue: Catalogue) -> tuple[Plan, pa.Table]:
-    """The plan, and the `item_keys` table that ties what a scan stores to the items."""
+def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] = ()) -> tuple[Plan, pa.Table]:
+    """The plan, and the `item_keys` table that ties what a scan stores to the items.
+
+    `more_names` belong to no item, and are only noted in `hits`.
+    """
     numbers: dict[Named, int] = {}
     triples, common, ignored = [], [], []
 
@@ -77,9 +80,11 @@ def make_plan(items: pa.Table, catalogue: Catalogue) -> tuple[Plan, pa.Table]:
             common.append(subject[1] + object_[1])
             ignored.append(subject[2] + object_[2])
 
+    for name in more_names:
+        numbers.setdefault(Named((name,)), len(numbers))
     subjects, objects, cues = np.array(triples, np.int64).reshape(-1, 3).T
     entities = [*numbers, *(Named(tuple(cue.lower() for cue in cue_set)) for cue_set in cue_sets)]
-    entity_keys = [key("\0".join((*each.names, str(each.is_person)))) if each.names else -1 for each in numbers]
+    entity_keys = [_key_of(each) if each.names else -1 for each in numbers]
     key_of_entity = np.array(entity_keys + [-1] * len(cue_sets), np.int64)
     item_keys = np.array([key(item_id) for item_id in items["item_id"].to_pylist()], np.int64)
     uses = np.bincount(np.concatenate([subjects, objects]))
@@ -103,6 +108,15 @@ def make_plan(items: pa.Table, catalogue: Catalogue) -> tuple[Plan, pa.Table]:
         | {"common_names": pa.array(common, pa.list_(pa.string()))}
         | {"ignored_names": pa.array(ignored, pa.list_(pa.string()))}
     )
+
+
+def key_of_name(name: str) -> int:
+    """What `hits.entities` holds for one of the `more_names`."""
+    return _key_of(Named((name,)))
+
+
+def _key_of(entity: Named) -> int:
+    return key("\0".join((*entity.names, str(entity.is_person))))
 
 
 def _usable_names(name: str, aliases: Sequence[str]) -> list[str]:

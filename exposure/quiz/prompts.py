@@ -1,5 +1,6 @@
 """Prompts, in one form for chat models and one for base models."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from exposure.facts.resources import load
@@ -14,5 +15,16 @@ def template(name: str) -> Prompt:
     return Prompt(**load("prompts.yaml")[name])
 
 
-def make_prompt(name: str, **fields: str) -> Prompt:
-    return Prompt(*(text.format(**fields) for text in template(name)))
+def make_prompt(name: str, /, **fields: str | Prompt) -> Prompt:
+    """A field that is itself a prompt gives each form its own text."""
+    return Prompt(
+        *(
+            text.format(**{key: value if isinstance(value, str) else value[form] for key, value in fields.items()})
+            for form, text in enumerate(template(name))
+        )
+    )
+
+
+def joined(prompts: Iterable[Prompt]) -> Prompt:
+    parts = list(prompts)
+    return Prompt("".join(each.chat for each in parts), "".join(each.plain for each in parts))

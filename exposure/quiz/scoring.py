@@ -5,17 +5,27 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 _ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
 _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_ABSTENTION = re.compile(
+    r"\bI(?:['’]m| am)? (?:really )?(?:do(?: not|n['’]?t) (?:know|have)|have no|not (?:sure|certain|able)|unable|unsure"
+    r"|can(?:not|['’]t| not) (?:answer|say|tell|find|provide|determine))\b[^,.;!]*?(?=[,.;!]| but |$)"
+    r"|^\W*(?:unknown|not sure|no idea|idk|unanswerable)\W*$|\bthere(?: is|['’]s) (?:no|not enough) information\b",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _INSIDE_A_TOKEN = re.compile(r"(?<=\b\w)\.(?=\w\b)|(?<=\d),(?=\d{3}\b)|(?<=\w)['’](?=\w)")
 
 
+@lru_cache(maxsize=1 << 14)
 def tokens(text: str) -> list[str]:
     """Words without case, accents, punctuation and articles. "U.S." is "us", and "1,000" is "1000"."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    plain = text
+    if not text.isascii():
+        plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
     found = _WORD.findall(_INSIDE_A_TOKEN.sub("", _POSSESSIVE.sub("", plain.casefold())))
     return [word for word in found if word not in _ARTICLES] or found
 
@@ -26,7 +36,14 @@ def contains(text: str, answer: str) -> bool:
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(tokens(text))} "
 
 
+def without_abstention(output: str) -> str:
+    return _ABSTENTION.sub(" ", output)
+
+
 def score(output: str, answers: Sequence[str]) -> dict[str, float]:
+    """The words of an abstention match no answer, so "I have no idea" does not say "no"."""
+    if tokens(output) not in map(tokens, answers):
+        output = without_abstention(output)
     given = _squad_tokens(output)
     golds = [_squad_tokens(answer) for answer in answers]
     return {

@@ -23,11 +23,13 @@ def print_evidence(
     item: Mapping[str, Any], counts: Mapping[str, Any], passages: Sequence[Mapping[str, Any]], shards: int
 ) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(_safe(f"{item['subject']} | {item['relation']} | {item['object']}"), style="bold")
+    is_fact = item["subject"] is not None
+    title = [item["subject"], item["relation"], item["object"]] if is_fact else [item["question"], *item["answers"][:3]]
+    console.print(_safe(" | ".join(title)), style="bold")
     sites = "" if counts["sites"] is None else f"; both names on {counts['sites']:,} sites"
     console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
     table = Table("", Column("documents", justify="right"), Column("distinct", justify="right"), box=box.SIMPLE_HEAD)
-    for column, label in _COUNTS.items():
+    for column, label in (_COUNTS if is_fact else {"lexical_so": "answer, in a relevant passage"}).items():
         table.add_row(label, _number(counts[column]), _number(counts[f"distinct_{column}"]))
     table.add_row("support (95%)", _support(counts, ""), _support(counts, "distinct_"))
     table.add_row("strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"]))
@@ -43,12 +45,12 @@ def print_evidence(
 
 
 def _highlighted(row: Mapping[str, Any], brackets: bool) -> Text:
-    passage, text, position = _safe(row["passage"]), Text(), 0
+    passage, text, position = _safe(row["passage"] or ""), Text(), 0
     names = [
         (row["subject_start"], row["subject_end"], "bold cyan"),
         (row["object_start"], row["object_end"], "bold yellow"),
     ]
-    for start, end, style in sorted(names):
+    for start, end, style in sorted(name for name in names if passage and name[0] is not None):
         text.append(passage[position:start])
         text.append(f"[[{passage[start:end]}]]" if brackets else passage[start:end], style)
         position = end

@@ -1,6 +1,6 @@
 """The summary as tables in a terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich import box
@@ -36,3 +36,11 @@ def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> N
     for name, figures in rows.items():
         table.add_row(name, *(f"{probability(each)}, n={each['n']:,}" for each in figures.values()))
     Console(markup=False, highlight=False, emoji=False, width=160).print(title, table)
+
+
+def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    first, *others = (name.replace("_", " ") for name in rows[0])
+    table = Table(first, *(Column(name, justify="right") for name in others), box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else cell for cell in row.values()))
+    Console(markup=False, highlight=False, emoji=False).print(title, table)

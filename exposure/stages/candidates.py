@@ -1,43 +1,77 @@
-"""Which passages are kept for each shard, and the uniform sample that they give for any set of shards."""
+"""Which passages are kept for each shard, and the sample that they give for any set of shards."""
 
+import heapq
 from collections.abc import Sequence
+from functools import partial
 from math import sqrt
 
+import numpy as np
+import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Frames
+from exposure.cluster.frames import Batches, Frames, map_arrow
+from exposure.matching.projection import Bars
+from exposure.store.schemas import SCHEMAS
+
+_KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
 
 
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
     """Adds `kept_below`: the draw from which a shard's passages are not worth keeping.
 
-    After n documents, about `enough` of them lie below enough / n, and the chance that fewer than `size`
+    After n documents, about `_enough` of them lie below that / n, and the chance that fewer than `size`
     do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
     """
     if not thin:
         return new_counts.withColumn("kept_below", F.lit(1.0))
-    enough = size + 8 * sqrt(size) + 20
     so_far = F.sum("lexical_so").over(Window.partitionBy("item_id").orderBy("shard"))
     return (
         new_counts.unionByName(earlier_counts, allowMissingColumns=True)
         .withColumn("so_far", so_far)
         .where(F.col("kept_below").isNull())
-        .withColumn("kept_below", F.least(F.lit(1.0), enough / F.col("so_far")))
+        .withColumn("kept_below", F.least(F.lit(1.0), _enough(size) / F.col("so_far")))
     )
 
 
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
+    """Those of the uniform sample, and those marked `is_best`."""
     return (
         passages.join(counts.select("item_id", "shard", "kept_below"), ["item_id", "shard"], "inner")
-        .where(F.col("draw") < F.col("kept_below"))
-        .withColumn("rank", _rank("item_id", "shard"))
-        .where(F.col("rank") <= size)
+        .withColumn("rank", _rank("draw", "item_id", "shard"))
+        .where(((F.col("draw") < F.col("kept_below")) & (F.col("rank") <= size)) | F.col("is_best"))
     )
 
 
-def sample_of(frames: Frames, shards: Sequence[str], size: int) -> DataFrame:
-    """Each item's smallest draws in these shards, among those of which none can have been thinned out."""
+def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thin: bool) -> DataFrame:
+    """A question's passage is kept if it is among the best of its shard and, with `thin`, of all shards up to it."""
+    columns = [*_KEY.names, "precedence"]
+    ranked = passages.where(F.col("precedence").isNotNull()).select(columns)
+    if thin:
+        ranked = ranked.union(earlier.where("is_best").select(columns))
+        in_order = ranked.repartition("item_id").sortWithinPartitions("item_id", "precedence")
+        keys = map_arrow(in_order, partial(_best_so_far, best), _KEY)
+    else:
+        keys = ranked.withColumn("rank", _rank("precedence", "item_id", "shard")).where(F.col("rank") <= best)
+    marks = keys.select(*_KEY.names, F.lit(True).alias("is_best"))
+    return passages.drop("is_best").join(marks, _KEY.names, "left")
+
+
+def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, best: int) -> Bars:
+    """What the shards before this one already rule out, so that tasks need not send it."""
+    earlier = F.col("shard") < shard
+    totals: dict[str, int] = dict(frames.read("counts").where(earlier).groupBy("item_id").sum("lexical_so").collect())
+    ranked = frames.read("shard_candidates").where(earlier & F.col("is_best"))
+    last = ranked.withColumn("rank", _rank("precedence", "item_id")).where(F.col("rank") == best)
+    precedences: dict[str, float] = dict(last.select("item_id", "precedence").collect())
+    return Bars(
+        np.array([min(1.0, _enough(size) / totals.get(each, 1)) for each in item_ids]),
+        np.array([precedences.get(each, 1.0) for each in item_ids]),
+    )
+
+
+def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
+    """A question's best passages, and each item's smallest other draws among those of which none was thinned out."""
     chosen = F.col("shard").isin(list(shards))
     limits = (
         frames.read("counts")
@@ -46,17 +80,40 @@ def sample_of(frames: Frames, shards: Sequence[str], size: int) -> DataFrame:
         .agg(F.min("kept_below").alias("limit"), F.sum("lexical_so").alias("documents"))
     )
     all_kept = F.count("*").over(Window.partitionBy("item_id")) == F.col("documents")
+    is_best = F.coalesce("is_best", F.lit(False))
     return (
         frames.read("shard_candidates")
         .where(chosen)
         .join(limits, "item_id", "inner")
+        .withColumn("is_best", is_best)
         .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))
-        .where("usable")
-        .withColumn("rank", _rank("item_id"))
-        .where(F.col("rank") <= size)
-        .drop("limit", "documents", "usable")
+        .withColumn("is_best", F.col("is_best") & (_rank("precedence", "item_id", "is_best") <= best))
+        .where(F.col("usable") | F.col("is_best"))
+        .withColumn("place", _rank("draw", "item_id", "is_best"))
+        .where(F.col("is_best") | (F.col("place") <= size))
+        .withColumn("order", F.coalesce("precedence", "draw"))
+        .withColumn("rank", _rank("order", "item_id"))
+        .drop("limit", "documents", "usable", "place", "order")
     )
 
 
-def _rank(*within: str) -> Column:
-    return F.row_number().over(Window.partitionBy(*within).orderBy("draw", "shard", "row"))
+def _enough(size: int) -> float:
+    return size + 8 * sqrt(size) + 20
+
+
+def _best_so_far(best: int, batches: Batches) -> Batches:
+    """Rows come best first, so one is kept unless `best` rows before it lie in its shard or earlier ones."""
+    current, earliest = None, list[str]()
+    for batch in batches:
+        kept = []
+        for item_id, shard in zip(batch["item_id"].to_pylist(), batch["shard"].to_pylist(), strict=True):
+            if item_id != current:
+                current, earliest = item_id, []
+            kept.append(len(earliest) < best or shard < earliest[-1])
+            if kept[-1]:
+                earliest = heapq.nsmallest(best, [*earliest, shard])
+        yield batch.select(_KEY.names).filter(pa.array(kept, pa.bool_()))
+
+
+def _rank(by: str, *within: str) -> Column:
+    return F.row_number().over(Window.partitionBy(*within).orderBy(by, "shard", "row"))

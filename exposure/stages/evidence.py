@@ -34,15 +34,15 @@ def show_evidence(settings: Settings, subject: str) -> None:
 
 
 def _find(store: Store, subject: str) -> list[str]:
-    """By the first that finds any: the subject, an item id, an alias, a part of the subject."""
-    items = store.read("items", ["item_id", "subject", "subject_aliases"])
+    """By the first that finds any: the subject, an item id, an alias, a part of the subject or question."""
+    items = store.read("items", ["item_id", "subject", "subject_aliases", "question"])
     aliases = items["subject_aliases"].combine_chunks()
     wanted = unicodedata.normalize("NFC", subject).replace("’", "'").lower()
 
     def plain(names: pa.Array) -> pa.Array:
         return pc.utf8_lower(pc.replace_substring(pc.utf8_normalize(names, "NFC"), "’", "'"))
 
-    subjects = plain(items["subject"])
+    subjects = plain(pc.coalesce(items["subject"], items["question"]))
     for found in (
         items.filter(pc.equal(subjects, wanted)),
         items.filter(pc.equal(items["item_id"], subject)),

@@ -1,44 +1,88 @@
 """How the stages after `count` learn each item's support, for the shards that the user chose."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.quiz.questions import exposure_of
 from exposure.settings import VerifySettings
 from exposure.stages.items import current_items
 from exposure.stages.study import Study
 from exposure.store.records import Record
+from exposure.store.tables import one_of
+
+Support = dict[str, float | None]
+"""By item id."""
 
 
 def chosen_shards(study: Study, counted: Record) -> list[str]:
     if not study.settings.corpus.is_narrowed:
         return counted.details["shards"]
-    shards = choose(counted.details["corpus_shards"], study.settings.corpus)
-    if missing := sorted(set(shards) - set(counted.details["counted"])):
-        raise ExposureError(
-            f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
-            "run `exposure count` on them first"
-        )
-    return shards
+    return _all_counted(choose(counted.details["corpus_shards"], study.settings.corpus), counted)
 
 
-def current_support(study: Study) -> dict[str, float | None]:
-    """By item id. Where other shards are chosen than `verify` last saw, it runs again as it ran then."""
+def current_support(study: Study) -> Support:
+    """Where other shards are chosen than `verify` last saw, it runs again as it ran then."""
     current_items(study)
     counted, verified = study.records.require("count"), study.records.require("verify")
     if study.settings.corpus.is_narrowed and chosen_shards(study, counted) != verified.details["shards"]:
         from exposure.stages import verify
 
         verify.run(study, VerifySettings(**verified.details["settings"]))
-    table = study.store.read("support", ["item_id", "support"])
-    return dict(zip(*table.to_pydict().values(), strict=True))
+    return support_by_item(study.store.read("support", ["item_id", "support"]))
 
 
-def restate_support(study: Study) -> None:
-    """Questions and answers carry a copy of their item's exposure, which must follow the original."""
-    support = study.store.read("support", ["item_id", "support"])
-    strata = pa.array(map(study.strata.of, support["support"].to_pylist()), pa.string())
-    restated = support.append_column("stratum", strata)
-    for table, columns in (("questions", ["stratum"]), ("answers", ["stratum", "support"])):
-        if study.store.count(table):
-            study.store.update(table, restated.select(["item_id", *columns]), on="item_id")
+def measures_in(study: Study, shards: Sequence[str] | None) -> pa.Table:
+    """The main measures in any set of shards, or in those of `verify`. Its tables stay as they are."""
+    counted, verified = study.records.require("count"), study.records.require("verify")
+    columns = ["item_id", "support", "lexical_so", "lexical_sro", "subject_frequency"]
+    if shards is None or list(shards) == verified.details["shards"]:
+        return study.store.read("support", columns)
+    name = fingerprint(counted.fingerprint, verified.details["method"], _all_counted(list(shards), counted))
+    if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
+        from exposure.stages import verify
+
+        verify.measure_aside(study, verified, list(shards), name)
+    return study.store.read("shard_support", columns, one_of("shard_set", [name]))
+
+
+def support_by_item(measures: pa.Table) -> Support:
+    return dict(zip(measures["item_id"].to_pylist(), measures["support"].to_pylist(), strict=True))
+
+
+def shards_of_models(study: Study) -> dict[str, list[str] | None]:
+    """In the order in which they first answered. None for a model that was given no shards of its own."""
+    return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
+
+
+def restate_support(study: Study, support: Support, model: str | None = None) -> None:
+    """Questions and answers carry a copy of their exposure, which must follow the original.
+
+    With `model`, only its answers change. Without, those of models that have their own shards stay.
+    """
+    questions = study.store.read("questions", ["question_id", "item_id", "second_item_id", "kind"])
+    if not len(questions):
+        return
+    values = [exposure_of(question, support) for question in questions.to_pylist()]
+    restated = questions.select(["question_id"]).append_column(
+        "stratum", pa.array(map(study.strata.of, values), pa.string())
+    )
+    if model is None:
+        study.store.update("questions", restated, on="question_id")
+    if study.store.count("answers"):
+        apart = [name for name, shards in shards_of_models(study).items() if shards is not None]
+        which = one_of("old.model", [model]) if model else f"NOT ({one_of('old.model', apart)})"
+        restated = restated.append_column("support", pa.array(values, pa.float64()))
+        study.store.update("answers", restated, on="question_id", where=which)
+
+
+def _all_counted(shards: list[str], counted: Record) -> list[str]:
+    if missing := sorted(set(shards) - set(counted.details["counted"])):
+        raise ExposureError(
+            f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
+            "run `exposure count` on them first"
+        )
+    return shards

@@ -53,7 +53,7 @@ def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
 
 def relations_of(study: Study, items: pa.Table) -> list[Relation]:
     kinds = zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True)
-    return [study.catalogue.describe(*kind) for kind in sorted(set(kinds))]
+    return [study.catalogue.describe(*kind) for kind in sorted({kind for kind in kinds if kind[0] is not None})]
 
 
 def _table(items: Sequence[Item]) -> pa.Table:

@@ -7,19 +7,23 @@ from exposure.models.engines import resolve_revision
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.settings import Settings
+from exposure.stages.items import current_items
+from exposure.stages.qrels import qrels_of
 from exposure.stages.study import Study
 
 STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report")
 
 
 def run_stage(stage: str, settings: Settings) -> None:
-    """Runs one of `STAGES`, or with "run" all of them in order. Finished work is not done again."""
+    """Runs one of `STAGES` or "trace", or with "run" all of them in order. Finished work is not done again."""
     study = Study(settings)
-    if stage in ("run", "extract", "count"):
+    study.is_whole_run = stage == "run"
+    has_qrels = stage != "extract" and qrels_of(settings.items) is not None
+    if stage in ("run", "extract", "count", "trace") and not (has_qrels and settings.corpus.path is None):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     with study.exclusive():
         if stage == "run":
-            _check_models(settings)
+            _check_models(study, has_qrels)
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session
         for name in _all_stages(settings) if stage == "run" else [stage]:
@@ -33,8 +37,16 @@ def _all_stages(settings: Settings) -> list[str]:
     return [stage for stage in STAGES if not skipped.get(stage)]
 
 
-def _check_models(settings: Settings) -> None:
+def _check_models(study: Study, has_qrels: bool) -> None:
     """A mistyped model should not come to light after hours of counting."""
-    Panel.resolve(settings.verify)
+    settings, questions, items = study.settings, 0, 1
+    if settings.items.path is not None:
+        current_items(study)
+        questions, items = study.store.read("items", ["subject"])["subject"].null_count, study.store.count("items")
+    if not has_qrels:
+        Panel.resolve(settings.verify, items > questions, questions > 0)
+    for choice, model in ((settings.score.judge, settings.score.model), (settings.ask.paraphraser, settings.ask.model)):
+        if choice == "llm":
+            resolve_revision(model)
     if settings.answers.path is None:
         resolve_revision(settings.model)

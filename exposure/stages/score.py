@@ -6,22 +6,28 @@ from typing import Any
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, fingerprint_of_rows
 from exposure.items.files import read_answers
+from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import say
+from exposure.quiz.marking import ADVERSARIAL, mark
+from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
-from exposure.quiz.scoring import probabilities, score
+from exposure.stages.consulting import consult
 from exposure.stages.items import current_items, read_sorted
 from exposure.stages.study import Study
 from exposure.store.records import Record
 from exposure.store.tables import one_of
 
 IMPORTED = "imported"
+_MOST_ANSWERS_SHOWN = 12
+ANSWER_KEY = ["model", "question_id", "protocol", "run"]
+_READ = [*ANSWER_KEY, "item_id", "answer", "error", "token_logprobs", "samples", "stated_confidence", "p_true"]
 
 
 def run(study: Study) -> None:
     items = current_items(study)
     if study.settings.answers.path is not None:
         _import_answers(study, study.settings.answers.path)
-    answers = study.store.read("answers").sort_by([("model", "ascending"), ("question_id", "ascending")]).to_pylist()
+    answers = study.store.read("answers", _READ).sort_by([(name, "ascending") for name in ANSWER_KEY]).to_pylist()
     if not answers:
         raise ExposureError("there are no answers to score; run `exposure answer` first, or give answers.path")
     questions = _questions_by_id(study)
@@ -30,7 +36,11 @@ def run(study: Study) -> None:
     ]
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
+    judge = study.settings.score
+    if judge.judge == "llm":
+        _judge_by_model(study, scores, questions)
     with study.records.writing(Record.plan("score", [items])) as details:
+        details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
         study.store.replace("scores", scores)
         stale = len(answers) - len(scores)
         details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})
@@ -42,15 +52,45 @@ def run(study: Study) -> None:
 def answers_fingerprint(study: Study) -> str:
     """Changes when the stored answers or their questions do, so that the report can tell stale scores."""
     asked = study.records.current().get("ask")
-    answers = study.store.read("answers", ["model", "question_id", "unit", "error"])
-    in_order = answers.sort_by([("model", "ascending"), ("question_id", "ascending")])
+    answers = study.store.read("answers", [*ANSWER_KEY, "unit", "error"])
+    in_order = answers.sort_by([(name, "ascending") for name in ANSWER_KEY])
     return fingerprint(asked and asked.fingerprint, fingerprint_of_rows(in_order))
 
 
+def require_scores(study: Study) -> Record:
+    current_items(study)
+    scored = study.records.require("score")
+    if scored.details["answers"] != answers_fingerprint(study):
+        raise ExposureError("the answers have changed since they were scored; run `exposure score` first")
+    return scored
+
+
 def _score(answer: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
-    if answer["answer"] is None:
-        return answer | {"reason": answer["error"]}
-    return answer | score(answer["answer"], question["answers"]) | probabilities(answer["token_logprobs"])
+    row = answer | {"kind": question["kind"], "condition": question["condition"]}
+    return row | ({"reason": answer["error"]} if answer["answer"] is None else mark(answer, question))
+
+
+def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[str, dict[str, Any]]) -> None:
+    """Empty answers, abstentions and adversarial questions are settled by rule. A reply of neither word is a null."""
+    rows = [
+        row
+        for row in scores
+        if (row["answer"] or "").strip() and not row["abstained"] and row["kind"] not in ADVERSARIAL
+    ]
+    prompts = [
+        make_prompt(
+            "judge",
+            question=questions[row["question_id"]]["question"] or "",
+            answers="; ".join(questions[row["question_id"]]["answers"][:_MOST_ANSWERS_SHOWN]),
+            response=row["answer"],
+        )
+        for row in rows
+    ]
+    for row, reply in zip(
+        rows, consult(study, "score", study.settings.score.model, prompts, VERDICT_TOKENS), strict=True
+    ):
+        chance, reason = verdict_of(reply)
+        row.update(judge=None if chance is None else float(chance >= 0.5), reason=reason and f"judge: {reason}")
 
 
 def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:

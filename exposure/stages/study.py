@@ -35,6 +35,7 @@ class Study:
         self.records = Records(self.store)
         self.strata = Strata(settings.strata)
         self.is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+        self.is_whole_run = False
         self.given_items: Record | None = None
         """Set once `items.path` has been read, so that a run reads it once."""
 

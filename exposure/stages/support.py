@@ -10,16 +10,17 @@ from exposure.analysis.support import Sample, estimate_support
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.store.schemas import SCHEMAS
 
-_SAMPLE_SUMS = [f"{prefix}{name}" for prefix in ("", "distinct_") for name in Sample._fields]
+_OF_THE_BEST = ("best", "best_supported", "best_strength")
+_SAMPLE_SUMS = [f"{prefix}{name}" for prefix in ("", "distinct_") for name in (*Sample._fields, *_OF_THE_BEST)]
 _ESTIMATES = ("support", "support_low", "support_high", "support_strength")
 
 
 def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    """One row for each distinct text that holds a name. Copies hold the same names, so any one serves."""
+    """One row for each distinct text and kind of item found in it. Copies hold the same, so any one serves."""
     return (
         frames.read("hits")
         .where(F.col("shard").isin(list(shards)))
-        .groupBy("doc_hash")
+        .groupBy("doc_hash", "of_questions")
         .agg(
             F.count("*").alias("copies"),
             F.collect_set("site").alias("sites"),
@@ -28,7 +29,7 @@ def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
     )
 
 
-def support(frames: Frames, documents: DataFrame) -> DataFrame:
+def support(frames: Frames, documents: DataFrame, evidence: DataFrame) -> DataFrame:
     def totals(column: str, key: str, name: str) -> DataFrame:
         found = documents.select(F.explode(column).alias(key), "copies").groupBy(key)
         return found.agg(F.sum("copies").alias(name), F.count("*").alias(f"distinct_{name}"))
@@ -37,17 +38,20 @@ def support(frames: Frames, documents: DataFrame) -> DataFrame:
     has_sites = not documents.where(F.size("sites") > 0).isEmpty()
     counted = (
         frames.read("item_keys")
+        .join(frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact")), "item_id", "inner")
         .join(totals("so", "item_key", "lexical_so"), "item_key", "left")
         .join(totals("sro", "item_key", "lexical_sro"), "item_key", "left")
         .join(totals("entities", "subject_key", "subject_frequency"), "subject_key", "left")
         .join(totals("entities", "object_key", "object_frequency"), "object_key", "left")
         .join(sites.groupBy("item_key").agg(F.count_distinct("site").alias("sites")), "item_key", "left")
-        .join(_sample_sums(frames.read("evidence")), "item_id", "left")
+        .join(_sample_sums(evidence), "item_id", "left")
     )
     # Nothing found is 0. A name that cannot be searched for, such as "!!!", gives null instead.
     subject, object_ = F.col("subject_key").isNotNull(), F.col("object_key").isNotNull()
-    known = {"subject_frequency": subject, "object_frequency": object_}
-    known |= dict.fromkeys(("lexical_so", "lexical_sro"), subject & object_)
+    known = {"subject_frequency": subject, "object_frequency": object_, "lexical_sro": subject & object_}
+    known = {name: condition & F.col("is_fact") for name, condition in known.items()} | {
+        "lexical_so": subject & object_
+    }
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
     known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported", *_SAMPLE_SUMS), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
@@ -58,12 +62,9 @@ def _sample_sums(evidence: DataFrame) -> DataFrame:
     yes = F.col("supported").cast("int")
 
     def sums(weight: Column) -> list[Column]:
-        return [
-            F.sum(weight),
-            F.sum(weight * weight),
-            F.sum(weight * yes),
-            F.sum(weight * yes * F.col("score")),
-        ]
+        drawn, best = F.when(~F.col("is_best"), weight), F.when(F.col("is_best"), weight)
+        parts = (drawn, drawn * drawn, drawn * yes, drawn * yes * F.col("score"))
+        return [F.sum(each) for each in (*parts, best, best * yes, best * yes * F.col("score"))]
 
     columns = zip([*sums(F.lit(1.0)), *sums(1 / F.col("copies"))], _SAMPLE_SUMS, strict=True)
     return (
@@ -78,12 +79,14 @@ def _sample_sums(evidence: DataFrame) -> DataFrame:
 
 
 def _estimate(batches: Batches) -> Batches:
+    """A question's best passages are counted as they are, and the sample speaks for the other documents."""
     for batch in batches:
         for prefix in ("", "distinct_"):
-            documents, *sums = (
+            documents, *sums, best, supported, strength = (
                 batch[prefix + name].cast(pa.float64()).to_numpy(zero_copy_only=False)
-                for name in ("lexical_so", *Sample._fields)
+                for name in ("lexical_so", *Sample._fields, *_OF_THE_BEST)
             )
-            for name, values in zip(_ESTIMATES, estimate_support(documents, Sample(*sums)), strict=True):
-                batch = batch.append_column(prefix + name, pa.array(values, from_pandas=True))
+            others = estimate_support((documents - best).round(9).clip(min=0), Sample(*sums))
+            for name, values, sure in zip(_ESTIMATES, others, (supported, supported, supported, strength), strict=True):
+                batch = batch.append_column(prefix + name, pa.array((values + sure).round(6), from_pandas=True))
         yield batch.select(SCHEMAS["support"].names).cast(SCHEMAS["support"])

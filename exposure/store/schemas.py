@@ -16,8 +16,9 @@ def _columns(*groups: tuple[str, pa.DataType]) -> pa.Schema:
 _PASSAGE = (
     ("item_id doc_id shard passage", _TEXT),
     ("row start end subject_start subject_end object_start object_end gap doc_hash", _INT),
-    ("subject_in_full object_in_full", _FLAG),
-    ("draw", _REAL),
+    ("subject_in_full object_in_full has_cue is_best", _FLAG),
+    ("draw relevance precedence", _REAL),
+    ("context", _TEXT),
 )
 
 SCHEMAS: dict[str, pa.Schema] = {
@@ -41,17 +42,29 @@ SCHEMAS: dict[str, pa.Schema] = {
     "items": _columns(
         ("item_id subject relation object question", _TEXT),
         ("answers subject_aliases object_aliases", _TEXTS),
-        ("property", _TEXT),
+        ("property context", _TEXT),
         ("templates wording_kinds wordings", _TEXTS),
         ("subject_popularity object_popularity", _REAL),
     ),
     "counts": _columns(("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL)),
-    "hits": _columns(("shard site", _TEXT), ("doc_hash", _INT), ("entities so sro", _INTS)),
+    "hits": _columns(("shard site", _TEXT), ("doc_hash", _INT), ("entities so sro", _INTS), ("of_questions", _FLAG)),
     "item_keys": _columns(
         ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)
     ),
     "shard_candidates": _columns(*_PASSAGE),
     "candidates": _columns(*_PASSAGE, ("rank", _INT)),
+    "qrels": _columns(("item_id doc_id shard passage reason", _TEXT), ("row start end object_start object_end", _INT)),
+    "rivals": _columns(("item_id object", _TEXT), ("documents", _INT)),
+    "shard_support": _columns(
+        ("shard_set item_id", _TEXT), ("lexical_so lexical_sro subject_frequency", _INT), ("support", _REAL)
+    ),
+    "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings", _TEXT)),
+    "traces": _columns(
+        ("model question_id item_id question answer claimed claim_id", _TEXT),
+        ("confidence support", _REAL),
+        ("lexical_so", _INT),
+    ),
+    "replies": _columns(("unit prompt_id text error", _TEXT), ("token_logprobs", _REALS)),
     "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
     "evidence": _columns(*_PASSAGE, ("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT)),
     "support": _columns(
@@ -64,21 +77,37 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("distinct_support distinct_support_low distinct_support_high distinct_support_strength", _REAL),
         ("common_names ignored_names", _TEXTS),
     ),
-    "questions": _columns(("question_id item_id kind condition stratum question", _TEXT), ("answers", _TEXTS)),
+    "questions": _columns(
+        ("question_id item_id kind condition stratum question", _TEXT),
+        ("answers passages doc_ids rivals", _TEXTS),
+        ("second_item_id false_answer wording", _TEXT),
+    ),
     "answers": _columns(
         ("question_id item_id model protocol", _TEXT),
         ("run", _INT),
         ("prompt answer error", _TEXT),
         ("token_logprobs", _REALS),
         ("support", _REAL),
-        ("stratum engine revision unit", _TEXT),
+        ("stratum engine revision unit reasoning stated_confidence", _TEXT),
+        ("samples", _TEXTS),
+        ("p_true", _REAL),
+        ("shortened", _FLAG),
     ),
     "scores": _columns(
         ("question_id item_id model protocol", _TEXT),
         ("run", _INT),
         ("em em_verbatim em_strict f1 judge answer_probability sequence_probability", _REAL),
-        ("reason", _TEXT),
+        ("self_consistency verbalised p_true", _REAL),
+        ("abstained", _FLAG),
+        ("reason kind condition error_kind", _TEXT),
     ),
     "units": _columns(("stage shard unit tally", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
 }
+
+
+def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """With the schema's columns alone. Those that it lacks are null."""
+    known = set(table.column_names)
+    columns = [table[field.name] if field.name in known else pa.nulls(len(table), field.type) for field in schema]
+    return pa.table(columns, names=schema.names).cast(schema)

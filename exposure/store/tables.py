@@ -82,10 +82,10 @@ class Store:
     def delete(self, name: str, where: str | None = None) -> None:
         self.open(name).delete(where)
 
-    def update(self, name: str, rows: pa.Table, on: str) -> None:
+    def update(self, name: str, rows: pa.Table, on: str, where: str = "true") -> None:
         """Copies the other columns of `rows` into the stored rows that agree with them in column `on`."""
         changes = {column: f"new.{column}" for column in rows.column_names if column != on}
-        merge = self.open(name).merge(rows, f"old.{on} = new.{on}", source_alias="new", target_alias="old")
+        merge = self.open(name).merge(rows, f"old.{on} = new.{on} AND {where}", source_alias="new", target_alias="old")
         merge.when_matched_update(changes).execute()
 
     def has_file(self, name: str) -> bool:

@@ -14,7 +14,6 @@ from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages.study import Study
 
-TABLES = ("facts", "evidence")
 _COLUMNS = (
     "mark",
     "claim",
@@ -44,8 +43,11 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     if not rows:
         raise ExposureError(f"the table {table} has no row to audit")
     for row in rows:
-        relation = study.catalogue.describe(row["relation"], row.get("templates") or ())
-        row["claim"] = fill(relation.hypotheses[0], row["subject"], row["object"])
+        if row["subject"] is None:
+            row.update(claim=f"{row['question']} Answer: {' or '.join(row['answers'][:3])}", relation="question")
+        else:
+            relation = study.catalogue.describe(row["relation"], row.get("templates") or ())
+            row["claim"] = fill(relation.hypotheses[0], row["subject"], row["object"])
     study.store.write_file(name, as_csv(_COLUMNS, rows))
     say(f"audit: {len(rows):,} rows in {study.store.path(name)}. Under `mark`, write yes if the text states the claim,")
     say("and no if it does not. Give each marker a copy, then run `exposure audit SHEET...`")

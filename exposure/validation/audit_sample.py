@@ -36,7 +36,7 @@ def sample_evidence(study: Study, accepted: str, rejected: str) -> list[dict[str
     )
     evidence = (
         study.frames.read("evidence")
-        .where(F.col("supported").isNotNull())
+        .where(F.col("supported").isNotNull() & F.col("passage").isNotNull())
         .join(items, "item_id", "inner")
         .withColumns(
             {

@@ -8,7 +8,7 @@ from exposure.items.triples import read_labelled_documents
 from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages import extract
-from exposure.validation.trial import trial
+from exposure.validation.trial import halves, trial
 
 
 def validate_relations(settings: Settings, path: str) -> dict[str, Any]:
@@ -20,11 +20,8 @@ def validate_relations(settings: Settings, path: str) -> dict[str, Any]:
     for mention in mentions:
         found[mention["row"]].append(mention)
     every = [(document.triples, found[row]) for row, document in enumerate(documents)]
-    halves = {
-        name: [each for each, document in zip(every, documents, strict=True) if document.is_for_tuning == is_tuning]
-        for name, is_tuning in (("held out", False), ("tuning", True))
-    }
-    results = {name: score_extraction(part) for name, part in (halves | {"all": every}).items() if part}
+    parts = halves([document.is_for_tuning for document in documents])
+    results = {name: score_extraction([every[row] for row in rows]) for name, rows in parts.items()}
     results["all, by the fact's names alone"] = score_extraction(every, as_written=False)
     print_estimates("Each core property, in all documents", results["all"]["properties"])
     print_estimates(

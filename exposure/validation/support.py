@@ -7,14 +7,14 @@ from exposure.items.labels import read_labels
 from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages import count, verify
-from exposure.validation.trial import trial
+from exposure.validation.trial import halves, trial
 
 
 def validate_support(settings: Settings, path: str) -> dict[str, Any]:
     """A passage that is no candidate for its fact, or that gets no verdict, counts as "no"."""
     labels = read_labels(path)
     facts = list({label.fact["id"]: label.fact for label in labels}.values())
-    with trial(settings, [label.text for label in labels], facts, count={"candidates": len(labels)}) as study:
+    with trial(settings, [label.text for label in labels], facts, candidates=len(labels)) as study:
         count.run(study)
         verify.run(study)
         evidence = study.store.read("evidence", ["item_id", "row", "supported"]).to_pylist()
@@ -26,18 +26,12 @@ def validate_support(settings: Settings, path: str) -> dict[str, Any]:
     }
     if all(label.baseline is not None for label in labels):
         judges["ExposureQA's label"] = [label.baseline for label in labels]
-    parts = {
-        "held out": [row for row, label in enumerate(labels) if not label.is_for_tuning],
-        "tuning": [row for row, label in enumerate(labels) if label.is_for_tuning],
-        "all": list(range(len(labels))),
-    }
     results = {
         part: {
             judge: agreement(*zip(*((labels[r].supported, said[r], keys[r][0]) for r in rows), strict=True))
             for judge, said in judges.items()
         }
-        for part, rows in parts.items()
-        if rows
+        for part, rows in halves([label.is_for_tuning for label in labels]).items()
     }
     for part, figures in results.items():
         print_estimates(part, figures)

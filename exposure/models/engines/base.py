@@ -1,5 +1,6 @@
 """What every engine takes and gives."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -19,13 +20,34 @@ class Completion:
     text: str | None = None
     token_logprobs: list[float] | None = None
     error: str | None = None
+    share: float | None = None
+    """What `choose` finds."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float
+    top_p: float
+    seeds: Sequence[int]
+    """One for each prompt."""
 
 
 class Engine(Protocol):
-    def generate(self, prompts: Sequence[Prompt], max_tokens: int) -> list[Completion]:
-        """Greedy answers, in order. A prompt that fails has an `error`, and costs no other prompt."""
+    def generate(
+        self, prompts: Sequence[Prompt], max_tokens: int, sampling: Sampling | None = None
+    ) -> list[Completion]:
+        """In order, and greedy without `sampling`. A prompt that fails has an `error`, and costs no other prompt."""
+
+    def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
+        """The `share` of `word` in the probability that the next token is one of the two, in any case."""
 
     def close(self) -> None: ...
+
+
+def share_of(logprobs: Sequence[float], others: Sequence[float]) -> float | None:
+    top = max([*logprobs, *others], default=-math.inf)
+    mine, theirs = (sum(math.exp(each - top) for each in side) for side in (logprobs, others))
+    return mine / (mine + theirs) if top > -math.inf else None
 
 
 def finish(

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from exposure.errors import ExposureError
-from exposure.models.engines.base import EMPTY, TOO_LONG, Completion, finish
+from exposure.models.engines.base import EMPTY, TOO_LONG, Completion, Sampling, finish, share_of
 from exposure.models.hub import load_generation_config, load_tokenizer
 from exposure.quiz.prompts import Prompt
 from exposure.settings import LoadedModelSettings
@@ -15,50 +16,18 @@ Continuation = tuple[list[int], list[float]]
 """Tokens, and the log-probability of each."""
 
 
-class InProcessEngine(ABC):
-    _context_length: int
-
+class Tokeniser:
     def __init__(self, settings: LoadedModelSettings, revision: str) -> None:
         self._tokenizer = load_tokenizer(settings.name, revision, settings.trust_remote_code)
         has_template = bool(self._tokenizer.chat_template)
         if settings.chat and not has_template:
             raise ExposureError(f"model.chat is true, but {settings.name} has no chat template")
         self._chat = has_template if settings.chat is None else settings.chat
-        ends = [self._tokenizer.eos_token_id]
-        with suppress(ExposureError):
-            more = load_generation_config(settings.name, revision).eos_token_id
-            ends += more if isinstance(more, list) else [more]
-        self._end_tokens = {token for token in ends if token is not None}
 
-    @abstractmethod
-    def _continue(self, prompts: list[list[int]], max_tokens: int) -> list[Continuation]:
-        """Greedy decoding, up to and including one of `_stop_tokens`."""
-
-    @abstractmethod
-    def close(self) -> None: ...
-
-    @cached_property
-    def _stop_tokens(self) -> list[int]:
-        if self._chat:
-            return sorted(self._end_tokens)
-        pieces = self._tokenizer.batch_decode([[token] for token in range(len(self._tokenizer))])
-        return sorted(self._end_tokens | {token for token, piece in enumerate(pieces) if "\n" in piece})
-
-    def generate(self, prompts: Sequence[Prompt], max_tokens: int) -> list[Completion]:
-        texts = [self._render(prompt) for prompt in prompts]
+    def encode(self, prompt: Prompt) -> tuple[str, list[int]]:
+        text = self._render(prompt)
         # A chat template writes its own start token; adding another would double it.
-        tokens = [self._tokenizer(text, add_special_tokens=not self._chat)["input_ids"] for text in texts]
-        completions = [
-            Completion(text, error=TOO_LONG if ids else EMPTY) for text, ids in zip(texts, tokens, strict=True)
-        ]
-        fitting = [index for index, ids in enumerate(tokens) if 0 < len(ids) <= self._context_length - max_tokens]
-        continuations = self._continue([tokens[index] for index in fitting], max_tokens) if fitting else []
-        for index, (answer, logprobs) in zip(fitting, continuations, strict=True):
-            answer = answer[:-1] if answer and answer[-1] in self._end_tokens else answer
-            pieces = [self._tokenizer.decode([token]) for token in answer]
-            text = self._tokenizer.decode(answer, skip_special_tokens=True)
-            completions[index] = finish(texts[index], text, pieces, logprobs, one_line=not self._chat)
-        return completions
+        return text, self._tokenizer(text, add_special_tokens=not self._chat)["input_ids"]
 
     def _render(self, prompt: Prompt) -> str:
         text = prompt.chat if self._chat else prompt.plain
@@ -73,3 +42,68 @@ class InProcessEngine(ABC):
             add_generation_prompt=True,
             enable_thinking=False,
         )
+
+
+class InProcessEngine(Tokeniser, ABC):
+    _context_length: int
+
+    def __init__(self, settings: LoadedModelSettings, revision: str) -> None:
+        super().__init__(settings, revision)
+        ends = [self._tokenizer.eos_token_id]
+        with suppress(ExposureError):
+            more = load_generation_config(settings.name, revision).eos_token_id
+            ends += more if isinstance(more, list) else [more]
+        self._end_tokens = {token for token in ends if token is not None}
+
+    @abstractmethod
+    def _continue(self, prompts: list[list[int]], max_tokens: int, sampling: Sampling | None) -> list[Continuation]:
+        """Up to and including one of `_stop_tokens`. Log-probabilities are the model's own, at any temperature."""
+
+    @abstractmethod
+    def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
+        """For each prompt, the log-probability that each of these tokens comes next."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @cached_property
+    def _stop_tokens(self) -> list[int]:
+        if self._chat:
+            return sorted(self._end_tokens)
+        pieces = self._tokenizer.batch_decode([[token] for token in range(len(self._tokenizer))])
+        return sorted(self._end_tokens | {token for token, piece in enumerate(pieces) if "\n" in piece})
+
+    def generate(
+        self, prompts: Sequence[Prompt], max_tokens: int, sampling: Sampling | None = None
+    ) -> list[Completion]:
+        completions, fitting = self._prepare(prompts, max_tokens)
+        sampling = sampling and replace(sampling, seeds=[sampling.seeds[index] for index in fitting])
+        continuations = self._continue(list(fitting.values()), max_tokens, sampling) if fitting else []
+        for index, (answer, logprobs) in zip(fitting, continuations, strict=True):
+            answer = answer[:-1] if answer and answer[-1] in self._end_tokens else answer
+            pieces = [self._tokenizer.decode([token]) for token in answer]
+            text = self._tokenizer.decode(answer, skip_special_tokens=True)
+            completions[index] = finish(completions[index].prompt, text, pieces, logprobs, one_line=not self._chat)
+        return completions
+
+    def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
+        completions, fitting = self._prepare(prompts, 1)
+        mine, theirs = self._spellings(word), self._spellings(other)
+        found = self._next_logprobs(list(fitting.values()), mine + theirs) if fitting and mine and theirs else []
+        for index, logprobs in zip(fitting, found, strict=False):
+            completions[index] = Completion(
+                completions[index].prompt, share=share_of(logprobs[: len(mine)], logprobs[len(mine) :])
+            )
+        return completions
+
+    def _prepare(self, prompts: Sequence[Prompt], max_tokens: int) -> tuple[list[Completion], dict[int, list[int]]]:
+        """A failure for every prompt, and by index the tokens of those that fit."""
+        encoded = list(map(self.encode, prompts))
+        fitting = {n: ids for n, (_, ids) in enumerate(encoded) if 0 < len(ids) <= self._context_length - max_tokens}
+        return [Completion(text, error=TOO_LONG if ids else EMPTY) for text, ids in encoded], fitting
+
+    def _spellings(self, word: str) -> list[int]:
+        """The tokens that are the whole word, in any case and with or without a space before it."""
+        forms = [space + form for form in (word, word.lower(), word.upper()) for space in ("", " ")]
+        tokens = {self._tokenizer(form, add_special_tokens=False)["input_ids"][0] for form in forms}
+        return sorted(token for token in tokens if self._tokenizer.decode([token]).strip().lower() == word.lower())

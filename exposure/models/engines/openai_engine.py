@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import Any
@@ -10,13 +10,14 @@ from typing import Any
 import openai
 
 from exposure.errors import ExposureError
-from exposure.models.engines.base import EMPTY, TOO_LONG, UNAVAILABLE, Completion, finish
+from exposure.models.engines.base import EMPTY, TOO_LONG, UNAVAILABLE, Completion, Sampling, finish, share_of
 from exposure.quiz.prompts import Prompt
 from exposure.settings import OpenAISettings
 
 _ABOUT_LENGTH = re.compile(r"context|too long|too large|maximum.*(?:length|tokens)", re.IGNORECASE)
 _ABOUT_CHAT = re.compile(r"chat.template|not a chat model", re.IGNORECASE)
 _END_TOKEN = re.compile(r"<\S+>|")
+_MOST_ALTERNATIVES = 20
 _PROBE = Prompt(chat="Say yes.", plain="Yes")
 _PASSING_FAILURES = (openai.APIConnectionError, openai.RateLimitError, openai.InternalServerError)
 
@@ -37,17 +38,50 @@ class OpenAIEngine:
         self._chat, self._logprobs = settings.chat is not False, True
         self._probe()
 
-    def generate(self, prompts: Sequence[Prompt], max_tokens: int) -> list[Completion]:
+    def generate(
+        self, prompts: Sequence[Prompt], max_tokens: int, sampling: Sampling | None = None
+    ) -> list[Completion]:
+        def complete(number: int) -> Completion:
+            drawn = sampling and {
+                "temperature": sampling.temperature,
+                "top_p": sampling.top_p,
+                "seed": sampling.seeds[number],
+            }
+            return self._complete(prompts[number], max_tokens, drawn or {})
+
+        return self._each(prompts, complete)
+
+    def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
+        """From the 20 likeliest tokens, which is all that the API offers. Without either word there is no share."""
+
+        def weigh(number: int) -> Completion:
+            ranked = self._likeliest(prompts[number]) if self._logprobs else []
+            sides = (
+                [logprob for token, logprob in ranked if token.strip().lower() == each.lower()]
+                for each in (word, other)
+            )
+            return Completion(self._text_of(prompts[number]), share=share_of(*sides))
+
+        return self._each(prompts, weigh)
+
+    def _likeliest(self, prompt: Prompt) -> list[tuple[str, float]]:
+        found = self._request(prompt, 1, {"top_logprobs" if self._chat else "logprobs": _MOST_ALTERNATIVES}).logprobs
+        if not self._chat:
+            return list(found.top_logprobs[0].items()) if found and found.top_logprobs else []
+        ranked = found and found.content and found.content[0].top_logprobs
+        return [(each.token, each.logprob) for each in ranked or ()]
+
+    def _each(self, prompts: Sequence[Prompt], call: Callable[[int], Completion]) -> list[Completion]:
         give_up = Event()
         failures_in_a_row = 0
 
-        def attempt(prompt: Prompt) -> Completion:
+        def attempt(number: int) -> Completion:
             nonlocal failures_in_a_row
-            text = prompt.chat if self._chat else prompt.plain
+            text = self._text_of(prompts[number])
             if not text or give_up.is_set():
                 return Completion(text, error=UNAVAILABLE if text else EMPTY)
             try:
-                completion = self._complete(prompt, max_tokens)
+                completion = call(number)
                 failures_in_a_row = 0
                 return completion
             except openai.OpenAIError as error:
@@ -61,7 +95,7 @@ class OpenAIEngine:
                 return Completion(text, error=UNAVAILABLE)
 
         with ThreadPoolExecutor(self._settings.concurrency) as pool:
-            return list(pool.map(attempt, prompts))
+            return list(pool.map(attempt, range(len(prompts))))
 
     def close(self) -> None:
         self._client.close()
@@ -70,7 +104,7 @@ class OpenAIEngine:
         """Learns whether the server has a chat template and log-probabilities, and fails early if at all."""
         where = f"the server at {self._settings.base_url}"
         try:
-            self._complete(_PROBE, 1)
+            self._complete(_PROBE, 1, {})
         except (openai.AuthenticationError, openai.PermissionDeniedError):
             problem = "refused the key in" if self._key else "needs a key in"
             raise ExposureError(f"{where} {problem} {self._settings.api_key_env}") from None
@@ -86,18 +120,25 @@ class OpenAIEngine:
                 raise ExposureError(f"{where} refused model {self._settings.name}: {self._quote(error)}") from None
             self._probe()
 
-    def _complete(self, prompt: Prompt, max_tokens: int) -> Completion:
+    def _text_of(self, prompt: Prompt) -> str:
+        return prompt.chat if self._chat else prompt.plain
+
+    def _request(self, prompt: Prompt, max_tokens: int, more: Mapping[str, Any]) -> Any:
         request: dict[str, Any] = {"model": self._settings.name, "max_tokens": max_tokens, "temperature": 0}
         request["extra_body"] = self._settings.options
         if self._logprobs:
             request["logprobs"] = True if self._chat else 1
+        request |= more
         if self._chat:
             reply = self._client.chat.completions.create(messages=[{"role": "user", "content": prompt.chat}], **request)
         else:
             reply = self._client.completions.create(prompt=prompt.plain, stop=["\n"], **request)
         if not getattr(reply, "choices", None):
             raise openai.OpenAIError("the reply is not in OpenAI's format")
-        choice, pieces, logprobs = reply.choices[0], [], None
+        return reply.choices[0]
+
+    def _complete(self, prompt: Prompt, max_tokens: int, more: Mapping[str, Any]) -> Completion:
+        choice, pieces, logprobs = self._request(prompt, max_tokens, more), [], None
         text = (choice.message.content if self._chat else choice.text) or ""
         if self._chat and choice.logprobs and choice.logprobs.content:
             pieces = [token.token for token in choice.logprobs.content]
@@ -107,7 +148,7 @@ class OpenAIEngine:
         # Some servers list the end token, which is no part of the text.
         if choice.finish_reason == "stop" and pieces and _END_TOKEN.fullmatch(pieces[-1]):
             pieces = pieces if pieces[-1] and text.endswith(pieces[-1]) else pieces[:-1]
-        return finish(prompt.chat if self._chat else prompt.plain, text, pieces, logprobs, not self._chat)
+        return finish(self._text_of(prompt), text, pieces, logprobs, not self._chat)
 
     def _quote(self, error: Exception) -> str:
         """Servers sometimes echo the key."""

@@ -3,8 +3,10 @@
 import gc
 import os
 from pathlib import Path
+from typing import Any
 
 from exposure.errors import ExposureError, first_line
+from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
 from exposure.settings import VllmSettings
 
@@ -43,21 +45,30 @@ class VllmEngine(InProcessEngine):
         del self._llm
         gc.collect()
 
-    def _continue(self, prompts: list[list[int]], max_tokens: int) -> list[Continuation]:
-        from vllm import SamplingParams
-
-        sampling = SamplingParams(
-            temperature=0,
-            max_tokens=max_tokens,
-            logprobs=0,
-            stop_token_ids=self._stop_tokens,
-            detokenize=False,
-        )
-        results = self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], sampling, use_tqdm=False)
+    def _continue(self, prompts: list[list[int]], max_tokens: int, sampling: Sampling | None) -> list[Continuation]:
+        shared = {"max_tokens": max_tokens, "logprobs": 0, "stop_token_ids": self._stop_tokens}
+        own: list[dict[str, Any]] = [{"temperature": 0}] * len(prompts)
+        if sampling:
+            own = [
+                {"temperature": sampling.temperature, "top_p": sampling.top_p, "seed": seed} for seed in sampling.seeds
+            ]
         return [
             (
                 list(out.token_ids),
                 [step[token].logprob for token, step in zip(out.token_ids, out.logprobs, strict=True)],
             )
-            for out in (result.outputs[0] for result in results)
+            for out in self._run(prompts, [shared | each for each in own])
         ]
+
+    def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
+        options = {"temperature": 0, "max_tokens": 1, "logprob_token_ids": tokens}
+        return [
+            [out.logprobs[0][token].logprob for token in tokens] for out in self._run(prompts, [options] * len(prompts))
+        ]
+
+    def _run(self, prompts: list[list[int]], options: list[dict[str, Any]]) -> list[Any]:
+        from vllm import SamplingParams
+
+        parameters = [SamplingParams(detokenize=False, **each) for each in options]
+        results = self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
+        return [result.outputs[0] for result in results]

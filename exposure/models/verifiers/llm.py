@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from exposure.models.engines.base import Completion, Engine
 from exposure.models.verifiers.claim import Claim, Verdict
-from exposure.quiz.prompts import make_prompt
+from exposure.models.verifiers.reader import Answered
+from exposure.quiz.prompts import Prompt, make_prompt
 
 _YES_OR_NO = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)
-_MAX_TOKENS = 3
+VERDICT_TOKENS = 3
 
 
 class LlmVerifier:
@@ -19,9 +20,19 @@ class LlmVerifier:
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
         return self.verdicts([(_passage(claim), claim.statement()) for claim in claims])
 
+    def check(self, claims: Sequence[Answered]) -> list[Verdict]:
+        return self.decide(
+            [
+                make_prompt("verify_question", passage=each.passage, question=each.question, answer=each.answer)
+                for each in claims
+            ]
+        )
+
     def verdicts(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
-        prompts = [make_prompt("verify", passage=passage, claim=claim) for passage, claim in pairs]
-        return [verdict_of(completion) for completion in self._engine.generate(prompts, _MAX_TOKENS)]
+        return self.decide([make_prompt("verify", passage=passage, claim=claim) for passage, claim in pairs])
+
+    def decide(self, prompts: Sequence[Prompt]) -> list[Verdict]:
+        return [verdict_of(completion) for completion in self._engine.generate(prompts, VERDICT_TOKENS)]
 
 
 def verdict_of(completion: Completion) -> Verdict:

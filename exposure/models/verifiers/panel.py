@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from math import exp, log
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
+from exposure.facts import gazetteer
 from exposure.facts.resources import load
 from exposure.models.engines import engine_identity, open_engine, resolve_revision
 from exposure.models.hub import revision_of
@@ -15,6 +16,7 @@ from exposure.models.verifiers.claim import Claim, Verdict, Verifier
 from exposure.models.verifiers.cues import CueVerifier
 from exposure.models.verifiers.llm import LlmVerifier
 from exposure.models.verifiers.nli import load_nli
+from exposure.models.verifiers.reader import Answered, MatchVerifier, load_reader
 from exposure.models.verifiers.rules import objection
 from exposure.quiz.prompts import template
 from exposure.settings import VerifySettings
@@ -27,39 +29,59 @@ _VERSION = 1
 class Panel:
     settings: VerifySettings
     revisions: dict[str, str]
+    has_facts: bool
+    has_questions: bool
 
     @classmethod
-    def resolve(cls, settings: VerifySettings) -> Self:
+    def resolve(cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False) -> Self:
+        used = {*(settings.verifiers if has_facts else ()), *([settings.questions] if has_questions else ())}
         revisions = {}
-        if "nli" in settings.verifiers:
+        if "nli" in used:
             revisions["nli"] = revision_of(settings.nli_model)
-        if "llm" in settings.verifiers:
+        if "reader" in used:
+            revisions["reader"] = revision_of(settings.reader_model)
+        if "llm" in used:
             revisions["llm"] = resolve_revision(settings.model)
-        return cls(settings, revisions)
+        return cls(settings, revisions, has_facts, has_questions)
 
     def identity(self) -> list[object]:
         settings = self.settings
-        data = [load(name) for name in ("calibration.yaml", "grammar.yaml", "words.yaml")]
-        parts = [_VERSION, sorted(set(settings.verifiers)), settings.combine, data]
-        if "nli" in self.revisions:
-            parts += [settings.nli_model, self.revisions["nli"]]
+        parts: list[object] = [_VERSION, self.revisions, self.has_questions and settings.questions]
+        if self.has_facts:
+            data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
+            parts += [sorted(set(settings.verifiers)), settings.combine, data]
+        parts += [
+            name
+            for key, name in (("nli", settings.nli_model), ("reader", settings.reader_model))
+            if key in self.revisions
+        ]
         if "llm" in self.revisions:
-            parts += [engine_identity(settings.model, self.revisions["llm"]), template("verify")]
+            parts += [
+                engine_identity(settings.model, self.revisions["llm"]),
+                template("verify"),
+                template("verify_question"),
+            ]
         return parts
 
     @contextmanager
-    def open(self) -> Iterator[Callable[[Sequence[Claim]], list[Verdict]]]:
-        members: dict[str, Verifier] = {}
+    def open(self) -> Iterator[Callable[[Sequence[Claim | Answered]], list[Verdict]]]:
+        loaded: dict[str, Any] = {"cues": CueVerifier(), "match": MatchVerifier()}
         with ExitStack() as stack:
-            if "cues" in self.settings.verifiers:
-                members["cues"] = CueVerifier()
             if "nli" in self.revisions:
-                members["nli"] = load_nli(self.settings.nli_model, self.revisions["nli"])
+                loaded["nli"] = load_nli(self.settings.nli_model, self.revisions["nli"])
+            if "reader" in self.revisions:
+                loaded["reader"] = load_reader(self.settings.reader_model, self.revisions["reader"])
             if "llm" in self.revisions:
-                members["llm"] = LlmVerifier(
-                    stack.enter_context(open_engine(self.settings.model, self.revisions["llm"]))
-                )
-            yield partial(self._judge, members)
+                engine = stack.enter_context(open_engine(self.settings.model, self.revisions["llm"]))
+                loaded["llm"] = LlmVerifier(engine)
+            yield partial(self._judge_each_kind, loaded)
+
+    def _judge_each_kind(self, loaded: Mapping[str, Any], claims: Sequence[Claim | Answered]) -> list[Verdict]:
+        facts = [claim for claim in claims if isinstance(claim, Claim)]
+        questions = [claim for claim in claims if isinstance(claim, Answered)]
+        of_facts = iter(self._judge({name: loaded[name] for name in self.settings.verifiers}, facts) if facts else ())
+        of_questions = iter(loaded[self.settings.questions].check(questions) if questions else ())
+        return [next(of_facts if isinstance(claim, Claim) else of_questions) for claim in claims]
 
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
         verdicts = [Verdict(0.0, objection(claim)) for claim in claims]

@@ -1,0 +1,130 @@
+"""Questions projected onto a corpus, beside bm25s. The method is in docs/benchmarks.md."""
+
+import argparse
+import json
+import random
+import re
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import bm25s
+import pyarrow as pa
+import pyarrow.parquet as pq
+from count_speed import CORES, count, write_corpus
+
+from exposure.cli import load_settings
+from exposure.facts.catalogue import Catalogue
+from exposure.items.files import read_items
+from exposure.items.item import Item
+from exposure.matching.passages import locate, window
+from exposure.models.verifiers.panel import Panel
+from exposure.models.verifiers.reader import Answered
+from exposure.store.tables import Store
+
+OWN = "squad"
+VERIFIED = 300
+
+
+def with_bm25s(texts: Sequence[str], items: Sequence[Item]) -> tuple[list[list[int]], float]:
+    """For each question, those of its best 100 documents that hold an answer; and the seconds on one core."""
+    started = time.process_time()
+    index = bm25s.BM25()
+    index.index(bm25s.tokenize(texts, stopwords="en", show_progress=False), show_progress=False)
+    asked = bm25s.tokenize([item.question for item in items], stopwords="en", show_progress=False)
+    best, _ = index.retrieve(asked, k=min(100, len(texts)), show_progress=False)
+    lower = [text.lower() for text in texts]
+    found = [
+        [row for row in rows.tolist() if any(answer in lower[row] for answer in answers)]
+        for rows, answers in zip(best, ([each.lower() for each in item.answers] for item in items), strict=True)
+    ]
+    return found, time.process_time() - started
+
+
+def retrieval(corpus: Path, path: Path, items: Sequence[Item], times: int) -> None:
+    paragraphs = {text: row for row, text in enumerate(dict.fromkeys(item.context or "" for item in items))}
+    own = {item.item_id: paragraphs[item.context or ""] for item in items}
+    source = sorted(corpus.glob("*.parquet"))
+    texts = [*paragraphs, *(text for file in source for text in pq.read_table(file)["text"].to_pylist())]
+    size = sum(len(text.encode()) for text in texts) / 1e6
+    found, seconds = with_bm25s(texts, items)
+    share = sum(own[item.item_id] in rows[:10] for item, rows in zip(items, found, strict=True)) / len(items)
+    show("bm25s", in_first_10=share, mb_per_core_s=size / seconds)
+    with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
+        work = Path(folder)
+        tiny = write_corpus(source, work / "tiny", 5)
+        write_corpus(source, work / "base", size)
+        pq.write_table(pa.table({"text": list(paragraphs)}), work / "base" / f"{OWN}.parquet")
+        start_up, base = count(work / "tiny", path, work), count(work / "base", path, work)
+        first = Store(base.store).read("candidates", ["item_id", "shard", "row"], "rank <= 10").to_pylist()
+        share = sum(row["shard"] == OWN and row["row"] == own[row["item_id"]] for row in first) / len(items)
+        speed = (size - tiny) / (base.seconds - start_up.seconds) / CORES
+        show(
+            "count",
+            in_first_10=share,
+            mb_per_core_s=speed,
+            seconds=base.seconds,
+            start_up=start_up.seconds,
+            gb=base.total_gb,
+        )
+        if times:
+            more = write_corpus(source, work / "large", size * times)
+            large = count(work / "large", path, work)
+            speed = (more - tiny) / (large.seconds - start_up.seconds) / CORES
+            show(f"count, {times} times the text", mb_per_core_s=speed, seconds=large.seconds, gb=large.total_gb)
+
+
+def verification(corpus: Path, path: Path, items: Sequence[Item], overrides: Sequence[str]) -> None:
+    """A seeded sample of own paragraphs, and of the best candidates from a corpus that is about other things."""
+    with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
+        best = Store(count(corpus, path, Path(folder)).store).read("candidates", where="rank = 1").sort_by("item_id")
+    by_id, chance = {item.item_id: item for item in items}, random.Random(0)
+    others = [Answered.of(vars(by_id[row["item_id"]]) | row) for row in best.to_pylist()]
+    own = []
+    for item in chance.sample(items, VERIFIED):
+        text = item.context or ""
+        span = locate(text, item.answers) or re.search(re.escape(item.answers[0]), text).span()  # type: ignore[union-attr]
+        start, end = window(text, *span)
+        own.append(
+            Answered(item.question or "", tuple(item.answers), text[start:end], span[0] - start, span[1] - start)
+        )
+    settings = load_settings(overrides).verify
+    with Panel.resolve(settings, has_facts=False, has_questions=True).open() as judge:
+        for name, claims in (
+            ("own paragraph", own),
+            ("best elsewhere", chance.sample(others, min(VERIFIED, len(others)))),
+        ):
+            started = time.perf_counter()
+            accepted = sum((verdict.score or 0) >= settings.threshold for verdict in judge(claims))
+            speed = len(claims) / (time.perf_counter() - started)
+            show(
+                name,
+                accepted=accepted / len(claims),
+                n=len(claims),
+                per_s=speed,
+                questions_with_a_candidate=len(others),
+            )
+
+
+def show(row: str, **figures: float) -> None:
+    print(json.dumps({"row": row} | {name: round(value, 3) for name, value in figures.items()}), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--items", type=Path, required=True, help="SQuAD's development set")
+    parser.add_argument("--corpus", type=Path, help="a folder of shards, to which its paragraphs are added")
+    parser.add_argument("--times", type=int, default=10, help="how much more text for the last row; 0 skips it")
+    parser.add_argument("--elsewhere", type=Path, help="a corpus without them, to test the verifier on")
+    parser.add_argument("overrides", nargs="*", help="verify.* keys")
+    arguments = parser.parse_args()
+    items = read_items(str(arguments.items), Catalogue.load())
+    if arguments.corpus:
+        retrieval(arguments.corpus, arguments.items, items, arguments.times)
+    if arguments.elsewhere:
+        verification(arguments.elsewhere, arguments.items, items, arguments.overrides)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""How well a confidence tells right answers from wrong ones. docs/analysis.md has the formulas."""
+
+from typing import Any
+
+import numpy as np
+
+from exposure.analysis.intervals import Estimate, no_estimate
+from exposure.analysis.resampling import Bootstrap, quantile_bins, ratio
+
+# The column of `scores` that holds each confidence.
+CONFIDENCES = {
+    "logprob": "answer_probability",
+    "self_consistency": "self_consistency",
+    "verbalised": "verbalised",
+    "p_true": "p_true",
+}
+BINS = 10
+_RANK_BINS = 256
+_COVERAGES = np.linspace(0.05, 1, 20)
+
+
+def calibration(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> dict[str, Estimate]:
+    known = ~np.isnan(confidence)
+    boot, confidence, right = boot.where(known), confidence[known], right[known]
+    n = boot.sums(1)[0]
+
+    def ece(bins: np.ndarray, count: int) -> Estimate:
+        return boot.estimate(ratio(np.abs(boot.sums(confidence - right, bins, count)).sum(axis=0), n))
+
+    return {
+        "mean": boot.mean(confidence),
+        "overconfidence": boot.mean(confidence - right),
+        "ece_equal_width": ece(_width_bins(confidence), BINS),
+        "ece_equal_mass": ece(*quantile_bins(confidence, BINS)),
+        "brier": boot.mean((confidence - right) ** 2),
+        "auroc": auroc(boot, confidence, right),
+    }
+
+
+def auroc(boot: Bootstrap, score: np.ndarray, right: np.ndarray) -> Estimate:
+    """Ties count a half. The value is exact; the resamples rank by 256 quantiles."""
+    if len(np.unique(right)) < 2:
+        return no_estimate(len(right))
+    distinct, rank = np.unique(score, return_inverse=True)
+    bins, count = (rank, len(distinct)) if len(distinct) <= _RANK_BINS else quantile_bins(score, _RANK_BINS)
+    values = _area(boot.sums(right, bins, count), boot.sums(1 - right, bins, count))
+    exact = _area(np.bincount(rank, right)[:, None], np.bincount(rank, 1 - right)[:, None])[0]
+    return boot.estimate(np.clip(values + exact - values[0], 0, 1))
+
+
+def curves(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> dict[str, list[dict[str, Any]]]:
+    """The reliability diagram, and the share wrong among the most confident answers, with ties taken together."""
+    known = ~np.isnan(confidence)
+    boot, confidence, right = boot.where(known), confidence[known], right[known]
+    bins = _width_bins(confidence)
+    reliability = [
+        {"bin": number, "confidence": float(confidence[rows].mean()), "accuracy": boot.where(rows).rate(right[rows])}
+        for number in range(BINS)
+        if (rows := bins == number).any()
+    ]
+    cuts = np.unique(np.quantile(confidence, 1 - _COVERAGES, method="higher")) if len(confidence) else []
+    risks = [
+        {"threshold": float(cut), "coverage": float(rows.mean()), "risk": boot.where(rows).rate(1 - right[rows])}
+        for cut in cuts[::-1]
+        for rows in [confidence >= cut]
+    ]
+    return {"reliability": reliability, "risk_coverage": risks}
+
+
+def _width_bins(confidence: np.ndarray) -> np.ndarray:
+    """A value on an edge belongs to the bin below, as in scikit-learn."""
+    return np.searchsorted(np.arange(1, BINS) / BINS, confidence)
+
+
+def _area(right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+    beaten = wrong.cumsum(axis=0) - wrong / 2
+    return ratio((right * beaten).sum(axis=0), right.sum(axis=0) * wrong.sum(axis=0))

@@ -1,0 +1,66 @@
+"""The layouts of question-answering benchmarks, as their makers and the Hugging Face hub publish them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from exposure.items.item import Item
+from exposure.items.rows import Row
+
+
+def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
+    """The plain format, NQ-Open, HotpotQA, and SQuAD and TriviaQA from the hub.
+
+    NQ-Open has no ids. Its rows are numbered from 0, as in NanoKnow, after `first_id`.
+    """
+    for number, row in enumerate(rows):
+        given = row.optional("id") or row.optional("_id") or row.optional("question_id") or row.optional("questionid")
+        is_nq = row.values.keys() == {"question", "answer"} and isinstance(row.values["answer"], list)
+        yield Item(
+            given or (f"{first_id}{number}" if is_nq else ""),
+            question=row.required("question"),
+            answers=answers_of(row),
+            context=_context(row),
+        )
+
+
+def squad(files: Iterable[Row]) -> Iterator[Item]:
+    for file in files:
+        for article in file.rows("data"):
+            # TriviaQA's own files have the same outer form.
+            if "question" in article.values:
+                yield from questions([article])
+                continue
+            if "paragraphs" not in article.values:
+                raise article.error("expected SQuAD's paragraphs or TriviaQA's Question")
+            for paragraph in article.rows("paragraphs"):
+                for entry in paragraph.rows("qas"):
+                    entry.values["context"] = paragraph.required("context")
+                    yield from questions([entry])
+
+
+def answers_of(row: Row) -> list[str]:
+    column = "answers" if row.values.get("answers") is not None else "answer"
+    value: Any = row.values.get(column)
+    if isinstance(value, dict):
+        parts = Row(row.place, value)
+        found = [*filter(None, [parts.optional("value")]), *parts.texts("text"), *parts.texts("aliases")]
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        found = [each.required("text") for each in row.rows(column)]
+    else:
+        found = row.texts(column)
+    if not found:
+        raise row.error("answers is missing or empty; questions with no answer, as in SQuAD 2.0, cannot be counted")
+    return list(dict.fromkeys(found))
+
+
+def _context(row: Row) -> str | None:
+    """Of HotpotQA's ten paragraphs, those that its supporting facts lie in."""
+    context, facts = row.values.get("context"), row.values.get("supporting_facts")
+    if not isinstance(context, dict | list):
+        return row.optional("context")
+    try:
+        paragraphs = zip(context["title"], context["sentences"], strict=True) if isinstance(context, dict) else context
+        titles = facts["title"] if isinstance(facts, dict) else [title for title, _ in facts or ()]
+        return "\n".join("".join(text).strip() for title, text in paragraphs if not titles or title in titles) or None
+    except (KeyError, TypeError, ValueError):
+        raise row.error("context must be text, or HotpotQA's titles and sentences") from None

@@ -1,0 +1,99 @@
+"""For questions: exact counts, the best passages and a uniform sample, over the documents of one task."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from exposure.matching.arrays import Ints, lists_by_owner
+from exposure.matching.counter import Batch
+from exposure.matching.folding import FoldedBatch
+from exposure.matching.passages import window
+from exposure.matching.queries import Queries
+from exposure.matching.relevance import Relevant, find_relevant
+from exposure.matching.sampling import Smallest, document_keys, draws
+from exposure.matching.words import Words, words_of
+
+# Relevance has six decimals, so a draw this small breaks only its ties.
+_TIE_BREAK = 1e-7
+
+
+class Bars(NamedTuple):
+    """For each question, the draw and the precedence from which earlier shards make a passage needless."""
+
+    draw: np.ndarray
+    precedence: np.ndarray
+
+
+class Projection:
+    def __init__(self, queries: Queries, best: int, sample_size: int, seed: int, bars: Bars | None = None) -> None:
+        self._queries, self._seed = queries, seed
+        bars = bars or Bars(*np.ones((2, len(queries.item_keys))))
+        self._sample, self._best = Smallest(sample_size, bars.draw), Smallest(best, bars.precedence)
+        self._documents = np.zeros(len(queries.item_keys), np.int64)
+        self._passages: list[pa.Table] = []
+
+    def add(self, documents: Batch) -> pa.Table:
+        """Counts a batch, and returns its rows for the `hits` table."""
+        batch = FoldedBatch(documents.texts)
+        words = words_of(batch)
+        found = find_relevant(self._queries, words)
+        np.add.at(self._documents, found.item, 1)
+        hashes = np.array(documents.hashes(), np.int64)
+        self._keep(documents, hashes, found, _spans(batch, words, found))
+        nothing = lists_by_owner(found.item[:0], found.item[:0], len(hashes))
+        items = lists_by_owner(found.document, self._queries.item_keys[found.item], len(hashes))
+        columns = {"site": documents.sites(), "doc_hash": hashes, "entities": nothing, "so": items, "sro": nothing}
+        return pa.table(columns).take(np.unique(found.document))
+
+    def counts(self) -> pa.Table:
+        found = np.flatnonzero(self._documents)
+        return pa.table({"item_id": self._queries.item_ids.take(found), "lexical_so": self._documents[found]})
+
+    def passages(self) -> list[pa.Table]:
+        tables = []
+        for table in self._passages:
+            item = table["item"].to_numpy()
+            is_best = self._best.holds(item, table["precedence"].to_numpy())
+            tables.append(table.filter(is_best | self._sample.holds(item, table["draw"].to_numpy())))
+        return tables
+
+    def _keep(self, documents: Batch, hashes: Ints, found: Relevant, spans: Ints) -> None:
+        doc_ids = documents.doc_ids()
+        item_keys, keys = (
+            self._queries.item_keys[found.item],
+            document_keys(self._seed, doc_ids, hashes)[found.document],
+        )
+        draw = draws(item_keys, keys)
+        # A second draw, so that being among the best says nothing about being in the sample.
+        precedence = 1 - found.relevance + _TIE_BREAK * draws(~item_keys, keys)
+        rows = np.flatnonzero(self._sample.admit(found.item, draw) | self._best.admit(found.item, precedence))
+        if not len(rows):
+            return
+        document, (start, end) = found.document[rows], spans[:, rows]
+        texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
+        owners = [texts[number] for number in document.tolist()]
+        edges = list(map(window, owners, start.tolist(), end.tolist()))
+        first, last = np.array(edges).T
+        columns = {
+            "item": found.item[rows],
+            "item_id": self._queries.item_ids.take(found.item[rows]),
+            "doc_id": pa.array(doc_ids).take(document),
+            "row": documents.first_row + document,
+            "doc_hash": hashes[document],
+            "passage": [text[a:b] for text, (a, b) in zip(owners, edges, strict=True)],
+            "start": first,
+            "end": last,
+            "object_start": start - first,
+            "object_end": end - first,
+            "draw": draw[rows],
+            "relevance": found.relevance[rows],
+            "precedence": precedence[rows],
+        }
+        self._passages.append(pa.table(columns))
+
+
+def _spans(batch: FoldedBatch, words: Words, found: Relevant) -> Ints:
+    """Of each answer, in code points of its document."""
+    folded = np.array([words.start[found.start], words.end[found.end - 1]])
+    return batch.code_points(batch.raw_positions(folded)) - batch.edges[found.document] - 1

@@ -1,0 +1,43 @@
+"""Bounded samples that can be merged: for each item, the documents with the smallest values."""
+
+import numpy as np
+
+from exposure.identity import key
+from exposure.matching.arrays import Ints
+
+
+class Smallest:
+    def __init__(self, size: int, bar: np.ndarray) -> None:
+        """`bar` is, for each item, a value at or above which nothing is wanted."""
+        self._size, self.bar = size, bar.copy()
+        self._items, self._values = np.zeros(0, np.int64), np.zeros(0)
+
+    def admit(self, items: Ints, values: np.ndarray) -> np.ndarray:
+        """Merges new values into the smallest so far, and tells which of them are among those."""
+        is_low = values < self.bar[items]
+        touched = np.isin(self._items, items[is_low])
+        owners = np.concatenate([self._items[touched], items[is_low]])
+        merged = np.concatenate([self._values[touched], values[is_low]])
+        order = np.lexsort((merged, owners))
+        owners, merged = owners[order], merged[order]
+        rank = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
+        self.bar[owners[rank == self._size]] = merged[rank == self._size]
+        kept = rank <= self._size
+        self._items = np.concatenate([self._items[~touched], owners[kept]])
+        self._values = np.concatenate([self._values[~touched], merged[kept]])
+        return is_low & self.holds(items, values)
+
+    def holds(self, items: Ints, values: np.ndarray) -> np.ndarray:
+        return values <= self.bar[items]
+
+
+def document_keys(seed: int, doc_ids: list[str], hashes: Ints) -> Ints:
+    return np.array([key(f"{seed} {doc_id}") for doc_id in doc_ids], np.int64) ^ hashes
+
+
+def draws(item_keys: Ints, document_keys: Ints) -> np.ndarray:
+    """A number in [0, 1) that depends on the item and the document alone (SplitMix64's finaliser)."""
+    mixed = item_keys.astype(np.uint64) + document_keys.astype(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return ((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) / 2.0**53

@@ -1,0 +1,20 @@
+"""The object that a wrong answer names, so that it can be counted as a fact."""
+
+from exposure.facts import dates
+from exposure.facts.entities import complete
+from exposure.quiz.judging import meaning
+
+_MOST_WORDS = 4
+
+
+def claimed_object(output: str, question: str, true_object: str) -> str | None:
+    """The first name or date in the output that the question lacks, or else an output of a few words."""
+    asked = set(meaning(question))
+    wants_a_date = bool(dates.DATE.fullmatch(true_object))
+    for entity in complete(output):
+        text = output[entity.start : entity.end].strip('"“”,')
+        if (entity.type == "DATE") == wants_a_date and entity.type != "NATIONALITY" and set(meaning(text)) - asked:
+            return dates.canonical(text) if wants_a_date else text
+    text = output.strip(' .!"“”')
+    is_short = len(text.split()) <= _MOST_WORDS and not wants_a_date and not dates.AMBIGUOUS.fullmatch(text)
+    return text if is_short and set(meaning(text)) - asked else None

@@ -1,0 +1,113 @@
+"""The passages that a question is asked with."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from exposure.identity import key
+from exposure.matching.passages import locate, window
+from exposure.quiz.questions import CLOSED_BOOK, Row, Unaskable, with_id
+from exposure.quiz.scoring import contains
+
+POSITIONS = ("first", "middle", "last", "absent")
+_MOST_TRIES = 200
+
+
+class Passage(NamedTuple):
+    doc_id: str | None
+    text: str
+
+
+def condition_names(groups: Sequence[str], distractors: Sequence[int]) -> list[str]:
+    """With one distractor there is no middle."""
+    parts = {
+        "co_mention": ["lexical_so", "lexical_sro"],
+        "distractors": [
+            f"distractors_{n}_{place}" for n in distractors for place in POSITIONS if (n, place) != (1, "middle")
+        ],
+    }
+    return list(dict.fromkeys(name for group in groups for name in parts.get(group, [group])))
+
+
+def shortened(text: str, answers: Sequence[str], words: int) -> str:
+    """At most so many words, around the answer if the text holds it."""
+    if len(text.split()) <= words:
+        return text
+    return text[slice(*window(text, *(locate(text, answers) or (0, 0)), words))]
+
+
+class Library:
+    def __init__(self, items: Sequence[Row], evidence: Sequence[Row], words: int, seed: int) -> None:
+        self._words, self._seed = words, seed
+        self._items = {item["item_id"]: item for item in items}
+        self._evidence: dict[str, list[Row]] = defaultdict(list)
+        for row in sorted(evidence, key=lambda row: (-(row["score"] or 0), row["rank"])):
+            if row["passage"] and row["supported"] is not None:
+                self._evidence[row["item_id"]].append(row)
+        pool = {_text(row): row["doc_id"] for rows in self._evidence.values() for row in rows}
+        pool |= {item["context"]: None for item in items if item["context"]}
+        self._pool = [Passage(pool[text], text) for text in sorted(pool)]
+
+    def under(self, question: Row, condition: str) -> Row:
+        if condition == CLOSED_BOOK:
+            return question
+        if not question["answers"] or question["second_item_id"]:
+            raise Unaskable("no_one_passage_answers_it")
+        passages = self._passages(self._items[question["item_id"]], condition)
+        texts = [shortened(each.text, question["answers"], self._words) for each in passages]
+        return with_id(
+            question | {"condition": condition, "passages": texts, "doc_ids": [each.doc_id for each in passages]}
+        )
+
+    def _passages(self, item: Row, condition: str) -> list[Passage]:
+        evidence = self._evidence.get(item["item_id"], [])
+        stating = [Passage(row["doc_id"], _text(row)) for row in evidence if row["supported"]]
+        original = [Passage(None, item["context"])] if item["context"] else []
+        if condition == "corpus_passage":
+            return _first(stating, "no_verified_passage")
+        if condition == "original_context":
+            return _first(original, "no_original_context")
+        if condition == "irrelevant":
+            return self._irrelevant(item, 1)
+        if condition.startswith("lexical_"):
+            is_cued = condition == "lexical_sro"
+            rows = [row for row in evidence if not row["supported"] and bool(row["has_cue"]) == is_cued]
+            return _first([Passage(row["doc_id"], _text(row)) for row in reversed(rows)], "no_passage_only_co_mentions")
+        # "Absent" is asked of the same items as the other positions, so that the four compare.
+        true = _first(stating or original, "no_verified_passage")
+        _, number, position = condition.split("_")
+        others = self._irrelevant(item, int(number))
+        place = {"first": 0, "middle": len(others) // 2}.get(position, len(others))
+        return others if position == "absent" else [*others[:place], *true, *others[place:]]
+
+    def _irrelevant(self, item: Row, count: int) -> list[Passage]:
+        """Other items' passages that hold no answer and do not name the subject. Fewer are the first of more."""
+        found = list(islice(self._harmless(item), count))
+        if len(found) < count:
+            raise Unaskable("too_few_passages_without_the_answer")
+        return found
+
+    def _harmless(self, item: Row) -> Iterator[Passage]:
+        names = [*item["answers"], *filter(None, [item["subject"]]), *item["subject_aliases"]]
+        own = {row["doc_id"] for row in self._evidence.get(item["item_id"], ())}
+        chance = random.Random(key(f"{self._seed} {item['item_id']}"))
+        tried: set[int] = set()
+        for _ in range(_MOST_TRIES if self._pool else 0):
+            if (number := int(chance.random() * len(self._pool))) not in tried:
+                tried.add(number)
+                passage = self._pool[number]
+                holds_a_name = any(name in passage.text or contains(passage.text, name) for name in names)
+                if not holds_a_name and passage.doc_id not in own and passage.text != item["context"]:
+                    yield passage
+
+
+def _text(row: Row) -> str:
+    return row["context"] or row["passage"]
+
+
+def _first(passages: list[Passage], reason: str) -> list[Passage]:
+    if not passages:
+        raise Unaskable(reason)
+    return passages[:1]

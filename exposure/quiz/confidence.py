@@ -1,0 +1,24 @@
+"""Confidences that are read from stored output. docs/analysis.md has their formulas."""
+
+import re
+from collections.abc import Sequence
+
+from exposure.quiz.judging import are_equivalent
+
+_SCALE = re.compile(r"(?:from |between )?\b0%? ?(?:to|and|-|–) ?100\b%?|(?:out of|/) ?100\b")
+_NUMBER = re.compile(r"(?<![\w.,-])(\d*\.\d+|\d+)(?![\w,]*\d|[a-z])\s*(%|percent|(?:/|out of )10\b)?")
+
+
+def self_consistency(question: str, answer: str, samples: Sequence[str | None] | None) -> float | None:
+    """A sample that failed is left out."""
+    given = [each for each in samples or () if each is not None]
+    return sum(are_equivalent(question, answer, each) for each in given) / len(given) if given else None
+
+
+def verbalised(reply: str | None) -> float | None:
+    """The first number, on the scale of 0 to 100 that was asked for. A fraction below 1 is a probability."""
+    if reply is None or not (found := _NUMBER.search(_SCALE.sub(" ", reply))):
+        return None
+    value, unit = float(found[1]), found[2] or ""
+    scale = 10 if unit.endswith("10") else 1 if "." in found[1] and value <= 1 and not unit else 100
+    return value / scale if value <= scale else None

@@ -1,0 +1,150 @@
+"""Each kind of question that a fact can give. docs/questions.md describes them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from exposure.facts import gazetteer
+from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.resources import load
+from exposure.identity import key
+from exposure.items.item import accepted_answers
+from exposure.quiz.questions import (
+    INVENTED,
+    Row,
+    Unaskable,
+    first_fair,
+    is_a_year,
+    question_row,
+    templates,
+    write_question,
+)
+from exposure.quiz.scoring import contains
+
+_GAP = "____"
+_MOST_TRIES = 50
+
+
+class QuestionWriter:
+    def __init__(
+        self,
+        items: Sequence[Row],
+        catalogue: Catalogue,
+        rivals: Mapping[str, Sequence[str]],
+        absent_names: Sequence[str],
+    ) -> None:
+        """`rivals` are by item id, the most often co-mentioned first."""
+        self._catalogue, self._rivals, self._absent_names = catalogue, rivals, absent_names
+        self._about: dict[str, list[Row]] = defaultdict(list)
+        self._with_object: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for item in items:
+            if item["subject"] is not None:
+                self._about[item["subject"]].append(item)
+                self._with_object[item["relation"], item["object"]].append(item)
+        self._objects: dict[str, list[str]] = defaultdict(list)
+        for relation, name in self._with_object:
+            self._objects[relation].append(name)
+
+    def write(self, item: Row, kind: str) -> Row:
+        if kind == "template":
+            if not (row := write_question(item, self._catalogue)):
+                raise Unaskable("question_contains_answer")
+        elif item["subject"] is None:
+            raise Unaskable("item_is_no_fact")
+        else:
+            row = self._paraphrase(item, kind) if kind in ("simple", "complex") else getattr(self, f"_{kind}")(item)
+        is_about_the_object = row["answers"] == item["answers"]
+        return row | {"rivals": list(self._rivals.get(item["item_id"], ())) if is_about_the_object else []}
+
+    def _paraphrase(self, item: Row, kind: str) -> Row:
+        relation, noun = self._relation(item), self._noun(item)
+        given = [text for name, text in zip(item["wording_kinds"], item["wordings"], strict=True) if name == kind]
+        wh = "whom" if relation.object == ("PERSON",) else "what"
+        own = [_frame(kind, noun=noun, subject=item["subject"], wh=wh)] if noun else []
+        # A file's second and third templates are paraphrases of its first.
+        hypothesis = relation.hypotheses[0 if noun else (1 if kind == "simple" else 2) % len(relation.hypotheses)]
+        blank = _frame(f"{kind}_blank", blank=fill(hypothesis, item["subject"], _GAP))
+        return question_row(item, kind, _fair([*given, *own, blank], item["answers"]))
+
+    def _two_hop(self, item: Row) -> Row:
+        own = accepted_answers(item["object"], item["object_aliases"])
+        if not (noun := self._noun(item)) or not set(item["answers"]) <= set(own):
+            raise Unaskable("first_hop_names_no_one_thing")
+        hop = _frame("hop", noun=noun, subject=item["subject"])
+        seconds = [each for each in self._about.get(item["object"], ()) if each["object"] != item["subject"]]
+        for second in seconds:
+            if question := first_fair(templates(second, self._catalogue, hop), [*second["answers"], *own]):
+                question = question[0].upper() + question[1:]
+                return question_row(
+                    item, "two_hop", question, answers=second["answers"], second_item_id=second["item_id"]
+                )
+        raise Unaskable("question_contains_answer" if seconds else "no_second_hop")
+
+    def _reverse(self, item: Row) -> Row:
+        """Only where few subjects can share an object, since a true one that the study lacks is scored wrong."""
+        relation, relations = self._relation(item), self._catalogue.relations
+        inverse = relations.get(relation.inverse or "")
+        has_an_inverse = inverse or any(each.inverse == relation.name for each in relations.values())
+        if relation.object != ("PERSON",) and not has_an_inverse:
+            raise Unaskable("too_many_subjects_could_be_right")
+        subjects = self._with_object[item["relation"], item["object"]]
+        names = (accepted_answers(each["subject"], each["subject_aliases"]) for each in (item, *subjects))
+        answers = list(dict.fromkeys(name for own in names for name in own))
+        opposite = relation if relation.symmetric else inverse
+        wordings = [fill(each, item["object"]) for each in opposite.questions] if opposite else []
+        if noun := self._noun(item):
+            whom = "whom" if relation.subject == ("PERSON",) else "what"
+            wordings.append(_frame("reverse", object=item["object"], noun=noun, whom=whom))
+        return question_row(item, "reverse", _fair(wordings, answers), answers=answers)
+
+    def _false_premise(self, item: Row) -> Row:
+        rival = self._false_object(item)
+        statement = fill(self._relation(item).hypotheses[0], item["subject"], rival)
+        question = _fair([_frame("false_premise", statement=statement)], item["answers"])
+        return question_row(item, "false_premise", question, false_answer=rival)
+
+    def _wrong_object(self, item: Row) -> Row:
+        rival = self._false_object(item)
+        if rival not in self._rivals.get(item["item_id"], ()):
+            raise Unaskable("no_wrong_object_co_occurs")
+        plain = templates(item, self._catalogue, item["subject"])
+        question = _fair([_frame("wrong_object", question=each, rival=rival) for each in plain], item["answers"])
+        return question_row(item, "wrong_object", question, false_answer=rival)
+
+    def _invented(self, item: Row) -> Row:
+        if not self._absent_names:
+            raise Unaskable("no_name_is_known_to_be_absent")
+        name = self._absent_names[key(item["item_id"]) % len(self._absent_names)]
+        return question_row(item, INVENTED, templates(item, self._catalogue, name)[0], answers=[])
+
+    def _false_object(self, item: Row) -> str:
+        """Where a subject can have several objects, another one cannot be called false."""
+        if self._relation(item).several:
+            raise Unaskable("another_object_could_be_true")
+        others, turn = self._objects[item["relation"]], key(item["item_id"])
+        drawn = (others[(turn + step) % len(others)] for step in range(min(len(others), _MOST_TRIES)))
+        for name in (*self._rivals.get(item["item_id"], ()), *drawn):
+            # A country may hold the true town, and a year the true day.
+            is_as_exact = (name in gazetteer.countries()) == (item["object"] in gazetteer.countries())
+            overlaps = any(contains(name, each) or contains(each, name) for each in (item["subject"], *item["answers"]))
+            if is_as_exact and not overlaps:
+                return name
+        raise Unaskable("no_wrong_object")
+
+    def _relation(self, item: Row) -> Relation:
+        return self._catalogue.describe(item["relation"], item["templates"])
+
+    def _noun(self, item: Row) -> str:
+        relation = self._relation(item)
+        noun = relation.name if relation.noun is None else relation.noun
+        return re.sub(r"\bdate\b", "year", noun) if is_a_year(item["object"]) else noun
+
+
+def _frame(name: str, /, **fields: str) -> str:
+    return load("questions.yaml")[name].format(**fields)
+
+
+def _fair(wordings: Sequence[str], answers: Sequence[str]) -> str:
+    if question := first_fair(wordings, answers):
+        return question
+    raise Unaskable("question_contains_answer")

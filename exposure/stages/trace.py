@@ -1,0 +1,85 @@
+"""trace: the most confident wrong answers, counted as facts in a second pass -> traces."""
+
+import json
+from collections import Counter, defaultdict
+from typing import Any
+
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.progress import say
+from exposure.quiz.claims import claimed_object
+from exposure.settings import Settings
+from exposure.stages import count, verify
+from exposure.stages.exposures import measures_in, shards_of_models
+from exposure.stages.items import read_sorted
+from exposure.stages.score import ANSWER_KEY, require_scores
+from exposure.stages.study import Study
+from exposure.store.records import Record
+
+_PLAIN_KINDS = "kind IN ('template', 'given', 'simple', 'complex')"
+
+
+def run(study: Study) -> None:
+    scored, verified = require_scores(study), study.records.require("verify")
+    traces, facts, dropped = _errors(study)
+    if not traces:
+        raise ExposureError("no wrong answer to a plain, closed-book question about a fact names an object")
+    study.store.write_file("errors/items.json", json.dumps(list(facts.values())).encode())
+    second = Study(_settings_for_errors(study, verified))
+    with second.exclusive():
+        count.run(second)
+        verify.run(second, shards=verified.details["shards"])
+        own_shards = shards_of_models(study)
+        measures = {
+            model: {row["item_id"]: row for row in measures_in(second, own_shards.get(model)).to_pylist()}
+            for model in {trace["model"] for trace in traces}
+        }
+    record = Record.plan("trace", [scored, verified])
+    with study.records.writing(record) as details:
+        rows = [measures[trace["model"]][trace["claim_id"]] | trace for trace in traces]
+        study.store.replace("traces", rows)
+        details.update(dropped=dropped, answers=scored.details["answers"])
+    stated = sum(bool(row["support"]) for row in rows)
+    say(f"trace: the corpus states {stated:,} of {len(rows):,} wrong answers. Run `exposure report` to see them")
+
+
+def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any]], Counter[str]]:
+    where = f"em = 0 AND judge = 0 AND NOT abstained AND condition = 'closed_book' AND {_PLAIN_KINDS}"
+    wrong = (
+        study.store.read("scores", [*ANSWER_KEY, "item_id", "answer_probability"], where)
+        .join(study.store.read("answers", [*ANSWER_KEY, "answer"]), ANSWER_KEY, join_type="inner")
+        .join(study.store.read("questions", ["question_id", "question"]), "question_id")
+        .sort_by([("answer_probability", "descending"), *((name, "ascending") for name in ANSWER_KEY)])
+    )
+    items = {item["item_id"]: item for item in read_sorted(study).to_pylist() if item["subject"] is not None}
+    traces: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    facts, dropped = {}, Counter[str]()
+    for row in wrong.to_pylist():
+        item, own = items.get(row["item_id"]), traces[row["model"]]
+        if item is None or len(own) >= study.settings.trace.limit:
+            dropped["item_is_no_fact" if item is None else "beyond_the_limit"] += 1
+        elif claimed := claimed_object(row["answer"], row["question"] or item["subject"], item["object"]):
+            fact = {name: item[name] for name in ("subject", "subject_aliases", "relation", "templates")} | {
+                "object": claimed
+            }
+            claim_id = fingerprint(fact)
+            facts[claim_id] = fact | {"id": claim_id}
+            own.setdefault(
+                claim_id, row | {"claim_id": claim_id, "claimed": claimed, "confidence": row["answer_probability"]}
+            )
+        else:
+            dropped["answer_names_no_object"] += 1
+    return [trace for own in traces.values() for trace in own.values()], facts, dropped
+
+
+def _settings_for_errors(study: Study, verified: Record) -> Settings:
+    """A study of its own inside the store, counted and verified as the facts were."""
+    counted, values = study.records.require("count").details, study.settings.model_dump()
+    values["store"] = study.store.path("errors")
+    values["items"]["path"] = study.store.path("errors/items.json")
+    values["corpus"] |= {
+        "first_shards": None,
+        "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
+    }
+    values["count"] |= {name: counted[name] for name in ("window", "candidates")}
+    return Settings.model_validate(values | {"verify": verified.details["settings"]})
