@@ -14,6 +14,7 @@ class Handler(BaseHTTPRequestHandler):
         prompt = body["messages"][0]["content"]
         with server.lock:
             server.prompts.append(prompt)
+            server.seeds += [body["seed"]] if "seed" in body else []
             server.active += 1
             server.most_active = max(server.most_active, server.active)
         time.sleep(0.005)
@@ -42,6 +43,7 @@ def serve(reply):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
+        server.seeds = []
         server.active = server.most_active = 0
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -58,7 +58,7 @@ def curves(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> dict[s
         for number in range(BINS)
         if (rows := bins == number).any()
     ]
-    cuts = np.unique(np.quantile(confidence, 1 - _COVERAGES, method="higher")) if len(confidence) else []
+    cuts: Any = np.unique(np.quantile(confidence, 1 - _COVERAGES, method="higher")) if len(confidence) else []
     risks = [
         {"threshold": float(cut), "coverage": float(rows.mean()), "risk": boot.where(rows).rate(1 - right[rows])}
         for cut in cuts[::-1]

@@ -10,7 +10,7 @@ from exposure.matching.queries import Queries
 from exposure.matching.words import Words, index_in
 
 REACH = PASSAGE_WORDS // 2
-# A passage must have this share of the question's weight, and together with its answer this much weight.
+# A passage must have this share of the question's weight, and with its answer this much weight, or every term.
 LEAST_SHARE, LEAST_WEIGHT = 0.2, 12.0
 _HALF_WEIGHT_AT = 30
 _BLOCK_BITS = 6
@@ -36,6 +36,7 @@ def find_relevant(queries: Queries, words: Words) -> Relevant:
     item = queries.questions_by_answer[row]
     total = queries.weights.sum(axis=1)
     needed = np.maximum(LEAST_SHARE * total[item], LEAST_WEIGHT - queries.answer_weights[answer[place]])
+    needed = np.minimum(needed, total[item] - 1e-3)
     near = _Nearby(queries, term, position, len(words.hash))
     kept = near.may_reach(item, start[place], needed)
     item, needed, start, end = item[kept], needed[kept], start[place[kept]], end[place[kept]]

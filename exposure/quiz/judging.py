@@ -19,6 +19,7 @@ _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _MONTH = {form.lower(): month.lower() for month in MONTHS for form in (month, month[:3])} | {"sept": "september"}
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
+_RANGE = re.compile(r"(?<![\d-])(\d+(?:\.\d+)?) ?(?:–|-|to) ?(\d+(?:\.\d+)?)(?![\d-])")
 _DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 # "Not Paris but Lyon" and "Lyon, not Paris" both say Lyon.
 _DENIED = re.compile(
@@ -30,7 +31,7 @@ def means_the_same(question: str, output: str, answers: Sequence[str]) -> bool:
     asked = set(meaning(question))
     for answer in answers:
         said = output if _DENIED.search(answer) or _DENIED.search(question) else _DENIED.sub(" ", output)
-        if _matches(meaning(said), meaning(answer), asked):
+        if _matches(meaning(said), meaning(answer), asked) or _is_within(said, answer):
             return True
     return False
 
@@ -73,7 +74,17 @@ def _matches(given: Sequence[str], gold: Sequence[str], asked: set[str]) -> bool
     shared = {word for word in wanted if word in new or (len(word) > 4 and any(_akin(word, each) for each in new))}
     if _is_another_name(given, gold, shared):
         return False
-    return 2 * len(shared) >= len(wanted) or (bool(shared) and new <= wanted)
+    initials = "".join(word[0] for word in gold)
+    is_abbreviated = (len(initials) > 2 and initials in new) or (
+        bool(shared) and gold[-1] in shared and all(word in initials for word in new - shared)
+    )
+    return 2 * len(shared) >= len(wanted) or (bool(shared) and new <= wanted) or is_abbreviated
+
+
+def _is_within(output: str, answer: str) -> bool:
+    """One figure inside the range that the gold answer gives, as 11 is in "10–12 years"."""
+    span, figures = _RANGE.search(answer.replace(",", "")), re.findall(r"\d+(?:\.\d+)?", output.replace(",", ""))
+    return bool(span and len(figures) == 1 and float(span[1]) <= float(figures[0]) <= float(span[2]))
 
 
 def _akin(one: str, other: str) -> bool:

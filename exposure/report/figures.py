@@ -1,8 +1,22 @@
 """How an estimate is written."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from exposure.analysis.intervals import Estimate
 
 NOT_ENOUGH = "not enough data"
+NAMES = {
+    "logprob": "token probability",
+    "self_consistency": "self-consistency",
+    "verbalised": "verbalised confidence",
+    "p_true": "P(True)",
+    "support": "support",
+    "lexical_sro": "lexical S-R-O",
+    "lexical_so": "lexical S-O",
+    "subject_frequency": "subject frequency",
+    "popularity": "given popularity",
+}
 
 
 def percent(estimate: Estimate) -> str:
@@ -15,3 +29,19 @@ def probability(estimate: Estimate) -> str:
     if estimate["value"] is None:
         return NOT_ENOUGH
     return f"{estimate['value']:.3f} ({estimate['low']:.3f} to {estimate['high']:.3f})"
+
+
+def points(estimate: Estimate) -> str:
+    if estimate["value"] is None:
+        return NOT_ENOUGH
+    value, low, high = (100 * (each or 0) for each in (estimate["value"], estimate["low"], estimate["high"]))
+    return f"{value:+.1f} points ({low:+.1f} to {high:+.1f})"
+
+
+def crossing(half_recall: Mapping[str, Any]) -> str:
+    if half_recall["reason"]:
+        return half_recall["reason"]
+    found, (least, most) = half_recall["exposure"], half_recall["range"]
+    low = f"under {least:,.0f}" if found["low"] is None else f"{found['low']:,.1f}"
+    high = f"over {most:,.0f}" if found["high"] is None else f"{found['high']:,.1f}"
+    return f"{found['value']:,.1f} ({low} to {high})"

@@ -17,12 +17,14 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
     corpus, items = summary["corpus"], summary["items"]
     if corpus is None:
         return ["No corpus was counted, so the exposure of every item is unknown."]
-    found = [
-        _ROLES[corpus["role"]],
-        f"Support is the number of documents that state the fact, among {corpus['documents']:,} documents in "
-        f"{corpus['shards']:,} of {corpus['shards_in_corpus']:,} shards. "
-        "Support 0 means none found, not unseen.",
-    ]
+    shards = f"{corpus['shards']:,} of {corpus['shards_in_corpus']:,} shards"
+    if corpus["source"] == "qrels":
+        counted = (
+            f"Support is the number of documents that the given qrels list in {shards}. NanoKnow lists 100 at most."
+        )
+    else:
+        counted = f"Support is the number of documents that state the fact, among {corpus['documents']:,} in {shards}."
+    found = [_ROLES[corpus["role"]], f"{counted} Support 0 means none found, not unseen."]
     if items["source"] == "mined":
         found.append("The facts were mined: each was seen at least once, and they lean to what the extractor finds.")
     if "found_again" in items:
@@ -36,6 +38,16 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
             "the support table lists them under common_names."
         )
     for model in summary["models"]:
+        if model["shards"]:
+            found.append(
+                f"{model['model']} is reported on the {model['shards']:,} shards that were given when it answered."
+            )
+        if model["shortened"]:
+            found.append(
+                f"{model['model']} got shortened passages in {model['shortened']:,} prompts that were too long."
+            )
+        if (asked := model["asked"])["condition"] != "closed_book" or asked["kind"] != "template":
+            found.append(f"The main figures for {model['model']} are for {', '.join(asked.values())}.")
         if model["unscored"]:
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in model["unscored"].items())
             found.append(f"Left out of the figures for {model['model']}: {reasons}.")

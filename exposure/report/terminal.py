@@ -9,6 +9,7 @@ from rich.table import Column, Table
 
 from exposure.analysis.intervals import Estimate
 from exposure.report.figures import percent, probability
+from exposure.report.tables import as_text
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
@@ -25,6 +26,13 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             figures = percent(row["accuracy"]), probability(row["answer_probability"])
             table.add_row(row["stratum"], f"{row['n']:,}", f"{row['correct']:,}", *figures)
         console.print(f"\n{model['model']}", table)
+        if len(model["variants"]) > 1:
+            columns = ("kind", "condition", "protocol", "n", "accuracy")
+            print_table("", [{name: as_text(name, row[name]) for name in columns} for row in model["variants"]])
+        if model["nanoknow"]["buckets"] and (summary["corpus"] or {}).get("source") == "qrels":
+            print_table(
+                "", [{name: as_text(name, cell) for name, cell in row.items()} for row in model["nanoknow"]["splits"]]
+            )
     for note in summary["notes"]:
         console.print(note, soft_wrap=True)
 

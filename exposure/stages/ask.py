@@ -31,7 +31,9 @@ def run(study: Study) -> None:
     with study.records.writing(record) as details:
         rows = [question | {"stratum": study.strata.of(exposure_of(question, support))} for question in questions]
         study.store.replace("questions", rows)
-        details.update(questions=len(questions), dropped=dropped)
+        details.update(
+            questions=len(questions), dropped=dropped, settings=study.settings.ask.model_dump(exclude={"model"})
+        )
     more = f"; {dropped.total():,} more cannot be asked, mostly for {dropped.most_common(1)[0][0]}" if dropped else ""
     say(f"ask: {len(questions):,} questions{more}")
 

@@ -72,7 +72,13 @@ def run(study: Study) -> None:
         facts, tally = study.store.count("facts"), total_tally(study.store, "extract", chosen)
         if unsure := mentions.where(~is_sure).count():
             tally["dropped_below_threshold"] = unsure
-        details.update(shards=chosen, facts=facts, tally=tally, threshold=settings.extract.threshold)
+        details.update(
+            shards=chosen,
+            facts=facts,
+            tally=tally,
+            threshold=settings.extract.threshold,
+            extractors=settings.extract.extractors,
+        )
         details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
 

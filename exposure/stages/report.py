@@ -1,65 +1,82 @@
-"""report: scores, support -> report/index.html, report/summary.json."""
+"""report: scores, support -> report/index.html, summary.json, figures and tables."""
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
 from exposure.analysis.intervals import rate
-from exposure.analysis.summary import summarise_models
-from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.report.notes import notes
 from exposure.report.page import render_page
+from exposure.report.plot import plots_of
+from exposure.report.sentences import findings
+from exposure.report.sheets import as_csv
+from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
+from exposure.stages import cases
 from exposure.stages.exposures import current_support
-from exposure.stages.items import current_items
-from exposure.stages.score import answers_fingerprint
+from exposure.stages.findings import answers_of, comparisons, reported_models, summarise_models
+from exposure.stages.score import require_scores
 from exposure.stages.study import Study
 from exposure.store.records import Record
+from exposure.store.schemas import SCHEMAS
+
+_MOST_MODELS_PLOTTED = 10
+_TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "answer", "support", "doc_ids")
 
 
 def run(study: Study) -> None:
-    current_items(study)
-    scored = study.records.require("score")
-    if scored.details["answers"] != answers_fingerprint(study):
-        raise ExposureError("the answers have changed since they were scored; run `exposure score` first")
+    scored = require_scores(study).details
     # Answers made elsewhere can be reported with no corpus, in the stratum "unknown".
     support = current_support(study) if study.store.exists("counts") else {}
-    records = study.records.current()
-    scores = study.store.read("scores").to_pylist()
+    records, shards = study.records.current(), reported_models(study)
+    answers = {model: answers_of(study, model, own, bool(support)) for model, own in shards.items()}
+    traces, errors = cases.traced_errors(study, scored)
     summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
-        "models": _models(study, scores, support, records),
+        "judge": scored["judge"],
+        "models": (models := summarise_models(study, answers, shards)),
+        "comparisons": comparisons(study, answers),
+        "traces": traces,
         "corpus": _corpus(study, records),
         "items": _items(study, support, records),
         "dropped": _dropped(study, records),
+        "provenance": _provenance(study, records, models),
     }
-    summary["notes"] = notes(summary)
+    summary |= {"findings": findings(summary), "notes": notes(summary)}
+    tables, plots = tables_of(summary), plots_of(models[-_MOST_MODELS_PLOTTED:])
     files = {
-        "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
-        "index.html": render_page(summary),
+        "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),
+        "index.html": render_page(summary, tables, plots, *cases.shown_questions(study, answers), errors).encode(),
+        "tables/add_data.csv": as_csv(_TO_ADD, cases.data_to_add(study, answers)),
+        **{f"tables/{table.name}.csv": as_csv(list((rows := as_numbers(table.rows))[0]), rows) for table in tables},
+        **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg")},
     }
-    for name, text in files.items():
-        study.store.write_file(f"report/{name}", text.encode())
+    study.store.remove_files("report/tables/*.csv", "report/figures/*.pdf", "report/figures/*.svg")
+    for name, content in files.items():
+        study.store.write_file(f"report/{name}", content)
     print_summary(summary)
-    say(f"report: {study.store.path('report')}/index.html, and summary.json beside it")
+    say(f"report: {study.store.path('report')}/index.html, with summary.json, figures and tables beside it")
 
 
-def _models(
-    study: Study, scores: list[dict[str, Any]], support: dict[str, float | None], records: dict[str, Record]
-) -> list[dict[str, Any]]:
-    models = summarise_models(scores, support, study.strata, study.settings.report.min_n)
-    answers = study.store.read("answers", ["model", "engine", "revision"])
-    sources = {row["model"]: row for row in answers.group_by(answers.column_names).aggregate([]).to_pylist()}
-    answered = Counter(row["model"] for row in scores)
-    asked = records["ask"].details["questions"] if "ask" in records else records["items"].details["items"]
-    for model in models:
-        model.update(sources[model["model"]])
-        if (missing := asked - answered[model["model"]]) > 0:
-            model["unscored"]["not_answered"] = missing
-    return models
+def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[str, Any]]) -> dict[str, Any]:
+    """What each stage ran with, and not this command's settings, which may be others."""
+    long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally")
+    return {
+        "stages": {
+            stage: {"fingerprint": record.fingerprint}
+            | {key: value for key, value in record.details.items() if key not in long}
+            for stage, record in sorted(records.items())
+        },
+        "models": [
+            {key: model[key] for key in ("model", "engine", "revision", "shards", "settings")} for model in models
+        ],
+        "report": study.settings.model_dump(include={"seed", "strata", "report"}),
+        "tables": {name: study.store.open(name).version() for name in SCHEMAS if study.store.exists(name)},
+    }
 
 
 def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
@@ -68,6 +85,7 @@ def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
     counted, verified = records["count"].details, records["verify"].details
     return {
         "role": study.settings.corpus.role,
+        "source": counted["source"],
         "shards": len(verified["shards"]),
         "shards_in_corpus": len(counted["corpus_shards"]),
         "documents": verified["tally"].get("documents", 0),

@@ -97,6 +97,12 @@ class Store:
         filesystem.makedirs(path.rpartition("/")[0], exist_ok=True)
         filesystem.pipe_file(path, content)
 
+    def remove_files(self, *patterns: str) -> None:
+        for pattern in patterns:
+            filesystem, path = fsspec.core.url_to_fs(self.path(pattern))
+            if found := filesystem.glob(path):
+                filesystem.rm(found)
+
     def _write(self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None) -> None:
         schema = SCHEMAS[name]
         if not isinstance(rows, pa.Table):

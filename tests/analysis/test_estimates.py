@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from exposure.analysis.agreement import agreement
-from exposure.analysis.intervals import mean, rate
+from exposure.analysis.intervals import rate
 from exposure.analysis.strata import Strata
 from exposure.analysis.support import Sample, estimate_support
 
@@ -38,10 +38,9 @@ def test_the_interval_covers_the_truth(documents, share):
     assert found.value.mean() == pytest.approx(truth, rel=0.2)
 
 
-def test_rates_and_means():
+def test_rates():
     assert rate([1] * 8 + [0] * 2, 5) == pytest.approx({"n": 10, "value": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
-    assert mean([0.4, 0.5, 0.6], 3) == pytest.approx({"n": 3, "value": 0.5, "low": 0.2516, "high": 0.7484}, abs=1e-4)
-    assert rate([0] * 4, 5)["value"] is None and mean([], 1)["value"] is None
+    assert rate([0] * 4, 5)["value"] is None
 
 
 def test_strata():
@@ -55,6 +54,7 @@ def test_strata():
         "6+",
         "unknown",
     ]
+    assert list(strata.of_all(np.array([0, 0.5, 1.4, 1.5, 6, np.nan]))) == ["0", "1", "1", "2–5", "6+", "unknown"]
 
 
 def test_agreement_is_that_of_scikit_learn():

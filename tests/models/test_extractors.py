@@ -6,7 +6,7 @@ from exposure.models.taggers import load_tagger, tagger_revision
 
 pytestmark = pytest.mark.slow
 
-LONG = "😀 " + "it rained, and " * 180 + "😀 Angela Merkel flew to Paris."
+LONG = " ".join(f"on day {n} the rain came down," for n in range(80)) + " 😀 so we met Angela Merkel in Paris."
 
 
 @pytest.mark.parametrize("tagger", ["tagger=fast", *(f"tagger.runtime={each}" for each in ("int8", "onnx", "torch"))])

@@ -26,6 +26,7 @@ IN_PROCESS = [
     "model.max_model_len=512",
     "model.options.enforce_eager=true",
 ]
+CONFIDENCES = ["answer.confidences=self_consistency,verbalised,p_true", "answer.samples=2", "answer.max_tokens=10"]
 FACTS = [
     {"id": "capital", "subject": "France", "relation": "capital", "object": "Paris"},
     {"id": "author", "subject": "Hamlet", "relation": "author", "object": "William Shakespeare"},
@@ -51,7 +52,7 @@ def answers(store, name, engine):
 @pytest.fixture(scope="module")
 def expected(run, store):
     return {
-        name: answers(run("answer", store.location, f"model.name={name}"), name, "transformers")
+        name: answers(run("answer", store.location, f"model.name={name}", *CONFIDENCES), name, "transformers")
         for name in (CHAT_MODEL, BASE_MODEL)
     }
 
@@ -61,6 +62,13 @@ def assert_same(found, expected):
     for item in ("capital", "author", "birth"):
         assert found[item]["answer"] == expected[item]["answer"] != ""
         assert found[item]["token_logprobs"] == pytest.approx(expected[item]["token_logprobs"], abs=1e-3)
+        assert found[item]["stated_confidence"] == expected[item]["stated_confidence"]
+        assert len(found[item]["samples"]) == 2 and None not in found[item]["samples"]
+        # A server shows only its 20 likeliest tokens, and this base model seldom has True or False among them.
+        if found[item]["engine"] == "vllm" or found[item]["model"] == CHAT_MODEL:
+            tolerance = 1e-3 if found[item]["engine"] == "vllm" else 0.05
+            assert found[item]["p_true"] == pytest.approx(expected[item]["p_true"], abs=tolerance)
+    assert any(len(set(found[item]["samples"])) == 2 for item in ("capital", "author", "birth"))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +87,7 @@ def test_in_process(store, expected, name, overrides, environment):
         "answer",
         f"store={store.location}",
         *IN_PROCESS,
+        *CONFIDENCES,
         f"model.name={name}",
     ]
     result = subprocess.run(
@@ -122,5 +131,5 @@ def vllm_server(name, log):
 def test_server(run, store, expected, name, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
     with vllm_server(name, tmp_path / "server.log") as url:
-        run("answer", store.location, "model=openai", f"model.name={name}", f"model.base_url={url}")
+        run("answer", store.location, "model=openai", f"model.name={name}", f"model.base_url={url}", *CONFIDENCES)
     assert_same(answers(store, name, "openai"), expected[name])

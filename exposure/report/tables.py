@@ -1,0 +1,127 @@
+"""The summary as flat tables. The page shows them, and each is also a CSV file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+from exposure.analysis.intervals import Estimate
+from exposure.report.figures import NAMES, crossing, percent, points, probability
+
+Row = dict[str, Any]
+_RATES = frozenset(
+    (
+        *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
+        *("gained", "lost", "changed"),
+    )
+)
+
+
+class Table(NamedTuple):
+    name: str
+    title: str
+    rows: list[Row]
+
+
+def tables_of(summary: Mapping[str, Any]) -> list[Table]:
+    """Those that have any row."""
+
+    def each_model(rows_of: Callable[[Row], Iterable[Row]]) -> list[Row]:
+        return [{"model": model["model"]} | row for model in summary["models"] for row in rows_of(model)]
+
+    def nanoknow(part: str) -> list[Row]:
+        return each_model(lambda model: model["nanoknow"][part])
+
+    headline = ("n", "correct", "accuracy", "judge", "coverage")
+    changes = [_pick(each, "before", "after") | row for each in summary["comparisons"] for row in each["strata"]]
+    tables = [
+        Table(
+            "strata",
+            "Accuracy by support",
+            each_model(lambda m: (_pick(r, "stratum", *headline, "answer_probability") for r in _strata(m))),
+        ),
+        Table("comparisons", "What changed, by the later model's support", changes),
+        Table("nanoknow", "Supported and unsupported items, by condition", nanoknow("splits")),
+        Table("buckets", "Accuracy by frequency bucket", nanoknow("buckets")),
+        Table(
+            "distractors", "Accuracy by number of distractors and position of the true passage", nanoknow("distractors")
+        ),
+        Table("variants", "Accuracy by kind of question, condition and protocol", each_model(_variants)),
+        Table("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
+        Table("calibration", "Confidence and calibration", each_model(lambda m: _calibration(_strata(m), "stratum"))),
+        Table("predictors", "Which measure predicts recall", each_model(_predictors)),
+        Table("recalibration", "Confidence recalibrated without and with exposure", each_model(_recalibration)),
+        Table(
+            "relations",
+            "Accuracy by relation",
+            each_model(
+                lambda m: (_pick(r, "relation", *headline, "half_recall") | r["errors"] for r in m["relations"])
+            ),
+        ),
+        Table(
+            "relation_calibration",
+            "Calibration by relation",
+            each_model(lambda m: _calibration(m["relations"], "relation")),
+        ),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def as_text(column: str, value: Any) -> str:
+    if column == "half_recall":
+        return crossing(value)
+    if isinstance(value, dict):
+        return (percent if column in _RATES else points if column == "difference" else probability)(
+            cast(Estimate, value)
+        )
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.2g}"
+    return "" if value is None else NAMES.get(value, value) if column in ("confidence", "measure") else value
+
+
+def as_numbers(rows: Sequence[Row]) -> list[Row]:
+    """Each estimate as a column for its value, and three more for its bounds and n."""
+
+    def cells(column: str, value: Any) -> Row:
+        if not isinstance(value, dict):
+            return {column: value}
+        estimate = value.get("exposure", value)
+        return {column: estimate["value"]} | {f"{column}_{part}": estimate[part] for part in ("low", "high", "n")}
+
+    return [
+        {name: cell for column, value in row.items() for name, cell in cells(column, value).items()} for row in rows
+    ]
+
+
+def _pick(row: Mapping[str, Any], *columns: str) -> Row:
+    return {column: row[column] for column in columns}
+
+
+def _strata(model: Row) -> list[Row]:
+    return [*model["strata"], model["overall"]]
+
+
+def _variants(model: Row) -> Iterator[Row]:
+    for variant in model["variants"]:
+        asked, runs = _pick(variant, "kind", "condition", "protocol"), variant["runs"]
+        for row in (*variant["strata"], variant | {"stratum": "all"}):
+            spread = {"runs": runs["n"], "variance_between_runs": runs["variance"] if row["stratum"] == "all" else None}
+            yield asked | _pick(row, "stratum", "n", "accuracy", "judge", "coverage") | spread
+
+
+def _errors(model: Row) -> Iterator[Row]:
+    return ({"stratum": row["stratum"], "wrong": row["n"] - row["correct"]} | row["errors"] for row in _strata(model))
+
+
+def _calibration(rows: Sequence[Row], group: str) -> Iterator[Row]:
+    for name in rows[0]["confidence"] if rows else ():
+        for row in rows:
+            yield {"confidence": name, group: row[group], "n": row["confidence"][name]["mean"]["n"]} | row[
+                "confidence"
+            ][name]
+
+
+def _predictors(model: Row) -> Iterator[Row]:
+    return (_pick(row, "measure", "auroc", "log_odds_per_doubling", "spearman") for row in model["predictors"])
+
+
+def _recalibration(model: Row) -> Iterator[Row]:
+    return ({"confidence": name} | figures for name, figures in model["recalibration"].items() if figures)
