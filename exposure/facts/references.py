@@ -25,7 +25,7 @@ _BEFORE_A_VERB = re.compile(r"(?: of [A-Z]\w+)?(?:['’]s| ?\(|,| (?!and\b|of\b|
 _AFTER_A_PREPOSITION = re.compile(r"\b(?:[Oo]f|by|to|[Ww]ith|for|[Ff]rom|[Ii]n|[Aa]t|near|under|and) (?:the )?$")
 _A_RELATIVE = re.compile(r"\w*(?:['’]s)? (?:\w+ )?(father|son|brother|husband|uncle|mother|daughter|sister|wife)\b")
 _MALE_RELATIVES = ("father", "son", "brother", "husband", "uncle")
-_DEFINITION = re.compile(r"(?: ?\([^()]*\)|,[^,]*,|,)* (?:is|was|are|were) (?:an?|the|one of) ")
+_DEFINITION = re.compile(r"(?: ?\([^()]*\)|,[^,]*,|,){0,4} (?:is|was|are|were) (?:an?|the|one of) ")
 _AND = re.compile(r"(?: \([^()]*\))?,? (?:and|as well as|along with) ")
 _SHORT_NAME = re.compile(rf"(?:(?:van|von|de) )?{WORD}")
 _REACH, _REACH_OF_A_NAME, _OPENING = 2500, 20_000, 300
@@ -33,6 +33,7 @@ _MOST_SENTENCES_BETWEEN, _MOST_EARLIER_USES = 3, 30
 _RESOLVED = 0.9
 
 
+@lru_cache(maxsize=256)
 def pronouns(sentence: str) -> list[Entity]:
     """Words that may stand for a name, with the type that they show. Their `name` is not yet known."""
     found = []

@@ -1,6 +1,7 @@
 """From a pair of entities to a fact, with one name for each entity and one id for each fact."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -34,7 +35,7 @@ class Unusable(Exception):
 
 
 def alias_key(name: str) -> str:
-    return re.sub(r"^the ", "", " ".join(name.casefold().replace("’", "'").split()))
+    return re.sub(r"^the ", "", " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split()))
 
 
 def statement(

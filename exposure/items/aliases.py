@@ -22,7 +22,7 @@ def read_aliases(path: str | None) -> Aliases:
     names: dict[str, str] = {}
     spellings: dict[str, list[str]] = defaultdict(list)
     for row in read_file_rows("extract.aliases", path, frozenset(("name", "alias")), frozenset(("name", "aliases"))):
-        name, aliases = row.required("name"), row.texts("alias") + row.texts("aliases")
+        name, aliases = " ".join(row.required("name").split()), row.texts("alias") + row.texts("aliases")
         if not aliases:
             raise row.error("alias is missing or empty")
         spellings[name] += aliases

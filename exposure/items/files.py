@@ -16,7 +16,7 @@ from exposure.items.nanoknow import find_folder
 from exposure.items.rows import Row, column_name, read_rows
 
 _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
-_EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet")
+_EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
 def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> list[Item]:
@@ -77,7 +77,7 @@ def _locate(key: str, path: str) -> tuple[Any, list[str]]:
     if not found and not filesystem.exists(root):
         raise ExposureError(f"{key} {path} does not exist")
     names = {file: posixpath.basename(file) for file in sorted(found)}
-    data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._"]
+    data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
     described = any(names[file][1:].partition(".")[0].isdigit() for file in data)
     return filesystem, [file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))]
 

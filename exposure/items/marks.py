@@ -1,5 +1,6 @@
 """Audit sheets that people have marked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -25,10 +26,10 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
     for path in dict.fromkeys(paths):
         seen = set()
         for row in read_file_rows("the sheet", path, _COLUMNS):
-            row_id, population = row.required("id"), row.number("population")
+            row_id, population = row.required("id"), row.optional("population") or ""
             if row_id in seen:
                 raise row.error(f"the id {row_id} is there twice")
-            if not population or population < 1 or not population.is_integer():
+            if not re.fullmatch("[1-9][0-9]*", population):
                 raise row.error("population must be the whole number that was exported")
             seen.add(row_id)
             own = Marked(row.required("relation"), row.required("stratum"), int(population))

@@ -1,4 +1,4 @@
-"""Rows of a file, whether it holds JSON, JSON Lines, CSV, TSV or parquet."""
+"""Rows of a file, whether it holds JSON, JSON Lines, CSV, TSV, parquet or an Excel workbook."""
 
 import ast
 import codecs
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from exposure.errors import ExposureError, first_line
+from exposure.items.workbooks import as_csv_text
 
 _DELIMITERS = ",\t;|"
 _YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
@@ -25,7 +26,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _FOREIGN = {
-    b"PK\x03\x04": "is a workbook or a zip archive; save it as CSV",
+    b"\xd0\xcf\x11\xe0": "is an old Excel workbook; save it as .xlsx or CSV",
     b"\x1f\x8b": "is compressed; unpack it first",
     b"version https://git-lfs": "is a Git LFS pointer, not the data; run `git lfs pull`",
 }
@@ -106,6 +107,8 @@ def read_rows(name: str, data: bytes, layouts: tuple[Set[str], ...]) -> Iterator
     """`layouts` are sets of column names, one of which marks the header of a table."""
     if data.startswith(b"PAR1"):
         return _parquet_rows(name, data)
+    if data.startswith(b"PK\x03\x04"):
+        return _table_rows(name, as_csv_text(name, data), layouts)
     text = decode(name, data)
     if re.match(r"\s*(?:\{\s*\"|\[\s*[{\]])", text):
         return _json_rows(name, text)

@@ -26,12 +26,22 @@ def qrels_of(settings: ItemSettings) -> Folder | None:
     return folder if folder and folder.qrels else None
 
 
+def is_counted_in_a_corpus(study: Study) -> bool:
+    counted = study.records.current().get("count")
+    return counted is not None and counted.details["source"] != QRELS
+
+
 def import_qrels(study: Study) -> bool:
     """Stands in for `count`, if `items.path` has qrels. Tells whether it has."""
     if (folder := qrels_of(study.settings.items)) is None:
         return False
     qrels = folder.judgments()
     record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
+    if is_counted_in_a_corpus(study):
+        raise ExposureError(
+            "these questions were counted in a corpus, and the qrels would replace that; "
+            "give items.qrels=false, or another store"
+        )
     if not study.records.is_done(record):
         with study.records.writing(record) as details:
             for table in ("units", "shard_candidates", "candidates", "hits", "rivals"):

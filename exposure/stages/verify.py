@@ -45,8 +45,9 @@ _TASKS_PER_CORE_AND_COMMIT = 64
 
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
     settings = settings or study.settings.verify
-    qrels.import_qrels(study)
     current_items(study)
+    if not qrels.is_counted_in_a_corpus(study):
+        qrels.import_qrels(study)
     counted = study.records.require("count")
     shards = shards or chosen_shards(study, counted)
     judges = None if counted.details["source"] == qrels.QRELS else _Judges.of(study, settings)

@@ -171,6 +171,14 @@ def test_bad_qrels(run, folder, tmp_path, line, message):
         run("verify", tmp_path / "store", f"items.path={copy}")
 
 
+def test_qrels_do_not_replace_a_count(run, folder, tmp_path):
+    store = run("count", tmp_path, f"items.path={folder / 'nq'}")
+    (row,) = store.read("stages", where="stage = 'count'").to_pylist()
+    store.replace("stages", [row | {"details": json.dumps({"source": "corpus"})}], "stage = 'count'")
+    with pytest.raises(ExposureError, match="would replace that"):
+        run("count", tmp_path, f"items.path={folder / 'nq'}")
+
+
 def test_validate_judge(tmp_path):
     said = {"Lincoln": True, "Abraham Lincoln": True, "Not Abraham Lincoln": False, "Honest Abe": True}
     rows = [

@@ -2,14 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable
 from helpers import QUICK_JVM, write_shard
+from nbclient import NotebookClient
 
 from exposure.store.tables import Store
 
@@ -146,6 +149,14 @@ def test_evidence_needs_no_java(store):
     environment = os.environ | {"JAVA_HOME": "/nowhere", "COLUMNS": "200"}
     shown = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
     assert "[[Einstein]] was born in [[Ulm]]" in shown and "does not state it (not_asserted), <urn:4>" in shown
+
+
+@pytest.mark.parametrize(("name", "shown"), [("facts_and_evidence", "states it"), ("comparing_models", "distilgpt2")])
+def test_notebooks(store, tmp_path, monkeypatch, name, shown):
+    monkeypatch.setenv("EXPOSURE_STORE", str(shutil.copytree(store.location, tmp_path / "copy")))
+    notebook = nbformat.read(Path(__file__).parents[2] / "notebooks" / f"{name}.ipynb", 4)
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+    assert shown in str(notebook.cells[-1].outputs)
 
 
 def test_spark_submit_with_spark_nlp_mines_the_same(corpus, tmp_path):

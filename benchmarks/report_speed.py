@@ -1,0 +1,120 @@
+"""The time and memory of `exposure report` on invented scores. The method is in docs/benchmarks.md."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit
+
+from exposure.cli import load_settings
+from exposure.stages.score import answers_fingerprint
+from exposure.stages.study import Study
+from exposure.store.records import Record
+from exposure.store.schemas import SCHEMAS, conformed
+
+MODELS = ("first", "second")
+
+
+def fill(study: Study, facts: int) -> None:
+    chance = np.random.default_rng(0)
+    ids = pa.array([f"{number:016x}" for number in range(facts)])
+
+    def put(name: str, **columns: object) -> None:
+        arrays = {
+            key: pa.repeat(value, facts) if isinstance(value, str | int) else value for key, value in columns.items()
+        }
+        study.store.append(name, conformed(pa.table(arrays | {"item_id": ids, "question_id": ids}), SCHEMAS[name]))
+
+    def texts(frame: str, kinds: int) -> pa.Array:
+        return pa.array([frame.format(number) for number in chance.integers(0, kinds, facts)])
+
+    support, accepted = np.floor(np.expm1(chance.exponential(1.5, facts))), [["An object"]] * facts
+    put(
+        "items",
+        subject=texts("Subject {}", facts),
+        relation=texts("relation {}", 40),
+        object="An object",
+        answers=accepted,
+        subject_popularity=chance.random(facts),
+    )
+    put("support", support=support, lexical_so=2 * support, lexical_sro=support, subject_frequency=9 * support)
+    put("counts", shard="s")
+    put(
+        "evidence",
+        doc_id=ids,
+        passage=texts("{} " + "word " * 120, facts),
+        supported=support > 0,
+        score=expit(support),
+        rank=1,
+        object_start=0,
+        object_end=4,
+    )
+    put(
+        "questions",
+        kind="template",
+        condition="closed_book",
+        question=texts("What about subject {}?", facts),
+        answers=accepted,
+    )
+    for model in MODELS:
+        key = {"model": model, "protocol": "zero_shot", "run": 0}
+        right = (chance.random(facts) < expit(np.log1p(support) - 2)).astype(float)
+        marks = dict.fromkeys(("em", "em_verbatim", "em_strict", "f1", "judge"), right)
+        sure = {
+            name: expit(chance.normal(right))
+            for name in ("answer_probability", "self_consistency", "verbalised", "p_true")
+        }
+        put("answers", **key, answer=texts("The answer is object {}.", 1000), engine="vllm", unit="u")
+        put(
+            "scores",
+            **key,
+            **marks,
+            **sure,
+            abstained=right < 0,
+            error_kind="other",
+            kind="template",
+            condition="closed_book",
+        )
+    items = Record.plan("items", [])
+    counted = Record.plan("count", [items])
+    shards = {"shards": ["s"], "corpus_shards": ["s"], "source": "corpus", "window": 1200, "candidates": 32}
+    for record, details in (
+        (items, {"source": "file", "items": facts}),
+        (counted, shards),
+        (
+            Record.plan("verify", [counted]),
+            shards | {"tally": {}, "settings": {"verifiers": []}, "revisions": {}, "method": ""},
+        ),
+        (Record.plan("score", [items]), {"answers": answers_fingerprint(study), "judge": "rules"}),
+    ):
+        with study.records.writing(record) as stored:
+            stored.update(details)
+
+
+def main(answers: int = 1_000_000) -> None:
+    with tempfile.TemporaryDirectory(prefix="exposure-bench-") as store:
+        # In a process of its own, or the report's peak memory would include what it takes to invent the data.
+        subprocess.run([sys.executable, __file__, "--fill", store, str(answers // len(MODELS))], check=True)
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "exposure", "report", f"store={store}"], stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit("report failed")
+        figures = {"seconds": time.perf_counter() - started, "gb": usage.ru_maxrss / 1e6}
+        figures["page_mb"] = (Path(store) / "report" / "index.html").stat().st_size / 1e6
+        print(json.dumps({"answers": answers} | {name: round(value, 2) for name, value in figures.items()}))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--fill"]:
+        fill(Study(load_settings([f"store={sys.argv[2]}"])), int(sys.argv[3]))
+    else:
+        main(*map(int, sys.argv[1:]))
