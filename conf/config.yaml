@@ -18,6 +18,7 @@ corpus:
   first_shards: null
   shards: []
   text_column: text
+  skip_damaged: false
   role: unstated
 
 extract:

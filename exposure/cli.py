@@ -48,10 +48,13 @@ Other commands:
   export nanoknow         write topics and qrels in NanoKnow's format
   validate KIND FILE      score against labels; KIND is relations, support or judge
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
+  doctor                  check Java, jars, models, GPUs, the corpus and write access
+  status                  which stages are done, stale or unfinished, and what failed
+  compact                 join small files, and delete those of old table versions
   config                  print every key with its value
 
 The keys you will want first:
-  corpus.path=PATH        parquet with a `text` column: a file, folder, glob or URI
+  corpus.path=PATH        parquet or JSON Lines with `text`: a file, folder, glob or URI
   store=PATH              where the Delta tables and the report go (default: study)
   items.path=PATH         your own facts or a benchmark's questions, in place of mined facts
   corpus.first_shards=N   only the first N shards; after count, with no new scan
@@ -71,6 +74,12 @@ _OPERANDS = {
     "validate": "support|relations|judge FILE",
     "export": "nanoknow",
     "audit": "[facts|evidence|SHEET...]",
+}
+_PLAIN_COMMANDS = {
+    "plan": "stages.plan.plan_answers",
+    "status": "stages.upkeep.show_status",
+    "compact": "stages.upkeep.compact",
+    "doctor": "stages.doctor.check_machine",
 }
 _ENGINES = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 _WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
@@ -126,7 +135,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(command: str, arguments: Sequence[str]) -> None:
-    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "plan", "import-tagger")):
+    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "import-tagger", *_PLAIN_COMMANDS)):
         raise ExposureError(f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`")
     operands = [each for each in arguments if command in _OPERANDS and not _OVERRIDE.fullmatch(each)]
     overrides = [each for each in arguments if each not in operands]
@@ -144,8 +153,8 @@ def _run(command: str, arguments: Sequence[str]) -> None:
             _call("validation.audit.read_sheets", settings, operands)
         case ["export", "nanoknow"]:
             _call("stages.export.export_nanoknow", settings)
-        case ["plan"]:
-            _call("stages.plan.plan_answers", settings)
+        case _ if command in _PLAIN_COMMANDS:
+            _call(_PLAIN_COMMANDS[command], settings)
         case ["import-tagger"]:
             print(_call("models.taggers.import_tagger", settings.tagger))
         case _ if command in _OPERANDS:

@@ -27,6 +27,7 @@ class CorpusSettings(Section):
     first_shards: PositiveInt | None
     shards: list[str]
     text_column: Text
+    skip_damaged: bool
     role: Literal["training", "part", "proxy", "unstated"]
 
     @property

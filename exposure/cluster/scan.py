@@ -11,8 +11,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from exposure.cluster.frames import Batches, computed_once, map_arrow
+from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents, Split, read_split, split_shards
-from exposure.corpus.shards import Shard
 
 MB = 1_000_000
 TALLY = pa.schema([("shard", pa.string()), ("name", pa.string()), ("amount", pa.int64())])
@@ -96,7 +96,10 @@ def tally_rows(shard: str, tally: Mapping[str, int]) -> pa.Table:
 
 
 def collect_tallies(tally: DataFrame, shards: Sequence[Shard]) -> dict[str, dict[str, int]]:
-    tallies: dict[str, dict[str, int]] = {shard.name: {} for shard in shards}
+    tallies: dict[str, dict[str, int]] = {
+        shard.name: {} if shard.skipped_bytes is None else {"skipped_files": 1, "skipped_bytes": shard.skipped_bytes}
+        for shard in shards
+    }
     for shard, name, amount in sorted(tally.groupBy("shard", "name").sum("amount").collect()):
         tallies[shard][name] = amount
     return tallies

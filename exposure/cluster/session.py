@@ -45,14 +45,14 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
         jvm: Any = SparkContext._jvm
         _send_log_to(jvm, log)
         loader = jvm.java.lang.Thread.currentThread().getContextClassLoader()
-        jars = _jars(settings, [each for each in libraries if loader.getResource(each.class_file) is None])
+        jars = jars_for(settings, [each for each in libraries if loader.getResource(each.class_file) is None])
         # The JVM is running, so it is too late for spark.jars to reach the driver's class path.
         for jar in jars:
             loader.addURL(jvm.java.io.File(str(jar)).toURI().toURL())
         conf = SparkConf()
     else:
         require_java()
-        jars = _jars(settings, libraries)
+        jars = jars_for(settings, libraries)
         conf = SparkConf().setMaster(settings.master or "local[*]").setAppName("exposure")
         conf.set("spark.driver.memory", settings.driver_memory)
     conf.setAll(list(given.items()))
@@ -69,7 +69,7 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
         return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
-def _jars(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:
+def jars_for(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:
     if not settings.jars:
         return [jar for library in libraries for jar in fetch(library, settings.repositories)]
     jars = []

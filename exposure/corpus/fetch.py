@@ -4,16 +4,17 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
-from exposure.corpus.reader import Split, read_split
-from exposure.corpus.shards import Shard
+from exposure.corpus.inspection import Shard
+from exposure.corpus.reader import Split, read_split, split_shards
 
 
 def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
-    """Reads only the row groups that hold them. A row beyond the shard's end is left out."""
+    """Of parquet, reads only the row groups that hold them. A row beyond the shard's end is left out."""
     starts, wanted = [0, *accumulate(shard.group_rows)], set(rows)
     found: dict[int, str] = {}
-    for group in sorted({bisect_right(starts, row) - 1 for row in wanted if row < starts[-1]}):
-        split = Split(shard.name, shard.uri, (shard.text_column,), range(group, group + 1), starts[group], 0)
+    groups = sorted({bisect_right(starts, row) - 1 for row in wanted if row < starts[-1]})
+    splits = [Split(shard.name, shard.uri, (shard.text_column,), range(n, n + 1), starts[n], 0) for n in groups]
+    for split in splits if shard.group_rows else split_shards([shard], sum(shard.group_bytes)):
         for documents in read_split(split):
             own = wanted.intersection(range(documents.first_row, documents.first_row + len(documents.texts)))
             found |= {row: documents.texts[row - documents.first_row].as_py() for row in own}

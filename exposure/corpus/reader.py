@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 import fsspec
 import pyarrow as pa
@@ -9,7 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus.shards import Shard
+from exposure.corpus import json_lines
+from exposure.corpus.inspection import Shard
 from exposure.errors import ExposureError, first_line
 
 _ROWS_PER_BATCH = 256
@@ -17,7 +20,7 @@ _ROWS_PER_BATCH = 256
 
 @dataclass(frozen=True)
 class Split:
-    """Consecutive row groups of one shard."""
+    """Consecutive row groups of one shard, or parts of a file of JSON Lines."""
 
     shard: str
     uri: str
@@ -26,6 +29,8 @@ class Split:
     groups: range
     first_row: int
     size: int
+    parts: int = 0
+    """How many the whole file has, if it is JSON Lines."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +63,11 @@ def split_shards(shards: Sequence[Shard], target_bytes: int) -> list[Split]:
     for shard in shards:
         columns = (shard.text_column, *shard.extra_columns)
         first_group = first_row = size = 0
+        parts = 0 if shard.group_rows else len(shard.group_bytes)
         for after, group_bytes in enumerate(shard.group_bytes, 1):
             size += group_bytes
             if size >= target_bytes or after == len(shard.group_bytes):
-                splits.append(Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size))
+                splits.append(Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size, parts))
                 first_row += sum(shard.group_rows[first_group:after])
                 first_group, size = after, 0
     return splits
@@ -69,6 +75,9 @@ def split_shards(shards: Sequence[Shard], target_bytes: int) -> list[Split]:
 
 def read_split(split: Split) -> Iterator[Documents]:
     filesystem, path = fsspec.core.url_to_fs(split.uri)
+    if split.parts:
+        yield from _read_json_lines(filesystem, path, split)
+        return
     row = split.first_row
     try:
         with filesystem.open(path, "rb") as file:
@@ -79,6 +88,25 @@ def read_split(split: Split) -> Iterator[Documents]:
                 yield Documents(split.shard, row, texts, extra.get("id"), extra.get("url"))
                 row += batch.num_rows
     except (pa.ArrowException, OSError) as error:
+        raise ExposureError(f"{path} cannot be read from row {row}: {first_line(error)}") from error
+
+
+def _read_json_lines(filesystem: Any, path: str, split: Split) -> Iterator[Documents]:
+    row = 0
+    try:
+        with filesystem.open(path, "rb") as file:
+            lines = json_lines.lines_of(file)
+            while batch := list(islice(lines, _ROWS_PER_BATCH)):
+                first, found = row, []
+                if first // _ROWS_PER_BATCH % split.parts in split.groups:
+                    for line in batch:
+                        found.append(json_lines.document_of(line, split.columns[0]))
+                        row += 1
+                    texts, ids, urls = zip(*found, strict=True)
+                    others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
+                    yield Documents(split.shard, first, pa.array(texts, pa.large_string()), *others)
+                row = first + len(batch)
+    except (OSError, ValueError) as error:
         raise ExposureError(f"{path} cannot be read from row {row}: {first_line(error)}") from error
 
 

@@ -25,6 +25,9 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
     else:
         counted = f"Support is the number of documents that state the fact, among {corpus['documents']:,} in {shards}."
     found = [_ROLES[corpus["role"]], f"{counted} Support 0 means none found, not unseen."]
+    if corpus["skipped_files"]:
+        size = corpus["skipped_bytes"] / 1e6
+        found.append(f"{corpus['skipped_files']:,} of those shards, {size:,.1f} MB, were damaged and not counted.")
     if items["source"] == "mined":
         found.append("The facts were mined: each was seen at least once, and they lean to what the extractor finds.")
     if "found_again" in items:

@@ -12,8 +12,9 @@ from pyspark.sql import functions as F
 
 from exposure.cluster import scan
 from exposure.cluster.meter import meter
+from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
-from exposure.corpus.shards import Shard, choose
+from exposure.corpus.shards import choose
 from exposure.facts.resources import load
 from exposure.identity import fingerprint, fingerprint_of_rows
 from exposure.matching import queries

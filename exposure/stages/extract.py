@@ -14,8 +14,9 @@ from exposure.cluster import scan
 from exposure.cluster.frames import Batches, computed_once
 from exposure.cluster.gpus import claim_gpus, engine_count
 from exposure.cluster.meter import meter
+from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
-from exposure.corpus.shards import Shard, choose
+from exposure.corpus.shards import choose
 from exposure.facts.gate import Sentence
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from exposure.corpus.fetch import fetch_rows
-from exposure.corpus.shards import Shard
+from exposure.corpus.inspection import Shard
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.items.nanoknow import Folder, find_folder, shard_names

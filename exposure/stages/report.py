@@ -89,7 +89,7 @@ def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
         "shards": len(verified["shards"]),
         "shards_in_corpus": len(counted["corpus_shards"]),
         "documents": verified["tally"].get("documents", 0),
-        "bytes": verified["tally"].get("bytes", 0),
+        **{name: verified["tally"].get(name, 0) for name in ("bytes", "skipped_files", "skipped_bytes")},
         "window": counted["window"],
         "candidates": counted["candidates"],
         "verifiers": verified["settings"]["verifiers"],

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from exposure.analysis.strata import Strata
-from exposure.corpus.shards import Shard, list_shards
+from exposure.corpus.inspection import Shard
+from exposure.corpus.shards import list_shards
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.progress import say
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from exposure.cluster.frames import Frames
+    from exposure.cluster.jars import Library
 
 
 class Study:
@@ -45,7 +47,16 @@ class Study:
 
     @cached_property
     def shards(self) -> list[Shard]:
-        return list_shards(self.settings.corpus)
+        shards = list_shards(self.settings.corpus)
+        if damaged := [shard.name for shard in shards if shard.skipped_bytes is not None]:
+            say(f"corpus: leaving out {len(damaged):,} damaged files: {', '.join(damaged[:10])}")
+        return shards
+
+    @property
+    def libraries(self) -> list["Library"]:
+        from exposure.cluster import jars
+
+        return [jars.DELTA, *([jars.SPARK_NLP] if self.settings.tagger.engine == "sparknlp" else [])]
 
     @cached_property
     def log(self) -> Path:
@@ -56,11 +67,10 @@ class Study:
 
     @cached_property
     def spark(self) -> "SparkSession":
-        from exposure.cluster import jars, session
+        from exposure.cluster import session
 
-        libraries = [jars.DELTA, *([jars.SPARK_NLP] if self.settings.tagger.engine == "sparknlp" else [])]
         self._owns_spark = not self.is_submitted and not session.is_running()
-        spark = session.start(self.settings.spark, libraries, self.is_submitted, self.log)
+        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log)
         say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
         return spark
 

@@ -10,7 +10,7 @@ from exposure.settings import CorpusSettings
 
 
 def corpus(path, **changes):
-    defaults = {"first_shards": None, "shards": [], "text_column": "text", "role": "proxy"}
+    defaults = {"first_shards": None, "shards": [], "text_column": "text", "role": "proxy", "skip_damaged": False}
     return CorpusSettings(path=str(path), **defaults | changes)
 
 

@@ -45,15 +45,19 @@ def study(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("projection")
     for shard in range(2):
         texts = texts_of(shard)
-        write_shard(
-            folder / "corpus" / f"s{shard}.parquet",
-            texts,
-            20,
-            id=[f"shard_{100 * shard + row}" for row in range(len(texts))],
-        )
-    write_lines(folder / "corpus" / "questions.jsonl", QUESTIONS)
-    write_lines(folder / "corpus" / "facts.jsonl", FACTS)
-    keys = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / 'corpus' / '*.jsonl'}", "verify.verifiers=cues"]
+        ids = [f"shard_{100 * shard + row}" for row in range(len(texts))]
+        if shard == 0:
+            write_shard(folder / "corpus" / "s0.parquet", texts, 20, id=ids)
+        else:
+            write_lines(
+                folder / "corpus" / "s1.jsonl",
+                [{"id": each, "text": text} for each, text in zip(ids, texts, strict=True)],
+            )
+    (folder / "corpus" / "s1b.parquet").write_bytes(b"PAR1 and no more")
+    write_lines(folder / "questions.jsonl", QUESTIONS)
+    write_lines(folder / "facts.jsonl", FACTS)
+    keys = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / '*.jsonl'}", "verify.verifiers=cues"]
+    keys.insert(1, "corpus.skip_damaged=true")
     # One commit for each shard, so that the second works with what the first has ruled out.
     keys += [f"count.best={BEST}", f"count.candidates={SAMPLE}", "count.commit_mb_per_core=0.000001"]
     return run("count verify ask", folder / "store", *keys, "ask.kinds=template,wrong_object,invented"), keys
@@ -106,9 +110,12 @@ def test_wrong_answers_are_traced_in_the_shards_that_the_model_saw(run, study):
             "corpus.first_shards=1",
         )
     assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [1]
-    run("score trace report", store.location, keys[0])
+    run("score trace report", store.location, *keys[:2])
     assert {row["item_id"]: (row["claimed"], row["support"]) for row in store.read("traces").to_pylist()} == {
         "peru": ("Cusco", 1),
         "chile": ("Cusco", 0),
     }
-    assert '<mark class="object">Cusco</mark> is the capital' in Path(store.path("report/index.html")).read_text()
+    page = Path(store.path("report/index.html")).read_text()
+    assert (
+        '<mark class="object">Cusco</mark> is the capital' in page and "1 of those shards, 0.0 MB, were damaged" in page
+    )

@@ -11,6 +11,7 @@ from helpers import count, fact, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
+from exposure.stages.upkeep import compact, show_status
 from exposure.store.ledger import Ledger
 from exposure.validation.support import validate_support
 
@@ -126,6 +127,10 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
         run("count", study / "store", *keys(study))
     with pytest.raises(ExposureError, match="count has not finished"):
         run("ask", study / "store")
+    settings = load_settings([f"store={study / 'store'}"])
+    states = [row["state"] for row in show_status(settings)]
+    assert states == ["not started", "unfinished", "stale", "done", "not started", "not started"]
+    compact(settings)
     store = run("count", study / "store", *keys(study))
     rows = [(row["shard"], row["lexical_so"]) for row in store.read("counts").to_pylist() if row["item_id"] == "often"]
     assert sorted(rows) == [("s0", 100), ("s1", 100), ("s3", 7)] and committed == ["s3", "s3"]
