@@ -20,7 +20,7 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "distilbert/distilgpt2"
 ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]", "verify.questions=reader", "score.judge=rules"]
 # Tests start many short jobs, which the JVM's optimising compiler only slows down.
-JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.sql.codegen.wholeStage=false"
+JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dspark.sql.codegen.wholeStage=false"
 QUICK_JVM = f"spark.conf.spark.driver.extraJavaOptions={JAVA_OPTIONS}"
 
 

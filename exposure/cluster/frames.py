@@ -21,7 +21,12 @@ class Frames:
         self.spark, self._store = spark, store
 
     def read(self, name: str) -> DataFrame:
-        return self.spark.read.format("delta").load(self._path(name))
+        if not self._store.folder:
+            return self.spark.read.format("delta").load(self._path(name))
+        # delta-rs replays the log in milliseconds, where Spark takes a job of its own for each new version.
+        files = self._store.open(name).get_add_actions()["path"].to_pylist()
+        folder = self._path(name)
+        return self.spark.read.schema(from_arrow_schema(SCHEMAS[name])).parquet(*(f"{folder}/{file}" for file in files))
 
     def append(self, name: str, frame: DataFrame) -> None:
         self._write(name, frame, "append")
