@@ -25,7 +25,7 @@ from exposure.items.files import read_items
 from exposure.items.item import Item
 from exposure.store.tables import Store
 
-CORES = os.cpu_count() or 1
+CORES = len(os.sched_getaffinity(0))
 
 
 class Run(NamedTuple):

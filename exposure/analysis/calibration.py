@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from exposure.analysis.intervals import Estimate, no_estimate
+from exposure.analysis.intervals import Estimate, no_estimate, wilson
 from exposure.analysis.resampling import Bootstrap, quantile_bins, ratio
 
 # The column of `scores` that holds each confidence.
@@ -45,7 +45,11 @@ def auroc(boot: Bootstrap, score: np.ndarray, right: np.ndarray) -> Estimate:
     bins, count = (rank, len(distinct)) if len(distinct) <= _RANK_BINS else quantile_bins(score, _RANK_BINS)
     values = _area(boot.sums(right, bins, count), boot.sums(1 - right, bins, count))
     exact = _area(np.bincount(rank, right)[:, None], np.bincount(rank, 1 - right)[:, None])[0]
-    return boot.estimate(np.clip(values + exact - values[0], 0, 1))
+    found = boot.estimate(np.clip(values + exact - values[0], 0, 1))
+    if found["value"] is not None and exact in (0, 1):
+        # Every resample separates them too, so the smaller class sets the doubt.
+        found["low"], found["high"] = wilson(float(exact), min(right.sum(), len(right) - right.sum()))
+    return found
 
 
 def curves(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> dict[str, list[dict[str, Any]]]:

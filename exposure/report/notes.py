@@ -23,7 +23,7 @@ def notes(summary: Mapping[str, Any]) -> list[str]:
             f"Support is the number of documents that the given qrels list in {shards}. NanoKnow lists 100 at most."
         )
     else:
-        counted = f"Support is the number of documents that state the fact, among {corpus['documents']:,} in {shards}."
+        counted = f"Support counts those that state the fact, of {corpus['documents']:,} documents in {shards}."
     found = [_ROLES[corpus["role"]], f"{counted} Support 0 means none found, not unseen."]
     if corpus["skipped_files"]:
         size = corpus["skipped_bytes"] / 1e6

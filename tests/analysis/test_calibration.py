@@ -85,6 +85,7 @@ def test_copies_of_a_subjects_answer_do_not_narrow_the_interval():
 def test_no_interval_is_empty_and_too_little_data_is_no_zero():
     boot = Bootstrap.over(pd.Series(range(10)), 5)
     assert boot.rate(np.zeros(10))["high"] > 0.25
+    assert calibration(boot, np.arange(10) / 10, (np.arange(10) > 6).astype(float))["auroc"]["low"] < 0.5
     assert boot.where(np.arange(4)).rate(np.zeros(4))["value"] is None
 
 
