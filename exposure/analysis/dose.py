@@ -9,7 +9,8 @@ from scipy.special import expit
 
 from exposure.analysis.calibration import auroc
 from exposure.analysis.intervals import Estimate, no_estimate
-from exposure.analysis.resampling import Bootstrap, quantile_bins, ratio
+from exposure.analysis.resampling import Bootstrap, bins_of_runs, ratio
+from exposure.matching.arrays import run_starts
 
 PREDICTORS = ("support", "lexical_sro", "lexical_so", "subject_frequency", "popularity")
 _BIN_COUNTS = range(5, 26)
@@ -43,12 +44,16 @@ def predictors(boot: Bootstrap, answers: pd.DataFrame) -> list[dict[str, Any]]:
 
 def binned_spearman(boot: Bootstrap, values: np.ndarray, right: np.ndarray) -> dict[str, Any]:
     """ExposureQA's statistic: the rank correlation of bins with their accuracy, averaged over 5 to 25 bins."""
-    rank = np.unique(values, return_inverse=True)[1]
+    _, rank, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    binnings = {wanted: bins_of_runs(sizes, wanted) for wanted in _BIN_COUNTS}
+    # The answers are summed once, between all the cuts that any binning makes.
+    _, first, stretch = np.unique(sum(bins for bins, _ in binnings.values()), return_index=True, return_inverse=True)
+    hits, n = (boot.sums(each, stretch[rank], len(first)) for each in (right, 1))
     by_count = {}
-    for wanted in _BIN_COUNTS:
-        bins, count = quantile_bins(rank, wanted)
+    for wanted, (bins, count) in binnings.items():
         if count >= _FEWEST_BINS:
-            accuracy = ratio(boot.sums(right, bins, count), boot.sums(1, bins, count))
+            starts = run_starts(bins[first])
+            accuracy = ratio(np.add.reduceat(hits, starts), np.add.reduceat(n, starts))
             ranks, order = stats.rankdata(accuracy, axis=0) - (count + 1) / 2, np.arange(count) - (count - 1) / 2
             by_count[wanted] = ratio(order @ ranks, np.sqrt((order**2).sum() * (ranks**2).sum(axis=0)))
     return {

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from exposure.analysis.intervals import Estimate, no_estimate, resampling_weights, wilson
 
-RESAMPLES = 1000
+_RESAMPLES, _RESAMPLES_OF_MANY, _MANY_ANSWERS = 1000, 200, 100_000
 # Beyond this many, subjects are dealt at random into so many groups, which are just as independent.
 _MOST_CLUSTERS = 2000
 
@@ -27,7 +27,8 @@ class Bootstrap:
         codes, names = pd.factorize(subjects, sort=True)
         clusters = min(len(names), _MOST_CLUSTERS)
         dealt = np.random.default_rng(0).permutation(len(names)) % max(clusters, 1)
-        return cls(dealt[codes], resampling_weights(clusters, RESAMPLES).T.copy(), min_n)
+        resamples = _RESAMPLES_OF_MANY if len(codes) > _MANY_ANSWERS else _RESAMPLES
+        return cls(dealt[codes], resampling_weights(clusters, resamples).T.copy(), min_n)
 
     def where(self, rows: np.ndarray) -> Self:
         return replace(self, cluster=self.cluster[rows])
@@ -70,6 +71,11 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 def quantile_bins(values: np.ndarray, count: int) -> tuple[np.ndarray, int]:
     """About equally full, and with equal values together: each goes where the middle of its run would."""
     _, inverse, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    middle = (np.cumsum(sizes) - sizes / 2) / max(len(values), 1)
+    number, used = bins_of_runs(sizes, count)
+    return number[inverse], used
+
+
+def bins_of_runs(sizes: np.ndarray, count: int) -> tuple[np.ndarray, int]:
+    middle = (np.cumsum(sizes) - sizes / 2) / max(sizes.sum(), 1)
     used, number = np.unique((middle * count).astype(int), return_inverse=True)
-    return number[inverse], max(len(used), 1)
+    return number, max(len(used), 1)

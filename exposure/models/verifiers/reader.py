@@ -19,6 +19,8 @@ _MOST_QUESTION_WORDS = 64
 _LONGEST_SPAN = 30
 # The reader's span may be this many tokens longer than the answer, or cover only a half of it.
 _SLACK = 8
+# The reader was trained on questions made to look answerable, and so doubts far too much. Chosen on SQuAD.
+_ODDS_FACTOR = 32
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _excerpt(claim: Answered) -> tuple[str, list[tuple[int, int]]]:
 
 
 def _share(encoding: Any, starts: np.ndarray, ends: np.ndarray, spans: list[tuple[int, int]]) -> float | None:
-    """Of the reader's probability over all spans and "no answer", the share on spans that are the answer."""
+    """The spans that are the answer, weighed against all other spans and "no answer"."""
     inside = np.flatnonzero([sequence == 1 for sequence in encoding.sequence_ids])
     begins, stops = np.array(encoding.offsets)[inside].T
     first, last = np.ogrid[: len(inside), : len(inside)]
@@ -99,7 +101,8 @@ def _share(encoding: Any, starts: np.ndarray, ends: np.ndarray, spans: list[tupl
     logits = np.where((length > 0) & (length <= _LONGEST_SPAN), starts[inside, None] + ends[None, inside], -np.inf)
     nothing = starts[0] + ends[0]
     weights = np.exp(logits - (top := max(logits.max(), nothing)))
-    return round(float(weights[is_right].sum() / (weights.sum() + np.exp(nothing - top))), 4)
+    right, other = _ODDS_FACTOR * weights[is_right].sum(), weights[~is_right].sum() + np.exp(nothing - top)
+    return round(float(right / (right + other)), 4)
 
 
 @lru_cache(maxsize=1)
