@@ -2,11 +2,8 @@
 
 import argparse
 import json
-import os
 import random
 import re
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -14,18 +11,16 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from ahocorasick_rs import AhoCorasick
+from harness import CORES, run_exposure, write_corpus
 
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.item import Item
 from exposure.store.tables import Store
-
-CORES = len(os.sched_getaffinity(0))
 
 
 class Run(NamedTuple):
@@ -35,23 +30,6 @@ class Run(NamedTuple):
     most_candidates: int
     kept_passages: int
     store: str
-
-
-def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
-    """Repeats the real documents, each copy made distinct by a last line. Returns the MB of text."""
-    folder.mkdir()
-    texts = pa.concat_tables(pq.read_table(file, columns=["text"]) for file in source)["text"]
-    size = pc.sum(pc.binary_length(texts)).as_py() / 1e6
-    copies = max(round(megabytes / size), 1)
-    if megabytes < size / 2:
-        texts = texts[: max(int(len(texts) * megabytes / size), 2 * CORES)]
-    total = 0
-    for copy in range(copies):
-        distinct = pc.binary_join_element_wise(texts, f"Copy {copy}.", "\n")
-        rows = min(1024, len(distinct) // (2 * CORES))
-        pq.write_table(pa.table({"text": distinct}), folder / f"{copy:05}.parquet", rows, compression="zstd")
-        total += pc.sum(pc.binary_length(distinct)).as_py()
-    return total / 1e6
 
 
 def write_many_facts(items: list[Item], source: list[Path], file: Path, count: int) -> None:
@@ -97,25 +75,9 @@ def bare_loop(names: list[str], corpus: Path) -> float:
 def count(corpus: Path, items: Path, work: Path) -> Run:
     """The whole command, on a new store."""
     store = tempfile.mkdtemp(dir=work)
-    command = [sys.executable, "-m", "exposure", "count", f"corpus.path={corpus}", f"items.path={items}"]
-    started = time.perf_counter()
-    process = psutil.Popen([*command, f"store={store}"], stdout=subprocess.DEVNULL)
-    worker = total = 0
-    while process.poll() is None:
-        try:
-            sizes = [(each.memory_info().rss, each.cmdline()) for each in (process, *process.children(recursive=True))]
-            worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
-            total = max(total, sum(size for size, _ in sizes))
-        except psutil.Error:
-            pass
-        time.sleep(0.2)
-    seconds = time.perf_counter() - started
-    if process.returncode:
-        sys.exit("count failed")
-    ranks = Store(store).read("candidates", ["rank"])["rank"]
-    return Run(
-        seconds, worker / 1e9, total / 1e9, pc.max(ranks).as_py() or 0, Store(store).count("shard_candidates"), store
-    )
+    cost = run_exposure("count", f"corpus.path={corpus}", f"items.path={items}", f"store={store}")
+    most = pc.max(Store(store).read("candidates", ["rank"])["rank"]).as_py() or 0
+    return Run(cost.seconds, cost.worker_gb, cost.total_gb, most, Store(store).count("shard_candidates"), store)
 
 
 def main() -> None:

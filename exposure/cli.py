@@ -17,7 +17,8 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import ValidationError
 
-from exposure.errors import ExposureError, first_line
+from exposure.credentials import is_secret_name, redacted
+from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.facts.resources import CONF
 from exposure.models.hardware import visible_gpus
 from exposure.settings import Settings
@@ -43,12 +44,13 @@ Other commands:
   evidence SUBJECT        show the counts and passages of the facts about SUBJECT
   audit [facts|evidence]  export a sample as a sheet for people to mark
   audit SHEET...          precision and agreement from marked sheets
-  plan                    the prompts and tokens that answer will cost
+  plan                    the hours and storage that the corpus will cost, and the prompts and tokens
   trace                   count the most confident wrong answers as facts, for the report
   export nanoknow         write topics and qrels in NanoKnow's format
   validate KIND FILE      score against labels; KIND is relations, support or judge
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   doctor                  check Java, jars, models, GPUs, the corpus and write access
+  fetch                   download the jars and models of a run, for a cluster with no internet
   status                  which stages are done, stale or unfinished, and what failed
   compact                 join small files, and delete those of old table versions
   config                  print every key with its value
@@ -76,9 +78,10 @@ _OPERANDS = {
     "audit": "[facts|evidence|SHEET...]",
 }
 _PLAIN_COMMANDS = {
-    "plan": "stages.plan.plan_answers",
+    "plan": "stages.plan.plan",
     "status": "stages.upkeep.show_status",
     "compact": "stages.upkeep.compact",
+    "fetch": "stages.fetch.fetch_all",
     "doctor": "stages.doctor.check_machine",
 }
 _ENGINES = ("model", "extract.model", "verify.model", "ask.model", "score.model")
@@ -130,8 +133,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
-        except (ExposureError, OSError) as error:
-            sys.exit(f"error: {first_line(error)}")
+        except Exception as error:
+            if not is_the_users_to_mend(error):
+                raise
+            sys.exit(f"error: {redacted(first_line(error))}")
 
 
 def _run(command: str, arguments: Sequence[str]) -> None:
@@ -142,7 +147,7 @@ def _run(command: str, arguments: Sequence[str]) -> None:
     settings = load_settings([*_demo_defaults(), *overrides] if command == "demo" else overrides)
     match [command, *operands]:
         case ["config"]:
-            print(yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True), end="")
+            print(redacted(yaml.safe_dump(_masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
         case ["evidence", _, *_]:
             _call("stages.evidence.show_evidence", settings, " ".join(operands))
         case ["validate", "support" | "relations" | "judge" as kind, path]:
@@ -221,6 +226,17 @@ def _leaves(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _leaves(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
+
+
+def _masked(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    return {
+        name: _masked(value, f"{name}.")
+        if isinstance(value, dict)
+        else "***"
+        if is_secret_name(prefix + name)
+        else value
+        for name, value in config.items()
+    }
 
 
 def _suggestion(word: str, options: Sequence[str]) -> str:

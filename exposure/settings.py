@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -15,7 +16,26 @@ from pydantic import (
     model_validator,
 )
 
-Text = Annotated[str, Field(min_length=1)]
+from exposure import credentials
+
+
+def _location(text: str) -> str:
+    if credentials.is_in_url(text):
+        raise ValueError("must hold no credentials, since it is printed and stored; put them in the environment")
+    return text
+
+
+def _options(options: dict[str, Any]) -> dict[str, Any]:
+    for name, value in options.items():
+        if credentials.is_secret_name(name):
+            raise ValueError(f"{name} would be stored with the results; put the secret in the environment")
+        if isinstance(value, dict):
+            _options(value)
+    return options
+
+
+Text = Annotated[str, Field(min_length=1), AfterValidator(_location)]
+Options = Annotated[dict[str, Any], AfterValidator(_options)]
 
 
 class Section(BaseModel):
@@ -80,18 +100,18 @@ class VllmSettings(LoadedModelSettings):
     max_model_len: PositiveInt | None
     tensor_parallel_size: PositiveInt
     engines: PositiveInt | None
-    options: dict[str, Any]
+    options: Options
 
 
 class OpenAISettings(EngineSettings):
     engine: Literal["openai"]
     name: Text | None
-    base_url: Text
+    base_url: str
     api_key_env: Text
     concurrency: PositiveInt
     retries: NonNegativeInt
     timeout: PositiveFloat
-    options: dict[str, Any]
+    options: Options
 
     @field_validator("base_url")
     @classmethod

@@ -1,6 +1,7 @@
 """An OpenAI-style server on loopback, for the faults that a real one will not produce on demand."""
 
 import json
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -39,9 +40,9 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(reply):
+def serve(reply, port=0):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
         server.seeds = []
         server.active = server.most_active = 0
@@ -51,3 +52,17 @@ def serve(reply):
             yield server
         finally:
             server.shutdown()
+
+
+def _reply_and_note(prompt, key):
+    if "Question" in prompt:
+        sys.stdout.write(f"{prompt!r}\n")
+        sys.stdout.flush()
+    time.sleep(0.1)
+    return 200, "Paris"
+
+
+if __name__ == "__main__":
+    with serve(_reply_and_note, int(sys.argv[1])) as server:
+        server.handle_error = lambda *arguments: None
+        threading.Event().wait()

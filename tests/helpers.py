@@ -18,6 +18,19 @@ from exposure.store.schemas import SCHEMAS
 CATALOGUE = Catalogue.load()
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "distilbert/distilgpt2"
+RESULTS = [
+    "mentions",
+    "facts",
+    "items",
+    "counts",
+    "candidates",
+    "evidence",
+    "support",
+    "rivals",
+    "questions",
+    "answers",
+    "scores",
+]
 ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]", "verify.questions=reader", "score.judge=rules"]
 # Tests start many short jobs, which the JVM's optimising compiler only slows down.
 JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dspark.sql.codegen.wholeStage=false"
@@ -86,3 +99,13 @@ def assert_one_clear_line(stderr, *words):
     last = stderr.strip().splitlines()[-1]
     assert last.startswith("error: ") and all(word in last for word in words), stderr
     assert not re.search(r"Traceback|\tat \w", stderr), stderr
+
+
+def tables_of(store, names=RESULTS):
+    """Rows in a fixed order, without the columns that record how the work was cut up."""
+    tables = {name: store.read(name) for name in names}
+    tables = {
+        name: table.select([each for each in table.column_names if each not in ("kept_below", "item_set")])
+        for name, table in tables.items()
+    }
+    return {name: sorted(table.to_pylist(), key=repr) for name, table in tables.items()}

@@ -1,5 +1,6 @@
 """The store's tables as Spark DataFrames, and Arrow functions over them."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -21,8 +22,6 @@ class Frames:
         self.spark, self._store = spark, store
 
     def read(self, name: str) -> DataFrame:
-        if not self._store.folder:
-            return self.spark.read.format("delta").load(self._path(name))
         # delta-rs replays the log in milliseconds, where Spark takes a job of its own for each new version.
         files = self._store.open(name).get_add_actions()["path"].to_pylist()
         folder = self._path(name)
@@ -41,7 +40,8 @@ class Frames:
     def _path(self, name: str) -> str:
         self._store.open(name)
         # On a cluster, a path with no scheme would mean HDFS to Spark and a local folder to delta-rs.
-        return f"file:{self._store.path(name)}" if self._store.folder else self._store.path(name)
+        path = self._store.path(name)
+        return f"file:{path}" if self._store.folder else re.sub("^s3://", "s3a://", path)
 
 
 def map_arrow(frame: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema) -> DataFrame:

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from pyspark.find_spark_home import _find_spark_home
 
+from exposure.credentials import redacted
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder
@@ -36,6 +37,9 @@ SPARK_NLP = Library(
     tuple(f"com.johnsnowlabs.nlp:{name}_2.12" for name in ("tensorflow-cpu", "jsl-llamacpp-cpu", "jsl-openvino-cpu")),
 )
 
+# At the version of the Hadoop inside Spark.
+S3 = Library("S3", "org/apache/hadoop/fs/s3a/S3AFileSystem.class", ("org.apache.hadoop:hadoop-aws:3.3.4",))
+
 
 def fetch(library: Library, repositories: Sequence[str] = ()) -> list[Path]:
     folder = cache_folder("jars") / fingerprint(library.packages, library.excludes)
@@ -59,8 +63,8 @@ def _resolve(library: Library, repositories: Sequence[str], folder: Path) -> Non
     if repositories:
         command += ["--repositories", ",".join(repositories)]
     environment = os.environ | {"SPARK_HOME": home, "PYSPARK_DRIVER_PYTHON": sys.executable}
-    with (folder / "ivy.log").open("w") as log:
-        result = subprocess.run([*command, folder / "empty.py"], stdout=log, stderr=log, env=environment)
+    result = subprocess.run([*command, folder / "empty.py"], capture_output=True, text=True, env=environment)
+    (folder / "ivy.log").write_text(redacted(result.stdout + result.stderr))
     if result.returncode:
         raise ExposureError(
             f"the {library.name} jars could not be fetched (see {folder / 'ivy.log'}); "

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from exposure.credentials import redacted
+
 _OUR_ERROR = re.compile(r"ExposureError: (.+)")
 _ANY_ERROR = re.compile(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception)\b.*)", re.MULTILINE)
 
@@ -30,7 +32,7 @@ def output_to(log: Path) -> Iterator[None]:
 
 def explain(error: BaseException, log: Path) -> str:
     """The cause of a failure inside Spark, which comes wrapped in Python and Java stack traces."""
-    text = str(error)
+    text = redacted(str(error))
     with log.open("a") as file:
         file.write(f"{text}\n")
     if ours := _OUR_ERROR.findall(text):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from math import ceil
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,14 +13,17 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from exposure.cluster.frames import Batches, computed_once, map_arrow
-from exposure.corpus.inspection import Shard
+from exposure.corpus.inspection import Shard, unpacked_once
 from exposure.corpus.reader import Documents, Split, read_split, split_shards
+from exposure.progress import say
+from exposure.settings import CorpusSettings
 
 MB = 1_000_000
 TALLY = pa.schema([("shard", pa.string()), ("name", pa.string()), ("amount", pa.int64())])
 
 _MAX_SPLIT_BYTES = 128 * MB
 _MIN_SPLIT_BYTES = 2 * MB
+_TASKS_PER_CORE = 4
 
 Found = Iterator[tuple[str, pa.Table]]
 """Rows, each lot with the name of the output that it belongs to."""
@@ -27,6 +32,18 @@ Visitor = Callable[[Iterator[Documents], Counter[str]], Found]
 
 def megabytes(shards: Sequence[Shard]) -> float:
     return sum(sum(shard.group_bytes) for shard in shards) / MB
+
+
+def checked(spark: SparkSession, shards: Sequence[Shard], corpus: CorpusSettings) -> list[Shard]:
+    """Finds the archives that are cut short, before hours are spent on the files ahead of them."""
+    if not (archives := [shard for shard in shards if shard.is_archive]):
+        return list(shards)
+    say(f"corpus: checking that {len(archives):,} compressed files are complete")
+    tasks = min(len(archives), _TASKS_PER_CORE * spark.sparkContext.defaultParallelism)
+    found = spark.sparkContext.parallelize(archives, tasks).map(partial(unpacked_once, corpus=corpus)).collect()
+    if damaged := {shard.name: shard for shard in found if shard.skipped_bytes is not None}:
+        say(f"corpus: leaving out {len(damaged):,} damaged files: {', '.join(list(damaged)[:10])}")
+    return [damaged.get(shard.name, shard) for shard in shards]
 
 
 def commit_groups(spark: SparkSession, shards: Sequence[Shard], mb_per_core: float) -> Iterator[list[Shard]]:
@@ -52,8 +69,9 @@ def scan(
     done: Accumulator[float],
 ) -> Iterator[dict[str, DataFrame]]:
     """Calls `visit` once per split, and yields a frame for each output and one named "tally"."""
-    per_task = megabytes(shards) * MB / (4 * spark.sparkContext.defaultParallelism)
-    splits = split_shards(shards, int(min(max(per_task, _MIN_SPLIT_BYTES), _MAX_SPLIT_BYTES)))
+    cores, total = spark.sparkContext.defaultParallelism, megabytes(shards) * MB
+    per_task = int(min(max(total / (_TASKS_PER_CORE * cores), _MIN_SPLIT_BYTES), _MAX_SPLIT_BYTES))
+    splits = split_shards(shards, per_task, most_bytes=2 * max(total / (_TASKS_PER_CORE * cores), _MIN_SPLIT_BYTES))
     shared = spark.sparkContext.broadcast(splits)
 
     def run(numbers: Batches) -> Found:
@@ -62,10 +80,12 @@ def scan(
                 split: Split = shared.value[number]
                 tally: Counter[str] = Counter()
                 yield from visit(_tallied(read_split(split), tally), tally)
-                yield "tally", tally_rows(split.shard, tally)
+                yield "tally", tally_rows(split.shard.name, tally)
                 done.add(split.size / MB)
 
-    tasks = spark.range(len(splits), numPartitions=max(len(splits), 1))
+    # Small files share a task.
+    partitions = min(len(splits), max(2 * ceil(total / per_task), _TASKS_PER_CORE * cores))
+    tasks = spark.range(len(splits), numPartitions=max(partitions, 1))
     with fan_out(tasks, run, {**outputs, "tally": TALLY}) as frames:
         yield frames
     shared.destroy()

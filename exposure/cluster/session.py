@@ -10,6 +10,7 @@ from typing import Any
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
+from exposure.cluster import s3
 from exposure.cluster.jars import Library, fetch
 from exposure.cluster.java import require_java
 from exposure.cluster.logs import output_to
@@ -59,7 +60,7 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
     _extend(conf, "spark.jars", [jar.as_uri() for jar in jars])
     _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
     is_local = (conf.get("spark.master") or "local").startswith("local")
-    for name, value in (_DEFAULTS | (_LOCAL_DEFAULTS if is_local else {})).items():
+    for name, value in (_DEFAULTS | s3.spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})).items():
         conf.setIfMissing(name, value)
     if is_local:
         os.environ["PYSPARK_PYTHON"] = sys.executable

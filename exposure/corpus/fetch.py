@@ -13,7 +13,7 @@ def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
     starts, wanted = [0, *accumulate(shard.group_rows)], set(rows)
     found: dict[int, str] = {}
     groups = sorted({bisect_right(starts, row) - 1 for row in wanted if row < starts[-1]})
-    splits = [Split(shard.name, shard.uri, (shard.text_column,), range(n, n + 1), starts[n], 0) for n in groups]
+    splits = [Split(shard, range(n, n + 1), starts[n], 0) for n in groups]
     for split in splits if shard.group_rows else split_shards([shard], sum(shard.group_bytes)):
         for documents in read_split(split):
             own = wanted.intersection(range(documents.first_row, documents.first_row + len(documents.texts)))

@@ -1,7 +1,7 @@
 """Checking one file of a corpus, before any long work starts."""
 
-from dataclasses import dataclass
-from math import ceil
+import os
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import pyarrow as pa
@@ -9,14 +9,15 @@ import pyarrow.parquet as pq
 import xxhash
 
 from exposure.corpus import json_lines
+from exposure.corpus.patience import open_file, patiently
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 from exposure.settings import CorpusSettings
 
 _FOOTER_BYTES = 1 << 16
 _TYPICAL_COMPRESSION = 3
-# Tasks share a file of JSON Lines by taking turns at its rows. Each has to unpack all of it, so they are few.
-_BYTES_PER_PART, _MOST_PARTS = 16_000_000, 8
+_HOW_TO_SKIP = "corpus.skip_damaged=true leaves such files out"
+MOST_DOCUMENT_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,15 @@ class Shard:
     group_rows: tuple[int, ...] = ()
     """Empty for JSON Lines."""
     group_bytes: tuple[int, ...] = ()
-    """The size of the text in each row group, once decompressed. For JSON Lines, a guess for each part."""
+    """The size of the text in each row group, once decompressed. For JSON Lines, one guess for the file."""
+    is_archive: bool = False
+    """Compressed as a whole, so that only unpacking it shows whether it is complete."""
     skipped_bytes: int | None = None
     """Set for a damaged file. It keeps its place among the shards, and has no documents."""
+
+    @property
+    def path(self) -> str:
+        return self.uri.removeprefix("file://")
 
 
 class _Damaged(ExposureError):
@@ -42,11 +49,13 @@ class _Damaged(ExposureError):
 def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Shard:
     uri, size = filesystem.unstrip_protocol(path), 0
     try:
-        size = filesystem.size(path)
-        with filesystem.open(path, "rb") as file:
+        info = patiently(lambda: filesystem.info(path))
+        size = info["size"]
+        # The usual read-ahead would fetch megabytes of each of thousands of remote files.
+        with open_file(uri, block_size=_FOOTER_BYTES) as file:
             start = file.read(32)
             file.seek(max(size - _FOOTER_BYTES, 0))
-            footer = file.read()
+            footer = file.read(_FOOTER_BYTES)
             if start.startswith(b"version https://git-lfs"):
                 raise _Damaged(f"{path} is a Git LFS pointer, not the data; run `git lfs pull`")
             if start.startswith(b"PAR1") or path.lower().endswith((".parquet", ".pq")):
@@ -55,13 +64,29 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
                 layout = _json_lines(file, path, corpus.text_column, size, footer)
     except _Damaged as error:
         if not corpus.skip_damaged:
-            raise ExposureError(f"{error}; corpus.skip_damaged=true leaves such files out") from None
+            raise ExposureError(f"{error}; {_HOW_TO_SKIP}") from None
         return Shard(name, uri, fingerprint("damaged", size), corpus.text_column, skipped_bytes=size)
-    except OSError as error:
+    except ExposureError:
+        raise
+    except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"{path} cannot be read: {first_line(error)}") from error
-    # From content, not from the time of change, so that a moved or copied corpus is not read again.
-    identity = fingerprint(size, xxhash.xxh3_64_hexdigest(footer), corpus.text_column)
+    # From content where that will do, so that a moved or copied corpus is not read again. The end of
+    # plain JSON Lines shows nothing of an edit further up.
+    is_plain = size > _FOOTER_BYTES and not layout.get("group_rows") and not layout.get("is_archive")
+    stamp = next((str(info[name]) for name in ("ETag", "etag", "blob_id", "mtime") if is_plain and name in info), "")
+    identity = fingerprint(size, xxhash.xxh3_64_hexdigest(footer), corpus.text_column, stamp)
     return Shard(name, uri, identity, corpus.text_column, **layout)
+
+
+def unpacked_once(shard: Shard, corpus: CorpusSettings) -> Shard:
+    """Reads an archive to its end, which takes a small share of the time that scanning it does."""
+    with open_file(shard.uri) as file:
+        size = file.seek(0, os.SEEK_END)
+        if not (problem := json_lines.damage_in(file)):
+            return shard
+    if not corpus.skip_damaged:
+        raise ExposureError(f"{shard.path} cannot be unpacked: {problem}; {_HOW_TO_SKIP}")
+    return replace(shard, group_bytes=(), skipped_bytes=size)
 
 
 def _parquet(file: IO[bytes], path: str, text_column: str) -> dict[str, Any]:
@@ -79,19 +104,23 @@ def _parquet(file: IO[bytes], path: str, text_column: str) -> dict[str, Any]:
     if text_column not in leaves or metadata.schema.column(leaves[text_column]).physical_type != "BYTE_ARRAY":
         raise ExposureError(f"column {text_column!r} of {path} holds {schema.field(text_column).type}, not text")
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    sizes = tuple(group.column(leaves[text_column]).total_uncompressed_size for group in groups)
+    if any(size > MOST_DOCUMENT_BYTES * max(group.num_rows, 1) for size, group in zip(sizes, groups, strict=True)):
+        raise ExposureError(f"{path} has documents over the limit of {MOST_DOCUMENT_BYTES / 1e6:,.0f} MB; split them")
     return {
         "extra_columns": tuple(column for column in ("id", "url") if column in leaves and column != text_column),
         "group_rows": tuple(group.num_rows for group in groups),
-        "group_bytes": tuple(group.column(leaves[text_column]).total_uncompressed_size for group in groups),
+        "group_bytes": sizes,
     }
 
 
 def _json_lines(file: IO[bytes], path: str, text_column: str, size: int, footer: bytes) -> dict[str, Any]:
-    """That a compressed file is cut short shows only at its end, when it is read."""
     is_compressed = json_lines.codec_of(file) is not None
     try:
         first = next(json_lines.lines_of(file), None)
     except OSError as error:
+        if not json_lines.is_from_the_codec(error):
+            raise
         raise _Damaged(f"{path} cannot be unpacked: {first_line(error)}") from error
     if first is None:
         return {}
@@ -101,6 +130,4 @@ def _json_lines(file: IO[bytes], path: str, text_column: str, size: int, footer:
         raise ExposureError(f"{path}, row 0: {error}") from None
     if not is_compressed and not footer.rstrip().endswith(b"}"):
         raise _Damaged(f"{path} is cut short in its last line")
-    text = size * (_TYPICAL_COMPRESSION if is_compressed else 1)
-    parts = min(ceil(text / _BYTES_PER_PART), _MOST_PARTS)
-    return {"group_bytes": (text // parts,) * parts}
+    return {"group_bytes": (size * (_TYPICAL_COMPRESSION if is_compressed else 1),), "is_archive": is_compressed}

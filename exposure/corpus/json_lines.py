@@ -8,6 +8,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
+from exposure.errors import first_line
+
 _CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BUFFER = 1 << 20
@@ -25,6 +27,24 @@ def lines_of(file: IO[bytes]) -> Iterator[bytes]:
     """Those that are not blank. Each is a row."""
     stream = pa.CompressedInputStream(file, codec) if (codec := codec_of(file)) else pa.PythonFile(file, "r")
     return (line for line in io.BufferedReader(stream, _BUFFER) if not line.isspace())
+
+
+def damage_in(file: IO[bytes]) -> str | None:
+    """What keeps a compressed file from being unpacked to its end."""
+    stream = pa.CompressedInputStream(file, codec_of(file))
+    try:
+        while stream.read(_BUFFER):
+            pass
+    except OSError as error:
+        if not is_from_the_codec(error):
+            raise
+        return first_line(error)
+    return None
+
+
+def is_from_the_codec(error: OSError) -> bool:
+    """Arrow raises the same type for a lost connection, which must never pass for a damaged file."""
+    return bool(re.match("Truncated compressed|zlib|ZSTD", str(error)))
 
 
 def document_of(line: bytes, text_field: str) -> tuple[str, str | None, str | None]:

@@ -3,34 +3,39 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from math import ceil, inf
+from typing import IO
 
-import fsspec
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 
 from exposure.corpus import json_lines
-from exposure.corpus.inspection import Shard
+from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
+from exposure.corpus.patience import open_file
 from exposure.errors import ExposureError, first_line
 
 _ROWS_PER_BATCH = 256
+_MOST_TURNS = 64
+# Without a buffer, Arrow holds a row group's whole text in memory.
+_BUFFER_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
 class Split:
-    """Consecutive row groups of one shard, or parts of a file of JSON Lines."""
+    """Consecutive row groups of one shard. A file of JSON Lines is one group."""
 
-    shard: str
-    uri: str
-    columns: tuple[str, ...]
-    """The text column comes first."""
+    shard: Shard
     groups: range
     first_row: int
     size: int
-    parts: int = 0
-    """How many the whole file has, if it is JSON Lines."""
+    turn: int = 0
+    turns: int = 1
+    """Tasks share a large group by taking turns at its batches. Each has to unpack all of it."""
+
+    def has_batch(self, number: int) -> bool:
+        return number % self.turns == self.turn
 
 
 @dataclass(frozen=True)
@@ -58,56 +63,76 @@ class Documents:
         return pc.struct_field(pc.extract_regex(pc.utf8_lower(self.urls), host), "host")
 
 
-def split_shards(shards: Sequence[Shard], target_bytes: int) -> list[Split]:
+def split_shards(shards: Sequence[Shard], target_bytes: int, most_bytes: float = inf) -> list[Split]:
+    """Small row groups are joined up to `target_bytes`. Only what exceeds `most_bytes` is taken in turns."""
     splits = []
     for shard in shards:
-        columns = (shard.text_column, *shard.extra_columns)
         first_group = first_row = size = 0
-        parts = 0 if shard.group_rows else len(shard.group_bytes)
         for after, group_bytes in enumerate(shard.group_bytes, 1):
             size += group_bytes
             if size >= target_bytes or after == len(shard.group_bytes):
-                splits.append(Split(shard.name, shard.uri, columns, range(first_group, after), first_row, size, parts))
+                turns = min(ceil(size / most_bytes) or 1, _MOST_TURNS)
+                groups = range(first_group, after)
+                splits += [Split(shard, groups, first_row, size // turns, turn, turns) for turn in range(turns)]
                 first_row += sum(shard.group_rows[first_group:after])
                 first_group, size = after, 0
     return splits
 
 
 def read_split(split: Split) -> Iterator[Documents]:
-    filesystem, path = fsspec.core.url_to_fs(split.uri)
-    if split.parts:
-        yield from _read_json_lines(filesystem, path, split)
-        return
-    row = split.first_row
+    path, row = split.shard.path, split.first_row
     try:
-        with filesystem.open(path, "rb") as file:
-            parquet = pq.ParquetFile(file, pre_buffer=False)
-            for batch in parquet.iter_batches(_ROWS_PER_BATCH, split.groups, split.columns, use_threads=False):
-                texts = _valid_text(batch.column(split.columns[0]))
-                extra = {name: batch.column(name).cast(pa.string()) for name in split.columns[1:]}
-                yield Documents(split.shard, row, texts, extra.get("id"), extra.get("url"))
-                row += batch.num_rows
-    except (pa.ArrowException, OSError) as error:
+        with open_file(split.shard.uri) as file:
+            for documents in (_parquet if split.shard.group_rows else _json_lines)(file, split):
+                _refuse_giants(documents, path)
+                row = documents.first_row + len(documents.texts)
+                yield documents
+    except _BadRow as error:
+        raise ExposureError(f"{path} cannot be read from row {error.args[0]}: {error.args[1]}") from None
+    except ExposureError:
+        raise
+    except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"{path} cannot be read from row {row}: {first_line(error)}") from error
 
 
-def _read_json_lines(filesystem: Any, path: str, split: Split) -> Iterator[Documents]:
-    row = 0
-    try:
-        with filesystem.open(path, "rb") as file:
-            lines = json_lines.lines_of(file)
-            while batch := list(islice(lines, _ROWS_PER_BATCH)):
-                first, found = row, []
-                if first // _ROWS_PER_BATCH % split.parts in split.groups:
-                    for line in batch:
-                        found.append(json_lines.document_of(line, split.columns[0]))
-                        row += 1
-                    texts, ids, urls = zip(*found, strict=True)
-                    others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
-                    yield Documents(split.shard, first, pa.array(texts, pa.large_string()), *others)
-                row = first + len(batch)
-    except (OSError, ValueError) as error:
-        raise ExposureError(f"{path} cannot be read from row {row}: {first_line(error)}") from error
+class _BadRow(Exception):
+    pass
+
+
+def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
+    shard, row = split.shard, split.first_row
+    parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES)
+    columns = [shard.text_column, *shard.extra_columns]
+    for number, batch in enumerate(parquet.iter_batches(_ROWS_PER_BATCH, split.groups, columns, use_threads=False)):
+        if split.has_batch(number):
+            extra = {name: batch.column(name).cast(pa.string()) for name in shard.extra_columns}
+            texts = _valid_text(batch.column(shard.text_column))
+            yield Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
+        row += batch.num_rows
+
+
+def _json_lines(file: IO[bytes], split: Split) -> Iterator[Documents]:
+    lines = json_lines.lines_of(file)
+    for number, batch in enumerate(iter(lambda: list(islice(lines, _ROWS_PER_BATCH)), [])):
+        if split.has_batch(number):
+            first, found = number * _ROWS_PER_BATCH, []
+            for row, line in enumerate(batch, first):
+                try:
+                    found.append(json_lines.document_of(line, split.shard.text_column))
+                except ValueError as error:
+                    raise _BadRow(row, error) from None
+            texts, ids, urls = zip(*found, strict=True)
+            others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
+            yield Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
+
+
+def _refuse_giants(documents: Documents, path: str) -> None:
+    sizes = pc.binary_length(documents.texts).to_numpy()
+    if sizes.max(initial=0) > MOST_DOCUMENT_BYTES:
+        raise ExposureError(
+            f"{path}, row {documents.first_row + sizes.argmax()}: a document of {sizes.max() / 1e6:,.0f} MB is over "
+            f"the limit of {MOST_DOCUMENT_BYTES / 1e6:,.0f} MB; split it"
+        )
 
 
 def _valid_text(column: pa.Array) -> pa.LargeStringArray:

@@ -10,6 +10,7 @@ from typing import Any
 import fsspec
 
 from exposure.corpus.inspection import Shard, inspect
+from exposure.corpus.patience import patiently
 from exposure.errors import ExposureError, first_line
 from exposure.settings import CorpusSettings
 
@@ -24,8 +25,8 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
         raise ExposureError("corpus.path is not set; give a file, a folder, a glob or a URI")
     try:
         filesystem, path = fsspec.core.url_to_fs(corpus.path)
-        root, files = _find(filesystem, path)
-    except (ImportError, ValueError, OSError) as error:
+        root, files = patiently(lambda: _find(filesystem, path))
+    except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"corpus.path {corpus.path} cannot be listed: {first_line(error)}") from error
     if not files:
         problem = "holds no parquet files and no JSON Lines" if filesystem.exists(path) else "does not exist"
@@ -52,9 +53,10 @@ def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
 
 
 def _find(filesystem: Any, path: str) -> tuple[str, list[str]]:
-    if filesystem.isfile(path):
+    kind = _kind(filesystem, path)
+    if kind == "file":
         return posixpath.dirname(path), [path]
-    if filesystem.isdir(path):
+    if kind == "directory":
         root, files = path, _walk(filesystem, path)
     elif wildcard := _WILDCARD.search(path):
         root = posixpath.dirname(path[: wildcard.start()])
@@ -66,13 +68,21 @@ def _find(filesystem: Any, path: str) -> tuple[str, list[str]]:
 
 def _walk(filesystem: Any, path: str) -> list[str]:
     """Unlike fsspec's `find`, follows linked folders, whose shards would otherwise go uncounted."""
-    if not filesystem.isdir(path):
+    if _kind(filesystem, path) != "directory":
         return [path]
     files: list[str] = []
     for entry in filesystem.ls(path, detail=True):
         if entry["name"].rstrip("/") != path.rstrip("/"):
             files += [entry["name"]] if entry["type"] == "file" else _walk(filesystem, entry["name"])
     return files
+
+
+def _kind(filesystem: Any, path: str) -> str | None:
+    """Unlike `isdir`, does not take a refusal or an outage for "no", which would drop a folder's shards."""
+    try:
+        return filesystem.info(path)["type"]
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def _is_data(relative_path: str) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import fsspec
@@ -12,6 +12,7 @@ from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
 from exposure.items import formats
 from exposure.items.item import Item, complete_items
+from exposure.items.limits import MOST_ITEMS, refuse_outsized
 from exposure.items.nanoknow import find_folder
 from exposure.items.rows import Row, column_name, read_rows
 
@@ -24,6 +25,7 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
     items = folder.items() if folder else _read_files(path, corpus)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
+    refuse_outsized(items, path)
     complete_items(items, catalogue)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):
@@ -43,7 +45,8 @@ def _read_files(path: str, corpus: str | None) -> list[Item]:
         folder, name = posixpath.split(file)
         stem = posixpath.splitext(name)[0]
         source = formats.Source(stem, partial(templates, folder), corpus and column_name(corpus), len(files) == 1)
-        items += _items_of(read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS)), source)
+        rows = read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS))
+        items += islice(_items_of(rows, source), MOST_ITEMS + 1 - len(items))
     return items
 
 

@@ -93,6 +93,7 @@ class CoOccurrences:
         table = pa.table(
             {
                 "site": documents.sites(),
+                "row": documents.first_row + np.arange(len(hashes)),
                 "doc_hash": hashes,
                 "entities": lists_by_owner(
                     hits.document[first], self._plan.key_of_entity[hits.entity[first]], len(hashes)

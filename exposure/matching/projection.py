@@ -44,6 +44,7 @@ class Projection:
         nothing = lists_by_owner(found.item[:0], found.item[:0], len(hashes))
         items = lists_by_owner(found.document, self._queries.item_keys[found.item], len(hashes))
         columns = {"site": documents.sites(), "doc_hash": hashes, "entities": nothing, "so": items, "sro": nothing}
+        columns["row"] = documents.first_row + np.arange(len(hashes))
         return pa.table(columns).take(np.unique(found.document))
 
     def counts(self) -> pa.Table:

@@ -34,6 +34,19 @@ def revision_of(name: str, revision: str | None = None) -> str:
         raise ExposureError(f"model {name} is not a folder, and the hub says: {first_line(error)}") from error
 
 
+def download(name: str, revision: str | None) -> str:
+    """All that loading the model reads, into the hub's cache. Returns the commit."""
+    from huggingface_hub import snapshot_download
+
+    commit = revision_of(name, revision)
+    wanted = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
+    try:
+        snapshot_download(name, revision=commit, allow_patterns=wanted, ignore_patterns="*/*")
+    except (OSError, ValueError) as error:
+        raise ExposureError(f"model {name} cannot be fetched: {first_line(error)}") from error
+    return commit
+
+
 def load_tokenizer(name: str, revision: str, trust_remote_code: bool = False) -> Any:
     return _load("AutoTokenizer", name, revision, trust_remote_code=trust_remote_code)
 

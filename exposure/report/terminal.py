@@ -50,5 +50,9 @@ def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
     first, *others = (name.replace("_", " ") for name in rows[0])
     table = Table(first, *(Column(name, justify="right") for name in others), box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
-        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else cell for cell in row.values()))
+        table.add_row(*map(_cell, row.values()))
     Console(markup=False, highlight=False, emoji=False).print(title, table)
+
+
+def _cell(value: Any) -> Any:
+    return f"{value:,.3f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else value

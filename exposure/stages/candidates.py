@@ -34,6 +34,14 @@ def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thi
     )
 
 
+def thinned_too_far(frames: Frames, size: int) -> list[str]:
+    """Shards that kept few passages because of earlier ones which have since gone or changed."""
+    so_far = F.sum("lexical_so").over(Window.partitionBy("item_id").orderBy("shard"))
+    limited = frames.read("counts").withColumn("expected", F.col("kept_below") * so_far).where("kept_below < 1")
+    short = limited.where(F.col("expected") < (size + _enough(size)) / 2)
+    return [row.shard for row in short.select("shard").distinct().collect()]
+
+
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
     """Those of the uniform sample, and those marked `is_best`."""
     return (
@@ -84,6 +92,7 @@ def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> Da
     return (
         frames.read("shard_candidates")
         .where(chosen)
+        .drop("item_set")
         .join(limits, "item_id", "inner")
         .withColumn("is_best", is_best)
         .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from math import ceil
+from typing import Any
 
 import pyarrow as pa
 from pyspark import Accumulator, Broadcast
@@ -19,7 +20,7 @@ from exposure.corpus.reader import Documents
 from exposure.corpus.shards import choose
 from exposure.facts.gate import Sentence
 from exposure.facts.types import Entity
-from exposure.identity import fingerprint
+from exposure.identity import fingerprint, key
 from exposure.models.extractors.miner import Miner
 from exposure.models.taggers import sparknlp
 from exposure.progress import say
@@ -30,12 +31,13 @@ from exposure.store.records import Record
 from exposure.store.schemas import SCHEMAS
 
 _SENTENCES_PER_TASK = 256
+_MOST_SHARED_COPIES = 16
 _PLACE = pa.struct([SCHEMAS["mentions"].field(name) for name in ("shard", "row", "doc_id", "doc_hash", "start")])
 _ENTITY = pa.struct(zip(Entity._fields, (pa.int64(), pa.int64(), pa.string(), pa.float64(), pa.string()), strict=True))
 _READING = pa.schema(
     [("sentence", pa.string()), ("relations", pa.list_(pa.string())), ("references", pa.list_(_ENTITY))]
 )
-_SENTENCES = pa.schema([*_PLACE, *_READING])
+_SENTENCES = pa.schema([*_PLACE, *_READING, ("lot", pa.int64())])
 
 
 def run(study: Study) -> None:
@@ -60,7 +62,7 @@ def run(study: Study) -> None:
     with study.records.writing(record) as details:
         ledger = Ledger(study.store, "extract", ["mentions"], units)
         waiting = set(chosen) - ledger.resume()
-        pending = [shard for shard in shards if shard.name in waiting]
+        pending = scan.checked(spark, [shard for shard in shards if shard.name in waiting], settings.corpus)
         groups = list(scan.commit_groups(spark, pending, settings.extract.commit_mb_per_core))
         shared = spark.sparkContext.broadcast(miner)
         for number, group in enumerate(groups, 1):
@@ -93,7 +95,8 @@ def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label:
             )
         # Models read each distinct sentence once.
         places = F.collect_list(F.struct(*_PLACE.names)).alias("places")
-        distinct = stack.enter_context(computed_once(gated["sentences"].groupBy(_READING.names).agg(places)))
+        grouped = gated["sentences"].groupBy(*_READING.names, "lot").agg(places).drop("lot")
+        distinct = stack.enter_context(computed_once(grouped))
         total = distinct.count()
         cores = spark.sparkContext.defaultParallelism
         tasks = cores * min(ceil(total / _SENTENCES_PER_TASK / cores) or 1, 1 if tagger.engine == "fast" else 100)
@@ -113,10 +116,10 @@ def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label:
 
 
 def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[str]) -> scan.Found:
-    gate = miner.value.gate()
+    gate, copies = miner.value.gate(), Counter[int]()
     for documents in batches:
         doc_ids, hashes = documents.doc_ids(), documents.hashes()
-        rows = [
+        rows: list[dict[str, Any]] = [
             {
                 "shard": documents.shard,
                 "row": documents.first_row + sentence.document,
@@ -129,6 +132,10 @@ def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[
             }
             for sentence in gate.sentences(documents.texts, tally)
         ]
+        # A sentence that is on every page would gather all its places in one row, on one core.
+        for row in rows:
+            copies[text := hash(row["sentence"])] += 1
+            row["lot"] = key(f"{documents.shard} {documents.first_row}") if copies[text] > _MOST_SHARED_COPIES else 0
         yield "sentences", pa.Table.from_pylist(rows, _SENTENCES)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import Relation
 from exposure.identity import fingerprint_of_rows
 from exposure.items.files import read_items
 from exposure.items.item import Item
@@ -49,11 +48,6 @@ def items_to_count(study: Study) -> Record:
 def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
     """Delta keeps no order, and results must not depend on the one that it happens to give."""
     return study.store.read("items", columns).sort_by("item_id")
-
-
-def relations_of(study: Study, items: pa.Table) -> list[Relation]:
-    kinds = zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True)
-    return [study.catalogue.describe(*kind) for kind in sorted({kind for kind in kinds if kind[0] is not None})]
 
 
 def _table(items: Sequence[Item]) -> pa.Table:

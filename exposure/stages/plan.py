@@ -1,4 +1,4 @@
-"""plan: the prompts and tokens that `answer` will cost. No model is loaded."""
+"""plan: what the passes over the corpus will cost, and the prompts and tokens of `answer`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,14 +18,28 @@ _MOST_MEASURED = 2000
 _CHARACTERS_PER_TOKEN = 4
 
 
-def plan_answers(settings: Settings) -> list[dict[str, Any]]:
+def plan(settings: Settings) -> None:
+    study = Study(settings)
+    items = _items(study)
+    if settings.corpus.path is not None:
+        from exposure.stages.estimate import estimate_passes
+
+        estimate_passes(study, items)
+    if items or settings.corpus.path is None:
+        plan_answers(settings, items)
+
+
+def _items(study: Study) -> list[dict[str, Any]]:
+    if (given := study.settings.items).path is not None:
+        return [vars(item) for item in read_items(given.path, study.catalogue, given.corpus)]
+    return read_sorted(study).to_pylist() if "items" in study.records.current() else []
+
+
+def plan_answers(settings: Settings, items: list[dict[str, Any]] | None = None) -> list[dict[str, Any]]:
+    """No model is loaded."""
     study, answer = Study(settings), settings.answer
-    if settings.items.path is not None:
-        items = [vars(item) for item in read_items(settings.items.path, study.catalogue, settings.items.corpus)]
-    elif "items" in study.records.current():
-        items = read_sorted(study).to_pylist()
-    else:
-        raise ExposureError("plan needs items: give items.path, or run `exposure count` first")
+    if not (items := items or _items(study)):
+        raise ExposureError("plan needs a corpus or items: give corpus.path or items.path, or run `exposure count`")
     questions, dropped = write_questions(study, items, may_consult=False)
     length = _token_counter(settings.model)
     steps: list[dict[str, Any]] = []

@@ -1,14 +1,13 @@
 """What every stage works with."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from filelock import FileLock, Timeout
 
 from exposure.analysis.strata import Strata
 from exposure.corpus.inspection import Shard
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
 
     from exposure.cluster.frames import Frames
     from exposure.cluster.jars import Library
+
+_NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
 
 
 class Study:
@@ -56,7 +57,12 @@ class Study:
     def libraries(self) -> list["Library"]:
         from exposure.cluster import jars
 
-        return [jars.DELTA, *([jars.SPARK_NLP] if self.settings.tagger.engine == "sparknlp" else [])]
+        wanted = {
+            jars.DELTA: True,
+            jars.SPARK_NLP: self.settings.tagger.engine == "sparknlp",
+            jars.S3: self.store.is_on_s3,
+        }
+        return [library for library, is_needed in wanted.items() if is_needed]
 
     @cached_property
     def log(self) -> Path:
@@ -94,19 +100,18 @@ class Study:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """Keeps a second run out of a local store, and words Spark's failures as one line."""
-        with ExitStack() as stack:
-            if folder := self.store.folder:
-                try:
-                    folder.mkdir(parents=True, exist_ok=True)
-                    stack.enter_context(FileLock(folder / ".lock", blocking=False))
-                except Timeout:
-                    raise ExposureError(f"another run is using the store {folder}") from None
-                except OSError as error:
-                    raise ExposureError(f"the store {folder} cannot be written: {error.strerror}") from error
+        """Keeps a second run out of the store, and words the failures of Spark and of disks as one line."""
+        with self.store.locked():
             try:
                 yield
+            except ExposureError:
+                raise
             except Exception as error:
+                if _NO_SPACE.search(str(error)):
+                    raise ExposureError(
+                        f"the disk of the store {self.store.location} or of Spark's spark.local.dir is full; "
+                        "make room, and run the same command to resume"
+                    ) from error
                 if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j"):
                     raise
                 from exposure.cluster.logs import explain

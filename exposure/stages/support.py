@@ -16,15 +16,18 @@ _ESTIMATES = ("support", "support_low", "support_high", "support_strength")
 
 
 def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    """One row for each distinct text and kind of item found in it. Copies hold the same, so any one serves."""
+    """One row for each distinct text and kind of item found in it.
+
+    A document has a row in `hits` for each pass that found something in it. Its copies hold the same.
+    """
     return (
         frames.read("hits")
         .where(F.col("shard").isin(list(shards)))
         .groupBy("doc_hash", "of_questions")
         .agg(
-            F.count("*").alias("copies"),
+            F.count_distinct("shard", "row").alias("copies"),
             F.collect_set("site").alias("sites"),
-            *(F.first(column).alias(column) for column in ("entities", "so", "sro")),
+            *(F.array_distinct(F.flatten(F.collect_set(column))).alias(column) for column in ("entities", "so", "sro")),
         )
     )
 

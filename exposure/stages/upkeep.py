@@ -29,7 +29,7 @@ def show_status(settings: Settings) -> list[dict[str, Any]]:
     recorded = set(store.read("stages", ["stage"])["stage"].to_pylist())
     if "score" in current and current["score"].details["answers"] != answers_fingerprint(study):
         del current["score"]
-    shards = Counter(store.read("units", ["stage"])["stage"].to_pylist())
+    shards = Counter(stage for stage, _ in {(row["stage"], row["shard"]) for row in store.read("units").to_pylist()})
     failures = {
         "verify": store.read("verdicts", ["reason"], "score IS NULL")["reason"],
         "answer": store.read("answers", ["error"], "error IS NOT NULL")["error"],
@@ -46,18 +46,14 @@ def show_status(settings: Settings) -> list[dict[str, Any]]:
 
 
 def compact(settings: Settings) -> None:
-    """Joins small files, and deletes those that the current version of a table does not use.
-
-    A remote store has no lock, so there only files unused for a week go.
-    """
+    """Joins small files, and deletes those that the current version of a table does not use."""
     study = _existing(settings)
     with study.exclusive():
         for name in filter(study.store.exists, SCHEMAS):
             table = study.store.open(name)
             before = len(table.file_uris())
             table.optimize.compact()
-            hours = 0 if study.store.folder else None
-            removed = table.vacuum(hours, dry_run=False, enforce_retention_duration=hours is None, full=True)
+            removed = table.vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
             say(f"compact: {name} has {len(table.file_uris()):,} files, from {before:,}; {len(removed):,} were deleted")
 
 

@@ -1,5 +1,6 @@
 """verify: candidates -> evidence, support."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -25,7 +26,7 @@ from exposure.progress import say
 from exposure.settings import VerifySettings
 from exposure.stages import candidates, qrels, support
 from exposure.stages.exposures import chosen_shards, restate_support, support_by_item
-from exposure.stages.items import current_items, relations_of
+from exposure.stages.items import current_items
 from exposure.stages.rivals import absent_names, rivals
 from exposure.stages.study import Study
 from exposure.store.ledger import total_tally
@@ -39,6 +40,7 @@ _PASSAGE = [
     *("passage", "subject_start", "subject_end", "object_start", "object_end"),
     *("subject_in_full", "object_in_full"),
 ]
+_APART = "\x1f"
 _CLAIMS_PER_TASK = 128
 _TASKS_PER_CORE_AND_COMMIT = 64
 
@@ -96,7 +98,9 @@ def measure_aside(study: Study, verified: Record, shards: list[str], name: str) 
 class _Judges(NamedTuple):
     panel: Panel
     verifier: str
-    """All that a verdict depends on."""
+    """All that a verdict depends on, beyond its claim."""
+    relations: dict[str, str]
+    """Each one's wording, by its name and templates. It is part of the claim, so a new one leaves old verdicts."""
     method: str
 
     @classmethod
@@ -104,10 +108,16 @@ class _Judges(NamedTuple):
         items = study.store.read("items", ["relation", "templates"])
         questions = items["relation"].null_count
         panel = Panel.resolve(settings, len(items) > questions, questions > 0)
-        verifier = fingerprint(
-            panel.identity(), [each.model_dump(include=_JUDGED) for each in relations_of(study, items)]
-        )
-        return cls(panel, verifier, fingerprint(verifier, settings.threshold))
+        verifier = fingerprint(panel.identity())
+        kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))
+        relations = {
+            _APART.join([name, *templates]): fingerprint(
+                study.catalogue.describe(name, templates).model_dump(include=_JUDGED)
+            )
+            for name, templates in kinds
+            if name is not None
+        }
+        return cls(panel, verifier, relations, fingerprint(verifier, relations, settings.threshold))
 
 
 @contextmanager
@@ -125,7 +135,9 @@ def _verified(
         {name: F.when(of_questions, F.col(name)) for name in ("question", "answers")}
     )
     claims = sample.join(items.select("item_id", *_ITEM), "item_id", "inner").withColumn("of_questions", of_questions)
-    claims = claims.withColumn("claim_id", F.sha2(F.to_json(F.struct(*_ITEM, *_PASSAGE)), 224))
+    wordings = F.from_json(F.lit(json.dumps(judges.relations)), "map<string,string>")
+    wording = wordings[F.concat_ws(_APART, "relation", "templates")].alias("wording")
+    claims = claims.withColumn("claim_id", F.sha2(F.to_json(F.struct(wording, *_ITEM, *_PASSAGE)), 224))
     _judge_new(study, claims, judges.panel, judges.verifier)
     with computed_once(support.distinct_documents(frames, shards)) as documents:
         evidence = (

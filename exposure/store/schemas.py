@@ -46,12 +46,17 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("templates wording_kinds wordings", _TEXTS),
         ("subject_popularity object_popularity", _REAL),
     ),
-    "counts": _columns(("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL)),
-    "hits": _columns(("shard site", _TEXT), ("doc_hash", _INT), ("entities so sro", _INTS), ("of_questions", _FLAG)),
+    "counts": _columns(
+        ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
+    ),
+    "hits": _columns(
+        ("shard site item_set", _TEXT), ("row doc_hash", _INT), ("entities so sro", _INTS), ("of_questions", _FLAG)
+    ),
     "item_keys": _columns(
         ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)
     ),
-    "shard_candidates": _columns(*_PASSAGE),
+    "item_sets": _columns(("item_set", _TEXT), ("digest", _INT)),
+    "shard_candidates": _columns(*_PASSAGE, ("item_set", _TEXT)),
     "candidates": _columns(*_PASSAGE, ("rank", _INT)),
     "qrels": _columns(("item_id doc_id shard passage reason", _TEXT), ("row start end object_start object_end", _INT)),
     "rivals": _columns(("item_id object", _TEXT), ("documents", _INT)),
@@ -101,7 +106,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("abstained", _FLAG),
         ("reason kind condition error_kind", _TEXT),
     ),
-    "units": _columns(("stage shard unit tally", _TEXT)),
+    "units": _columns(("stage shard unit tally item_set", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
 }
 

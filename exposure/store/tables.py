@@ -1,15 +1,20 @@
 """A study's Delta tables, read and written with no JVM."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import fsspec
 import pyarrow as pa
 from deltalake import DeltaTable, write_deltalake
+from filelock import FileLock, Timeout
 
-from exposure.errors import ExposureError
+from exposure.errors import ExposureError, first_line
+from exposure.store.lease import Lease
 from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
 
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
@@ -26,11 +31,36 @@ def one_of(column: str, values: Iterable[str]) -> str:
 
 class Store:
     def __init__(self, location: str) -> None:
-        location = location.removeprefix("file://")
+        location = re.sub("^s3a://", "s3://", location.removeprefix("file://"))
         self.folder = None if "://" in location else Path(location).expanduser().resolve()
         self.location = str(self.folder or location.rstrip("/"))
-        if self.folder and (sign := _UNSAFE_IN_A_PATH.search(self.location)):
+        if sign := _UNSAFE_IN_A_PATH.search(self.location):
             raise ExposureError(f"the store {self.location} has {sign[0]} in its path, which Delta cannot take")
+        self.is_on_s3 = self.location.startswith("s3://")
+        if self.is_on_s3 and not find_spec("s3fs"):
+            raise ExposureError("a store on S3 needs the s3 extra: pip install '.[s3]'")
+        is_plain_http = self.is_on_s3 and os.environ.get("AWS_ENDPOINT_URL", "").startswith("http://")
+        self._options = {"allow_http": "true"} if is_plain_http else None
+        self._lease: Lease | None = None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps a second run out."""
+        with ExitStack() as stack:
+            try:
+                if self.folder:
+                    self.folder.mkdir(parents=True, exist_ok=True)
+                    stack.enter_context(FileLock(self.folder / ".lock", blocking=False))
+                else:
+                    stack.enter_context((lease := Lease(self.location)).held())
+                    self._lease = lease
+                    stack.callback(setattr, self, "_lease", None)
+            except Timeout:
+                raise ExposureError(f"another run is using the store {self.location}") from None
+            except (OSError, ValueError, ImportError) as error:
+                cause = getattr(error, "strerror", None) or first_line(error)
+                raise ExposureError(f"the store {self.location} cannot be written: {cause}") from error
+            yield
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"
@@ -39,10 +69,12 @@ class Store:
         # Asking delta-rs about a local path would create the folder.
         if self.folder and not (self.folder / name / "_delta_log").is_dir():
             return False
-        return DeltaTable.is_deltatable(self._uri(name))
+        return DeltaTable.is_deltatable(self._uri(name), self._options)
 
     def open(self, name: str) -> DeltaTable:
         """The table, created empty if it is new."""
+        if self._lease:
+            self._lease.check()
         if not self.exists(name):
             if self.folder:
                 (self.folder / name).mkdir(parents=True, exist_ok=True)
@@ -50,9 +82,10 @@ class Store:
                 self._uri(name),
                 SCHEMAS[name],
                 configuration={FORMAT_PROPERTY: str(FORMAT_VERSION)},
+                storage_options=self._options,
                 raise_if_key_not_exists=False,
             )
-        table = DeltaTable(self._uri(name))
+        table = DeltaTable(self._uri(name), storage_options=self._options)
         version = table.metadata().configuration.get(FORMAT_PROPERTY)
         if version is None:
             raise ExposureError(f"{self.path(name)} is a Delta table of another program; choose another store")

@@ -3,6 +3,7 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import write_shard
 
+from exposure.corpus import reader
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import choose, list_shards
 from exposure.errors import ExposureError
@@ -71,3 +72,22 @@ def test_a_bad_file_stops_the_run_by_name(tmp_path):
     pq.write_table(pa.table({"text": [1]}), file)
     with pytest.raises(ExposureError, match="holds int64, not text"):
         list_shards(corpus(tmp_path))
+
+
+def test_tasks_share_one_large_row_group(tmp_path):
+    texts = [f"document {number}" for number in range(2000)]
+    splits = split_shards(list_shards(corpus(write_shard(tmp_path / "s.parquet", texts, 2000))), 1, 10_000)
+    shares = [
+        [row for each in read_split(split) for row in zip(each.doc_ids(), each.texts.to_pylist(), strict=True)]
+        for split in splits
+    ]
+    assert len(shares) > 2 and all(shares)
+    assert sorted(row for share in shares for row in share) == sorted(
+        (f"s_{row}", text) for row, text in enumerate(texts)
+    )
+
+
+def test_a_document_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MOST_DOCUMENT_BYTES", 10)
+    with pytest.raises(ExposureError, match=r"s\.parquet, row 1: a document of"):
+        batches(write_shard(tmp_path / "s.parquet", ["short", "far too long"]))

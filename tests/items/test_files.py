@@ -174,3 +174,16 @@ def test_a_bad_file_names_its_fault(tmp_path, data, message):
     (file := tmp_path / "items").write_bytes(data)
     with pytest.raises(ExposureError, match=message):
         read(file)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"object": "Lima " * 500}, "item 2 has a name of 2,499 characters"),
+        ({"subject_aliases": list(map(str, range(10_001)))}, "item 2 has 10,001 aliases"),
+    ],
+)
+def test_limits(tmp_path, change, message):
+    fact = {"subject": "Peru", "relation": "capital", "object": "Lima"}
+    with pytest.raises(ExposureError, match=message):
+        read_items(str(write_lines(tmp_path / "items.jsonl", [fact, fact | change])), CATALOGUE)

@@ -1,0 +1,58 @@
+"""What the benchmarks of whole commands share: a corpus of any size, and the cost of one command."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+CORES = len(os.sched_getaffinity(0))
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    worker_gb: float
+    total_gb: float
+
+
+def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
+    """Repeats the real documents, each copy made distinct by a last line. Returns the MB of text."""
+    folder.mkdir()
+    texts = pa.concat_tables(pq.read_table(file, columns=["text"]) for file in source)["text"]
+    size = pc.sum(pc.binary_length(texts)).as_py() / 1e6
+    copies = max(round(megabytes / size), 1)
+    if megabytes < size / 2:
+        texts = texts[: max(int(len(texts) * megabytes / size), 2 * CORES)]
+    total = 0
+    for copy in range(copies):
+        distinct = pc.binary_join_element_wise(texts, f"Copy {copy}.", "\n")
+        rows = min(1024, len(distinct) // (2 * CORES))
+        pq.write_table(pa.table({"text": distinct}), folder / f"{copy:05}.parquet", rows, compression="zstd")
+        total += pc.sum(pc.binary_length(distinct)).as_py()
+    return total / 1e6
+
+
+def run_exposure(*arguments: str) -> Cost:
+    started = time.perf_counter()
+    process = psutil.Popen([sys.executable, "-m", "exposure", *arguments], stdout=subprocess.DEVNULL)
+    worker = total = 0
+    cpu: dict[psutil.Process, float] = {}
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            sizes = [(each.memory_info().rss, each.cmdline()) for each in family]
+            worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
+            total = max(total, sum(size for size, _ in sizes))
+            cpu |= {each: sum(each.cpu_times()[:2]) for each in family}
+        time.sleep(0.5)
+    if process.returncode:
+        sys.exit(f"{arguments[0]} failed")
+    return Cost(time.perf_counter() - started, sum(cpu.values()), worker / 1e9, total / 1e9)

@@ -1,0 +1,26 @@
+"""Sizes beyond which a file of items is a mistake, such as a column of articles taken for names."""
+
+from collections.abc import Sequence
+
+from exposure.errors import ExposureError
+from exposure.items.item import Item
+
+MOST_ITEMS = 5_000_000
+MOST_NAME_CHARACTERS = 2_000
+MOST_NAMES = 10_000
+
+
+def refuse_outsized(items: Sequence[Item], path: str) -> None:
+    if len(items) > MOST_ITEMS:
+        raise ExposureError(f"items.path {path} has over {MOST_ITEMS:,} items; share them out among several stores")
+    for number, item in enumerate(items, 1):
+        names = (item.subject or "", item.object or "", *item.subject_aliases, *item.object_aliases, *item.answers)
+        if len(names) - 2 > MOST_NAMES:
+            problem = f"{len(names) - 2:,} aliases and answers, and the limit is {MOST_NAMES:,}"
+        elif len(longest := max(names, key=len)) > MOST_NAME_CHARACTERS:
+            problem = (
+                f"a name of {len(longest):,} characters ({longest[:30]}…), and the limit is {MOST_NAME_CHARACTERS:,}"
+            )
+        else:
+            continue
+        raise ExposureError(f"items.path {path}: item {number} has {problem}")

@@ -1,0 +1,57 @@
+"""Two real executors, a wheel, and S3 for corpus and store."""
+
+import subprocess
+
+import pytest
+from helpers import assert_one_clear_line, tables_of
+from machines import CHECKOUT, KEYS, descendants, running, wait_until
+
+from exposure.errors import ExposureError
+from exposure.store.lease import Lease
+from exposure.store.tables import Store
+
+pytestmark = pytest.mark.cluster
+
+
+def test_a_cluster_on_s3_that_loses_an_executor_equals_a_local_run(
+    work, installed, s3, cluster, corpus, keys, undisturbed
+):
+    s3.files.put(f"{corpus}/", "bucket/my corpus/", recursive=True)
+    environment, log = installed | s3.variables | {"TMPDIR": str(cluster.folder)}, work / "submit.log"
+    keys = ["corpus.path=s3://bucket/my corpus", "store=s3://bucket/study", "answer.runner=spark", *keys]
+    store = Store("s3://bucket/study")
+    with running([*cluster.submit, CHECKOUT / "jobs" / "run.py", *keys], log, environment) as driver:
+        wait_until(lambda: driver.poll() is not None or store.exists("item_sets"), 400)
+        (executor,) = descendants(cluster.workers[0], "CoarseGrainedExecutorBackend")
+        assert str(CHECKOUT) not in executor.environ().get("PYTHONPATH", "")
+        executor.kill()
+        second = subprocess.run(
+            [work / "env/bin/exposure", "ask", *keys], env=environment, capture_output=True, text=True
+        )
+        assert_one_clear_line(second.stderr, "another run is using the store")
+        assert driver.wait(600) == 0, log.read_text()
+    assert tables_of(store) == undisturbed
+    assert len(list(cluster.folder.glob("w*/app-*/*/stderr"))) == 3
+
+    subprocess.run([work / "env/bin/exposure", "compact", *keys], env=environment, check=True)
+    assert tables_of(store) == undisturbed and len(s3.files.glob("bucket/study/answers/*.parquet")) == 1
+    logs = [file.read_bytes() for file in (log, *cluster.folder.rglob("*.log"), *cluster.folder.rglob("stderr"))]
+    written = [*logs, *s3.files.cat(s3.files.find("bucket/study")).values()]
+    assert not [key for key in KEYS.values() for content in written if key.encode() in content]
+
+
+def test_a_wrong_key_is_one_line(work, installed, s3):
+    environment = installed | s3.variables | {"AWS_SECRET_ACCESS_KEY": "another-secret"}
+    for command in ("status", "ask"):
+        arguments = [work / "env/bin/exposure", command, "store=s3://bucket/study"]
+        result = subprocess.run(arguments, env=environment, capture_output=True, text=True)
+        assert_one_clear_line(result.stderr, "bucket/study")
+
+
+def test_the_lease_of_a_dead_run_is_taken_over(s3):
+    dead = Lease("s3://bucket/leased", patience=0.5)
+    dead._acquire()
+    with Lease("s3://bucket/leased", patience=0.5).held(), pytest.raises(ExposureError, match="taken over"):
+        dead.check()
+    with pytest.raises(FileExistsError):
+        s3.files.pipe_file("bucket/leased/_lease/1", b"", mode="create")
