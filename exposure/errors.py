@@ -1,12 +1,15 @@
 """The error that users are shown as one line."""
 
+import re
+
 
 class ExposureError(Exception):
     """Something that the user can mend. The message names the cause."""
 
 
 def first_line(error: BaseException) -> str:
-    lines = str(error).strip().splitlines()
+    # delta-rs gives a chain of causes in colour, each on a line of its own.
+    lines = re.sub(r"\s*↳\s*", ": ", re.sub(r"\x1b\[[\d;]*m", "", str(error))).strip().splitlines()
     return lines[0] if lines else type(error).__name__
 
 

@@ -32,8 +32,11 @@ RESULTS = [
     "scores",
 ]
 ON_CPU = ["model=transformers", "verify.verifiers=[cues,nli]", "verify.questions=reader", "score.judge=rules"]
-# Tests start many short jobs, which the JVM's optimising compiler only slows down.
-JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dspark.sql.codegen.wholeStage=false"
+# Tests start many short jobs, which the JVM's optimising compiler and Spark's generated code only slow down.
+JAVA_OPTIONS = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Dspark.sql.shuffle.partitions=2 "
+    "-Dspark.sql.codegen.wholeStage=false -Dspark.sql.codegen.factoryMode=NO_CODEGEN"
+)
 QUICK_JVM = f"spark.conf.spark.driver.extraJavaOptions={JAVA_OPTIONS}"
 
 

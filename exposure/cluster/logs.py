@@ -1,11 +1,13 @@
 """Keeping the noise of Spark and vLLM in a file, and turning Spark's failures into one line."""
 
+import logging
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from exposure.credentials import redacted
 
@@ -28,6 +30,17 @@ def output_to(log: Path) -> Iterator[None]:
         for descriptor, original in saved.items():
             os.dup2(original, descriptor)
             os.close(original)
+
+
+def hush_lost_connections(context: Any) -> None:
+    """When the JVM dies, py4j and PySpark each print a traceback of their own before the error reaches us."""
+    context._accumulatorServer.handle_error = lambda *_: None
+    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    logging.getLogger().addFilter(_is_not_from_py4j)
+
+
+def _is_not_from_py4j(record: logging.LogRecord) -> bool:
+    return "py4j" not in Path(record.pathname).parts
 
 
 def explain(error: BaseException, log: Path) -> str:

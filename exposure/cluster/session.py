@@ -13,7 +13,7 @@ from pyspark.sql import SparkSession
 from exposure.cluster import s3
 from exposure.cluster.jars import Library, fetch
 from exposure.cluster.java import require_java
-from exposure.cluster.logs import output_to
+from exposure.cluster.logs import hush_lost_connections, output_to
 from exposure.errors import ExposureError
 from exposure.settings import SparkSettings
 
@@ -22,6 +22,8 @@ _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.parquet.compression.codec": "zstd",
+    # Nothing reads them, and each costs a Spark job after a commit.
+    "spark.databricks.delta.writeChecksumFile.enabled": "false",
     # Passages are long: the default batches of 10,000 and 4,096 rows would be needlessly large.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "2048",
     "spark.sql.parquet.columnarReaderBatchSize": "1024",
@@ -67,7 +69,9 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
     else:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     with output_to(log):
-        return SparkSession.builder.config(conf=conf).getOrCreate()
+        spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    hush_lost_connections(spark.sparkContext)
+    return spark
 
 
 def jars_for(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:

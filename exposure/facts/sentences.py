@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
+_LONGEST_LINE, _WINDOW = 20_000, 4_000
 _DENIAL = re.compile(r"\b(?:not(?! only| just| until)|never|neither|nor|cannot|no longer)\b|n['’]t\b")
 _DOUBT = re.compile(
     r"\b(?:Had|Were|[Ii]f|[Ww]hether|[Uu]nless|[Ss]uppose|[Ii]magine|[Pp]erhaps|[Mm]aybe|[Aa]llegedly|supposedly"
@@ -20,11 +22,24 @@ _ASKS = re.compile(r"\?[\"”’')\s]*$")
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """Spans with no space at either end. A line break always ends a sentence, as after a heading."""
     for line in re.finditer(r"[^\n]+", text):
-        for boundary in sentencex.get_sentence_boundaries("en", line[0]):
-            sentence = line[0][boundary["start_index"] : boundary["end_index"]]
-            if stripped := sentence.strip():
-                start = line.start() + boundary["start_index"] + sentence.index(stripped)
+        for first, after in pairwise([0, *_ends(whole := line[0])]):
+            if stripped := (sentence := whole[first:after]).strip():
+                start = line.start() + first + sentence.index(stripped)
                 yield start, start + len(stripped)
+
+
+def _ends(line: str) -> Iterator[int]:
+    """The splitter slows down on a long line, and one stray quotation mark there hides every end after it."""
+    position = 0
+    while len(line) - position > _LONGEST_LINE:
+        ends = _ends_in(line[position : position + _WINDOW])[:-1]
+        yield from (position + end for end in ends)
+        position += ends[-1] if ends else _WINDOW // 2
+    yield from (position + end for end in _ends_in(line[position:]))
+
+
+def _ends_in(text: str) -> list[int]:
+    return [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", text)]
 
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:

@@ -12,7 +12,7 @@ from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
 from exposure.items import formats
 from exposure.items.item import Item, complete_items
-from exposure.items.limits import MOST_ITEMS, refuse_outsized
+from exposure.items.limits import MOST_ITEMS, check_limits
 from exposure.items.nanoknow import find_folder
 from exposure.items.rows import Row, column_name, read_rows
 
@@ -25,7 +25,7 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
     items = folder.items() if folder else _read_files(path, corpus)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
-    refuse_outsized(items, path)
+    check_limits(items, path)
     complete_items(items, catalogue)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):

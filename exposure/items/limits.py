@@ -1,5 +1,6 @@
-"""Sizes beyond which a file of items is a mistake, such as a column of articles taken for names."""
+"""What shows a file of items to be a mistake, such as a column of articles taken for names."""
 
+import re
 from collections.abc import Sequence
 
 from exposure.errors import ExposureError
@@ -8,9 +9,10 @@ from exposure.items.item import Item
 MOST_ITEMS = 5_000_000
 MOST_NAME_CHARACTERS = 2_000
 MOST_NAMES = 10_000
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 
 
-def refuse_outsized(items: Sequence[Item], path: str) -> None:
+def check_limits(items: Sequence[Item], path: str) -> None:
     if len(items) > MOST_ITEMS:
         raise ExposureError(f"items.path {path} has over {MOST_ITEMS:,} items; share them out among several stores")
     for number, item in enumerate(items, 1):
@@ -21,6 +23,8 @@ def refuse_outsized(items: Sequence[Item], path: str) -> None:
             problem = (
                 f"a name of {len(longest):,} characters ({longest[:30]}…), and the limit is {MOST_NAME_CHARACTERS:,}"
             )
+        elif odd := next(filter(_CONTROL.search, names), None):
+            problem = f"a control character in the name {odd[:60]!r}, which would be found nowhere"
         else:
             continue
         raise ExposureError(f"items.path {path}: item {number} has {problem}")

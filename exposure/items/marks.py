@@ -26,7 +26,7 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
     for path in dict.fromkeys(paths):
         seen = set()
         for row in read_file_rows("the sheet", path, _COLUMNS):
-            row_id, population = row.required("id"), row.optional("population") or ""
+            row_id, population = row.required("id"), (row.optional("population") or "").removesuffix(".0")
             if row_id in seen:
                 raise row.error(f"the id {row_id} is there twice")
             if not re.fullmatch("[1-9][0-9]*", population):

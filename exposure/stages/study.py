@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from exposure.cluster.frames import Frames
     from exposure.cluster.jars import Library
 
+_LOST_JVM = ("ConnectionRefusedError", "ConnectionResetError", "Py4JError", "Py4JNetworkError")
 _NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
 
 
@@ -111,6 +112,11 @@ class Study:
                     raise ExposureError(
                         f"the disk of the store {self.store.location} or of Spark's spark.local.dir is full; "
                         "make room, and run the same command to resume"
+                    ) from error
+                if type(error).__name__ in _LOST_JVM and "spark" in vars(self):
+                    raise ExposureError(
+                        f"Spark's JVM has stopped, perhaps for lack of memory (see {self.log}); "
+                        "run the same command to resume"
                     ) from error
                 if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j"):
                     raise

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Lock, Thread
+from uuid import uuid4
 
 import fsspec
 
@@ -23,7 +24,7 @@ class Lease:
         self._filesystem, self._folder = fsspec.core.url_to_fs(f"{store}/_lease")
         self._store, self._patience = store, patience
         self._number, self._renewed, self._is_lost = 0, 0.0, False
-        self._turn = Lock()
+        self._turn, self._token = Lock(), uuid4().hex.encode()
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -34,7 +35,7 @@ class Lease:
             while not finished.wait(self._patience / _RENEWALS_PER_PATIENCE):
                 # `check` raises what matters, on the thread that writes.
                 with suppress(Exception):
-                    self._advance(b"held")
+                    self._advance()
 
         keeper = Thread(target=keep, daemon=True)
         keeper.start()
@@ -44,46 +45,48 @@ class Lease:
             finished.set()
             keeper.join()
             with suppress(Exception):
-                self._advance(_FREE)
+                self._advance(is_last=True)
 
     def check(self) -> None:
         """Before each write. A run that was suspended or cut off may have been replaced."""
         is_doubtful = self._is_lost or time.time() - self._renewed > self._patience / 2
-        if is_doubtful and not self._advance(b"held"):
+        if is_doubtful and not self._advance():
             raise ExposureError(f"another run has taken over the store {self._store}")
 
     def _acquire(self) -> None:
         self._number = self._last()
-        if self._number and not self._is_free():
+        if self._number and self._content(self._number) != _FREE:
             say(f"waiting up to {self._patience:.0f} s to see whether the last run on {self._store} is still alive")
             for _ in range(2 * _RENEWALS_PER_PATIENCE):
                 time.sleep(self._patience / _RENEWALS_PER_PATIENCE / 2)
                 if self._last() != self._number:
                     break
-        if not self._advance(b"held"):
+        if not self._advance():
             raise ExposureError(f"another run is using the store {self._store}")
 
-    def _is_free(self) -> bool:
-        with suppress(FileNotFoundError):
-            return self._filesystem.cat_file(self._file(self._number)) == _FREE
-        return False
-
-    def _advance(self, state: bytes) -> bool:
+    def _advance(self, is_last: bool = False) -> bool:
         with self._turn:
-            started = time.time()
-            self._is_lost = self._is_lost or self._last() != self._number
-            if not self._is_lost:
-                try:
-                    self._filesystem.pipe_file(self._file(self._number + 1), state, mode="create")
-                except FileExistsError:
-                    self._is_lost = True
+            started, last = time.time(), self._last()
+            # A write of our own may have arrived although its reply did not.
+            self._is_lost = self._is_lost or (last != self._number and self._content(last) != self._token)
             if self._is_lost:
                 return False
-            self._number, self._renewed = self._number + 1, started
+            try:
+                self._filesystem.pipe_file(self._file(last + 1), _FREE if is_last else self._token, mode="create")
+            except OSError:
+                if (found := self._content(last + 1)) is None:
+                    raise
+                self._is_lost = found != self._token
+            self._number, self._renewed = last + 1, started
             # Some older files stay, so that a slow rival still finds its number taken.
             with suppress(OSError):
                 self._filesystem.rm_file(self._file(self._number - 2 * _RENEWALS_PER_PATIENCE))
-            return True
+            return not self._is_lost
+
+    def _content(self, number: int) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return self._filesystem.cat_file(self._file(number))
+        return None
 
     def _last(self) -> int:
         self._filesystem.invalidate_cache(self._folder)

@@ -19,6 +19,7 @@ def test_a_cluster_on_s3_that_loses_an_executor_equals_a_local_run(
     s3.files.put(f"{corpus}/", "bucket/my corpus/", recursive=True)
     environment, log = installed | s3.variables | {"TMPDIR": str(cluster.folder)}, work / "submit.log"
     keys = ["corpus.path=s3://bucket/my corpus", "store=s3://bucket/study", "answer.runner=spark", *keys]
+    keys += ["extract.commit_mb_per_core=1", "count.commit_mb_per_core=1", "model.commit_every=100"]
     store = Store("s3://bucket/study")
     with running([*cluster.submit, CHECKOUT / "jobs" / "run.py", *keys], log, environment) as driver:
         wait_until(lambda: driver.poll() is not None or store.exists("item_sets"), 400)
@@ -34,7 +35,7 @@ def test_a_cluster_on_s3_that_loses_an_executor_equals_a_local_run(
     assert len(list(cluster.folder.glob("w*/app-*/*/stderr"))) == 3
 
     subprocess.run([work / "env/bin/exposure", "compact", *keys], env=environment, check=True)
-    assert tables_of(store) == undisturbed and len(s3.files.glob("bucket/study/answers/*.parquet")) == 1
+    assert tables_of(store) == undisturbed and len(s3.files.glob("bucket/study/stages/*.parquet")) == 1
     logs = [file.read_bytes() for file in (log, *cluster.folder.rglob("*.log"), *cluster.folder.rglob("stderr"))]
     written = [*logs, *s3.files.cat(s3.files.find("bucket/study")).values()]
     assert not [key for key in KEYS.values() for content in written if key.encode() in content]
@@ -42,10 +43,10 @@ def test_a_cluster_on_s3_that_loses_an_executor_equals_a_local_run(
 
 def test_a_wrong_key_is_one_line(work, installed, s3):
     environment = installed | s3.variables | {"AWS_SECRET_ACCESS_KEY": "another-secret"}
-    for command in ("status", "ask"):
+    for command, cause in (("status", "403 Forbidden"), ("ask", "Check your key")):
         arguments = [work / "env/bin/exposure", command, "store=s3://bucket/study"]
         result = subprocess.run(arguments, env=environment, capture_output=True, text=True)
-        assert_one_clear_line(result.stderr, "bucket/study")
+        assert_one_clear_line(result.stderr, "bucket", cause)
 
 
 def test_the_lease_of_a_dead_run_is_taken_over(s3):
@@ -53,5 +54,10 @@ def test_the_lease_of_a_dead_run_is_taken_over(s3):
     dead._acquire()
     with Lease("s3://bucket/leased", patience=0.5).held(), pytest.raises(ExposureError, match="taken over"):
         dead.check()
-    with pytest.raises(FileExistsError):
-        s3.files.pipe_file("bucket/leased/_lease/1", b"", mode="create")
+
+
+def test_of_two_runs_that_start_together_one_is_refused(s3, monkeypatch):
+    monkeypatch.setattr(Lease, "_last", lambda lease: 0)
+    Lease("s3://bucket/raced")._acquire()
+    with pytest.raises(ExposureError, match="another run is using"):
+        Lease("s3://bucket/raced")._acquire()

@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 import psutil
+import pyarrow as pa
 import pytest
 from helpers import assert_one_clear_line, tables_of
 from machines import descendants, running
@@ -15,8 +16,8 @@ from exposure.store.tables import Store
 
 pytestmark = pytest.mark.cluster
 
-KILLS_PER_STORE = 4
-KILLS = int(os.environ.get("KILLS") or KILLS_PER_STORE)
+KILLS = int(os.environ.get("KILLS") or 3)
+KILLS_PER_STORE = min(KILLS, 10)
 
 
 def commits(folder):
@@ -28,7 +29,7 @@ def versions_of_units(store):
     table, added, before = store.open("units"), Counter(), set()
     for version in range(table.version() + 1):
         table.load_as_version(version)
-        now = {(row["stage"], row["shard"]) for row in table.to_pyarrow_table().to_pylist()}
+        now = {(row["stage"], row["shard"]) for row in pa.table(table.scan()).to_pylist()}
         added.update(now - before)
         before = now
     return added
@@ -43,18 +44,22 @@ def test_nothing_is_lost_or_doubled(work, installed, corpus, keys, model_server,
     def answers():
         return len(model_server.log.read_text().splitlines()) - asked_before
 
-    # Spark is at work for the first two thirds of the commits. A resumed run repeats a few.
-    early = sorted(chance.sample(range(1, 2 * total // 3), KILLS_PER_STORE - 1))
+    # Spark is at work for the first two thirds of the commits, and the rest are answers.
+    late = 2 * (KILLS_PER_STORE > 5)
+    early = sorted(chance.sample(range(1, 2 * total // 3), KILLS_PER_STORE - 1 - late))
     points = [(chance.choice(["driver", "JVM", "worker"]), lambda n=n: commits(folder) >= n) for n in early]
     last = chance.randrange(5, 30)
-    points.append((["server", "driver"][seed % 2], lambda: answers() >= last))
-    for victim, is_due in points:
+    points.append(("server", lambda: answers() >= last))
+    if late:
+        points.append(("driver", lambda: answers() >= last + 20))
+        points.append(("driver", lambda: (folder / "scores").exists()))
+    for number, (victim, is_due) in enumerate(points):
         floor = commits(folder)
         with running(command, log, installed) as driver:
             while not (is_due() and commits(folder) > floor):
                 assert driver.poll() is None, log.read_text()
                 time.sleep(0.005)
-            time.sleep(0 if is_due is points[-1][1] else chance.random() * 1.5)
+            time.sleep(chance.random() * 2 if number < len(early) else 0)
             others = {"JVM": "SparkSubmit", "worker": "pyspark.daemon"}
             targets = (
                 [model_server.process] if victim == "server" else descendants(driver, others.get(victim, "no one"))
@@ -67,7 +72,8 @@ def test_nothing_is_lost_or_doubled(work, installed, corpus, keys, model_server,
             with suppress(psutil.TimeoutExpired):
                 if driver.wait(10) > 0:
                     assert_one_clear_line(log.read_text())
-            print(f"killed the {victim if targets else 'driver'} at commit {commits(folder)} of about {total}")
+        finished = Store(str(folder)).read("stages")["stage"].to_pylist()
+        print(f"killed the {victim if targets else 'driver'} at commit {commits(folder)}, with {sorted(finished)} done")
         _, alive = psutil.wait_procs(family, 20)
         assert not alive
         if victim == "server":
@@ -79,4 +85,5 @@ def test_nothing_is_lost_or_doubled(work, installed, corpus, keys, model_server,
     store = Store(str(folder))
     assert tables_of(store) == undisturbed
     assert set(versions_of_units(store).values()) == {1} and store.count("units") == len(versions_of_units(store))
-    assert answers() <= len(undisturbed["answers"]) + 8 + KILLS_PER_STORE
+    # Two kills each lose at most the eight answers that were not yet committed.
+    assert answers() <= len(undisturbed["answers"]) + 2 * 8

@@ -180,6 +180,7 @@ def test_a_bad_file_names_its_fault(tmp_path, data, message):
     ("change", "message"),
     [
         ({"object": "Lima " * 500}, "item 2 has a name of 2,499 characters"),
+        ({"subject": "Peru\0"}, "item 2 has a control character"),
         ({"subject_aliases": list(map(str, range(10_001)))}, "item 2 has 10,001 aliases"),
     ],
 )
