@@ -116,11 +116,11 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
     write_shard(study / "corpus" / "s3.parquet", ["Lima, Peru."] * 7)
     commit, committed = Ledger.commit, []
 
-    def crash_once(ledger, tallies):
+    def crash_once(ledger, tallies, item_set):
         committed.extend(tallies)
         if len(committed) == 1:
             raise KeyboardInterrupt
-        commit(ledger, tallies)
+        commit(ledger, tallies, item_set)
 
     monkeypatch.setattr(Ledger, "commit", crash_once)
     with pytest.raises(KeyboardInterrupt):
