@@ -1,4 +1,4 @@
-"""Whether an answer is right, by each measure in docs/method.md."""
+"""Whether an answer is right, by each measure in docs/questions.md."""
 
 import math
 import re
