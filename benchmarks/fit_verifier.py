@@ -23,9 +23,9 @@ from exposure.matching.counter import CoOccurrences
 from exposure.matching.plan import make_plan
 from exposure.models.hub import revision_of
 from exposure.models.verifiers.claim import Claim
-from exposure.models.verifiers.cues import features
+from exposure.models.verifiers.cues import features, rests_on_a_cue
 from exposure.models.verifiers.nli import load_nli
-from exposure.models.verifiers.panel import log_odds
+from exposure.models.verifiers.panel import joint_features, log_odds
 from exposure.models.verifiers.rules import objection
 from exposure.store.schemas import SCHEMAS
 
@@ -62,8 +62,8 @@ def main(path: str) -> None:
     cues, odds = fit([features(claim) for claim in claims], truth)
     verdicts = load_nli(settings.verify.nli_model, revision_of(settings.verify.nli_model)).judge(claims)
     opinions = [
-        {"bias": 1.0, "cues": each, "nli": log_odds(verdict.score or 0)}
-        for each, verdict in zip(odds, verdicts, strict=True)
+        joint_features(each, log_odds(verdict.score or 0), rests_on_a_cue(claim))
+        for each, verdict, claim in zip(odds, verdicts, claims, strict=True)
     ]
     print("# Weights of two logistic regressions, written by benchmarks/fit_verifier.py.")
     print(yaml.safe_dump({"cues": cues, "cues_and_nli": fit(opinions, truth)[0]}, sort_keys=False), end="")

@@ -8,6 +8,7 @@ cues:
   common_name: -0.17
   distance: -0.72
 cues_and_nli:
-  bias: 0.15
-  cues: 0.93
-  nli: 0.2
+  bias: 0.23
+  cues: 1.02
+  nli: 0.17
+  stray_cue: -2.37

@@ -11,6 +11,8 @@ _DENIAL = re.compile(r"\b(?:not(?! only| just| until)|never|neither|nor|cannot|n
 _DOUBT = re.compile(
     r"\b(?:Had|Were|[Ii]f|[Ww]hether|[Uu]nless|[Ss]uppose|[Ii]magine|[Pp]erhaps|[Mm]aybe|[Aa]llegedly|supposedly"
     r"|falsely|wrongly|mistakenly|incorrectly|erroneously|myth|misconception|untrue|false that"
+    r"|[Nn]o (?:evidence|proof|record|sign)s? (?:that|to)|[Nn]o(?:body| one) (?:believe|think|claim)s? that"
+    r"|[Cc]ontrary to (?:[a-z]+ ){1,3}that|doubtful that"
     r"|den(?:y|ies|ied)|rumou?r(?:s|ed)?|(?:might|may|could|would) (?:have|be))\b"
 )
 _CLAUSE_BREAK = re.compile(r"[;:]|\bbut\b")

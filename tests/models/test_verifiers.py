@@ -23,6 +23,15 @@ CASES = [
     (("Acme", "owned by", "Omni"), "Omni is owned by Acme.", "reversed_roles"),
     (("Tom Reed", "father", "Ben Reed"), "Ben Reed, the son of Tom Reed, left.", "reversed_roles"),
     (CAPITAL, "The singer Adriana Lima toured the capital of Peru.", "namesake"),
+    (BORN, "Chinua Achebe is famous. Nwando Achebe was born in Ogidi.", "namesake"),
+    (BORN, "Chinua Achebe is famous. Professor Achebe was born in Ogidi.", True),
+    (("Red Dawn", "director", "Ann Lee"), "I liked Red Dawn. Red Dawn II was directed by Ann Lee.", "namesake"),
+    (("Red Dawn", "director", "Ann Lee"), "I liked Red Dawn. Red Dawn was directed by Ann Lee.", True),
+    (("York", "country", "England"), "New York is a city in England.", "namesake"),
+    (BORN, "There is no proof that Chinua Achebe was born in Ogidi.", "not_asserted"),
+    (BORN, "No one thinks that Chinua Achebe was born in Ogidi.", "not_asserted"),
+    (BORN, "Contrary to the legend that Chinua Achebe was born in Ogidi, he came later.", "not_asserted"),
+    (BORN, "Contrary to popular belief, Chinua Achebe was born in Ogidi.", True),
     (BORN, "A bus to Ogidi went by. I was reading Chinua Achebe.", False),
 ]
 
@@ -69,4 +78,5 @@ def test_combining():
     assert combine(scores(0.51, 0.51, 0.0), "vote").score > 0.5 > combine(scores(0.49, 0.49, 1.0), "vote").score
     assert combine(scores(0.9, 0.4), "vote").score > 0.5 > combine(scores(0.6, 0.1), "vote").score
     assert combine(scores(0.6, 0.9), "calibrated").score > combine(scores(0.6, 0.1), "calibrated").score
+    assert combine(scores(0.9, 0.02), "calibrated").score > 0.5 > combine(scores(0.9, 0.02), "calibrated", True).score
     assert combine(scores(0.9, 0.9) | {"llm": Verdict(None, "unparsable")}, "vote") == (None, "unparsable")

@@ -30,7 +30,7 @@ from exposure.quiz.prompts import template
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
 
 # Raise this with any change to the code that changes what is mined, so that stored work is redone.
-_VERSION = 1
+_VERSION = 2
 _MINING = {"name", "property", "subject", "object", "symmetric", "inverse", "patterns"}
 # Below this a statement is not even stored, or every pair that a model rejects would be.
 _LEAST_SCORE = 0.1

@@ -28,6 +28,12 @@ def features(claim: Claim) -> dict[str, float]:
     }
 
 
+def rests_on_a_cue(claim: Claim) -> bool:
+    """Whether a single sentence has a cue and no pattern, as "gave a talk in Ulm on the birth of printing" has."""
+    found = features(claim)
+    return len(claim.sentences) == 1 and bool(found["cued"]) and not (found["phrased"] or found["object_is_a_term"])
+
+
 class CueVerifier:
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
         weights = load("calibration.yaml")["cues"]

@@ -37,18 +37,18 @@ class NliVerifier:
         """For each premise and hypothesis, the probability that the one entails the other."""
         import torch
 
-        order = sorted(range(len(pairs)), key=lambda index: len(pairs[index][0]))
-        scores: dict[int, float] = {}
+        order = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]))
+        scores: dict[tuple[str, str], float] = {}
         for first in range(0, len(order), _BATCH_SIZE):
             batch = order[first : first + _BATCH_SIZE]
-            premises, hypotheses = map(list, zip(*(pairs[index] for index in batch), strict=True))
+            premises, hypotheses = map(list, zip(*batch, strict=True))
             encoded = self._tokenizer(
                 premises, hypotheses, padding=True, truncation=True, max_length=512, return_tensors="pt"
             )
             with torch.inference_mode():
                 found = self._model(**encoded).logits.softmax(-1)[:, self._entailment].tolist()
             scores.update(zip(batch, found, strict=True))
-        return [scores[index] for index in range(len(pairs))]
+        return [scores[pair] for pair in pairs]
 
 
 @lru_cache(maxsize=1)

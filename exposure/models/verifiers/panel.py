@@ -13,7 +13,7 @@ from exposure.facts.resources import load
 from exposure.models.engines import engine_identity, open_engine, resolve_revision
 from exposure.models.hub import revision_of
 from exposure.models.verifiers.claim import Claim, Verdict, Verifier
-from exposure.models.verifiers.cues import CueVerifier
+from exposure.models.verifiers.cues import CueVerifier, rests_on_a_cue
 from exposure.models.verifiers.llm import LlmVerifier
 from exposure.models.verifiers.nli import load_nli
 from exposure.models.verifiers.reader import Answered, MatchVerifier, load_reader
@@ -22,7 +22,8 @@ from exposure.quiz.prompts import template
 from exposure.settings import VerifySettings
 
 # Raise this with any change to the code that changes a verdict, so that stored ones are redone.
-_VERSION = 1
+_VERSION = 2
+_UNLIKELY = 0.1
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,12 @@ class Panel:
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
         opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):
-            verdicts[index] = combine({name: each[position] for name, each in opinions.items()}, self.settings.combine)
+            own = {name: each[position] for name, each in opinions.items()}
+            verdicts[index] = combine(own, self.settings.combine, rests_on_a_cue(claims[index]))
         return verdicts
 
 
-def combine(verdicts: Mapping[str, Verdict], how: str) -> Verdict:
+def combine(verdicts: Mapping[str, Verdict], how: str, by_a_cue: bool = False) -> Verdict:
     scores = {name: verdict.score for name, verdict in verdicts.items() if verdict.score is not None}
     if len(verdicts) == 1 or len(scores) < len(verdicts):
         return min(verdicts.values(), key=lambda verdict: verdict.score is not None)
@@ -102,8 +104,14 @@ def combine(verdicts: Mapping[str, Verdict], how: str) -> Verdict:
     odds = {name: log_odds(score) for name, score in scores.items()}
     if {"cues", "nli"} <= odds.keys():
         weights = load("calibration.yaml")["cues_and_nli"]
-        odds["fitted"] = weights["bias"] + weights["cues"] * odds.pop("cues") + weights["nli"] * odds.pop("nli")
+        features = joint_features(odds.pop("cues"), odds.pop("nli"), by_a_cue)
+        odds["fitted"] = sum(weights[name] * value for name, value in features.items())
     return Verdict(1 / (1 + exp(-fmean(odds.values()))))
+
+
+def joint_features(cues: float, nli: float, by_a_cue: bool) -> dict[str, float]:
+    """From the log-odds of the two. NLI misses much that is only implied, but sees through a stray cue."""
+    return {"bias": 1.0, "cues": cues, "nli": nli, "stray_cue": by_a_cue and nli < log_odds(_UNLIKELY)}
 
 
 def log_odds(probability: float) -> float:
