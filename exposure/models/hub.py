@@ -56,7 +56,13 @@ def load_generation_config(name: str, revision: str) -> Any:
 
 
 def load_model(auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any) -> Any:
-    model = _load(auto_class, name, revision, trust_remote_code=trust_remote_code, use_safetensors=True, **options)
+    options |= {"trust_remote_code": trust_remote_code, "use_safetensors": True, "output_loading_info": True}
+    model, loading = _load(auto_class, name, revision, **options)
+    # transformers fills these with random numbers, and the model's answers would look like a finding.
+    if missing := sorted(loading["missing_keys"]):
+        raise ExposureError(
+            f"model {name} lacks {len(missing):,} of the weights of a {type(model).__name__}, such as {missing[0]}"
+        )
     return model.eval()
 
 
