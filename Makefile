@@ -17,7 +17,7 @@ READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-unit test-vllm test-cluster lint lint-docker bench lock $(STAGES)
+.PHONY: help setup demo test test-unit test-vllm test-cluster lint lint-docker bench controlled-study lock $(STAGES)
 
 help:
 	@echo 'make setup        create .venv from the lock file. EXTRAS=dev,vllm adds vLLM; TORCH=cpu is a smaller torch'
@@ -33,6 +33,8 @@ help:
 	@echo 'make lint         ruff, mypy and the import rules; lint-docker checks docker/'
 	@echo 'make bench ARGS="--corpus DIR --items DIR"'
 	@echo '                  the speed of count; see docs/benchmarks.md'
+	@echo 'make controlled-study'
+	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
 
 setup: $(READY)
@@ -91,6 +93,9 @@ lint: setup
 
 bench: setup
 	$(BIN)/python benchmarks/count_speed.py $(ARGS)
+
+controlled-study: setup
+	$(BIN)/python -m controlled_study $(ARGS)
 
 lock: $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
