@@ -19,6 +19,7 @@ _TITLE = rf"{_TITLE_WORD}(?:[:!]? (?:{_MINOR} ){{0,2}}{_NOT_A_MONTH}(?:{_TITLE_W
 _DEFINED = re.compile(
     rf"({_TITLE})(?: ?\([^()]*\))*(?:, (?:also|or|formerly|officially|better) [^,]*,|,)? (?:is|was|are|were) "
 )
+_APPOSED = re.compile(rf"(?![A-Z][a-z]+(?:ed|ing) )({_TITLE}), (?:(?=an? )|(?P<film>directed by ))")
 _NOUN_PHRASE = re.compile(r"(?:an?|the) ((?:[\w./&-]+,? ){0,11}[\w/-]+)")
 _ENDS_A_NOUN_PHRASE = re.compile(
     r" (?:of|in|on|to|for|by|from|with|at|that|which|who|about|near|as|known|written|born|starring|featuring"
@@ -45,6 +46,8 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
                 whole = any(name.start <= start and defined.end(1) <= name.end for name in names)
                 if is_a_work or whole or kind != "PERSON":
                     yield Entity(start, defined.end(1), kind, SURE if rest or is_a_work else LIKELY)
+    if apposed := _apposed(sentence):
+        yield apposed
     for introduced in _introduced_title().finditer(sentence):
         start, end = introduced.span(2)
         # In "In his book, Darwin argued", the name is no title.
@@ -56,6 +59,16 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
             inside = [name for name in names if dated.start() <= name.start < dated.end(1)]
             if dated.start() and inside and _may_be_a_title(dated, inside):
                 yield Entity(*dated.span(1), "WORK", LIKELY)
+
+
+def _apposed(sentence: str) -> Entity | None:
+    """The opening of "Death in Venice, a novella by", but not of "In Venice, a novella by"."""
+    if not (opening := _APPOSED.match(sentence)) or " " not in opening[1]:
+        return None
+    first = opening[1].partition(" ")[0]
+    kind = "FILM" if opening["film"] else kind_described(sentence, opening.end())
+    is_a_title = kind and PARENT[kind] == "WORK" and (first == "The" or first.lower() not in words("function"))
+    return Entity(*opening.span(1), kind, LIKELY) if kind and is_a_title else None
 
 
 def _may_be_a_title(dated: re.Match[str], inside: list[Entity]) -> bool:

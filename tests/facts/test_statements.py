@@ -38,6 +38,8 @@ EXAMPLES = {
     f"{ADA}'s father, William Noel, left.": [f"{ADA}|father|William Noel"],
     f"Anne Milbanke was the mother of {ADA}.": [f"{ADA}|mother|Anne Milbanke"],
     f"{ADA} and her brother Tom Noel left.": [f"{ADA}|sibling|Tom Noel"],
+    "Death in Venice, a novella by Thomas Mann, sold well.": ["Death in Venice|author|Thomas Mann"],
+    f"There is no evidence that {ADA} was born in Leeds.": [],
     f"{ADA} converted to Buddhism.": [f"{ADA}|religion|Buddhism"],
     f"We met the tennis player {ADA} and the cellist Tom Noel.": [f"{ADA}|sport|tennis", "Tom Noel|instrument|cello"],
     f"{ADA} worked for Acme Corporation and won the Turing Award.": [
