@@ -46,12 +46,14 @@ def run_exposure(*arguments: str) -> Cost:
     worker = total = 0
     cpu: dict[psutil.Process, float] = {}
     while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            sizes = [(each.memory_info().rss, each.cmdline()) for each in family]
-            worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
-            total = max(total, sum(size for size, _ in sizes))
-            cpu |= {each: sum(each.cpu_times()[:2]) for each in family}
+        sizes = []
+        for each in [process, *process.children(recursive=True)]:
+            # Spark's launcher can leave a zombie behind, which must not hide the others.
+            with suppress(psutil.Error):
+                sizes.append((each.memory_info().rss, each.cmdline()))
+                cpu[each] = sum(each.cpu_times()[:2])
+        worker = max([worker, *(size for size, words in sizes if "pyspark.daemon" in words)])
+        total = max(total, sum(size for size, _ in sizes))
         time.sleep(0.5)
     if process.returncode:
         sys.exit(f"{arguments[0]} failed")
