@@ -74,6 +74,7 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=coverage.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
+        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
     documents = total_tally(study.store, "count", chosen).get("documents", 0)
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
 

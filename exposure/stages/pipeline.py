@@ -19,7 +19,7 @@ def run_stage(stage: str, settings: Settings) -> None:
     study = Study(settings)
     study.is_whole_run = stage == "run"
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
-    if stage in ("run", "extract", "count", "trace") and not (has_qrels and settings.corpus.path is None):
+    if stage in ("run", "extract", "count") and not (has_qrels and settings.corpus.path is None):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     with study.exclusive():
         if stage == "run":

@@ -24,8 +24,9 @@ def run(study: Study) -> None:
     traces, facts, dropped = _errors(study)
     if not traces:
         raise ExposureError("no wrong answer to a plain, closed-book question about a fact names an object")
-    study.store.write_file("errors/items.json", json.dumps(list(facts.values())).encode())
     second = Study(_settings_for_errors(study, verified))
+    second.shards  # noqa: B018 - a wrong corpus should fail before a store is made
+    study.store.write_file("errors/items.json", json.dumps(list(facts.values())).encode())
     with second.exclusive():
         count.run(second)
         verify.run(second, shards=verified.details["shards"])
@@ -81,5 +82,6 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
         "first_shards": None,
         "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
     }
+    values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged") if name in counted}
     values["count"] |= {name: counted[name] for name in ("window", "candidates")}
     return Settings.model_validate(values | {"verify": verified.details["settings"]})
