@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from controlled_study.measures import Figures
 from controlled_study.world import EXPOSURES
 from exposure.analysis.intervals import Estimate
+from exposure.report.figures import percent
 
 
 def write_results(figures: Figures, folder: Path) -> str:
@@ -55,7 +56,7 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 def _rate(share: Estimate | None) -> str:
     if not share or share["value"] is None:
         return "no data"
-    return f"{share['value']:.1%} ({share['low']:.1%} to {share['high']:.1%}, n = {share['n']:,})"
+    return f"{percent(share)}, n = {share['n']:,}"
 
 
 def _plot(figures: Figures) -> Figure:
