@@ -49,7 +49,8 @@ def test_nothing_is_lost_or_doubled(work, installed, corpus, keys, model_server,
     early = sorted(chance.sample(range(1, 2 * total // 3), KILLS_PER_STORE - 1 - late))
     points = [(chance.choice(["driver", "JVM", "worker"]), lambda n=n: commits(folder) >= n) for n in early]
     # verify makes few commits, so chance alone would miss it.
-    points[-1] = (points[-1][0], (folder / "verdicts").exists)
+    if points:
+        points[-1] = (points[-1][0], (folder / "verdicts").exists)
     last = chance.randrange(5, 30)
     points.append(("server", lambda: answers() >= last))
     if late:
