@@ -26,9 +26,7 @@ from exposure.stages.search import COLUMNS, OUTPUTS, Sought, digests_of, search,
 from exposure.stages.study import Study
 from exposure.store.ledger import Ledger, total_tally
 from exposure.store.records import Record
-
-# Raise this with any change to the code that changes what matches, so that stored work is redone.
-_VERSION = 1
+from exposure.versions import CODE_VERSIONS
 
 
 def run(study: Study) -> None:
@@ -42,7 +40,7 @@ def run(study: Study) -> None:
     items = read_sorted(study, COLUMNS)
     digests = digests_of(study, items)
     counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
-    method = fingerprint(_VERSION, load("words.yaml"), settings.seed, counting)
+    method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), settings.seed, counting)
     units = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
     record = Record.plan("count", [items_record], units, chosen, identity_of(digests))
     if study.is_done(record):

@@ -28,9 +28,8 @@ from exposure.models.verifiers.llm import LlmVerifier
 from exposure.models.verifiers.nli import load_nli
 from exposure.quiz.prompts import template
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
+from exposure.versions import CODE_VERSIONS
 
-# Raise this with any change to the code that changes what is mined, so that stored work is redone.
-_VERSION = 2
 _MINING = {"name", "property", "subject", "object", "symmetric", "inverse", "patterns"}
 # Below this a statement is not even stored, or every pair that a model rejects would be.
 _LEAST_SCORE = 0.1
@@ -83,7 +82,8 @@ class Miner:
             for each in self.catalogue.mined()
         ]
         terms = {kind: each.entries for kind, each in self.catalogue.terms.items()}
-        parts = [_VERSION, relations, terms, load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
+        parts = [CODE_VERSIONS["mentions"], relations, terms]
+        parts += [load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
         parts += [self.tagger.model_dump(exclude={"batch_size"})]
         if "nli" in self.revisions:

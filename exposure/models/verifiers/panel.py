@@ -20,9 +20,8 @@ from exposure.models.verifiers.reader import Answered, MatchVerifier, load_reade
 from exposure.models.verifiers.rules import objection
 from exposure.quiz.prompts import template
 from exposure.settings import VerifySettings
+from exposure.versions import CODE_VERSIONS
 
-# Raise this with any change to the code that changes a verdict, so that stored ones are redone.
-_VERSION = 2
 _UNLIKELY = 0.1
 
 
@@ -47,7 +46,7 @@ class Panel:
 
     def identity(self) -> list[object]:
         settings = self.settings
-        parts: list[object] = [_VERSION, self.revisions, self.has_questions and settings.questions]
+        parts: list[object] = [CODE_VERSIONS["verdicts"], self.revisions, self.has_questions and settings.questions]
         if self.has_facts:
             data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
