@@ -78,11 +78,11 @@ _OPERANDS = {
     "audit": "[facts|evidence|SHEET...]",
 }
 _PLAIN_COMMANDS = {
-    "plan": "stages.plan.plan",
-    "status": "stages.upkeep.show_status",
-    "compact": "stages.upkeep.compact",
-    "fetch": "stages.fetch.fetch_all",
-    "doctor": "stages.doctor.check_machine",
+    "plan": "commands.plan.plan",
+    "status": "commands.status.show_status",
+    "compact": "commands.compact.compact",
+    "fetch": "commands.fetch.fetch_all",
+    "doctor": "commands.doctor.check_machine",
 }
 _ENGINES = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 _WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
@@ -149,15 +149,15 @@ def _run(command: str, arguments: Sequence[str]) -> None:
         case ["config"]:
             print(redacted(yaml.safe_dump(_masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
         case ["evidence", _, *_]:
-            _call("stages.evidence.show_evidence", settings, " ".join(operands))
+            _call("commands.evidence.show_evidence", settings, " ".join(operands))
         case ["validate", "support" | "relations" | "judge" as kind, path]:
-            _call(f"validation.{kind}.validate_{kind}", settings, path)
+            _call(f"commands.validate.{kind}.validate_{kind}", settings, path)
         case ["audit"] | ["audit", "facts" | "evidence"]:
-            _call("validation.audit.export_sheet", settings, *operands)
+            _call("commands.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
-            _call("validation.audit.read_sheets", settings, operands)
+            _call("commands.audit.read_sheets", settings, operands)
         case ["export", "nanoknow"]:
-            _call("stages.export.export_nanoknow", settings)
+            _call("commands.export.export_nanoknow", settings)
         case _ if command in _PLAIN_COMMANDS:
             _call(_PLAIN_COMMANDS[command], settings)
         case ["import-tagger"]:

@@ -12,11 +12,12 @@ from exposure.models.examiner import FEW_SHOT, Examiner, Row
 from exposure.progress import progress, say
 from exposure.quiz.examples import Examples
 from exposure.quiz.questions import exposure_of
-from exposure.stages.exposures import chosen_shards, measures_in, restate_support, shards_of_models, support_by_item
-from exposure.stages.items import current_items, read_sorted
-from exposure.stages.study import Study
-from exposure.store.records import Record
+from exposure.stages.verify import measures_in
 from exposure.store.tables import one_of
+from exposure.study.exposures import chosen_shards, restate_support, shards_of_models, support_by_item
+from exposure.study.items import current_items, read_sorted
+from exposure.study.records import Record
+from exposure.study.study import Study
 
 # How many questions an engine gets between two updates of the progress bar.
 _STEP = {"transformers": 128, "openai": 256, "vllm": 4096}

@@ -11,11 +11,11 @@ from exposure.quiz.kinds import QuestionWriter
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import CLOSED_BOOK, Row, Unaskable, exposure_of, first_fair, with_id, write_question
 from exposure.quiz.scoring import contains
-from exposure.stages.consulting import consult
-from exposure.stages.exposures import current_support
-from exposure.stages.items import current_items, read_sorted
-from exposure.stages.study import Study
-from exposure.store.records import Record
+from exposure.stages.verify import current_support
+from exposure.study.items import current_items, read_sorted
+from exposure.study.records import Record
+from exposure.study.reply_cache import consult
+from exposure.study.study import Study
 
 _PARAPHRASE_TOKENS = 96
 _EVIDENCE = ["item_id", "doc_id", "passage", "context", "score", "supported", "rank", "has_cue"]

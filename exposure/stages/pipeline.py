@@ -7,9 +7,9 @@ from exposure.models.engines import resolve_revision
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.settings import Settings
-from exposure.stages.items import current_items
-from exposure.stages.qrels import qrels_of
-from exposure.stages.study import Study
+from exposure.study.items import current_items
+from exposure.study.qrels import qrels_of
+from exposure.study.study import Study
 
 STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report")
 

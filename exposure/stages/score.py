@@ -11,11 +11,11 @@ from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
-from exposure.stages.consulting import consult
-from exposure.stages.items import current_items, read_sorted
-from exposure.stages.study import Study
-from exposure.store.records import Record
 from exposure.store.tables import one_of
+from exposure.study.items import current_items, read_sorted
+from exposure.study.records import Record
+from exposure.study.reply_cache import consult
+from exposure.study.study import Study
 
 IMPORTED = "imported"
 _MOST_ANSWERS_SHOWN = 12

@@ -10,11 +10,12 @@ from exposure.progress import say
 from exposure.quiz.claims import claimed_object
 from exposure.settings import Settings
 from exposure.stages import count, verify
-from exposure.stages.exposures import measures_in, shards_of_models
-from exposure.stages.items import read_sorted
 from exposure.stages.score import ANSWER_KEY, require_scores
-from exposure.stages.study import Study
-from exposure.store.records import Record
+from exposure.stages.verify import measures_in
+from exposure.study.exposures import shards_of_models
+from exposure.study.items import read_sorted
+from exposure.study.records import Record
+from exposure.study.study import Study
 
 _PLAIN_KINDS = "kind IN ('template', 'given', 'simple', 'complex')"
 

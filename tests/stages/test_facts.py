@@ -7,9 +7,9 @@ import pytest
 from helpers import ON_CPU, QUICK_JVM, write_lines, write_shard
 
 from exposure.cli import load_settings
+from exposure.commands.audit import export_sheet, read_sheets
+from exposure.commands.validate.relations import validate_relations
 from exposure.errors import ExposureError
-from exposure.validation.audit import export_sheet, read_sheets
-from exposure.validation.relations import validate_relations
 
 pytestmark = pytest.mark.slow
 

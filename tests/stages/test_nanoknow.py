@@ -11,10 +11,10 @@ from fake_server import serve
 from helpers import ON_CPU, write_lines, write_shard
 
 from exposure.cli import load_settings
+from exposure.commands.export import export_nanoknow
+from exposure.commands.plan import plan_answers
+from exposure.commands.validate.judge import validate_judge
 from exposure.errors import ExposureError
-from exposure.stages.export import export_nanoknow
-from exposure.stages.plan import plan_answers
-from exposure.validation.judge import validate_judge
 
 pytestmark = pytest.mark.slow
 

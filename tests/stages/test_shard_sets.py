@@ -10,10 +10,11 @@ from fake_server import serve
 from helpers import count, fact, write_lines, write_shard
 
 from exposure.cli import load_settings
+from exposure.commands.compact import compact
+from exposure.commands.status import show_status
+from exposure.commands.validate.support import validate_support
 from exposure.errors import ExposureError
-from exposure.stages.upkeep import compact, show_status
-from exposure.store.ledger import Ledger
-from exposure.validation.support import validate_support
+from exposure.study.scans import Scans
 
 pytestmark = pytest.mark.slow
 
@@ -114,7 +115,7 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
 def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeypatch):
     (study / "corpus" / "s2.parquet").unlink()
     write_shard(study / "corpus" / "s3.parquet", ["Lima, Peru."] * 7)
-    commit, committed = Ledger.commit, []
+    commit, committed = Scans.commit, []
 
     def crash_once(ledger, tallies, item_set):
         committed.extend(tallies)
@@ -122,7 +123,7 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
             raise KeyboardInterrupt
         commit(ledger, tallies, item_set)
 
-    monkeypatch.setattr(Ledger, "commit", crash_once)
+    monkeypatch.setattr(Scans, "commit", crash_once)
     with pytest.raises(KeyboardInterrupt):
         run("count", study / "store", *keys(study))
     with pytest.raises(ExposureError, match="count has not finished"):

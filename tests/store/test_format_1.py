@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from deltalake import DeltaTable
 
-from exposure.store.records import Records
 from exposure.store.tables import Store
+from exposure.study.records import Records
 
 ROWS = {"mentions": 126, "facts": 70, "counts": 81, "hits": 111, "rivals": 14, "models": 1, "units": 4, "stages": 7}
 ROWS |= dict.fromkeys(("items", "item_keys", "item_sets", "support", "questions", "answers", "scores"), 69)

@@ -1,0 +1,83 @@
+"""audit: a sheet for people to mark, and what their marks show."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exposure.analysis.audit import Judged, agreement_of_markers, share_marked_yes
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import fill
+from exposure.items.marks import read_marks
+from exposure.progress import say
+from exposure.report.figures import probability
+from exposure.report.sheets import as_csv
+from exposure.report.terminal import print_estimates
+from exposure.settings import Settings
+from exposure.study.study import Study
+
+_COLUMNS = (
+    "mark",
+    "claim",
+    "text",
+    "note",
+    "doc_id",
+    "subject",
+    "relation",
+    "object",
+    "id",
+    "stratum",
+    "population",
+)
+# A marker should not see the verifier's verdict, so the sheet has these in place of "accepted" and "rejected".
+_ACCEPTED, _REJECTED = "group A", "group B"
+
+
+def export_sheet(settings: Settings, table: str = "facts") -> str:
+    study, name = Study(settings), f"audit/{table}.csv"
+    if study.store.has_file(name):
+        raise ExposureError(f"{study.store.path(name)} exists and may hold marks; move it away first")
+    record = study.records.require("extract" if table == "facts" else "verify")
+    with study.exclusive():
+        from exposure.commands.audit_sample import sample_evidence, sample_facts
+
+        rows = sample_facts(study, record.details) if table == "facts" else sample_evidence(study, _ACCEPTED, _REJECTED)
+    if not rows:
+        raise ExposureError(f"the table {table} has no row to audit")
+    for row in rows:
+        if row["subject"] is None:
+            row.update(claim=f"{row['question']} Answer: {' or '.join(row['answers'][:3])}", relation="question")
+        else:
+            relation = study.catalogue.describe(row["relation"], row.get("templates") or ())
+            row["claim"] = fill(relation.hypotheses[0], row["subject"], row["object"])
+    study.store.write_file(name, as_csv(_COLUMNS, rows))
+    say(f"audit: {len(rows):,} rows in {study.store.path(name)}. Under `mark`, write yes if the text states the claim,")
+    say("and no if it does not. Give each marker a copy, then run `exposure audit SHEET...`")
+    return study.store.path(name)
+
+
+def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
+    rows, min_n = read_marks(paths), settings.report.min_n
+    measures = {"precision": [row for row in rows if row.stratum != _REJECTED]}
+    if rejected := [row for row in rows if row.stratum == _REJECTED]:
+        measures["stated though rejected"] = rejected
+
+    def judged(chosen: Sequence[Any], relation: str | None = None) -> list[Judged]:
+        return [
+            Judged((row.relation, row.stratum), row.population, row.marks)
+            for row in chosen
+            if relation in (None, row.relation)
+        ]
+
+    relations = {name: name for name in sorted({row.relation for row in rows})} | {"all": None}
+    shares = {
+        label: {measure: share_marked_yes(judged(chosen, relation), min_n) for measure, chosen in measures.items()}
+        for label, relation in relations.items()
+    }
+    markers = agreement_of_markers(judged(rows), min_n)
+    print_estimates("By the marks, with each stratum weighed by its size", shares)
+    for pair in markers:
+        kappa = "undefined" if pair["kappa"] is None else f"{pair['kappa']:.2f}"
+        print(f"{' and '.join(pair['markers'])} agree on {probability(pair['agreement'])}; Cohen's kappa {kappa}")
+    unmarked = sum(not row.marks for row in rows)
+    if unmarked:
+        print(f"{unmarked:,} of {len(rows):,} rows have no mark. A stratum with none is left out of the figures.")
+    return {"relations": shares, "markers": markers, "unmarked": unmarked}

@@ -1,0 +1,65 @@
+"""The seeded, stratified samples that `audit` exports."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from exposure.study.fact_columns import stratum_number
+from exposure.study.study import Study
+
+
+def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """By relation and frequency, each with one of its sentences drawn at random."""
+    names = F.array(*(F.lit(f"seen in {name}") for name in study.strata.names))
+    facts = study.frames.read("facts").withColumns(
+        {"stratum": names[stratum_number("documents", study.settings.strata)], "key": F.col("fact_id")}
+    )
+    draw = F.xxhash64(F.lit(study.settings.seed), "shard", "row", "start").alias("draw")
+    chosen = _stratified(study, facts)
+    sentences = (
+        study.frames.read("mentions")
+        .where(F.col("shard").isin(extracted["shards"]) & (F.col("score") >= extracted["threshold"]))
+        .join(chosen.select("fact_id"), "fact_id", "left_semi")
+        .groupBy("fact_id")
+        .agg(F.min(F.struct(draw, F.col("sentence").alias("text"), "doc_id")).alias("one"))
+        .select("fact_id", "one.text", "one.doc_id")
+    )
+    return _shuffled(chosen.join(sentences, "fact_id", "inner"))
+
+
+def sample_evidence(study: Study, accepted: str, rejected: str) -> list[dict[str, Any]]:
+    """By relation and verdict."""
+    items = study.frames.read("items").select(
+        "item_id", "subject", "relation", "object", "templates", "question", "answers"
+    )
+    evidence = (
+        study.frames.read("evidence")
+        .where(F.col("supported").isNotNull() & F.col("passage").isNotNull())
+        .join(items, "item_id", "inner")
+        .withColumns(
+            {
+                "stratum": F.when(F.col("supported"), accepted).otherwise(rejected),
+                "key": F.hex(F.xxhash64("item_id", "shard", "row", "start")),
+                "text": F.col("passage"),
+            }
+        )
+    )
+    return _shuffled(_stratified(study, evidence))
+
+
+def _stratified(study: Study, rows: DataFrame) -> DataFrame:
+    cell = Window.partitionBy("relation", "stratum")
+    return (
+        rows.withColumn("draw", F.xxhash64(F.lit(study.settings.seed), "key"))
+        .withColumn("population", F.count("*").over(cell))
+        .withColumn("place", F.row_number().over(cell.orderBy("draw", "key")))
+        .where(F.col("place") <= study.settings.audit.per_stratum)
+    )
+
+
+def _shuffled(rows: DataFrame) -> list[dict[str, Any]]:
+    """So that a sheet marked only in part is still a sample. The letter keeps "12e4" from becoming a number."""
+    named = rows.withColumn("id", F.concat(F.lit("r"), "key"))
+    return [row.asDict() for row in named.orderBy("place", "draw", "key").collect()]

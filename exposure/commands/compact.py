@@ -1,0 +1,18 @@
+"""compact: fewer and larger files for the same rows."""
+
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.store.schemas import SCHEMAS
+from exposure.study.study import existing_study
+
+
+def compact(settings: Settings) -> None:
+    """Joins small files, and deletes those that the current version of a table does not use."""
+    study = existing_study(settings)
+    with study.exclusive():
+        for name in filter(study.store.exists, SCHEMAS):
+            table = study.store.open(name)
+            before = len(table.file_uris())
+            table.optimize.compact()
+            removed = table.vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
+            say(f"compact: {name} has {len(table.file_uris()):,} files, from {before:,}; {len(removed):,} were deleted")

@@ -1,0 +1,54 @@
+"""evidence: a fact's counts and passages, straight from the tables and with no JVM."""
+
+import unicodedata
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from exposure.errors import ExposureError
+from exposure.report.evidence import print_evidence
+from exposure.settings import Settings
+from exposure.store.tables import Store, one_of
+from exposure.study.records import Records
+
+_MAX_FACTS = 20
+
+
+def show_evidence(settings: Settings, subject: str) -> None:
+    store = Store(settings.store)
+    records = Records(store)
+    records.require("count")
+    shards = records.require("verify").details["shards"]
+    if settings.corpus.is_narrowed:
+        raise ExposureError("evidence shows the shards that verify last saw; choose others with `exposure verify`")
+    item_ids = _find(store, subject)
+    chosen = one_of("item_id", item_ids[:_MAX_FACTS])
+    items, support = (store.read(table, where=chosen).sort_by("item_id").to_pylist() for table in ("items", "support"))
+    passages = (
+        store.read("evidence", where=chosen).sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist()
+    )
+    for item, counts in zip(items, support, strict=True):
+        print_evidence(item, counts, [row for row in passages if row["item_id"] == item["item_id"]], len(shards))
+    if len(item_ids) > _MAX_FACTS:
+        print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
+
+
+def _find(store: Store, subject: str) -> list[str]:
+    """By the first that finds any: the subject, an item id, an alias, a part of the subject or question."""
+    items = store.read("items", ["item_id", "subject", "subject_aliases", "question"])
+    aliases = items["subject_aliases"].combine_chunks()
+    wanted = unicodedata.normalize("NFC", subject).replace("’", "'").lower()
+
+    def plain(names: pa.Array) -> pa.Array:
+        return pc.utf8_lower(pc.replace_substring(pc.utf8_normalize(names, "NFC"), "’", "'"))
+
+    subjects = plain(pc.coalesce(items["subject"], items["question"]))
+    for found in (
+        items.filter(pc.equal(subjects, wanted)),
+        items.filter(pc.equal(items["item_id"], subject)),
+        items.take(pc.list_parent_indices(aliases).filter(pc.equal(plain(aliases.flatten()), wanted))),
+        items.filter(pc.match_substring(subjects, wanted)),
+    ):
+        if len(found):
+            return sorted(set(found["item_id"].to_pylist()))
+    raise ExposureError(f"no item in {store.location} has the subject {subject!r}")

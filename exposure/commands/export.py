@@ -1,0 +1,35 @@
+"""export nanoknow: the questions and their supporting documents, in NanoKnow's files."""
+
+from collections import defaultdict
+
+from exposure.errors import ExposureError
+from exposure.items.nanoknow import files_of
+from exposure.progress import say
+from exposure.quiz.questions import write_question
+from exposure.settings import Settings
+from exposure.stages.verify import current_support
+from exposure.study.items import read_sorted
+from exposure.study.study import Study
+
+
+def export_nanoknow(settings: Settings) -> str:
+    study = Study(settings)
+    with study.exclusive():
+        support = current_support(study)
+    documents = defaultdict(list)
+    for row in study.store.read("evidence", ["item_id", "doc_id", "rank"], "supported").sort_by("rank").to_pylist():
+        documents[row["item_id"]].append(row["doc_id"])
+    items = sorted(read_sorted(study).to_pylist(), key=lambda item: (len(item["item_id"]), item["item_id"]))
+    # An item whose support is unknown belongs in neither list.
+    known = [item for item in items if support[item["item_id"]] is not None or documents[item["item_id"]]]
+    questions = [question for item in known if (question := write_question(item, study.catalogue))]
+    if not questions:
+        raise ExposureError("no item has both a question and a known support")
+    folder = f"nanoknow/{settings.export.benchmark}"
+    for name, text in files_of(questions, documents, settings.export.benchmark, settings.export.corpus).items():
+        study.store.write_file(f"{folder}/{name}", text.encode())
+    left_out = f"; {len(items) - len(questions):,} with no question or unknown support are left out" * (
+        len(items) > len(questions)
+    )
+    say(f"export: {len(questions):,} questions in {study.store.path(folder)}{left_out}")
+    return study.store.path(folder)

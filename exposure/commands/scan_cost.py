@@ -1,0 +1,91 @@
+"""What a pass over the user's corpus will cost, from a sample of it on one core. No JVM starts."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from exposure.corpus.reader import Documents, read_split, split_shards
+from exposure.corpus.shards import choose
+from exposure.errors import ExposureError
+from exposure.models.extractors.miner import Miner
+from exposure.report.terminal import print_table
+from exposure.stages.count.search import search, sought_in
+from exposure.store.schemas import SCHEMAS
+from exposure.study.study import Study
+
+_SAMPLE_BYTES, _MOST_PLACES = 20_000_000, 64
+_GATED_BYTES, _TAGGED_SENTENCES = 4_000_000, 200
+
+Result = TypeVar("Result")
+
+
+def estimate_passes(study: Study, items: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    names = set(choose([shard.name for shard in study.shards], study.settings.corpus))
+    splits = split_shards([shard for shard in study.shards if shard.name in names], 1)
+    sample: list[Documents] = []
+    for split in random.Random(study.settings.seed).sample(splits, min(len(splits), _MOST_PLACES)):
+        if _size(sample) < _SAMPLE_BYTES and (first := next(read_split(split), None)):
+            sample.append(first)
+    if not _size(sample):
+        raise ExposureError(f"the sample of corpus.path {study.settings.corpus.path} holds no text")
+    total = sum(split.size for split in splits)
+    costs = {"extract": _extract(study, sample)} if study.settings.items.path is None else {}
+    if items:
+        costs["count"] = _count(study, sample, items)
+    rows = [
+        {"stage": stage, "core_hours": seconds * total / 3600, "storage_gb": stored * total / 1e9}
+        for stage, (seconds, stored) in costs.items()
+    ]
+    print_table(f"About {total / 1e9:,.2f} GB of text, from a sample of {_size(sample) / 1e6:,.1f} MB", rows)
+    print("Core-hours are this machine's, without Spark's own work. Storage is that of the tables that grow with text.")
+    if items:
+        print(f"verify reads at most {len(items) * study.settings.count.candidates:,} sampled passages.")
+    return rows
+
+
+def _extract(study: Study, sample: Sequence[Documents]) -> tuple[float, float]:
+    """Seconds and stored bytes for each byte of text."""
+    miner = Miner.resolve(study.settings, study.catalogue)
+    gate, step = miner.gate(), -(-_size(sample) // _GATED_BYTES)
+    texts = pa.concat_arrays([each.texts for each in sample])[::step]
+    size = max(pc.sum(pc.binary_length(texts)).as_py(), 1)
+    list(gate.sentences(texts[:20], Counter()))
+    sentences, gating = _timed(lambda: list(gate.sentences(texts, Counter())))
+    some = sentences[:: -(-len(sentences) // _TAGGED_SENTENCES) or 1]
+    with miner.open() as mine:
+        mine(some[:1], None)
+        mined, tagging = _timed(lambda: mine(some, None))
+    rows = [row | {"sentence": each.text} for each, own in zip(some, mined, strict=True) for row in own.statements]
+    scale = len(sentences) / max(len(some), 1)
+    return (gating + scale * tagging) / size, scale * _stored(pa.Table.from_pylist(rows, SCHEMAS["mentions"])) / size
+
+
+def _count(study: Study, sample: Sequence[Documents], items: Sequence[dict[str, Any]]) -> tuple[float, float]:
+    sought, _ = sought_in(study, pa.Table.from_pylist(list(items), SCHEMAS["items"]))
+    list(search(sought, study.settings, None, iter(sample[:1])))
+    found, seconds = _timed(lambda: list(search(sought, study.settings, None, iter(sample))))
+    hits = pa.concat_tables(table for name, table in found if name == "hits")
+    return seconds / _size(sample), _stored(hits) / _size(sample)
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    started = time.process_time()
+    return work(), time.process_time() - started
+
+
+def _size(sample: Sequence[Documents]) -> int:
+    return sum(pc.sum(pc.binary_length(each.texts)).as_py() for each in sample)
+
+
+def _stored(table: pa.Table) -> int:
+    """Less what a file of no rows takes."""
+    sinks = pa.MockOutputStream(), pa.MockOutputStream()
+    for sink, rows in zip(sinks, (table, table[:0]), strict=True):
+        pq.write_table(rows, sink, compression="zstd", write_statistics=False)
+    return sinks[0].size() - sinks[1].size()

@@ -1,0 +1,42 @@
+"""status and compact: looking after a store, with no JVM."""
+
+from collections import Counter
+from typing import Any
+
+from exposure.report.terminal import print_table
+from exposure.settings import Settings
+from exposure.stages.score import answers_fingerprint
+from exposure.study.study import existing_study
+
+# Each stage, and a table that it makes as soon as it starts to write.
+_FIRST_TABLES = {
+    "extract": "mentions",
+    "count": "counts",
+    "verify": "verdicts",
+    "ask": "questions",
+    "answer": "answers",
+    "score": "scores",
+}
+
+
+def show_status(settings: Settings) -> list[dict[str, Any]]:
+    """By what the store records. A change to the corpus or the settings shows when a stage runs."""
+    study = existing_study(settings)
+    store, current = study.store, study.records.current()
+    recorded = set(store.read("stages", ["stage"])["stage"].to_pylist())
+    if "score" in current and current["score"].details["answers"] != answers_fingerprint(study):
+        del current["score"]
+    shards = Counter(stage for stage, _ in {(row["stage"], row["shard"]) for row in store.read("units").to_pylist()})
+    failures = {
+        "verify": store.read("verdicts", ["reason"], "score IS NULL")["reason"],
+        "answer": store.read("answers", ["error"], "error IS NOT NULL")["error"],
+    }
+    rows = []
+    for stage, table in _FIRST_TABLES.items():
+        unrecorded = "unfinished" if store.exists(table) else "not started"
+        state = "done" if stage in current else "stale" if stage in recorded else unrecorded
+        failed = Counter(failures[stage].to_pylist() if stage in failures else ())
+        reasons = ", ".join(f"{count:,} {reason[:40]}" for reason, count in failed.most_common(3))
+        rows.append({"stage": stage, "state": state, "shards_done": shards.get(stage, ""), "failed": reasons})
+    print_table(store.location, rows)
+    return rows

@@ -1,0 +1,112 @@
+"""count: corpus, items -> counts, candidates."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from pyspark import Broadcast
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from exposure.cluster import scan
+from exposure.cluster.meter import meter
+from exposure.corpus.inspection import Shard
+from exposure.corpus.reader import Documents
+from exposure.corpus.shards import choose
+from exposure.facts.resources import load
+from exposure.identity import fingerprint
+from exposure.matching.projection import Bars
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.stages.count.item_scans import ItemScans, identity_of
+from exposure.stages.count.sampling import items_to_count
+from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
+from exposure.study import candidates
+from exposure.study.items import read_sorted
+from exposure.study.qrels import import_qrels
+from exposure.study.records import Record
+from exposure.study.scans import Scans, total_tally
+from exposure.study.study import Study
+from exposure.versions import CODE_VERSIONS
+
+
+def run(study: Study) -> None:
+    if import_qrels(study):
+        return
+    settings = study.settings
+    shards = study.shards
+    names = [shard.name for shard in shards]
+    chosen = choose(names, settings.corpus)
+    items_record = items_to_count(study)
+    items = read_sorted(study, COLUMNS)
+    digests = digests_of(study, items)
+    counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
+    method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), settings.seed, counting)
+    units = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
+    record = Record.plan("count", [items_record], units, chosen, identity_of(digests))
+    if study.is_done(record):
+        return
+
+    frames = study.frames
+    with study.records.writing(record) as details:
+        coverage = ItemScans(study.store, Scans(study.store, "count", list(OUTPUTS), units), digests)
+        # Which of a question's passages a shard keeps depends on how good those of earlier shards were.
+        is_resumed = coverage.resume(later_shards_depend=settings.count.thin and items["subject"].null_count > 0)
+        study.store.delete("rivals")
+        everything, keys = sought_in(study, items)
+        study.store.replace("item_keys", keys)
+
+        def fill(wanted: Iterable[str]) -> None:
+            gaps = list(coverage.gaps(wanted))
+            lacking = {name for run, _ in gaps for name in run}
+            pending = scan.checked(study.spark, [each for each in shards if each.name in lacking], settings.corpus)
+            by_name = {shard.name: shard for shard in pending}
+            for run, missing in gaps:
+                sought = everything if missing.all() else sought_in(study, items.filter(missing))[0]
+                _count(study, [by_name[name] for name in run], sought, coverage, coverage.name_of(missing))
+
+        fill(chosen)
+        if is_resumed and (again := candidates.thinned_too_far(frames, settings.count.candidates)):
+            coverage.withdraw(again)
+            fill(again)
+        sample = candidates.sample_of(frames, chosen, settings.count.candidates, settings.count.best)
+        frames.replace("candidates", sample)
+        details.update(shards=chosen, counted=coverage.complete(names), corpus_shards=names, source="corpus")
+        details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
+        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
+    documents = total_tally(study.store, "count", chosen).get("documents", 0)
+    say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
+
+
+def _count(study: Study, shards: Sequence[Shard], sought: Sought, coverage: ItemScans, item_set: str) -> None:
+    spark, frames, settings = study.spark, study.frames, study.settings.count
+    size, questions, shared = sought.sample_size, sought.questions, spark.sparkContext.broadcast(sought)
+
+    def append(name: str, frame: DataFrame) -> None:
+        frames.append(name, frame.withColumn("item_set", F.lit(item_set)))
+
+    with meter(spark, "count", scan.megabytes(shards), "MB") as done:
+        for group in scan.commit_groups(spark, shards, settings.commit_mb_per_core):
+            bars = None
+            if questions and settings.thin and study.store.count("counts"):
+                bars = candidates.bars_before(
+                    frames, group[0].name, questions.item_ids.to_pylist(), size, settings.best
+                )
+            with scan.scan(spark, group, partial(_visit, shared, study.settings, bars), OUTPUTS, done) as found:
+                sums = [F.sum(column).alias(column) for column in ("lexical_so", "lexical_sro")]
+                totals = found["counts"].groupBy("item_id", "shard").agg(*sums)
+                append("counts", candidates.with_limits(totals, frames.read("counts"), size, settings.thin))
+                passages = found["shard_candidates"]
+                if questions:
+                    earlier = frames.read("shard_candidates")
+                    passages = candidates.with_the_best_marked(passages, earlier, settings.best, settings.thin)
+                append("shard_candidates", candidates.worth_keeping(passages, frames.read("counts"), size))
+                append("hits", found["hits"].coalesce(spark.sparkContext.defaultParallelism))
+                coverage.commit(scan.collect_tallies(found["tally"], group), item_set)
+    shared.destroy()
+
+
+def _visit(
+    shared: Broadcast[Sought], settings: Settings, bars: Bars | None, batches: Iterator[Documents], tally: Counter[str]
+) -> scan.Found:
+    return search(shared.value, settings, bars, batches)

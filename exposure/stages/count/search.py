@@ -1,0 +1,96 @@
+"""What `count` looks for, and the work of one of its tasks."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from exposure.cluster import scan
+from exposure.corpus.reader import Documents
+from exposure.identity import fingerprint, key
+from exposure.matching import queries
+from exposure.matching.arrays import Ints
+from exposure.matching.counter import CoOccurrences
+from exposure.matching.plan import Plan, make_plan
+from exposure.matching.projection import Bars, Projection
+from exposure.quiz.invented import invented_names
+from exposure.settings import Settings
+from exposure.store.schemas import SCHEMAS, conformed
+from exposure.study.study import Study
+
+_OF_FACTS = ["item_id", "subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
+_OF_QUESTIONS = ["item_id", "question", "answers"]
+COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS]))
+OUTPUTS = {
+    "counts": SCHEMAS["counts"].remove(SCHEMAS["counts"].get_field_index("kept_below")),
+    "shard_candidates": SCHEMAS["shard_candidates"],
+    "hits": SCHEMAS["hits"],
+}
+
+
+@dataclass(frozen=True)
+class Sought:
+    facts: Plan | None
+    questions: queries.Queries | None
+    sample_size: int
+    """With questions, the sample must be full even after their best passages are taken out of it."""
+
+
+def digests_of(study: Study, items: pa.Table) -> Ints:
+    """For each item, a hash of all that its counts depend on, beyond the settings that all items share."""
+    of_questions = items["subject"].null_count and [queries.sources(), study.settings.count.best]
+
+    @cache
+    def of_relation(name: str, templates: tuple[str, ...]) -> str:
+        relation = study.catalogue.describe(name, templates)
+        return fingerprint(relation.cues, relation.subject, relation.object)
+
+    def digest(row: dict[str, Any]) -> int:
+        if row["subject"] is None:
+            return key(json.dumps([of_questions, *map(row.get, _OF_QUESTIONS)]))
+        return key(json.dumps([of_relation(row["relation"], tuple(row["templates"])), *map(row.get, _OF_FACTS)]))
+
+    return np.array([digest(row) for batch in items.to_batches(50_000) for row in batch.to_pylist()], np.int64)
+
+
+def sought_in(study: Study, items: pa.Table) -> tuple[Sought, pa.Table]:
+    """With the items' rows of `item_keys`."""
+    settings, keys = study.settings, []
+    plan = asked = None
+    if len(facts := items.filter(pc.is_valid(items["subject"]))):
+        plan, own = make_plan(facts, study.catalogue, invented_names(settings.seed))
+        keys.append(own)
+    if len(questions := items.filter(pc.is_null(items["subject"]))):
+        asked, own = queries.make_queries(questions)
+        keys.append(own)
+    sought = Sought(plan, asked, settings.count.candidates + (settings.count.best if asked else 0))
+    return sought, pa.concat_tables(conformed(each, SCHEMAS["item_keys"]) for each in keys)
+
+
+def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Iterator[Documents]) -> scan.Found:
+    shard = ""
+    counters: list[CoOccurrences | Projection] = []
+    if sought.facts:
+        counters.append(CoOccurrences(sought.facts, settings.count.window, sought.sample_size, settings.seed))
+    if sought.questions:
+        counters.append(Projection(sought.questions, settings.count.best, sought.sample_size, settings.seed, bars))
+
+    def of_shard(name: str, table: pa.Table) -> tuple[str, pa.Table]:
+        return name, conformed(table.append_column("shard", pa.repeat(shard, len(table))), OUTPUTS[name])
+
+    for documents in batches:
+        shard = documents.shard
+        for counter in counters:
+            hits = counter.add(documents)
+            yield of_shard(
+                "hits", hits.append_column("of_questions", pa.repeat(isinstance(counter, Projection), len(hits)))
+            )
+    for counter in counters:
+        yield of_shard("counts", counter.counts())
+        for passages in counter.passages():
+            yield of_shard("shard_candidates", passages)

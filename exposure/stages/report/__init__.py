@@ -1,0 +1,124 @@
+"""report: scores, support -> report/index.html, summary.json, figures and tables."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from exposure.analysis.intervals import rate
+from exposure.progress import say
+from exposure.report.notes import notes
+from exposure.report.page import render_page
+from exposure.report.plot import plots_of
+from exposure.report.sentences import findings
+from exposure.report.sheets import as_csv
+from exposure.report.tables import as_numbers, tables_of
+from exposure.report.terminal import print_summary
+from exposure.stages.report import cases
+from exposure.stages.report.findings import answers_of, comparisons, reported_models, summarise_models
+from exposure.stages.score import require_scores
+from exposure.stages.verify import current_support
+from exposure.store.schemas import SCHEMAS
+from exposure.study.records import Record
+from exposure.study.study import Study
+
+_MOST_MODELS_PLOTTED = 10
+_TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "answer", "support", "doc_ids")
+
+
+def run(study: Study) -> None:
+    scored = require_scores(study).details
+    # Answers made elsewhere can be reported with no corpus, in the stratum "unknown".
+    support = current_support(study) if study.store.exists("counts") else {}
+    records, shards = study.records.current(), reported_models(study)
+    answers = {model: answers_of(study, model, own, bool(support)) for model, own in shards.items()}
+    traces, errors = cases.traced_errors(study, scored)
+    summary = {
+        "version": version("exposure"),
+        "min_n": study.settings.report.min_n,
+        "judge": scored["judge"],
+        "models": (models := summarise_models(study, answers, shards)),
+        "comparisons": comparisons(study, answers),
+        "traces": traces,
+        "corpus": _corpus(study, records),
+        "items": _items(study, support, records),
+        "dropped": _dropped(study, records),
+        "provenance": _provenance(study, records, models),
+    }
+    summary |= {"findings": findings(summary), "notes": notes(summary)}
+    tables, plots = tables_of(summary), plots_of(models[-_MOST_MODELS_PLOTTED:])
+    files = {
+        "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),
+        "index.html": render_page(summary, tables, plots, *cases.shown_questions(study, answers), errors).encode(),
+        "tables/add_data.csv": as_csv(_TO_ADD, cases.data_to_add(study, answers)),
+        **{f"tables/{table.name}.csv": as_csv(list((rows := as_numbers(table.rows))[0]), rows) for table in tables},
+        **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg")},
+    }
+    study.store.remove_files("report/tables/*.csv", "report/figures/*.pdf", "report/figures/*.svg")
+    for name, content in files.items():
+        study.store.write_file(f"report/{name}", content)
+    print_summary(summary)
+    say(f"report: {study.store.path('report')}/index.html, with summary.json, figures and tables beside it")
+
+
+def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[str, Any]]) -> dict[str, Any]:
+    """What each stage ran with, and not this command's settings, which may be others."""
+    long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally")
+    return {
+        "stages": {
+            stage: {"fingerprint": record.fingerprint}
+            | {key: value for key, value in record.details.items() if key not in long}
+            for stage, record in sorted(records.items())
+        },
+        "models": [
+            {key: model[key] for key in ("model", "engine", "revision", "shards", "settings")} for model in models
+        ],
+        "report": study.settings.model_dump(include={"seed", "strata", "report"}),
+        "tables": {name: study.store.open(name).version() for name in SCHEMAS if study.store.exists(name)},
+    }
+
+
+def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
+    if "verify" not in records:
+        return None
+    counted, verified = records["count"].details, records["verify"].details
+    return {
+        "role": study.settings.corpus.role,
+        "source": counted["source"],
+        "shards": len(verified["shards"]),
+        "shards_in_corpus": len(counted["corpus_shards"]),
+        "documents": verified["tally"].get("documents", 0),
+        **{name: verified["tally"].get(name, 0) for name in ("bytes", "skipped_files", "skipped_bytes")},
+        "window": counted["window"],
+        "candidates": counted["candidates"],
+        "verifiers": verified["settings"]["verifiers"],
+        "verifier_revisions": verified["revisions"],
+    }
+
+
+def _items(study: Study, support: dict[str, float | None], records: dict[str, Record]) -> dict[str, Any]:
+    details = records["items"].details
+    flags = study.store.read("support", ["common_names"])["common_names"].to_pylist() if support else []
+    items = {"source": details["source"], "n": details["items"], "with_common_names": sum(map(bool, flags))}
+    # Each mined fact was seen, so the share of them that has support measures what count and verify miss.
+    if (
+        details["source"] == "mined"
+        and support
+        and records["verify"].details["shards"] == records["extract"].details["shards"]
+    ):
+        found = [value > 0 for value in support.values() if value is not None]
+        items["found_again"] = rate(found, study.settings.report.min_n)
+    return items
+
+
+def _dropped(study: Study, records: dict[str, Record]) -> dict[str, dict[str, int]]:
+    dropped = {stage: record.details.get("dropped", {}) for stage, record in records.items()}
+    if "extract" in records["items"].inputs:
+        tally = records["extract"].details["tally"]
+        dropped["extract"] = {
+            name.removeprefix("dropped_"): n for name, n in tally.items() if name.startswith("dropped_")
+        }
+    if "verify" in records:
+        dropped["verify"] = Counter(study.store.read("evidence", ["reason"], "score IS NULL")["reason"].to_pylist())
+    return {stage: dict(reasons) for stage, reasons in dropped.items() if reasons}

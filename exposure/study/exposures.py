@@ -1,0 +1,58 @@
+"""How the stages after `count` learn each item's support, for the shards that the user chose."""
+
+import pyarrow as pa
+
+from exposure.corpus.shards import choose
+from exposure.errors import ExposureError
+from exposure.quiz.questions import exposure_of
+from exposure.store.tables import one_of
+from exposure.study.records import Record
+from exposure.study.study import Study
+
+Support = dict[str, float | None]
+"""By item id."""
+
+
+def chosen_shards(study: Study, counted: Record) -> list[str]:
+    if not study.settings.corpus.is_narrowed:
+        return counted.details["shards"]
+    return all_counted(choose(counted.details["corpus_shards"], study.settings.corpus), counted)
+
+
+def support_by_item(measures: pa.Table) -> Support:
+    return dict(zip(measures["item_id"].to_pylist(), measures["support"].to_pylist(), strict=True))
+
+
+def shards_of_models(study: Study) -> dict[str, list[str] | None]:
+    """In the order in which they first answered. None for a model that was given no shards of its own."""
+    return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
+
+
+def restate_support(study: Study, support: Support, model: str | None = None) -> None:
+    """Questions and answers carry a copy of their exposure, which must follow the original.
+
+    With `model`, only its answers change. Without, those of models that have their own shards stay.
+    """
+    questions = study.store.read("questions", ["question_id", "item_id", "second_item_id", "kind"])
+    if not len(questions):
+        return
+    values = [exposure_of(question, support) for question in questions.to_pylist()]
+    restated = questions.select(["question_id"]).append_column(
+        "stratum", pa.array(map(study.strata.of, values), pa.string())
+    )
+    if model is None:
+        study.store.update("questions", restated, on="question_id")
+    if study.store.count("answers"):
+        apart = [name for name, shards in shards_of_models(study).items() if shards is not None]
+        which = one_of("old.model", [model]) if model else f"NOT ({one_of('old.model', apart)})"
+        restated = restated.append_column("support", pa.array(values, pa.float64()))
+        study.store.update("answers", restated, on="question_id", where=which)
+
+
+def all_counted(shards: list[str], counted: Record) -> list[str]:
+    if missing := sorted(set(shards) - set(counted.details["counted"])):
+        raise ExposureError(
+            f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
+            "run `exposure count` on them first"
+        )
+    return shards

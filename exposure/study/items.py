@@ -1,0 +1,42 @@
+"""The `items` table: the user's file, or a sample of the mined facts."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from exposure.identity import fingerprint_of_rows
+from exposure.items.files import read_items
+from exposure.items.item import Item
+from exposure.progress import say
+from exposure.store.schemas import SCHEMAS
+from exposure.study.records import Record
+from exposure.study.study import Study
+
+
+def current_items(study: Study) -> Record:
+    """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is."""
+    settings = study.settings.items
+    if settings.path is None:
+        return study.records.require("items")
+    if study.given_items is None:
+        table = as_table(read_items(settings.path, study.catalogue, settings.corpus))
+        study.given_items = Record.plan("items", [], fingerprint_of_rows(table))
+        if not study.records.is_done(study.given_items):
+            store_items(study, study.given_items, table, source="file", dropped={})
+    return study.given_items
+
+
+def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
+    """Delta keeps no order, and results must not depend on the one that it happens to give."""
+    return study.store.read("items", columns).sort_by("item_id")
+
+
+def as_table(items: Sequence[Item]) -> pa.Table:
+    return pa.Table.from_pylist([vars(item) for item in items], SCHEMAS["items"]).sort_by("item_id")
+
+
+def store_items(study: Study, record: Record, table: pa.Table, source: str, dropped: dict[str, int]) -> None:
+    with study.records.writing(record) as details:
+        study.store.replace("items", table)
+        details.update(source=source, items=len(table), dropped=dropped)
+    say(f"items: {len(table):,} " + ("sampled from the mined facts" if source == "mined" else "read"))

@@ -1,0 +1,132 @@
+"""What every stage works with."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from exposure.analysis.strata import Strata
+from exposure.corpus.inspection import Shard
+from exposure.corpus.shards import list_shards
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import Catalogue
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.store.tables import Store
+from exposure.study.records import Record, Records
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+    from exposure.cluster.frames import Frames
+    from exposure.cluster.jars import Library
+
+_LOST_JVM = ("ConnectionRefusedError", "ConnectionResetError", "Py4JError", "Py4JNetworkError")
+_NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
+
+
+class Study:
+    """Settings and a store. Spark starts only when a stage first asks for it."""
+
+    def __init__(self, settings: Settings, is_temporary: bool = False) -> None:
+        self._is_temporary = is_temporary
+        self.settings = settings
+        self.store = Store(settings.store)
+        self.records = Records(self.store)
+        self.strata = Strata(settings.strata)
+        self.is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+        self.is_whole_run = False
+        self.given_items: Record | None = None
+        """Set once `items.path` has been read, so that a run reads it once."""
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.load(self.settings.relations)
+
+    @cached_property
+    def shards(self) -> list[Shard]:
+        shards = list_shards(self.settings.corpus)
+        if damaged := [shard.name for shard in shards if shard.skipped_bytes is not None]:
+            say(f"corpus: leaving out {len(damaged):,} damaged files: {', '.join(damaged[:10])}")
+        return shards
+
+    @property
+    def libraries(self) -> list["Library"]:
+        from exposure.cluster import jars
+
+        wanted = {
+            jars.DELTA: True,
+            jars.SPARK_NLP: self.settings.tagger.engine == "sparknlp",
+            jars.S3: self.store.is_on_s3,
+        }
+        return [library for library, is_needed in wanted.items() if is_needed]
+
+    @cached_property
+    def log(self) -> Path:
+        if self.store.folder is None or self._is_temporary:
+            return Path(tempfile.mkdtemp(prefix="exposure-")) / "spark.log"
+        (self.store.folder / "logs").mkdir(parents=True, exist_ok=True)
+        return self.store.folder / "logs" / "spark.log"
+
+    @cached_property
+    def spark(self) -> "SparkSession":
+        from exposure.cluster import session
+
+        self._owns_spark = not self.is_submitted and not session.is_running()
+        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log)
+        say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
+        return spark
+
+    @cached_property
+    def frames(self) -> "Frames":
+        from exposure.cluster.frames import Frames
+
+        return Frames(self.spark, self.store)
+
+    def release_spark(self) -> None:
+        """Frees the memory of idle workers, which still hold their models, unless the session is not ours."""
+        if "spark" in vars(self) and self._owns_spark:
+            self.spark.stop()
+            del self.spark
+            vars(self).pop("frames", None)
+
+    def is_done(self, planned: Record) -> bool:
+        if done := self.records.is_done(planned):
+            say(f"{planned.stage}: up to date")
+        return done
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keeps a second run out of the store, and words the failures of Spark and of disks as one line."""
+        with self.store.locked():
+            try:
+                yield
+            except ExposureError:
+                raise
+            except Exception as error:
+                if _NO_SPACE.search(str(error)):
+                    raise ExposureError(
+                        f"the disk of the store {self.store.location} or of Spark's spark.local.dir is full; "
+                        "make room, and run the same command to resume"
+                    ) from error
+                if type(error).__name__ in _LOST_JVM and "spark" in vars(self):
+                    raise ExposureError(
+                        f"Spark's JVM has stopped, perhaps for lack of memory (see {self.log}); "
+                        "run the same command to resume"
+                    ) from error
+                if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j"):
+                    raise
+                from exposure.cluster.logs import explain
+
+                raise ExposureError(explain(error, self.log)) from error
+
+
+def existing_study(settings: Settings) -> Study:
+    study = Study(settings)
+    if not study.store.exists("stages"):
+        raise ExposureError(f"{study.store.location} holds no study; name one with store=")
+    return study

@@ -1,0 +1,36 @@
+import pytest
+
+from exposure.cli import load_settings
+from exposure.commands.audit import read_sheets
+from exposure.errors import ExposureError
+
+SETTINGS = load_settings(["report.min_n=2"])
+
+
+def sheet(file, marks, header="id,relation,stratum,population,mark"):
+    """Four rows from 900 rare facts, and four from 100 frequent ones."""
+    cells = ["seen in 1,900"] * 4 + ["seen in 2–5,100"] * 4
+    lines = [f"r{number},spouse,{cells[number]},{mark}" for number, mark in enumerate(marks.split(","))]
+    file.write_text("\n".join([header, *lines]))
+    return str(file)
+
+
+def test_strata_weigh_as_their_populations(tmp_path):
+    result = read_sheets(SETTINGS, [sheet(tmp_path / "a.csv", "yes,no,Y,N,1,TRUE,yes,")])
+    precision = result["relations"]["spouse"]["precision"]
+    assert precision["value"] == pytest.approx(0.9 * 0.5 + 0.1 * 1) and precision["n"] == 7
+    assert precision["low"] < 0.25 and precision["high"] > 0.8 and result["unmarked"] == 1
+
+
+def test_two_markers(tmp_path):
+    sheets = sheet(tmp_path / "a.csv", "y,y,n,n,y,y,n,n"), sheet(tmp_path / "b.csv", "y,y,n,y,y,y,n,y")
+    (pair,) = read_sheets(SETTINGS, sheets)["markers"]
+    assert (pair["agreement"]["value"], pair["kappa"]) == (0.75, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("marks", "message"), [("yes,perhaps", "line 3: mark is 'perhaps'"), (",", "no row is marked")]
+)
+def test_a_bad_sheet(tmp_path, marks, message):
+    with pytest.raises(ExposureError, match=message):
+        read_sheets(SETTINGS, [sheet(tmp_path / "a.csv", marks)])
