@@ -80,6 +80,7 @@ answer:
   samples: 10
   sample_temperature: 1.0
   runner: auto
+  again: false
 
 answers:
   path: null

@@ -79,6 +79,7 @@ class TaggerSettings(Section):
 
 
 class EngineSettings(Section):
+    label: Text | None = None
     revision: Text | None
     chat: bool | None
     commit_every: PositiveInt
@@ -188,6 +189,7 @@ class AnswerSettings(Section):
     samples: PositiveInt
     sample_temperature: PositiveFloat
     runner: Literal["auto", "local", "spark"]
+    again: bool = False
 
     @model_validator(mode="after")
     def _runs_can_differ(self) -> Self:

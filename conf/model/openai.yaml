@@ -1,6 +1,7 @@
 engine: openai
 name: null
 revision: null
+label: null
 chat: null
 base_url: http://127.0.0.1:8000/v1
 api_key_env: OPENAI_API_KEY

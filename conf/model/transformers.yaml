@@ -1,6 +1,7 @@
 engine: transformers
 name: HuggingFaceTB/SmolLM2-135M-Instruct
 revision: null
+label: null
 chat: null
 trust_remote_code: false
 dtype: float32

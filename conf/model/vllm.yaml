@@ -1,6 +1,7 @@
 engine: vllm
 name: Qwen/Qwen3-8B
 revision: null
+label: null
 chat: null
 trust_remote_code: false
 dtype: auto

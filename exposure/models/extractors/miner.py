@@ -19,7 +19,14 @@ from exposure.facts.resources import load
 from exposure.facts.statements import Unusable, statement
 from exposure.facts.types import Entity
 from exposure.items.aliases import Aliases, read_aliases
-from exposure.models.engines import engine_identity, open_engine, resolve_revision
+from exposure.models.descriptions import describe_files, describe_prompts, describe_word_lists, short_fingerprint
+from exposure.models.engines import (
+    describe_engine,
+    engine_identity,
+    open_engine,
+    released_engine_identity,
+    resolve_revision,
+)
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.extractors import votes
 from exposure.models.hub import revision_of
@@ -72,8 +79,8 @@ class Miner:
     def gate(self) -> Gate:
         return Gate(self.catalogue, "none" if not self.settings.gate else "cues" if self.asks_a_model else "patterns")
 
-    def identity(self) -> list[object]:
-        relations = [
+    def _relations(self) -> list[object]:
+        return [
             (
                 each.model_dump(include=_MINING),
                 each.triggers(self.asks_a_model),
@@ -81,15 +88,43 @@ class Miner:
             )
             for each in self.catalogue.mined()
         ]
-        terms = {kind: each.entries for kind, each in self.catalogue.terms.items()}
-        parts = [CODE_VERSIONS["mentions"], relations, terms]
+
+    def _terms(self) -> dict[str, object]:
+        return {kind: each.entries for kind, each in self.catalogue.terms.items()}
+
+    def described(self) -> dict[str, object]:
+        """Everything in the identity, under names that a user knows."""
+        described: dict[str, object] = {
+            "code version": CODE_VERSIONS["mentions"],
+            "relations": short_fingerprint([self._relations(), self._terms()]),
+            "extract.aliases": short_fingerprint(self.aliases.names),
+            "extract.extractors": sorted(set(self.settings.extractors)),
+            "extract.gate": self.settings.gate,
+            "tagger": self.tagger.engine,
+            "revision of tagger.name": self.revisions["tagger"],
+        }
+        own = self.tagger.model_dump(exclude={"engine", "batch_size"})
+        described |= {f"tagger.{name}": value for name, value in own.items()}
+        described |= describe_files("grammar.yaml") | describe_word_lists()
+        if "nli" in self.revisions:
+            described["extract.nli_model"] = self.settings.nli_model
+            described["revision of extract.nli_model"] = self.revisions["nli"]
+        if "llm" in self.revisions:
+            described |= describe_engine("extract.model", self.settings.model, self.revisions["llm"])
+            described |= describe_prompts("verify")
+        return described
+
+    def identity(self, released: bool = False) -> list[object]:
+        """All that affects what is mined. With `released`, in the form that version 0.1.0 stored."""
+        parts = [CODE_VERSIONS["mentions"], self._relations(), self._terms()]
         parts += [load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
         parts += [self.tagger.model_dump(exclude={"batch_size"})]
         if "nli" in self.revisions:
             parts += [self.settings.nli_model]
         if "llm" in self.revisions:
-            parts += [engine_identity(self.settings.model, self.revisions["llm"]), template("verify")]
+            of_engine = released_engine_identity if released else engine_identity
+            parts += [of_engine(self.settings.model, self.revisions["llm"]), template("verify")]
         return parts
 
     @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import exp, log
 from statistics import fmean
@@ -10,7 +10,14 @@ from typing import Any, Self
 
 from exposure.facts import gazetteer
 from exposure.facts.resources import load
-from exposure.models.engines import engine_identity, open_engine, resolve_revision
+from exposure.models.descriptions import describe_files, describe_prompts, describe_word_lists
+from exposure.models.engines import (
+    describe_engine,
+    engine_identity,
+    open_engine,
+    released_engine_identity,
+    resolve_revision,
+)
 from exposure.models.hub import revision_of
 from exposure.models.verifiers.claim import Claim, Verdict, Verifier
 from exposure.models.verifiers.cues import CueVerifier, rests_on_a_cue
@@ -44,7 +51,35 @@ class Panel:
             revisions["llm"] = resolve_revision(settings.model)
         return cls(settings, revisions, has_facts, has_questions)
 
-    def identity(self) -> list[object]:
+    def for_facts(self) -> Self:
+        """The panel for facts alone, whose identity stays the same when questions join the items."""
+        revisions = {name: each for name, each in self.revisions.items() if name in self.settings.verifiers}
+        return replace(self, revisions=revisions, has_facts=True, has_questions=False)
+
+    def for_questions(self) -> Self:
+        """The panel for questions alone, whose identity stays the same when facts join the items."""
+        revisions = {name: each for name, each in self.revisions.items() if name == self.settings.questions}
+        return replace(self, revisions=revisions, has_facts=False, has_questions=True)
+
+    def described(self) -> dict[str, object]:
+        """Everything in the identity, under names that a user knows."""
+        settings = self.settings
+        described: dict[str, object] = {"code version": CODE_VERSIONS["verdicts"]}
+        if self.has_questions:
+            described["verify.questions"] = settings.questions
+        if self.has_facts:
+            described |= {"verify.verifiers": sorted(set(settings.verifiers)), "verify.combine": settings.combine}
+            described |= describe_files("calibration.yaml", "grammar.yaml") | describe_word_lists()
+        for key, name in (("nli", settings.nli_model), ("reader", settings.reader_model)):
+            if key in self.revisions:
+                described |= {f"verify.{key}_model": name, f"revision of verify.{key}_model": self.revisions[key]}
+        if "llm" in self.revisions:
+            described |= describe_engine("verify.model", settings.model, self.revisions["llm"])
+            described |= describe_prompts("verify", "verify_question")
+        return described
+
+    def identity(self, released: bool = False) -> list[object]:
+        """All that affects a verdict. With `released`, in the form that version 0.1.0 stored."""
         settings = self.settings
         parts: list[object] = [CODE_VERSIONS["verdicts"], self.revisions, self.has_questions and settings.questions]
         if self.has_facts:
@@ -57,7 +92,7 @@ class Panel:
         ]
         if "llm" in self.revisions:
             parts += [
-                engine_identity(settings.model, self.revisions["llm"]),
+                (released_engine_identity if released else engine_identity)(settings.model, self.revisions["llm"]),
                 template("verify"),
                 template("verify_question"),
             ]
