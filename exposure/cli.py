@@ -2,10 +2,14 @@
 
 import difflib
 import io
+import operator
 import os
 import re
+import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir, nullcontext
+from functools import reduce
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
@@ -17,26 +21,26 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import ValidationError
 
-from exposure.credentials import is_secret_name, redacted
+from exposure.credentials import masked, redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
-from exposure.facts.resources import CONF
+from exposure.facts.resources import CONF, load
+from exposure.interrupts import Interrupts
 from exposure.models.hardware import visible_gpus
+from exposure.progress import say
 from exposure.settings import Settings
+from exposure.stages import PIPELINE
 
-HELP = """\
+_STAGE_LINES = "".join(
+    f"  {name:<9} {stage.work:<47} -> {', '.join(stage.tables)}\n" for name, stage in PIPELINE.items()
+)
+HELP = f"""\
 Exposure counts how often a corpus states each fact, asks a language model about those facts,
 and reports its accuracy by how often each was seen.
 
 usage: exposure COMMAND [key=value ...]
 
 Stages, in order. Each keeps its work in the store, and never repeats it:
-  extract   mine facts from the corpus                      -> mentions, facts
-  count     find each fact's names, or question's answer    -> items, counts, candidates
-  verify    decide which passages state the fact            -> evidence, support
-  ask       write questions, with or without passages       -> questions
-  answer    put the questions to a model                    -> answers
-  score     mark the answers                                -> scores
-  report    accuracy by exposure                            -> report/index.html
+{_STAGE_LINES}\
   run       all of the above; with items.path, all but extract
 
 Other commands:
@@ -51,7 +55,9 @@ Other commands:
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   doctor                  check Java, jars, models, GPUs, the corpus and write access
   fetch                   download the jars and models of a run, for a cluster with no internet
-  status                  which stages are done, stale or unfinished, and what failed
+  resume                  go on with the last command, with the keys that it had
+  status                  which stages are done, what failed, and what is set aside
+  forget [NAME...]        delete the work that was set aside when settings changed
   compact                 join small files, and delete those of old table versions
   config                  print every key with its value
 
@@ -70,12 +76,13 @@ Examples:
   spark-submit --master 'local[4]' jobs/count.py corpus.path=fineweb-edu/
 """
 
-_STAGES = ("extract", "count", "verify", "ask", "answer", "score", "report", "run", "trace")
+_STAGES = (*PIPELINE, "run", "trace")
 _OPERANDS = {
     "evidence": "SUBJECT",
     "validate": "support|relations|judge FILE",
     "export": "nanoknow",
     "audit": "[facts|evidence|SHEET...]",
+    "forget": "[NAME...]",
 }
 _PLAIN_COMMANDS = {
     "plan": "commands.plan.plan",
@@ -91,29 +98,60 @@ _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key 
 _FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in _ENGINES))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
-# Unset by default, and text when set. Any other key's type shows in its default.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|revision|master|corpus|aliases|edits)")
+# These keys take text, which their default of null does not show.
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits)")
 
 
 def load_settings(overrides: Sequence[str] = ()) -> Settings:
-    """The defaults for this machine, changed by `key=value` overrides."""
+    """The defaults for this machine, changed by the choices that the store was made with, and then by `overrides`."""
     given = dict(map(_split, overrides))
-    defaults = dict.fromkeys(_ENGINES, "vllm") | _WITH_A_GPU if visible_gpus() else {}
-    given = defaults | given
-    if given.get("score.model") == "vllm":
-        given.setdefault("score.model.name", _JUDGE)
-    groups = [_choose_group(key, given.pop(key)) for key in _GROUPS if key in given]
+    return _settings(given, _kept_choices(given))
+
+
+def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
+    """`given` holds text as it was typed. `kept` holds stored values, by the key of a setting or of a whole group."""
+    engines = {key: kept[key]["engine"] for key in _GROUPS if "engine" in kept.get(key, ())}
+    on_this_machine = dict.fromkeys(_ENGINES, "vllm") | _WITH_A_GPU if visible_gpus() else {}
+    typed = {key: value for key, value in on_this_machine.items() if key in _GROUPS or key not in kept}
+    typed |= engines | dict(given)
+    if typed.get("score.model") == "vllm" and "name" not in kept.get("score.model", ()):
+        typed.setdefault("score.model.name", _JUDGE)
+    groups = [_choose_group(key, typed.pop(key)) for key in _GROUPS if key in typed]
     try:
         with initialize_config_module("exposure.conf", version_base=None):
-            known = dict(_leaves(_plain(compose("config", groups))))
-            changes = [_override(key, value, known) for key, value in given.items()]
-            return Settings.model_validate(_plain(compose("config", groups + changes)))
+            values = _plain(compose("config", groups))
+            known = dict(_leaves(values))
+            changed = _plain(compose("config", groups + [_override(*each, known) for each in typed.items()]))
+        for key, value in kept.items():
+            _merge(values, key.split("."), value)
+        for path in (key.split(".") for key in typed):
+            _merge(values, path, reduce(operator.getitem, path, changed))
+        return Settings.model_validate(values)
     except (HydraException, OmegaConfBaseException) as error:
         raise ExposureError(f"a setting cannot be understood: {first_line(error)}") from error
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(str(part) for part in problem["loc"] if part not in _options("model"))
         raise ExposureError(f"{key}: {problem['msg'].removeprefix('Value error, ')}") from None
+
+
+def _store_named(given: Mapping[str, str]) -> str:
+    return _settings({"store": given["store"]}, {}).store if "store" in given else load("config.yaml")["store"]
+
+
+def _kept_choices(given: Mapping[str, str]) -> dict[str, Any]:
+    location = _store_named(given)
+    # Importing Delta takes a moment, and a store that does not exist yet has no choices.
+    if "://" not in location and not os.path.isdir(os.path.expanduser(location)):
+        return {}
+    from exposure.store.tables import Store
+    from exposure.study.choices import kept_choices
+
+    try:
+        store = Store(location)
+    except ExposureError:
+        return {}  # a command that uses the store gives this error itself
+    return kept_choices(store, given)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -126,10 +164,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(version("exposure"))
     else:
         try:
-            _run(arguments[0], arguments[1:])
-        except KeyboardInterrupt:
-            print("Stopped. Run the same command to resume.", file=sys.stderr)
-            sys.exit(130)
+            with Interrupts() as interrupts:
+                _run(arguments[0], arguments[1:], interrupts)
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
@@ -139,15 +175,42 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.exit(f"error: {redacted(first_line(error))}")
 
 
-def _run(command: str, arguments: Sequence[str]) -> None:
-    if command not in (commands := (*_STAGES, *_OPERANDS, "demo", "config", "import-tagger", *_PLAIN_COMMANDS)):
+def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
+    def on_start() -> None:
+        _call("commands.resume.note_store", settings.store)
+        interrupts.advice = f"Finished work is kept. To go on: exposure resume {shlex.quote(f'store={settings.store}')}"
+
+    _call("stages.pipeline.run_stage", stage, settings, on_start)
+
+
+def _resume(given: Mapping[str, str], interrupts: Interrupts) -> None:
+    from exposure.commands.resume import command_to_resume, last_store
+    from exposure.store.tables import Store
+
+    store = Store(_store_named(given) if "store" in given else last_store() or _store_named(given))
+    command = command_to_resume(store)
+    if missing := [key for key in command.withheld if not any(f"{key}.".startswith(f"{each}.") for each in given)]:
+        raise ExposureError(f"{missing[0]} may be secret and was not stored; give it again after `exposure resume`")
+    kept = dict(_by_key(command.settings))
+    kept = {key: value for key, value in kept.items() if key not in given} | {"store": store.location}
+    settings = _settings({key: value for key, value in given.items() if key != "store"}, kept)
+    say(f"resume: going on with `exposure {command.stage}` in {store.location}")
+    with chdir(command.folder) if os.path.isdir(command.folder) else nullcontext():
+        _run_stage(command.stage, settings, interrupts)
+
+
+def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None:
+    commands = (*_STAGES, *_OPERANDS, "demo", "resume", "config", "import-tagger", *_PLAIN_COMMANDS)
+    if command not in commands:
         raise ExposureError(f"there is no command {command!r}{_suggestion(command, commands)}; see `exposure --help`")
     operands = [each for each in arguments if command in _OPERANDS and not _OVERRIDE.fullmatch(each)]
     overrides = [each for each in arguments if each not in operands]
+    if command == "resume":
+        return _resume(dict(map(_split, overrides)), interrupts)
     settings = load_settings([*_demo_defaults(), *overrides] if command == "demo" else overrides)
     match [command, *operands]:
         case ["config"]:
-            print(redacted(yaml.safe_dump(_masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
+            print(redacted(yaml.safe_dump(masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
         case ["evidence", _, *_]:
             _call("commands.evidence.show_evidence", settings, " ".join(operands))
         case ["validate", "support" | "relations" | "judge" as kind, path]:
@@ -156,6 +219,8 @@ def _run(command: str, arguments: Sequence[str]) -> None:
             _call("commands.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
             _call("commands.audit.read_sheets", settings, operands)
+        case ["forget", *_]:
+            _call("commands.set_aside.forget", settings, operands)
         case ["export", "nanoknow"]:
             _call("commands.export.export_nanoknow", settings)
         case _ if command in _PLAIN_COMMANDS:
@@ -165,11 +230,11 @@ def _run(command: str, arguments: Sequence[str]) -> None:
         case _ if command in _OPERANDS:
             raise ExposureError(f"usage: exposure {command} {_OPERANDS[command]} [key=value ...]")
         case _:
-            _call("stages.pipeline.run_stage", "run" if command == "demo" else command, settings)
+            _run_stage("run" if command == "demo" else command, settings, interrupts)
 
 
 def _call(function: str, *arguments: object) -> object:
-    """Imports wait until here, so that help and wrong keys are quick."""
+    """Imports a command only when it runs, so that `--help` and errors about keys come quickly."""
     module, _, name = function.rpartition(".")
     return getattr(import_module(f"exposure.{module}"), name)(*arguments)
 
@@ -228,15 +293,22 @@ def _leaves(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + name, value
 
 
-def _masked(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    return {
-        name: _masked(value, f"{name}.")
-        if isinstance(value, dict)
-        else "***"
-        if is_secret_name(prefix + name)
-        else value
-        for name, value in config.items()
-    }
+def _by_key(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Like `_leaves`, but groups and Spark's settings stay whole."""
+    for name, value in config.items():
+        if isinstance(value, dict) and prefix + name not in (*_GROUPS, "spark.conf"):
+            yield from _by_key(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _merge(config: dict[str, Any], path: Sequence[str], value: Any) -> None:
+    section = reduce(lambda section, name: section.setdefault(name, {}), path[:-1], config)
+    if isinstance(value, dict) and isinstance(section.get(path[-1]), dict):
+        for name, each in value.items():
+            _merge(section[path[-1]], [name], each)
+    else:
+        section[path[-1]] = value
 
 
 def _suggestion(word: str, options: Sequence[str]) -> str:

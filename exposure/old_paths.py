@@ -28,7 +28,7 @@ MOVED = {
     "stages.study": ["study.study"],
     "stages.support": ["stages.verify.support"],
     "stages.upkeep": ["commands.status", "commands.compact"],
-    "stages.verdicts": ["stages.verify.verdicts"],
+    "stages.verdicts": ["stages.verify.verdicts", "stages.verify.judges"],
     "store.ledger": ["study.scans"],
     "store.records": ["study.records"],
     "validation": [],

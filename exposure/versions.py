@@ -17,3 +17,11 @@ CODE_VERSIONS = {
     "scores": 1,
     "report": 1,
 }
+
+# The numbers that version 0.1.0 stands for. They never change.
+FIRST_VERSIONS = dict.fromkeys(CODE_VERSIONS, 1) | {"mentions": 2, "verdicts": 2}
+
+
+def raised_versions(*tables: str) -> list[tuple[str, int]]:
+    """What these versions add to an identity. A first version adds nothing, so that work stored by 0.1.0 fits."""
+    return [(table, CODE_VERSIONS[table]) for table in tables if CODE_VERSIONS[table] != FIRST_VERSIONS[table]]

@@ -1,10 +1,12 @@
 """Starting Spark with Delta, on our own or inside the JVM that spark-submit started."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any
 
 from pyspark import SparkConf, SparkContext
@@ -68,8 +70,12 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
         os.environ["PYSPARK_PYTHON"] = sys.executable
     else:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    on_interrupt = signal.getsignal(signal.SIGINT)
     with output_to(log):
         spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    # PySpark's own handler calls into the JVM, which the same Ctrl-C has stopped, and so fails with another error.
+    if current_thread() is main_thread():
+        signal.signal(signal.SIGINT, on_interrupt)
     hush_lost_connections(spark.sparkContext)
     return spark
 

@@ -14,5 +14,5 @@ def compact(settings: Settings) -> None:
             table = study.store.open(name)
             before = len(table.file_uris())
             table.optimize.compact()
-            removed = table.vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
-            say(f"compact: {name} has {len(table.file_uris()):,} files, from {before:,}; {len(removed):,} were deleted")
+            removed = study.store.vacuum(name)
+            say(f"compact: {name} has {len(table.file_uris()):,} files, from {before:,}; {removed:,} were deleted")

@@ -7,7 +7,8 @@ from exposure.items.nanoknow import files_of
 from exposure.progress import say
 from exposure.quiz.questions import write_question
 from exposure.settings import Settings
-from exposure.stages.verify import current_support
+from exposure.stages.verify import chosen_shard_set
+from exposure.study.exposures import support_by_item
 from exposure.study.items import read_sorted
 from exposure.study.study import Study
 
@@ -15,9 +16,10 @@ from exposure.study.study import Study
 def export_nanoknow(settings: Settings) -> str:
     study = Study(settings)
     with study.exclusive():
-        support = current_support(study)
+        chosen = chosen_shard_set(study)
+    support = support_by_item(chosen.measures())
     documents = defaultdict(list)
-    for row in study.store.read("evidence", ["item_id", "doc_id", "rank"], "supported").sort_by("rank").to_pylist():
+    for row in chosen.evidence(["item_id", "doc_id", "rank"], "supported").sort_by("rank").to_pylist():
         documents[row["item_id"]].append(row["doc_id"])
     items = sorted(read_sorted(study).to_pylist(), key=lambda item: (len(item["item_id"]), item["item_id"]))
     # An item whose support is unknown belongs in neither list.

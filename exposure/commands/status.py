@@ -1,8 +1,9 @@
-"""status and compact: looking after a store, with no JVM."""
+"""status: which stages are done, what failed, and what is set aside. It needs no JVM."""
 
 from collections import Counter
 from typing import Any
 
+from exposure.commands.set_aside import entries, readable_size
 from exposure.report.terminal import print_table
 from exposure.settings import Settings
 from exposure.stages.score import answers_fingerprint
@@ -20,7 +21,7 @@ _FIRST_TABLES = {
 
 
 def show_status(settings: Settings) -> list[dict[str, Any]]:
-    """By what the store records. A change to the corpus or the settings shows when a stage runs."""
+    """Goes by the store's records alone. A change to the corpus or the settings shows only when a stage runs."""
     study = existing_study(settings)
     store, current = study.store, study.records.current()
     recorded = set(store.read("stages", ["stage"])["stage"].to_pylist())
@@ -35,8 +36,15 @@ def show_status(settings: Settings) -> list[dict[str, Any]]:
     for stage, table in _FIRST_TABLES.items():
         unrecorded = "unfinished" if store.exists(table) else "not started"
         state = "done" if stage in current else "stale" if stage in recorded else unrecorded
+        if state == "done" and current[stage].is_from_older_code:
+            state = "done by older code"
         failed = Counter(failures[stage].to_pylist() if stage in failures else ())
         reasons = ", ".join(f"{count:,} {reason[:40]}" for reason, count in failed.most_common(3))
         rows.append({"stage": stage, "state": state, "shards_done": shards.get(stage, ""), "failed": reasons})
     print_table(store.location, rows)
+    if set_aside := entries(store):
+        total = readable_size(sum(entry.size for entry in set_aside))
+        print(f"Set aside ({total}). It comes back when its settings do, and only `exposure forget [NAME]` deletes it:")
+        for entry in set_aside:
+            print(f"  {entry.name}: {entry.holds}, {readable_size(entry.size)}; {entry.reason}")
     return rows

@@ -6,11 +6,13 @@ from typing import Any
 
 from exposure.facts.resources import load
 from exposure.identity import fingerprint, key
-from exposure.models.engines import engine_identity
+from exposure.models.descriptions import describe_prompts
+from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
 from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
 from exposure.quiz.conditions import shortened
 from exposure.quiz.prompts import Prompt, joined, make_prompt
 from exposure.settings import AnswerSettings, ModelSettings
+from exposure.versions import CODE_VERSIONS, raised_versions
 
 Row = dict[str, Any]
 FEW_SHOT, CHAIN_OF_THOUGHT = "few_shot", "chain_of_thought"
@@ -32,11 +34,14 @@ class Examiner:
     seed: int
 
     @property
-    def engine_unit(self) -> str:
-        return fingerprint(engine_identity(self.model, self.revision))
+    def label(self) -> str:
+        return str(self.model.label or self.model.name)
 
-    def unit(self, protocol: str) -> str:
-        """Starts with the engine's unit, and goes on with the settings that this protocol's answers depend on."""
+    def unit(self, protocol: str, released: bool = False) -> str:
+        """The identity of the model and settings behind this protocol's answers.
+
+        With `released`, it is in the form that version 0.1.0 stored.
+        """
         settings, prompts = self.settings, load("prompts.yaml")
         confidences = sorted(set(settings.confidences) - {"logprob"})
         parts = [settings.max_tokens, settings.temperature, confidences, [prompts[name] for name in _PROMPTS]]
@@ -49,12 +54,35 @@ class Examiner:
             "self_consistency" in confidences
             and [settings.samples, settings.sample_temperature, settings.top_p, self.seed]
         ]
-        return f"{self.engine_unit}-{fingerprint(parts)}"
+        engine = (released_engine_identity if released else engine_identity)(self.model, self.revision)
+        return f"{fingerprint(engine)}-{fingerprint(parts, *raised_versions('answers'))}"
+
+    def described(self, protocol: str) -> dict[str, object]:
+        """What `unit` is made of, under names that a user knows."""
+        settings = self.settings
+        resamples = "self_consistency" in settings.confidences
+        matters = {
+            "max_tokens": True,
+            "temperature": True,
+            "confidences": True,
+            "shots": protocol == FEW_SHOT,
+            "reasoning_tokens": protocol == CHAIN_OF_THOUGHT,
+            "top_p": settings.temperature or resamples,
+            "samples": resamples,
+            "sample_temperature": resamples,
+        }
+        described = {f"answer.{name}": getattr(settings, name) for name, does in matters.items() if does}
+        described |= {"seed": self.seed} if matters["shots"] or matters["top_p"] else {}
+        described |= describe_engine("model", self.model, self.revision) | describe_prompts(*_PROMPTS)
+        return described | {"code version": CODE_VERSIONS["answers"]}
 
     def examine(self, engine: Engine, tasks: Sequence[Row]) -> list[Row]:
-        shared = {"model": self.model.name, "engine": self.model.engine, "revision": self.revision}
+        shared = {"model": self.label, "engine": self.model.engine, "revision": self.revision}
         units = {protocol: self.unit(protocol) for protocol in {task["protocol"] for task in tasks}}
-        rows = [task | shared | {"unit": units[task["protocol"]], "shortened": False} for task in tasks]
+        rows = [
+            task | shared | {"unit": answer_identity(units[task["protocol"]], task), "shortened": False}
+            for task in tasks
+        ]
         waiting = rows
         while waiting:
             for row, (completion, reasoning) in zip(
@@ -112,6 +140,11 @@ class Examiner:
             prompts = [prompt_of("p_true", row, answer=row["text"]) for row in rows]
             for row, choice in zip(rows, engine.choose(prompts, "True", "False"), strict=True):
                 _note(row, [choice], p_true=choice.share)
+
+
+def answer_identity(unit: str, task: Row) -> str:
+    """Few-shot examples come from the other items, so they can change while the question and the settings stay."""
+    return f"{unit}-{fingerprint(task['examples'])}" if task["protocol"] == FEW_SHOT else unit
 
 
 def prompt_of(name: str, task: Row, **fields: str) -> Prompt:

@@ -1,1 +1,20 @@
-"""One module per stage: read tables, call the domain, write tables."""
+"""The stages of the pipeline. Each is a module with a function `run(study)`, and reads only earlier stages' tables."""
+
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    work: str
+    tables: tuple[str, ...]
+    """What the stage writes for users to read. The stages also keep working tables; see docs/tables.md."""
+
+
+PIPELINE = {
+    "extract": Stage("mine facts from the corpus", ("mentions", "facts")),
+    "count": Stage("find each fact's names, or question's answer", ("items", "counts", "candidates")),
+    "verify": Stage("decide which passages state the fact", ("evidence", "support")),
+    "ask": Stage("write questions, with or without passages", ("questions",)),
+    "answer": Stage("put the questions to a model", ("answers",)),
+    "score": Stage("mark the answers", ("scores",)),
+    "report": Stage("accuracy by exposure", ("report/index.html",)),
+}

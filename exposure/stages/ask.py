@@ -28,6 +28,8 @@ def run(study: Study) -> None:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
         raise ExposureError(f"there is nothing to ask: {reasons}")
     record = Record.plan("ask", [current_items(study)], fingerprint(questions))
+    # A new `verify` makes the record stale. It is no part of the fingerprint, so equal questions keep their scores.
+    record.inputs["verify"] = study.records.require("verify").fingerprint
     with study.records.writing(record) as details:
         rows = [question | {"stratum": study.strata.of(exposure_of(question, support))} for question in questions]
         study.store.replace("questions", rows)
@@ -39,11 +41,14 @@ def run(study: Study) -> None:
 
 
 def write_questions(study: Study, items: Sequence[Row], may_consult: bool = True) -> tuple[list[Row], Counter[str]]:
-    """From whatever the store has so far, with the number left out for each reason."""
+    """Writes the questions that the store's tables allow so far, and counts those left out by reason."""
     settings, dropped = study.settings.ask, Counter[str]()
     verified = study.records.current().get("verify")
     writer = QuestionWriter(
-        items, study.catalogue, _rivals(study), verified.details.get("absent_names", []) if verified else []
+        items,
+        study.catalogue,
+        _rivals(study) if verified else {},
+        verified.details.get("absent_names", []) if verified else [],
     )
     plain = []
     for item in items:
@@ -78,7 +83,7 @@ def _rivals(study: Study) -> dict[str, list[str]]:
 
 
 def _paraphrased(study: Study, questions: list[Row], items: dict[str, Row]) -> list[Row]:
-    """A rewriting that loses the subject or gives an answer away is refused, and the catalogue's stays."""
+    """Lets a model reword the questions. One that loses the subject or gives an answer away is not used."""
     model = study.settings.ask.model
     chosen = [question for question in questions if question["kind"] in ("simple", "complex")]
     prompts = [

@@ -6,6 +6,7 @@ from typing import Any
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, fingerprint_of_rows
 from exposure.items.files import read_answers
+from exposure.models.engines import engine_identity, resolve_revision
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
@@ -13,6 +14,7 @@ from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
 from exposure.store.tables import one_of
 from exposure.study.items import current_items, read_sorted
+from exposure.study.questions import require_questions, usable_records
 from exposure.study.records import Record
 from exposure.study.reply_cache import consult
 from exposure.study.study import Study
@@ -37,9 +39,11 @@ def run(study: Study) -> None:
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
     judge = study.settings.score
+    judged_by = []
     if judge.judge == "llm":
         _judge_by_model(study, scores, questions)
-    with study.records.writing(Record.plan("score", [items])) as details:
+        judged_by = [engine_identity(judge.model, resolve_revision(judge.model))]
+    with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
         details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
         study.store.replace("scores", scores)
         stale = len(answers) - len(scores)
@@ -51,7 +55,7 @@ def run(study: Study) -> None:
 
 def answers_fingerprint(study: Study) -> str:
     """Changes when the stored answers or their questions do, so that the report can tell stale scores."""
-    asked = study.records.current().get("ask")
+    asked = usable_records(study).get("ask")
     answers = study.store.read("answers", [*ANSWER_KEY, "unit", "error"])
     in_order = answers.sort_by([(name, "ascending") for name in ANSWER_KEY])
     return fingerprint(asked and asked.fingerprint, fingerprint_of_rows(in_order))
@@ -61,6 +65,8 @@ def require_scores(study: Study) -> Record:
     current_items(study)
     scored = study.records.require("score")
     if scored.details["answers"] != answers_fingerprint(study):
+        if "ask" in study.records.stored():
+            require_questions(study)
         raise ExposureError("the answers have changed since they were scored; run `exposure score` first")
     return scored
 
@@ -71,7 +77,7 @@ def _score(answer: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
 
 
 def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[str, dict[str, Any]]) -> None:
-    """Empty answers, abstentions and adversarial questions are settled by rule. A reply of neither word is a null."""
+    """Rules settle empty answers, abstentions and adversarial questions. A reply that is not yes or no gives null."""
     rows = [
         row
         for row in scores
@@ -94,15 +100,15 @@ def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[
 
 
 def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:
-    """Those of `ask`, and those that answers made elsewhere stand for."""
-    asked = study.store.read("questions").to_pylist() if "ask" in study.records.current() else []
+    """The questions of `ask`, and a question for each item if there are answers that were made elsewhere."""
+    asked = study.store.read("questions").to_pylist() if "ask" in usable_records(study) else []
     has_imports = len(study.store.read("answers", ["model"], one_of("engine", [IMPORTED])))
     implied = _implied_questions(study).values() if has_imports else ()
     return {question["question_id"]: question for question in (*implied, *asked)}
 
 
 def _implied_questions(study: Study) -> dict[str, dict[str, Any]]:
-    """By item id. Whoever made the answers chose what to ask, so no item is passed over here."""
+    """A question for every item, by item id. None is left out, since whoever made the answers chose what to ask."""
     return {
         item["item_id"]: write_question(item, study.catalogue) or question_row(item, "given", item["question"])
         for item in read_sorted(study).to_pylist()

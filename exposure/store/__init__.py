@@ -1,1 +1,1 @@
-"""Delta tables, their schemas, and the records that make work resumable."""
+"""A study's Delta tables, their schemas, and the lock that keeps a second run out."""

@@ -21,6 +21,8 @@ _PASSAGE = (
     ("context", _TEXT),
 )
 
+_VERDICT = (("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT))
+
 SCHEMAS: dict[str, pa.Schema] = {
     "mentions": _columns(
         ("fact_id doc_id", _TEXT),
@@ -71,7 +73,8 @@ SCHEMAS: dict[str, pa.Schema] = {
     ),
     "replies": _columns(("unit prompt_id text error", _TEXT), ("token_logprobs", _REALS)),
     "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
-    "evidence": _columns(*_PASSAGE, ("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT)),
+    "evidence": _columns(*_PASSAGE, *_VERDICT),
+    "shard_evidence": _columns(("shard_set", _TEXT), *_PASSAGE, *_VERDICT),
     "support": _columns(
         ("item_id", _TEXT),
         ("lexical_so lexical_sro", _INT),
@@ -108,11 +111,14 @@ SCHEMAS: dict[str, pa.Schema] = {
     ),
     "units": _columns(("stage shard unit tally item_set", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
+    "identities": _columns(("role identity settings", _TEXT), ("in_use", _FLAG)),
+    "set_aside": _columns(("name stage reason created details", _TEXT)),
+    "choices": _columns(("key value", _TEXT)),
 }
 
 
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    """With the schema's columns alone. Those that it lacks are null."""
+    """Gives the table exactly the schema's columns. A column that the table lacks is filled with nulls."""
     known = set(table.column_names)
     columns = [table[field.name] if field.name in known else pa.nulls(len(table), field.type) for field in schema]
     return pa.table(columns, names=schema.names).cast(schema)

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 import fsspec
 import pyarrow as pa
-from deltalake import DeltaTable, write_deltalake
+from deltalake import DeltaTable, WriterProperties, write_deltalake
 from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
@@ -19,6 +19,9 @@ from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
 
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
 _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
+
+# Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
+_COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
 
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
@@ -64,6 +67,12 @@ class Store:
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"
+
+    def inside(self, folder: str) -> "Store":
+        """A store in a subfolder of this one, which this one's lock protects."""
+        store = Store(self.path(folder))
+        store._lease = self._lease
+        return store
 
     def exists(self, name: str) -> bool:
         # Asking delta-rs about a local path would create the folder.
@@ -112,6 +121,20 @@ class Store:
         """In one commit, puts `rows` in place of the whole table or of the rows that match `where`."""
         self._write(name, rows, "overwrite", where)
 
+    def copy_to(self, target: "Store", name: str, where: str) -> None:
+        """Appends the matching rows to the same table of another store, without holding them all in memory."""
+        if self.exists(name):
+            rows = pa.RecordBatchReader.from_stream(self.open(name).scan(SCHEMAS[name].names, where))
+            write_deltalake(target.open(name), rows.cast(SCHEMAS[name]), mode="append", writer_properties=_COPY_FORMAT)
+
+    def vacuum(self, name: str) -> int:
+        """Deletes the files that the table's current version does not use, and returns their number."""
+        return len(self.open(name).vacuum(0, dry_run=False, enforce_retention_duration=False, full=True))
+
+    def size(self, name: str) -> int:
+        """The bytes of the files in the table's current version."""
+        return sum(self.open(name).get_add_actions()["size_bytes"].to_pylist()) if self.exists(name) else 0
+
     def delete(self, name: str, where: str | None = None) -> None:
         self.open(name).delete(where)
 
@@ -135,6 +158,13 @@ class Store:
             filesystem, path = fsspec.core.url_to_fs(self.path(pattern))
             if found := filesystem.glob(path):
                 filesystem.rm(found)
+
+    def remove_folder(self, name: str) -> None:
+        filesystem, path = fsspec.core.url_to_fs(self.path(name))
+        # delta-rs writes behind fsspec's back, so a listing that fsspec remembers may be out of date.
+        filesystem.invalidate_cache()
+        if filesystem.exists(path):
+            filesystem.rm(path, recursive=True)
 
     def _write(self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None) -> None:
         schema = SCHEMAS[name]

@@ -24,14 +24,14 @@ def support_by_item(measures: pa.Table) -> Support:
 
 
 def shards_of_models(study: Study) -> dict[str, list[str] | None]:
-    """In the order in which they first answered. None for a model that was given no shards of its own."""
+    """Each model's own shards, or None if it was given none. Models come in the order in which they first answered."""
     return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
 
 
 def restate_support(study: Study, support: Support, model: str | None = None) -> None:
-    """Questions and answers carry a copy of their exposure, which must follow the original.
+    """Updates the copies of each item's support and stratum that questions and answers carry.
 
-    With `model`, only its answers change. Without, those of models that have their own shards stay.
+    With `model`, only that model's answers change. Otherwise all do, except those of models with their own shards.
     """
     questions = study.store.read("questions", ["question_id", "item_id", "second_item_id", "kind"])
     if not len(questions):

@@ -1,4 +1,4 @@
-"""count and verify for questions whose support NanoKnow's qrels give. Neither needs a corpus or a JVM."""
+"""Counts and support that come from NanoKnow's qrels, its lists of supporting documents. No corpus or JVM is needed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,8 +13,10 @@ from exposure.items.nanoknow import Folder, find_folder, shard_names
 from exposure.matching.passages import locate, window
 from exposure.progress import progress, say
 from exposure.settings import ItemSettings
+from exposure.store.tables import one_of
 from exposure.study.items import current_items
 from exposure.study.records import Record
+from exposure.study.scans import COUNT_TABLES, Scans
 from exposure.study.study import Study
 
 QRELS = "qrels"
@@ -32,10 +34,10 @@ def is_counted_in_a_corpus(study: Study) -> bool:
 
 
 def import_qrels(study: Study) -> bool:
-    """Stands in for `count`, if `items.path` has qrels. Tells whether it has."""
+    """Takes the counts from the qrels of `items.path`, in place of a scan. Returns False if it has no qrels."""
     if (folder := qrels_of(study.settings.items)) is None:
         return False
-    qrels = folder.judgments()
+    qrels, path = folder.judgments(), study.settings.items.path
     record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
     if is_counted_in_a_corpus(study):
         raise ExposureError(
@@ -44,9 +46,8 @@ def import_qrels(study: Study) -> bool:
         )
     if not study.records.is_done(record):
         with study.records.writing(record) as details:
-            for table in ("units", "shard_candidates", "candidates", "hits", "rivals"):
-                if study.store.exists(table):
-                    study.store.delete(table, "stage = 'count'" if table == "units" else None)
+            Scans(study.store, "count", COUNT_TABLES, {}).set_all_aside(f"items.path is now {path}, which has qrels")
+            study.store.delete("candidates")
             study.store.replace(QRELS, [qrel._asdict() for qrel in qrels])
             counts = Counter((qrel.item_id, qrel.shard) for qrel in qrels)
             rows = [{"item_id": item_id, "shard": shard, "lexical_so": n} for (item_id, shard), n in counts.items()]
@@ -58,23 +59,30 @@ def import_qrels(study: Study) -> bool:
 
 
 def fill_support(study: Study, shards: Sequence[str]) -> None:
-    qrels = (
-        study.store.read(QRELS)
-        .sort_by([("shard", "ascending"), ("row", "ascending"), ("doc_id", "ascending")])
-        .to_pylist()
-    )
+    chosen = in_shards(study, shards)
+    if study.settings.corpus.path is not None and _fetch(study, chosen):
+        others = study.store.read(QRELS, where=f"NOT ({one_of('shard', shards)})").to_pylist()
+        study.store.replace(QRELS, [*chosen, *(row for row in others if row["shard"] is not None)])
+    study.store.replace("evidence", evidence_of(chosen))
+    study.store.replace("support", support_in(study, shards))
+
+
+def in_shards(study: Study, shards: Sequence[str]) -> list[Row]:
+    """The qrels of these shards, in corpus order."""
+    qrels = study.store.read(QRELS).sort_by([(name, "ascending") for name in ("shard", "row", "doc_id")]).to_pylist()
     if study.settings.corpus.is_narrowed and any(row["shard"] is None for row in qrels):
         raise ExposureError("shards cannot be chosen: the qrels have document ids that name no shard")
     chosen = {*shards, None}
-    evidence = [row for row in qrels if row["shard"] in chosen]
+    return [row for row in qrels if row["shard"] in chosen]
+
+
+def evidence_of(qrels: Sequence[Row]) -> list[Row]:
     seen: Counter[str] = Counter()
-    for row in evidence:
+    evidence = []
+    for row in qrels:
         seen[row["item_id"]] += 1
-        row["rank"] = seen[row["item_id"]]
-    if study.settings.corpus.path is not None and _fetch(study, evidence):
-        study.store.replace(QRELS, qrels)
-    study.store.replace("evidence", [row | {"score": 1.0, "supported": True} for row in evidence])
-    study.store.replace("support", support_in(study, shards))
+        evidence.append(row | {"rank": seen[row["item_id"]], "score": 1.0, "supported": True})
+    return evidence
 
 
 def support_in(study: Study, shards: Sequence[str]) -> list[Row]:

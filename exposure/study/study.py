@@ -1,4 +1,4 @@
-"""What every stage works with."""
+"""The object that every stage works with: the settings, the store and, on demand, Spark."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from exposure.facts.catalogue import Catalogue
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.tables import Store
+from exposure.study.identities import Identities
 from exposure.study.records import Record, Records
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Study:
         self.settings = settings
         self.store = Store(settings.store)
         self.records = Records(self.store)
+        self.identities = Identities(self.store)
         self.strata = Strata(settings.strata)
         self.is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         self.is_whole_run = False
@@ -88,7 +90,7 @@ class Study:
         return Frames(self.spark, self.store)
 
     def release_spark(self) -> None:
-        """Frees the memory of idle workers, which still hold their models, unless the session is not ours."""
+        """Stops Spark if we started it, since its idle workers still hold their models in memory."""
         if "spark" in vars(self) and self._owns_spark:
             self.spark.stop()
             del self.spark
@@ -101,7 +103,7 @@ class Study:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """Keeps a second run out of the store, and words the failures of Spark and of disks as one line."""
+        """Keeps a second run out of the store, and turns a failure of Spark or of a disk into a one-line error."""
         with self.store.locked():
             try:
                 yield
@@ -127,6 +129,6 @@ class Study:
 
 def existing_study(settings: Settings) -> Study:
     study = Study(settings)
-    if not study.store.exists("stages"):
+    if not study.store.exists("stages") and not study.store.exists("choices"):
         raise ExposureError(f"{study.store.location} holds no study; name one with store=")
     return study

@@ -1,4 +1,4 @@
-"""count: corpus, items -> counts, candidates."""
+"""count: finds the items in the corpus, and writes their `counts` and a sample of passages, the `candidates`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +16,7 @@ from exposure.corpus.shards import choose
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.matching.projection import Bars
+from exposure.models.descriptions import describe_files
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.count.item_scans import ItemScans, identity_of
@@ -25,7 +26,8 @@ from exposure.study import candidates
 from exposure.study.items import read_sorted
 from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
-from exposure.study.scans import Scans, total_tally
+from exposure.study.scan_changes import ScanChanges
+from exposure.study.scans import COUNT_TABLES, Scans, total_tally
 from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS
 
@@ -42,43 +44,47 @@ def run(study: Study) -> None:
     digests = digests_of(study, items)
     counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
     method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), settings.seed, counting)
-    units = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
-    record = Record.plan("count", [items_record], units, chosen, identity_of(digests))
+    identities = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
+    record = Record.plan("count", [items_record], identities, chosen, identity_of(digests))
     if study.is_done(record):
         return
 
+    described = {f"count.{name}": value for name, value in counting.items()} | describe_files("words.yaml")
+    changes = ScanChanges(
+        study, "count", described | {"seed": settings.seed, "code version": CODE_VERSIONS["counts"]}, shards
+    )
     frames = study.frames
     with study.records.writing(record) as details:
-        coverage = ItemScans(study.store, Scans(study.store, "count", list(OUTPUTS), units), digests)
+        scans = ItemScans(study.store, Scans(study.store, "count", COUNT_TABLES, identities, changes), digests)
         # Which of a question's passages a shard keeps depends on how good those of earlier shards were.
-        is_resumed = coverage.resume(later_shards_depend=settings.count.thin and items["subject"].null_count > 0)
-        study.store.delete("rivals")
+        is_resumed = scans.resume(later_shards_depend=settings.count.thin and items["subject"].null_count > 0)
         everything, keys = sought_in(study, items)
         study.store.replace("item_keys", keys)
 
         def fill(wanted: Iterable[str]) -> None:
-            gaps = list(coverage.gaps(wanted))
+            gaps = list(scans.gaps(wanted))
             lacking = {name for run, _ in gaps for name in run}
             pending = scan.checked(study.spark, [each for each in shards if each.name in lacking], settings.corpus)
             by_name = {shard.name: shard for shard in pending}
             for run, missing in gaps:
                 sought = everything if missing.all() else sought_in(study, items.filter(missing))[0]
-                _count(study, [by_name[name] for name in run], sought, coverage, coverage.name_of(missing))
+                changes.note_item_set(item_set := scans.name_of(missing))
+                _count(study, [by_name[name] for name in run], sought, scans, item_set)
 
         fill(chosen)
         if is_resumed and (again := candidates.thinned_too_far(frames, settings.count.candidates)):
-            coverage.withdraw(again)
+            scans.set_aside(again, "they kept few passages on account of earlier shards that are now gone or changed")
             fill(again)
         sample = candidates.sample_of(frames, chosen, settings.count.candidates, settings.count.best)
         frames.replace("candidates", sample)
-        details.update(shards=chosen, counted=coverage.complete(names), corpus_shards=names, source="corpus")
+        details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
         details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
     documents = total_tally(study.store, "count", chosen).get("documents", 0)
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
 
 
-def _count(study: Study, shards: Sequence[Shard], sought: Sought, coverage: ItemScans, item_set: str) -> None:
+def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemScans, item_set: str) -> None:
     spark, frames, settings = study.spark, study.frames, study.settings.count
     size, questions, shared = sought.sample_size, sought.questions, spark.sparkContext.broadcast(sought)
 
@@ -102,7 +108,7 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, coverage: Item
                     passages = candidates.with_the_best_marked(passages, earlier, settings.best, settings.thin)
                 append("shard_candidates", candidates.worth_keeping(passages, frames.read("counts"), size))
                 append("hits", found["hits"].coalesce(spark.sparkContext.defaultParallelism))
-                coverage.commit(scan.collect_tallies(found["tally"], group), item_set)
+                scans.commit(scan.collect_tallies(found["tally"], group), item_set)
     shared.destroy()
 
 

@@ -14,37 +14,34 @@ from exposure.study.scans import Scan, Scans
 
 
 class ItemScans:
-    """An item is known by a digest of all that affects its counts.
+    """An item is known by its digest: a hash of everything about it that affects its counts.
 
-    A pass stands while all its items do: the rows of `hits` cannot be taken apart by item.
+    A scan is current only while all the items that it looked for are. It cannot be kept for some of them, since a
+    row of `hits` speaks of all the items in a document at once.
     """
 
-    def __init__(self, store: Store, ledger: Scans, digests: Ints) -> None:
-        self._store, self._ledger, self._digests = store, ledger, digests
+    def __init__(self, store: Store, scans: Scans, digests: Ints) -> None:
+        self._store, self._scans, self._digests = store, scans, digests
         self._holds: dict[str | None, Flags] = {}
-        self._passes: set[Scan] = set()
+        self._current: set[Scan] = set()
 
     def resume(self, later_shards_depend: bool) -> bool:
-        """Withdraws what is out of date, and tells whether any work is left standing."""
-        passes, stale = self._ledger.passes()
-        if later_shards_depend and stale:
-            passes = {each for each in passes if each.shard < min(stale)}
-        for name in {each.item_set for each in passes if each.item_set}:
-            members = self._store.read("item_sets", ["digest"], one_of("item_set", [name]))["digest"].to_numpy()
-            if len(members) and (holds := np.isin(self._digests, members)).sum() == len(members):
-                self._holds[name] = holds
-        self._keep({each for each in passes if each.item_set in self._holds})
+        """Brings the tables in line with the corpus and the items, and tells whether any finished scan is left."""
+        self._current = self._scans.reconcile(self._items_of, later_shards_depend)
+        self._holds = {scan.item_set: self._holds[scan.item_set] for scan in self._current}
         self._store.delete("item_sets", f"NOT ({one_of('item_set', filter(None, self._holds))})")
-        return bool(self._passes)
+        return bool(self._current)
 
-    def withdraw(self, shards: Iterable[str]) -> None:
+    def set_aside(self, shards: Iterable[str], reason: str) -> None:
         names = set(shards)
-        self._keep({each for each in self._passes if each.shard not in names})
+        leaving = {scan for scan in self._current if scan.shard in names}
+        self._scans.set_aside(leaving, reason)
+        self._current -= leaving
 
     def gaps(self, shards: Iterable[str]) -> Iterator[tuple[list[str], Flags]]:
-        """Runs of shards, in name order, and the items that they all still lack."""
+        """Groups neighbouring shards that lack the same items, and yields each group with those items."""
         done = defaultdict(set)
-        for each in self._passes:
+        for each in self._current:
             done[each.shard].add(each.item_set)
         for item_sets, run in groupby(sorted(shards), lambda shard: done[shard]):
             missing = np.ones(len(self._digests), bool)
@@ -58,7 +55,7 @@ class ItemScans:
         return sorted(names.difference(*(run for run, _ in self.gaps(names))))
 
     def name_of(self, items: Flags) -> str:
-        """Stores the set's members, before any row can refer to it."""
+        """Names a set of items and stores its members, which must happen before any row refers to it."""
         name = identity_of(self._digests[items])
         if name not in self._holds:
             self._store.append(
@@ -68,12 +65,15 @@ class ItemScans:
         return name
 
     def commit(self, tallies: dict[str, dict[str, int]], item_set: str) -> None:
-        self._ledger.commit(tallies, item_set)
-        self._passes |= {Scan(shard, item_set) for shard in tallies}
+        self._scans.commit(tallies, item_set)
+        self._current |= {Scan(shard, item_set) for shard in tallies}
 
-    def _keep(self, passes: set[Scan]) -> None:
-        self._ledger.keep_only(passes)
-        self._passes = passes
+    def _items_of(self, store: Store, item_set: str | None) -> Flags | None:
+        members = store.read("item_sets", ["digest"], one_of("item_set", [item_set or ""]))["digest"].to_numpy()
+        if not len(members) or (holds := np.isin(self._digests, members)).sum() < len(members):
+            return None
+        self._holds[item_set] = holds
+        return holds
 
 
 def identity_of(digests: Ints) -> str:

@@ -1,4 +1,4 @@
-"""extract: corpus -> mentions, facts."""
+"""extract: mines statements from the corpus into `mentions`, and sums them up in `facts`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,6 +27,7 @@ from exposure.progress import say
 from exposure.stages.extract.facts import aggregate
 from exposure.store.schemas import SCHEMAS
 from exposure.study.records import Record
+from exposure.study.scan_changes import ScanChanges
 from exposure.study.scans import Scans, total_tally
 from exposure.study.study import Study
 
@@ -45,29 +46,29 @@ def run(study: Study) -> None:
     shards = study.shards
     chosen = choose([shard.name for shard in shards], settings.corpus)
     miner = Miner.resolve(settings, study.catalogue)
-    method = fingerprint(miner.identity())
-    units = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
+    identities = _scan_identities(study, miner)
     single = [each for each in study.catalogue.relations.values() if not each.several]
     record = Record.plan(
         "extract",
         [],
-        {name: units[name] for name in chosen},
+        {name: identities[name] for name in chosen},
         settings.extract.threshold,
         [each.name for each in single],
     )
     if study.is_done(record):
         return
 
+    changes = ScanChanges(study, "extract", miner.described(), shards)
     spark, frames = study.spark, study.frames
     with study.records.writing(record) as details:
-        ledger = Scans(study.store, "extract", ["mentions"], units)
-        waiting = set(chosen) - ledger.resume()
+        scans = Scans(study.store, "extract", ["mentions"], identities, changes)
+        waiting = set(chosen) - scans.resume()
         pending = scan.checked(spark, [shard for shard in shards if shard.name in waiting], settings.corpus)
         groups = list(scan.commit_groups(spark, pending, settings.extract.commit_mb_per_core))
         shared = spark.sparkContext.broadcast(miner)
         for number, group in enumerate(groups, 1):
             label = "extract" if len(groups) == 1 else f"extract {number}/{len(groups)}"
-            ledger.commit(_mine(study, group, shared, label))
+            scans.commit(_mine(study, group, shared, label))
         shared.destroy()
         mentions = frames.read("mentions").where(F.col("shard").isin(chosen))
         is_sure = F.col("score") >= settings.extract.threshold
@@ -84,6 +85,18 @@ def run(study: Study) -> None:
         )
         details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
+
+
+def _scan_identities(study: Study, miner: Miner) -> dict[str, str]:
+    """By shard. A scan that version 0.1.0 made with the same settings keeps the identity that it has."""
+    stored = set(study.store.read("units", ["unit"])["unit"].to_pylist())
+    released, current = fingerprint(miner.identity(released=True)), fingerprint(miner.identity())
+    return {
+        shard.name: old
+        if (old := fingerprint(shard.fingerprint, released)) in stored
+        else fingerprint(shard.fingerprint, current)
+        for shard in study.shards
+    }
 
 
 def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label: str) -> dict[str, dict[str, int]]:
@@ -132,7 +145,7 @@ def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[
             }
             for sentence in gate.sentences(documents.texts, tally)
         ]
-        # A sentence that is on every page would gather all its places in one row, on one core.
+        # Grouping would put every copy of a boilerplate sentence in one huge row, so frequent ones get several lots.
         for row in rows:
             copies[text := hash(row["sentence"])] += 1
             row["lot"] = key(f"{documents.shard} {documents.first_row}") if copies[text] > _MOST_SHARED_COPIES else 0

@@ -18,10 +18,14 @@ from exposure.report.terminal import print_summary
 from exposure.stages.report import cases
 from exposure.stages.report.findings import answers_of, comparisons, reported_models, summarise_models
 from exposure.stages.score import require_scores
-from exposure.stages.verify import current_support
+from exposure.stages.verify import ShardSet, chosen_shard_set, measures_in
 from exposure.store.schemas import SCHEMAS
+from exposure.study.exposures import support_by_item
+from exposure.study.questions import usable_records
 from exposure.study.records import Record
+from exposure.study.scans import total_tally
 from exposure.study.study import Study
+from exposure.versions import CODE_VERSIONS
 
 _MOST_MODELS_PLOTTED = 10
 _TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "answer", "support", "doc_ids")
@@ -30,10 +34,15 @@ _TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "ans
 def run(study: Study) -> None:
     scored = require_scores(study).details
     # Answers made elsewhere can be reported with no corpus, in the stratum "unknown".
-    support = current_support(study) if study.store.exists("counts") else {}
-    records, shards = study.records.current(), reported_models(study)
-    answers = {model: answers_of(study, model, own, bool(support)) for model, own in shards.items()}
-    traces, errors = cases.traced_errors(study, scored)
+    chosen = chosen_shard_set(study) if study.store.exists("counts") else ShardSet(study.store, [])
+    support = support_by_item(chosen.measures())
+    records, shards = usable_records(study), reported_models(study)
+    answers = {
+        model: answers_of(study, model, measures_in(study, own) if own and support else chosen.measures())
+        for model, own in shards.items()
+    }
+    # Errors were traced in the shards of `verify`, and would not fit a report on others.
+    traces, errors = cases.traced_errors(study, scored) if chosen.name is None else ([], [])
     summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
@@ -41,17 +50,19 @@ def run(study: Study) -> None:
         "models": (models := summarise_models(study, answers, shards)),
         "comparisons": comparisons(study, answers),
         "traces": traces,
-        "corpus": _corpus(study, records),
-        "items": _items(study, support, records),
-        "dropped": _dropped(study, records),
+        "corpus": _corpus(study, chosen, records),
+        "items": _items(study, chosen, records),
+        "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
     }
-    summary |= {"findings": findings(summary), "notes": notes(summary)}
+    summary |= {"findings": findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     tables, plots = tables_of(summary), plots_of(models[-_MOST_MODELS_PLOTTED:])
     files = {
         "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),
-        "index.html": render_page(summary, tables, plots, *cases.shown_questions(study, answers), errors).encode(),
-        "tables/add_data.csv": as_csv(_TO_ADD, cases.data_to_add(study, answers)),
+        "index.html": render_page(
+            summary, tables, plots, *cases.shown_questions(study, chosen, answers), errors
+        ).encode(),
+        "tables/add_data.csv": as_csv(_TO_ADD, cases.data_to_add(study, chosen, answers)),
         **{f"tables/{table.name}.csv": as_csv(list((rows := as_numbers(table.rows))[0]), rows) for table in tables},
         **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg")},
     }
@@ -62,9 +73,23 @@ def run(study: Study) -> None:
     say(f"report: {study.store.path('report')}/index.html, with summary.json, figures and tables beside it")
 
 
+def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:
+    found = [
+        f"The results of {stage} come from older code. `exposure run` makes them again."
+        for stage, record in records.items()
+        if record.is_from_older_code
+    ]
+    if "ask" in records and "ask" not in study.records.current():
+        found.append(
+            "The questions are older than the last verify. Their strata are up to date, but the error kind "
+            '"rival" rests on the earlier shards until you run ask and score again.'
+        )
+    return found
+
+
 def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[str, Any]]) -> dict[str, Any]:
-    """What each stage ran with, and not this command's settings, which may be others."""
-    long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally")
+    """The settings that each stage ran with, which may differ from those of this command."""
+    long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally", "relations")
     return {
         "stages": {
             stage: {"fingerprint": record.fingerprint}
@@ -75,21 +100,23 @@ def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[s
             {key: model[key] for key in ("model", "engine", "revision", "shards", "settings")} for model in models
         ],
         "report": study.settings.model_dump(include={"seed", "strata", "report"}),
+        "code_version": CODE_VERSIONS["report"],
         "tables": {name: study.store.open(name).version() for name in SCHEMAS if study.store.exists(name)},
     }
 
 
-def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
+def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[str, Any] | None:
     if "verify" not in records:
         return None
     counted, verified = records["count"].details, records["verify"].details
+    tally = verified["tally"] if chosen.name is None else total_tally(study.store, "count", chosen.shards)
     return {
         "role": study.settings.corpus.role,
         "source": counted["source"],
-        "shards": len(verified["shards"]),
+        "shards": len(chosen.shards),
         "shards_in_corpus": len(counted["corpus_shards"]),
-        "documents": verified["tally"].get("documents", 0),
-        **{name: verified["tally"].get(name, 0) for name in ("bytes", "skipped_files", "skipped_bytes")},
+        "documents": tally.get("documents", 0),
+        **{name: tally.get(name, 0) for name in ("bytes", "skipped_files", "skipped_bytes")},
         "window": counted["window"],
         "candidates": counted["candidates"],
         "verifiers": verified["settings"]["verifiers"],
@@ -97,22 +124,18 @@ def _corpus(study: Study, records: dict[str, Record]) -> dict[str, Any] | None:
     }
 
 
-def _items(study: Study, support: dict[str, float | None], records: dict[str, Record]) -> dict[str, Any]:
-    details = records["items"].details
+def _items(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[str, Any]:
+    details, support = records["items"].details, support_by_item(chosen.measures())
     flags = study.store.read("support", ["common_names"])["common_names"].to_pylist() if support else []
     items = {"source": details["source"], "n": details["items"], "with_common_names": sum(map(bool, flags))}
     # Each mined fact was seen, so the share of them that has support measures what count and verify miss.
-    if (
-        details["source"] == "mined"
-        and support
-        and records["verify"].details["shards"] == records["extract"].details["shards"]
-    ):
+    if details["source"] == "mined" and support and chosen.shards == records["extract"].details["shards"]:
         found = [value > 0 for value in support.values() if value is not None]
         items["found_again"] = rate(found, study.settings.report.min_n)
     return items
 
 
-def _dropped(study: Study, records: dict[str, Record]) -> dict[str, dict[str, int]]:
+def _dropped(chosen: ShardSet, records: dict[str, Record]) -> dict[str, dict[str, int]]:
     dropped = {stage: record.details.get("dropped", {}) for stage, record in records.items()}
     if "extract" in records["items"].inputs:
         tally = records["extract"].details["tally"]
@@ -120,5 +143,5 @@ def _dropped(study: Study, records: dict[str, Record]) -> dict[str, dict[str, in
             name.removeprefix("dropped_"): n for name, n in tally.items() if name.startswith("dropped_")
         }
     if "verify" in records:
-        dropped["verify"] = Counter(study.store.read("evidence", ["reason"], "score IS NULL")["reason"].to_pylist())
+        dropped["verify"] = Counter(chosen.evidence(["reason"], "score IS NULL")["reason"].to_pylist())
     return {stage: dict(reasons) for stage, reasons in dropped.items() if reasons}

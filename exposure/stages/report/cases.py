@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from exposure.analysis.summary import rows_of, variants_of
 from exposure.identity import key
-from exposure.store.tables import Store, one_of
+from exposure.stages.verify import ShardSet
+from exposure.store.tables import one_of
 from exposure.study.study import Study
 
 _MOST_QUESTIONS = 3000
@@ -31,8 +32,8 @@ _PASSAGE = [
 Row = dict[str, Any]
 
 
-def shown_questions(study: Study, answers: Mapping[str, pd.DataFrame]) -> tuple[list[Row], int]:
-    """A seeded sample in which any first part is a sample too, and the number that there are in all."""
+def shown_questions(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.DataFrame]) -> tuple[list[Row], int]:
+    """A seeded sample of the questions, in random order so that the page may cut it short, and their total number."""
     everyone = pd.concat(rows[["question_id"]] for rows in answers.values())["question_id"].unique()
     chosen = sorted(everyone, key=lambda each: key(f"{study.settings.seed} {each}"))[:_MOST_QUESTIONS]
     given: dict[str, list[Row]] = defaultdict(list)
@@ -45,7 +46,7 @@ def shown_questions(study: Study, answers: Mapping[str, pd.DataFrame]) -> tuple[
     item_ids = one_of("item_id", {rows[0]["item_id"] for rows in given.values()})
     items = {row["item_id"]: row for row in study.store.read("items", where=item_ids).to_pylist()}
     asked = {row["question_id"]: row for row in study.store.read("questions", where=item_ids).to_pylist()}
-    passages, shown = _passages(study.store, item_ids), []
+    passages, shown = _passages(shard_set, item_ids), []
     for question_id in chosen:
         first = given[question_id][0]
         item = items[first["item_id"]]
@@ -63,7 +64,7 @@ def shown_questions(study: Study, answers: Mapping[str, pd.DataFrame]) -> tuple[
 
 
 def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[Row], list[Row]]:
-    """For each model how many errors the corpus states or co-mentions; and the surest of them, with passages."""
+    """How many of each model's errors the corpus states or co-mentions, and the most confident errors with passages."""
     traced = study.records.current().get("trace")
     if traced is None or traced.details["answers"] != scored["answers"]:
         return [], []
@@ -78,11 +79,13 @@ def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[Row], l
         for model in sorted({row["model"] for row in traces})
     ]
     shown = sorted(traces, key=lambda row: not row["lexical_so"])[:_MOST_TRACES]
-    passages = _passages(Store(study.store.path("errors")), one_of("item_id", {row["claim_id"] for row in shown}))
+    passages = _passages(
+        ShardSet(study.store.inside("errors"), []), one_of("item_id", {row["claim_id"] for row in shown})
+    )
     return totals, [row | {"evidence": passages[row["claim_id"]][:_MOST_PASSAGES]} for row in shown]
 
 
-def data_to_add(study: Study, answers: Mapping[str, pd.DataFrame]) -> list[Row]:
+def data_to_add(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.DataFrame]) -> list[Row]:
     """For each model, the under-exposed items that it got wrong in most runs."""
     wrong = []
     for model, rows in answers.items():
@@ -92,7 +95,7 @@ def data_to_add(study: Study, answers: Mapping[str, pd.DataFrame]) -> list[Row]:
         )
         wrong.append(by_item[by_item["em"] < 0.5].reset_index().assign(model=model))
     items = study.store.read("items", ["item_id", "subject", "relation", "object", "question"]).to_pandas()
-    evidence = study.store.read("evidence", ["item_id", "doc_id", "rank"], "supported").sort_by("rank")
+    evidence = shard_set.evidence(["item_id", "doc_id", "rank"], "supported").sort_by("rank")
     documents = evidence.group_by("item_id", use_threads=False).aggregate([("doc_id", "list")])
     doc_ids = pd.DataFrame(
         {
@@ -108,8 +111,8 @@ def _records(rows: pd.DataFrame) -> list[Row]:
     return pa.Table.from_pandas(rows, preserve_index=False).to_pylist()
 
 
-def _passages(store: Store, where: str) -> Mapping[str, Sequence[Row]]:
-    rows = store.read("evidence", _PASSAGE, f"{where} AND passage IS NOT NULL")
+def _passages(shard_set: ShardSet, where: str) -> Mapping[str, Sequence[Row]]:
+    rows = shard_set.evidence(_PASSAGE, f"{where} AND passage IS NOT NULL")
     found = defaultdict(list)
     for row in rows.sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist():
         found[row["item_id"]].append(row)

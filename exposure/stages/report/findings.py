@@ -17,16 +17,16 @@ from exposure.items.files import read_file_rows
 from exposure.items.item import accepted_answers
 from exposure.quiz.questions import INVENTED
 from exposure.stages.score import ANSWER_KEY
-from exposure.stages.verify import measures_in
 from exposure.store.tables import one_of
 from exposure.study.exposures import shards_of_models
+from exposure.study.questions import usable_records
 from exposure.study.study import Study
 
 _MEASURES = ["support", "lexical_so", "lexical_sro", "subject_frequency"]
 
 
 def reported_models(study: Study) -> dict[str, list[str] | None]:
-    """In order, each with the shards that it is reported on. None stands for those of `verify`."""
+    """The models to report, in order, each with its own shards. None stands for the shards of the report."""
     own = shards_of_models(study)
     scored = set(pc.unique(study.store.read("scores", ["model"])["model"]).to_pylist())
     names = study.settings.report.models or [*(name for name in own if name in scored), *sorted(scored - set(own))]
@@ -36,7 +36,7 @@ def reported_models(study: Study) -> dict[str, list[str] | None]:
     return {name: None if is_overruled else own.get(name) for name in names}
 
 
-def answers_of(study: Study, model: str, shards: list[str] | None, has_corpus: bool) -> pd.DataFrame:
+def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     """Rows of `scores`, with each one's answer, subject, relation, measures and stratum."""
     mine = one_of("model", [model])
     items = study.store.read("items", ["item_id", "subject", "relation", "subject_popularity"])
@@ -50,7 +50,6 @@ def answers_of(study: Study, model: str, shards: list[str] | None, has_corpus: b
     answers = table.to_pandas().rename(columns={"subject_popularity": "popularity"})
     answers["subject"] = answers["subject"].fillna(answers["item_id"])
     answers["abstained"] = table["abstained"].cast(pa.float64()).to_numpy()
-    measures = measures_in(study, shards) if has_corpus else study.store.read("support").slice(0, 0)
     first, second = (pc.index_in(table[name], measures["item_id"]) for name in ("item_id", "second_item_id"))
     for name in _MEASURES:
         own, other = (measures[name].take(rows).cast(pa.float64()).to_numpy() for rows in (first, second))
@@ -62,7 +61,7 @@ def answers_of(study: Study, model: str, shards: list[str] | None, has_corpus: b
 def summarise_models(
     study: Study, answers: Mapping[str, pd.DataFrame], shards: Mapping[str, list[str] | None]
 ) -> list[dict[str, Any]]:
-    records = study.records.current()
+    records = usable_records(study)
     sources = study.store.read("answers", ["model", "engine", "revision", "shortened"])
     sources = sources.group_by(["model", "engine", "revision"]).aggregate([("shortened", "sum")])
     source_of = {row["model"]: row for row in sources.to_pylist()}

@@ -1,9 +1,8 @@
-"""The `verdicts` table: each passage is judged once for its item, whatever shards are chosen."""
+"""The `verdicts` table, in which each passage is judged only once for its item, whatever shards are chosen."""
 
 import json
-from functools import partial
+from functools import partial, reduce
 from math import ceil
-from typing import NamedTuple
 
 import pyarrow as pa
 from pyspark import Accumulator
@@ -15,50 +14,22 @@ from exposure.cluster.gpus import claim_gpus, engine_count
 from exposure.cluster.meter import meter
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
-from exposure.identity import fingerprint
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.verifiers.claim import Claim
 from exposure.models.verifiers.panel import Panel
 from exposure.models.verifiers.reader import Answered
-from exposure.settings import VerifySettings
+from exposure.stages.verify.judges import SEPARATOR, Judge, Judges
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import one_of
 from exposure.study.study import Study
 
 _ITEM = ["subject", "relation", "object", "templates", "question", "answers"]
-_JUDGED = {"name", "subject", "object", "symmetric", "cues", "patterns", "phrases", "hypotheses"}
 _PASSAGE = [
     *("passage", "subject_start", "subject_end", "object_start", "object_end"),
     *("subject_in_full", "object_in_full"),
 ]
-_APART = "\x1f"
 _CLAIMS_PER_TASK = 128
 _TASKS_PER_CORE_AND_COMMIT = 64
-
-
-class Judges(NamedTuple):
-    panel: Panel
-    verifier: str
-    """All that a verdict depends on, beyond its claim."""
-    relations: dict[str, str]
-    """Each one's wording, by its name and templates. It is part of the claim, so a new one leaves old verdicts."""
-    method: str
-
-    @classmethod
-    def of(cls, study: Study, settings: VerifySettings) -> "Judges":
-        items = study.store.read("items", ["relation", "templates"])
-        questions = items["relation"].null_count
-        panel = Panel.resolve(settings, len(items) > questions, questions > 0)
-        verifier = fingerprint(panel.identity())
-        kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))
-        relations = {
-            _APART.join([name, *templates]): fingerprint(
-                study.catalogue.describe(name, templates).model_dump(include=_JUDGED)
-            )
-            for name, templates in kinds
-            if name is not None
-        }
-        return cls(panel, verifier, relations, fingerprint(verifier, relations, settings.threshold))
 
 
 def with_verdicts(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
@@ -69,14 +40,28 @@ def with_verdicts(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
     )
     claims = sample.join(items.select("item_id", *_ITEM), "item_id", "inner").withColumn("of_questions", of_questions)
     wordings = F.from_json(F.lit(json.dumps(judges.relations)), "map<string,string>")
-    wording = wordings[F.concat_ws(_APART, "relation", "templates")].alias("wording")
+    wording = wordings[F.concat_ws(SEPARATOR, "relation", "templates")].alias("wording")
     claims = claims.withColumn("claim_id", F.sha2(F.to_json(F.struct(wording, *_ITEM, *_PASSAGE)), 224))
-    _judge_new(study, claims, judges.panel, judges.verifier)
-    return claims.join(_verdicts(study, judges.verifier), "claim_id", "inner")
+    judged = []
+    for judge in judges.each():
+        own = claims.where(F.col("of_questions") == judge.panel.has_questions)
+        _adopt_released(study, own, judge)
+        _judge_new(study, own, judge.panel, judge.identity)
+        judged.append(own.join(_verdicts(study, judge.identity), "claim_id", "inner"))
+    return reduce(DataFrame.unionByName, judged)
 
 
 def _verdicts(study: Study, verifier: str) -> DataFrame:
     return study.frames.read("verdicts").where(F.col("verifier") == verifier).drop("verifier")
+
+
+def _adopt_released(study: Study, claims: DataFrame, judge: Judge) -> None:
+    """Copies the verdicts that version 0.1.0 gave on these claims to the identity that their verifier has now."""
+    for released in judge.released_identities:
+        if len(study.store.read("verdicts", ["verifier"], one_of("verifier", [released]))):
+            given = _verdicts(study, released).join(claims, "claim_id", "left_semi")
+            missing = given.join(_verdicts(study, judge.identity), "claim_id", "left_anti")
+            study.frames.append("verdicts", missing.withColumn("verifier", F.lit(judge.identity)))
 
 
 def _judge_new(study: Study, claims: DataFrame, panel: Panel, verifier: str) -> None:

@@ -1,0 +1,86 @@
+"""answer: puts the questions to a model, and writes its `answers`."""
+
+import json
+from collections import Counter
+from itertools import chain
+
+from exposure.errors import ExposureError
+from exposure.models.engines import resolve_revision
+from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.examiner import Examiner
+from exposure.progress import say
+from exposure.quiz.questions import exposure_of
+from exposure.stages.answer.labels import label_of
+from exposure.stages.answer.runners import answer_in_lots
+from exposure.stages.answer.stored import StoredAnswers
+from exposure.stages.answer.tasks import tasks_of
+from exposure.stages.verify import measures_in
+from exposure.store.tables import one_of
+from exposure.study.exposures import chosen_shards, restate_support, shards_of_models, support_by_item
+from exposure.study.items import current_items
+from exposure.study.questions import require_questions
+from exposure.study.records import Record
+from exposure.study.study import Study
+
+__all__ = ["run", "tasks_of"]
+
+_ASKED = ["question_id", "item_id", "second_item_id", "kind", "question", "answers", "passages"]
+
+
+def run(study: Study) -> None:
+    settings = study.settings
+    current_items(study)
+    counted = study.records.require("count")
+    study.records.require("verify")
+    asked = require_questions(study)
+    revision = resolve_revision(settings.model)
+    label = label_of(settings.model, revision, study.store)
+    examiner = Examiner(settings.model.model_copy(update={"label": label}), revision, settings.answer, settings.seed)
+    shards = chosen_shards(study, counted) if settings.corpus.is_narrowed else shards_of_models(study).get(label)
+    support = support_by_item(measures_in(study, shards))
+
+    questions = study.store.read("questions", _ASKED).sort_by("question_id").to_pylist()
+    stored = StoredAnswers(study, examiner, questions)
+    if settings.answer.again:
+        stored.discard()
+    pending = [
+        task | {"support": (seen := exposure_of(task, support)), "stratum": study.strata.of(seen)}
+        for task in stored.pending()
+    ]
+    units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
+    record = Record.plan("answer", [asked], label, units, settings.answer.runs, shards)
+    if not pending and stored.is_unchanged and study.is_done(record):
+        return
+
+    stored.announce()
+    lots = answer_in_lots(study, examiner, pending)
+    # The tables change only once the engine has given answers, so that a mistyped model leaves them as they are.
+    first = next(lots, [])
+    with study.records.writing(record):
+        stored.rearrange()
+        _note_model(study, examiner, shards)
+        if stored.kept:
+            restate_support(study, support, label)
+        for rows in chain([first], lots):
+            if rows:
+                study.store.append("answers", rows)
+            if lost := sum(row["error"] == UNAVAILABLE for row in rows):
+                raise ExposureError(
+                    f"the server failed on {lost:,} prompts even after retries. "
+                    "The answers so far are stored; run the same command to resume"
+                )
+    errors = Counter(
+        filter(None, study.store.read("answers", ["error"], one_of("model", [label]))["error"].to_pylist())
+    )
+    failures = "".join(f"; {count:,} failed: {error}" for error, count in errors.most_common(3))
+    say(f"answer: {label} was asked {len(questions):,} questions{failures}")
+
+
+def _note_model(study: Study, examiner: Examiner, shards: list[str] | None) -> None:
+    label = examiner.label
+    earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
+    used = json.loads(earlier[label]["settings"]) if label in earlier else {}
+    own = examiner.settings.model_dump(exclude={"protocols", "runner", "again"}) | {"seed": examiner.seed}
+    used |= dict.fromkeys(examiner.settings.protocols, own)
+    row = {"model": label, "number": earlier[label]["number"] if label in earlier else len(earlier), "shards": shards}
+    study.store.replace("models", [row | {"settings": json.dumps(used)}], one_of("model", [label]))

@@ -1,0 +1,28 @@
+"""A model's label: its name in tables and plots."""
+
+from exposure.progress import say
+from exposure.settings import ModelSettings
+from exposure.store.tables import Store
+
+_SHORT_COMMIT = 8
+
+
+def label_of(model: ModelSettings, revision: str, store: Store) -> str:
+    """Without `model.label`, the first revision in a store goes by the model's name, and others by `name@revision`."""
+    if model.label:
+        return model.label
+    name = str(model.name)
+    stored = store.read("answers", ["model", "revision"]).group_by(["model", "revision"]).aggregate([])
+    taken = {row["model"]: row["revision"] for row in stored.to_pylist()}
+    for label in sorted(taken):
+        if taken[label] == revision and (label == name or label.startswith(f"{name}@")):
+            return label
+    if name not in taken:
+        return name
+    endings = (model.revision, revision[:_SHORT_COMMIT], revision or "latest")
+    label = next((label for each in endings if each and (label := f"{name}@{each}") not in taken), f"{name}@{revision}")
+    say(
+        f"answer: {name} has answers from the revision {taken[name] or 'null'}, and is now at {revision or 'null'}; "
+        f"the new ones are labelled {label}, unless you set model.label"
+    )
+    return label

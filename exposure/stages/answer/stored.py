@@ -1,0 +1,162 @@
+"""Sorts a model's stored answers into those that stay, those to set aside, and those that come back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.examiner import FEW_SHOT, Examiner, Row, answer_identity
+from exposure.progress import say
+from exposure.quiz.prompts import joined, make_prompt
+from exposure.settings import AnswerSettings
+from exposure.stages.answer.tasks import tasks_of
+from exposure.store.tables import one_of
+from exposure.study.identities import Description, differences
+from exposure.study.set_aside import Parcel, SetAside
+from exposure.study.study import Study
+
+_STAGE = "answer"
+Key = tuple[str, str, int]
+
+
+def key_of(row: Row) -> Key:
+    return row["question_id"], row["protocol"], row["run"]
+
+
+class StoredAnswers:
+    """Nothing is written until `rearrange`, so that a run which fails to load its model changes nothing."""
+
+    def __init__(self, study: Study, examiner: Examiner, questions: Sequence[Row]) -> None:
+        self._study, self._examiner, self._mine = study, examiner, one_of("model", [examiner.label])
+        self._earlier = self._earlier_examiners()
+        # Answers under a protocol that this command leaves out stay, judged by the settings that they were made with.
+        self._examiners = self._earlier | dict.fromkeys(examiner.settings.protocols, examiner)
+        self._units = {
+            name: (each.unit(name), each.unit(name, released=True)) for name, each in self._examiners.items()
+        }
+        self._tasks = {key_of(task): task for task in self._all_tasks(questions)}
+        stored = study.store.read("answers", where=self._mine).to_pylist()
+        finished = [row for row in stored if row["error"] != UNAVAILABLE]
+        self.kept = {key_of(row): row for row in finished if self._fits(row)}
+        self._leaving = [row for row in finished if key_of(row) not in self.kept]
+        self._discarded: list[Row] = []
+        self._returning: list[tuple[Parcel, set[Key]]] = []
+        self.is_unchanged = len(self.kept) == len(stored)
+        if not examiner.settings.again:
+            self._recover()
+
+    def pending(self) -> list[Row]:
+        asked = self._examiner.settings.protocols
+        return [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
+
+    def task_of(self, row: Row) -> Row:
+        return self._tasks[key_of(row)]
+
+    def discard(self) -> None:
+        """Marks the answers under this command's protocols to be asked again. They are set aside, and never return."""
+        asked = self._examiner.settings.protocols
+        self._discarded = [row for row in self.kept.values() if row["protocol"] in asked]
+        self.kept = {key: row for key, row in self.kept.items() if row["protocol"] not in asked}
+        self.is_unchanged &= not self._discarded
+
+    def announce(self) -> None:
+        if self._leaving:
+            say(
+                f"answer: setting aside {len(self._leaving):,} answers of {self._examiner.label}, because {self._why()}"
+            )
+        for parcel, keys in self._returning:
+            say(f"answer: {len(keys):,} answers fit again, and come back from {parcel.name}")
+
+    def rearrange(self) -> None:
+        """Rows are copied to their new place before they leave the old one, so a kill loses none."""
+        store, set_aside = self._study.store, SetAside(self._study.store)
+        units = {self._units[name][0]: each.described(name) for name, each in self._examiners.items()}
+        for rows, may_return in ((self._leaving, True), (self._discarded, False)):
+            if rows:
+                reason = self._why() if may_return else "they were asked again"
+                with set_aside.packing(_STAGE, reason, model=self._examiner.label, may_return=may_return) as parcel:
+                    parcel.append("answers", rows)
+        if not self.is_unchanged:
+            store.replace("answers", list(self.kept.values()), self._mine)
+        for returning, keys in self._returning:
+            if others := [row for row in returning.store.read("answers").to_pylist() if key_of(row) not in keys]:
+                returning.store.replace("answers", others)
+                returning.store.vacuum("answers")
+            else:
+                set_aside.remove(returning)
+        self._study.identities.note(_STAGE, units)
+
+    def _earlier_examiners(self) -> dict[str, Examiner]:
+        """For each protocol that this label has answered under, this model with the settings of that time."""
+        rows = self._study.store.read("models", ["settings"], self._mine)["settings"].to_pylist()
+        found = {}
+        for protocol, used in (json.loads(rows[0]) if rows else {}).items():
+            seed = used.pop("seed")
+            settings = AnswerSettings(**self._examiner.settings.model_dump() | used | {"protocols": [protocol]})
+            found[protocol] = replace(self._examiner, settings=settings, seed=seed)
+        return found
+
+    def _all_tasks(self, questions: Sequence[Row]) -> Iterable[Row]:
+        for protocol, examiner in self._examiners.items():
+            settings = self._study.settings.model_copy(update={"answer": examiner.settings, "seed": examiner.seed})
+            rounds = [(protocol, run) for run in range(examiner.settings.runs)]
+            yield from tasks_of(self._study, questions, rounds, settings=settings)
+
+    def _fits(self, row: Row) -> bool:
+        if (task := self._tasks.get(key_of(row))) is None:
+            return False
+        unit, released_unit = self._units[row["protocol"]]
+        if row["unit"] == answer_identity(unit, task):
+            return True
+        # Version 0.1.0 left the examples out of the identity, but the stored prompt shows which they were.
+        return row["unit"] == released_unit and (row["protocol"] != FEW_SHOT or _shows(row["prompt"], task["examples"]))
+
+    def _recover(self) -> None:
+        label = self._examiner.label
+        for parcel in SetAside(self._study.store).parcels(_STAGE):
+            is_mine = parcel.details["model"] == label and parcel.details["may_return"]
+            if is_mine and (keys := self._take(parcel.store.read("answers").to_pylist())):
+                self._returning.append((parcel, keys))
+        # A server's weights cannot be seen, so there another label may well be another model.
+        if self._examiner.model.engine != "openai" and self.pending():
+            same_weights = f"{one_of('revision', [self._examiner.revision])} AND NOT {self._mine}"
+            self._take(self._study.store.read("answers", where=same_weights).to_pylist())
+
+    def _take(self, rows: Iterable[Row]) -> set[Key]:
+        taken = {key_of(row): row for row in rows if key_of(row) not in self.kept and self._fits(row)}
+        self.kept |= {key: row | {"model": self._examiner.label} for key, row in taken.items()}
+        self.is_unchanged &= not taken
+        return set(taken)
+
+    def _why(self) -> str:
+        noted, reasons = self._study.identities.described(_STAGE), Counter[str]()
+        asked = {question_id for question_id, _, _ in self._tasks}
+        explained: dict[tuple[str, str], str] = {}
+        for row in self._leaving:
+            protocol, unit = row["protocol"], "-".join(row["unit"].split("-")[:2])
+            if row["question_id"] not in asked or protocol not in self._examiners:
+                reasons["their questions are no longer among those of `ask`"] += 1
+            elif row["run"] >= (runs := self._examiners[protocol].settings.runs):
+                reasons[f"answer.runs was {self._earlier[protocol].settings.runs} and is now {runs}"] += 1
+            elif unit in self._units[protocol]:
+                reasons["their few-shot examples changed with the items"] += 1
+            else:
+                if (protocol, unit) not in explained:
+                    explained[protocol, unit] = self._changes(row, noted.get(unit))
+                reasons[explained[protocol, unit]] += 1
+        return "; ".join(reason for reason, _ in reasons.most_common(3))
+
+    def _changes(self, row: Row, before: Description | None) -> str:
+        protocol = row["protocol"]
+        if before is None:
+            # Version 0.1.0 noted the decoding settings, the engine and the revision, but not the engine's own keys.
+            known: Mapping[str, object] = {"model": row["engine"], "model.revision": row["revision"]}
+            before = self._earlier.get(protocol, self._examiner).described(protocol) | dict(known)
+        changes = differences(before, self._examiners[protocol].described(protocol))
+        return "; ".join(changes) or "a key under `model` differs from what they were made with"
+
+
+def _shows(prompt: str | None, examples: Sequence[tuple[str, str]]) -> bool:
+    shown = joined(make_prompt("example", question=question, answer=answer) for question, answer in examples)
+    return prompt is not None and any(form in prompt for form in shown)

@@ -1,0 +1,86 @@
+"""Support and evidence in other shards than `verify` last saw. They are kept apart, and its tables do not change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.settings import VerifySettings
+from exposure.stages.verify import support
+from exposure.stages.verify.evidence import evidence_in
+from exposure.stages.verify.judges import Judges
+from exposure.store.tables import Store, one_of
+from exposure.study import qrels
+from exposure.study.exposures import all_counted, chosen_shards
+from exposure.study.items import current_items
+from exposure.study.study import Study
+from exposure.versions import raised_versions
+
+_MEASURES = ["item_id", "support", "lexical_so", "lexical_sro", "subject_frequency"]
+
+
+@dataclass(frozen=True)
+class ShardSet:
+    store: Store
+    shards: list[str]
+    name: str | None = None
+    """The key of its rows in `shard_support` and `shard_evidence`, or None for the shards of `verify` itself."""
+
+    def measures(self) -> pa.Table:
+        if self.name is None:
+            return self.store.read("support", _MEASURES)
+        return self.store.read("shard_support", _MEASURES, one_of("shard_set", [self.name]))
+
+    def evidence(self, columns: Sequence[str], where: str) -> pa.Table:
+        if self.name is None:
+            return self.store.read("evidence", columns, where)
+        return self.store.read("shard_evidence", columns, f"{one_of('shard_set', [self.name])} AND {where}")
+
+
+def chosen_shard_set(study: Study) -> ShardSet:
+    """The shards that this command chooses, or those of `verify` if it chooses none."""
+    current_items(study)
+    is_narrowed = study.settings.corpus.is_narrowed
+    shards = chosen_shards(study, study.records.require("count")) if is_narrowed else None
+    return _shard_set(study, shards, with_evidence=True)
+
+
+def measures_in(study: Study, shards: Sequence[str] | None) -> pa.Table:
+    """Each item's main measures in any shards that were counted. None stands for the shards of `verify`."""
+    return _shard_set(study, shards, with_evidence=False).measures()
+
+
+def _shard_set(study: Study, shards: Sequence[str] | None, with_evidence: bool) -> ShardSet:
+    counted, verified = study.records.require("count"), study.records.require("verify")
+    if shards is None or list(shards) == verified.details["shards"]:
+        return ShardSet(study.store, verified.details["shards"])
+    shards = all_counted(list(shards), counted)
+    more = [*raised_versions("support"), *(["with evidence"] if with_evidence else [])]
+    name = fingerprint(counted.fingerprint, verified.details["method"], shards, *more)
+    if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
+        _measure(study, shards, name, with_evidence)
+    return ShardSet(study.store, shards, name)
+
+
+def _measure(study: Study, shards: list[str], name: str, with_evidence: bool) -> None:
+    """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
+    counted, verified = study.records.require("count"), study.records.require("verify")
+    if with_evidence:
+        study.store.delete("shard_evidence", one_of("shard_set", [name]))
+    if counted.details["source"] == qrels.QRELS:
+        if with_evidence:
+            rows = qrels.evidence_of(qrels.in_shards(study, shards))
+            study.store.append("shard_evidence", [row | {"shard_set": name} for row in rows])
+        study.store.append("shard_support", [row | {"shard_set": name} for row in qrels.support_in(study, shards)])
+        return
+    judges = Judges.of(study, VerifySettings(**verified.details["settings"]))
+    if judges.method != verified.details["method"]:
+        raise ExposureError("the verifier or the relations have changed since `exposure verify`; run it again first")
+    with evidence_in(study, counted, shards, judges) as (documents, evidence):
+        if with_evidence:
+            study.frames.append("shard_evidence", evidence.withColumn("shard_set", F.lit(name)))
+        measures = support.support(study.frames, documents, evidence)
+        study.frames.append("shard_support", measures.withColumn("shard_set", F.lit(name)))

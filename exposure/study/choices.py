@@ -1,0 +1,101 @@
+"""What a store remembers of its commands: the models and verifiers that it was made with, and the last command.
+
+The defaults for these choices depend on the machine. Without this memory, a GPU study's command would replace its
+LLM's judgements with rules when it is run on a laptop.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from functools import reduce
+from typing import Any
+
+from exposure.credentials import secret_keys, without_secrets
+from exposure.settings import Settings
+from exposure.store.tables import Store, one_of
+from exposure.study.records import Records
+
+MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+_METHODS = ("verify.verifiers", "verify.questions", "score.judge")
+_LAST_COMMAND = "last command"
+_LOCAL = ("transformers", "vllm")
+_GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"
+
+
+@dataclass(frozen=True)
+class Command:
+    stage: str
+    folder: str
+    """The working folder, which relative paths start from."""
+    settings: dict[str, Any]
+    withheld: list[str]
+    """Keys that were given but not stored, since their values may be secret."""
+
+
+def keep_command(store: Store, stage: str, settings: Settings, keys: Iterable[str]) -> None:
+    """Notes the command for `exposure resume`, and the values of these keys as the store's choices."""
+    everything = settings.model_dump()
+    values = without_secrets(everything)
+    # Resuming must go on with the new answers, and not set them aside in their turn.
+    values["answer"]["again"] = False
+    earlier = _stored(store)
+    choices = {_LAST_COMMAND: asdict(Command(stage, os.getcwd(), values, list(secret_keys(everything))))}
+    for key in keys:
+        value: Any = reduce(lambda section, name: section[name], key.split("."), values)
+        if key in MODEL_GROUPS:
+            value = [*(each for each in earlier.get(key, []) if each["name"] != value["name"]), value]
+        choices[key] = value
+    if changed := {key: value for key, value in choices.items() if earlier.get(key) != value}:
+        rows = [{"key": key, "value": json.dumps(value)} for key, value in changed.items()]
+        store.replace("choices", rows, one_of("key", changed))
+
+
+def last_command(store: Store) -> Command | None:
+    stored = _stored(store).get(_LAST_COMMAND)
+    return Command(**stored) if stored else None
+
+
+def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
+    """The store's choices, by key, as far as the keys in `given` do not overrule them."""
+    stored = _from_records(store) | _stored(store)
+    kept = {key: stored[key] for key in _METHODS if key in stored and key not in given}
+    for group in MODEL_GROUPS:
+        if group in stored and group not in given and (model := _kept_model(stored[group], group, given)):
+            kept[group] = model
+    return kept
+
+
+def _kept_model(models: list[dict[str, Any]], group: str, given: Mapping[str, str]) -> dict[str, Any] | None:
+    """A model that is named keeps only its engine, so that the same command gives the same settings anywhere."""
+    if (name := given.get(f"{group}.name")) is not None:
+        same = next((each for each in models if each["name"] == name.strip("'\"")), None)
+        return same and {key: same[key] for key in ("engine", "base_url", "api_key_env") if key in same}
+    return models[-1] | ({"label": None} if f"{group}.revision" in given else {})
+
+
+def _stored(store: Store) -> dict[str, Any]:
+    return {row["key"]: json.loads(row["value"]) for row in store.read("choices").to_pylist()}
+
+
+def _from_records(store: Store) -> dict[str, Any]:
+    """Version 0.1.0 kept no choices, but its records and answers show most of them."""
+    records, choices = Records(store).stored(), dict[str, Any]()
+    old = {stage: record.details for stage, record in records.items() if "code_versions" not in record.details}
+    if "verify" in old and old["verify"]["method"] != "qrels":
+        used = old["verify"]["settings"]
+        choices |= {"verify.verifiers": used["verifiers"], "verify.questions": used["questions"]}
+        choices |= {"verify.model": [used["model"]]} if "llm" in old["verify"]["revisions"] else {}
+    if "score" in old:
+        judge = old["score"]["judge"]
+        choices["score.judge"] = "rules" if judge == "rules" else "llm"
+        if judge != "rules":
+            choices["score.model"] = [{"name": judge} | ({"engine": "vllm"} if judge == _GPU_JUDGE_OF_0_1_0 else {})]
+    if "answer" in old:
+        answered = store.read("answers", ["model", "engine"]).group_by(["model", "engine"]).aggregate([]).to_pylist()
+        engines = {row["model"]: row["engine"] for row in answered}
+        names = store.read("models").sort_by("number")["model"].to_pylist()
+        # A server's address was not stored, and the default one may be another server.
+        if models := [{"name": name, "engine": engines[name]} for name in names if engines.get(name) in _LOCAL]:
+            choices["model"] = models
+    return choices

@@ -1,0 +1,35 @@
+"""Whether the stored questions can still be used after `verify` has run again."""
+
+from dataclasses import replace
+
+from exposure.study.records import Record
+from exposure.study.study import Study
+
+_CONDITIONS_WITHOUT_EVIDENCE = {"closed_book", "original_context"}
+_KINDS_FROM_THE_CORPUS = {"false_premise", "wrong_object", "invented"}
+
+
+def usable_records(study: Study) -> dict[str, Record]:
+    """The current records, and also those of `ask` and `answer` if a new `verify` cannot have changed a question.
+
+    `verify` keeps the strata of stored questions up to date by itself, but not their passages or false answers.
+    """
+    records = study.records.current(overlooking=("ask", "verify"))
+    if "ask" in records:
+        settings = records["ask"].details["settings"]
+        has_passages = set(settings["conditions"]) - _CONDITIONS_WITHOUT_EVIDENCE
+        if has_passages or _KINDS_FROM_THE_CORPUS.intersection(settings["kinds"]):
+            return study.records.current()
+    return records
+
+
+def require_questions(study: Study) -> Record:
+    return usable_records(study).get("ask") or study.records.require("ask")
+
+
+def tie_questions_to_verify(study: Study) -> None:
+    """Version 0.1.0 did not record which `verify` the questions came from, so that is noted before the next one."""
+    stored = study.records.stored()
+    if (asked := stored.get("ask")) and "verify" not in asked.inputs:
+        source = stored["verify"].fingerprint if "verify" in stored else "unknown"
+        study.records.write(replace(asked, inputs=asked.inputs | {"verify": source}))

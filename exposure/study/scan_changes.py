@@ -1,0 +1,100 @@
+"""Tells the user why finished scans no longer fit: which key or file differs, with both values."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from exposure.corpus.inspection import Shard
+from exposure.study.identities import Description, differences
+from exposure.study.study import Study
+
+_ITEM_SETS = "item set"
+
+
+class _Origin(NamedTuple):
+    """Where a scan's identity came from. Moving a corpus changes `corpus` and `file`, and not the identity."""
+
+    settings: Description
+    corpus: str | None = None
+    file: str | None = None
+    contents: str | None = None
+
+
+class ScanChanges:
+    def __init__(self, study: Study, stage: str, settings: Description, shards: Sequence[Shard]) -> None:
+        """Must be made before the stage starts to write, while the record of its last run is still there."""
+        self._study, self._stage, corpus = study, stage, study.settings.corpus
+        self._settings = {**settings, "corpus.text_column": corpus.text_column}
+        self._now = {each.name: _Origin(self._settings, corpus.path, each.path, _contents(each)) for each in shards}
+        self._last_run = study.records.stored().get(stage)
+
+    def note(self, identities: Mapping[str, str]) -> None:
+        origins = {identities[name]: origin._asdict() for name, origin in self._now.items()}
+        self._study.identities.note(self._stage, origins)
+
+    def note_item_set(self, item_set: str) -> None:
+        self._study.identities.note(_ITEM_SETS, {item_set: self._items()})
+
+    def explain(self, leaving: Sequence[tuple[str, str | None, str]], identities: Mapping[str, str]) -> str:
+        """`leaving` holds the shard, item set and identity of each scan that is about to be set aside."""
+        noted = self._study.identities.described(self._stage)
+        before = {
+            shard: _Origin(**noted[identity]) if identity in noted else self._from_last_run()  # type: ignore[arg-type]
+            for shard, _, identity in sorted(leaving, key=lambda scan: scan[0])
+            if identities.get(shard) != identity
+        }
+        if not before:
+            return self._explain_items({item_set for _, item_set, _ in leaving})
+        settings = [each for origin in before.values() for each in differences(origin.settings, self._settings)]
+        if reasons := [*dict.fromkeys(settings), *self._explain_files(before, is_explained=bool(settings))]:
+            return "; ".join(reasons)
+        return "the settings differ from those that they were made with"
+
+    def _explain_files(self, before: Mapping[str, _Origin], is_explained: bool) -> list[str]:
+        gone = [shard for shard in before if shard not in self._now]
+        # Another text column alters every file's fingerprint, and a scan with no noted origin may differ in anything.
+        changed = [
+            shard
+            for shard, origin in before.items()
+            if shard in self._now and origin.contents != self._now[shard].contents
+            if not is_explained or origin.settings.get("corpus.text_column") == self._settings["corpus.text_column"]
+            if not is_explained or origin.contents
+        ]
+        if not gone and not changed:
+            return []
+        path, earlier = self._study.settings.corpus.path, before[(gone or changed)[0]].corpus
+        reasons = [f"corpus.path was {earlier} and is now {path}"] if earlier not in (None, path) else []
+        if gone:
+            reasons.append(f"{path} has no shard {gone[0]}{_and_more(gone)}")
+        if changed:
+            old, new = before[changed[0]], self._now[changed[0]]
+            was = f"was {old.file} ({old.contents})" if old.file else "was another file or had other settings,"
+            reasons.append(f"the shard {changed[0]} {was} and is now {new.file} ({new.contents}){_and_more(changed)}")
+        return reasons
+
+    def _explain_items(self, item_sets: set[str | None]) -> str:
+        noted = self._study.identities.described(_ITEM_SETS)
+        now = self._items()
+        changes = [each for name in sorted(noted) if name in item_sets for each in differences(noted[name], now)]
+        return "; ".join(["the items that they looked for have changed", *list(dict.fromkeys(changes))[:3]])
+
+    def _items(self) -> Description:
+        settings, items = self._study.settings, self._study.records.require("items")
+        keys = {"items.path": settings.items.path, "relations": settings.relations, "count.best": settings.count.best}
+        return keys | {"the number of items": items.details["items"], "their fingerprint": items.fingerprint[:8]}
+
+    def _from_last_run(self) -> _Origin:
+        """Version 0.1.0 noted no origins, but the stage's record holds the settings that users change most."""
+        details = self._last_run.details if self._last_run else {}
+        keys = {"window": "count.window", "candidates": "count.candidates", "seed": "seed", "tagger": "tagger.name"}
+        keys |= {"text_column": "corpus.text_column", "extractors": "extract.extractors"}
+        known = {key: details[name] for name, key in keys.items() if name in details and key in self._settings}
+        return _Origin(self._settings | known)
+
+
+def _contents(shard: Shard) -> str:
+    documents = f"{sum(shard.group_rows):,} documents, " if shard.group_rows else ""
+    return f"{documents}fingerprint {shard.fingerprint[:8]}"
+
+
+def _and_more(shards: Sequence[str]) -> str:
+    return f", and likewise for {len(shards) - 1:,} more" if len(shards) > 1 else ""

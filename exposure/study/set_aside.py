@@ -1,0 +1,58 @@
+"""Finished work that does not fit the current settings. It waits in STORE/set_aside until they return."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
+
+from exposure.store.schemas import SCHEMAS
+from exposure.store.tables import Store, one_of
+
+FOLDER = "set_aside"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """The rows that one command set aside, in a small store of their own."""
+
+    name: str
+    stage: str
+    reason: str
+    created: str
+    details: Mapping[str, Any]
+    store: Store
+
+    def size(self) -> int:
+        return sum(map(self.store.size, SCHEMAS))
+
+
+class SetAside:
+    """A parcel exists once the table `set_aside` lists it. A folder that is not listed is a copy that was cut short."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def parcels(self, stage: str | None = None) -> list[Parcel]:
+        """Lists the parcels of one stage or of all, the newest first."""
+        rows = self._store.read("set_aside", where=stage and one_of("stage", [stage])).to_pylist()
+        return [
+            Parcel(**row | {"details": json.loads(row["details"])}, store=self._store.inside(f"{FOLDER}/{row['name']}"))
+            for row in sorted(rows, key=lambda row: row["created"], reverse=True)
+        ]
+
+    @contextmanager
+    def packing(self, stage: str, reason: str, **details: object) -> Iterator[Store]:
+        """Yields an empty store to copy rows into. The caller removes the originals only after the block."""
+        taken = {parcel.name for parcel in self.parcels(stage)}
+        name = next(name for number in count(1) if (name := f"{stage}-{number}") not in taken)
+        self._store.remove_folder(f"{FOLDER}/{name}")
+        yield self._store.inside(f"{FOLDER}/{name}")
+        row = {"name": name, "stage": stage, "reason": reason, "created": datetime.now(UTC).isoformat()}
+        self._store.append("set_aside", [row | {"details": json.dumps(details)}])
+
+    def remove(self, parcel: Parcel) -> None:
+        self._store.delete("set_aside", one_of("name", [parcel.name]))
+        self._store.remove_folder(f"{FOLDER}/{parcel.name}")
