@@ -1,8 +1,10 @@
 """The store's tables as Spark DataFrames, and Arrow functions over them."""
 
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -12,9 +14,21 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from exposure.store.schemas import SCHEMAS
-from exposure.store.tables import Store
+from exposure.store.tables import Mode, Store
 
 Batches = Iterator[pa.RecordBatch]
+
+# Delta's readers ignore a folder whose name starts with an underscore.
+_STAGING = "_staging"
+
+
+def commits_in_python(store: Store, master: str) -> bool:
+    """On one machine, Spark writes plain parquet and delta-rs commits it.
+
+    Delta's own writer costs several seconds at its start and with each commit. It is needed on a cluster and on S3,
+    where moving a finished file into the table would be a slow copy.
+    """
+    return store.folder is not None and master.startswith("local")
 
 
 class Frames:
@@ -33,9 +47,16 @@ class Frames:
     def replace(self, name: str, frame: DataFrame) -> None:
         self._write(name, frame, "overwrite")
 
-    def _write(self, name: str, frame: DataFrame, mode: str) -> None:
+    def _write(self, name: str, frame: DataFrame, mode: Mode) -> None:
         columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
-        frame.select(columns).write.format("delta").mode(mode).save(self._path(name))
+        writer, path = frame.select(columns).write, self._path(name)
+        if not commits_in_python(self._store, self.spark.sparkContext.master):
+            writer.format("delta").mode(mode).save(path)
+            return
+        writer.mode("overwrite").parquet(f"{path}/{_STAGING}")
+        staging = Path(self._store.path(name), _STAGING)
+        self._store.commit_files(name, sorted(staging.glob("*.parquet")), mode)
+        shutil.rmtree(staging)
 
     def _path(self, name: str) -> str:
         self._store.open(name)

@@ -1,5 +1,6 @@
 """A study's Delta tables, read and written with no JVM."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +11,9 @@ from typing import Any, Literal, TypeAlias
 
 import fsspec
 import pyarrow as pa
+import pyarrow.parquet as pq
 from deltalake import DeltaTable, WriterProperties, write_deltalake
+from deltalake.transaction import AddAction
 from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
@@ -23,6 +26,7 @@ _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 # Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
 _COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
 
+Mode: TypeAlias = Literal["append", "overwrite"]
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
 
@@ -121,6 +125,16 @@ class Store:
         """In one commit, puts `rows` in place of the whole table or of the rows that match `where`."""
         self._write(name, rows, "overwrite", where)
 
+    def commit_files(self, name: str, files: Iterable[Path], mode: Mode) -> None:
+        """Moves local parquet files that have the table's schema into it, and adds them in one commit."""
+        table, added = self.open(name), []
+        for file in files:
+            if rows := pq.read_metadata(file).num_rows:
+                status = file.rename(Path(self.path(name), file.name)).stat()
+                statistics = json.dumps({"numRecords": rows})
+                added.append(AddAction(file.name, status.st_size, {}, int(status.st_mtime * 1000), True, statistics))
+        table.create_write_transaction([*added], mode, table.schema())
+
     def copy_to(self, target: "Store", name: str, where: str) -> None:
         """Appends the matching rows to the same table of another store, without holding them all in memory."""
         if self.exists(name):
@@ -166,7 +180,7 @@ class Store:
         if filesystem.exists(path):
             filesystem.rm(path, recursive=True)
 
-    def _write(self, name: str, rows: Rows, mode: Literal["append", "overwrite"], where: str | None = None) -> None:
+    def _write(self, name: str, rows: Rows, mode: Mode, where: str | None = None) -> None:
         schema = SCHEMAS[name]
         if not isinstance(rows, pa.Table):
             rows = pa.Table.from_pylist(list(rows), schema)

@@ -8,10 +8,10 @@ from typing import Any
 
 from exposure.analysis.intervals import rate
 from exposure.progress import say
+from exposure.report import sentences
 from exposure.report.notes import notes
 from exposure.report.page import render_page
 from exposure.report.plot import plots_of
-from exposure.report.sentences import findings
 from exposure.report.sheets import as_csv
 from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
@@ -55,7 +55,7 @@ def run(study: Study) -> None:
         "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
     }
-    summary |= {"findings": findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
+    summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     tables, plots = tables_of(summary), plots_of(models[-_MOST_MODELS_PLOTTED:])
     files = {
         "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),
