@@ -12,7 +12,7 @@ from contextlib import chdir, nullcontext
 from functools import reduce
 from importlib import import_module
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 from hydra import compose, initialize_config_module
@@ -29,6 +29,9 @@ from exposure.models.hardware import visible_gpus
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages import PIPELINE
+
+if TYPE_CHECKING:
+    from exposure.study.study import Study
 
 _STAGE_LINES = "".join(
     f"  {name:<9} {stage.work:<47} -> {', '.join(stage.tables)}\n" for name, stage in PIPELINE.items()
@@ -176,7 +179,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
-    def on_start() -> None:
+    def on_start(study: "Study") -> None:
+        study.ends_with_the_process = True
         _call("commands.resume.note_store", settings.store)
         interrupts.advice = f"Finished work is kept. To go on: exposure resume {shlex.quote(f'store={settings.store}')}"
 

@@ -20,8 +20,8 @@ from exposure.errors import ExposureError
 from exposure.settings import SparkSettings
 
 _DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
+_DELTA_CATALOG = "org.apache.spark.sql.delta.catalog.DeltaCatalog"
 _DEFAULTS = {
-    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.parquet.compression.codec": "zstd",
     # Nothing reads them, and each costs a Spark job after a commit.
@@ -37,13 +37,23 @@ _LOCAL_DEFAULTS = {
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
 }
+# A small job ends before the JVM's optimising compiler and Spark's generated code have paid for themselves.
+_SMALL_JOB_DEFAULTS = {
+    "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.shuffle.partitions": str(os.cpu_count() or 1),
+}
 
 
 def is_running() -> bool:
     return SparkContext._active_spark_context is not None
 
 
-def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path) -> SparkSession:
+def start(
+    settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path, is_small_job: bool = False
+) -> SparkSession:
+    """`is_small_job` promises little work on a local store, in a process that ends with it."""
     given = dict(_flatten(settings.conf))
     if submitted:
         SparkContext._ensure_initialized()
@@ -61,10 +71,15 @@ def start(settings: SparkSettings, libraries: Sequence[Library], submitted: bool
         conf = SparkConf().setMaster(settings.master or "local[*]").setAppName("exposure")
         conf.set("spark.driver.memory", settings.driver_memory)
     conf.setAll(list(given.items()))
-    _extend(conf, "spark.jars", [jar.as_uri() for jar in jars])
-    _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
     is_local = (conf.get("spark.master") or "local").startswith("local")
-    for name, value in (_DEFAULTS | s3.spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})).items():
+    defaults = _DEFAULTS | s3.spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})
+    if is_small_job and is_local and not submitted:
+        defaults |= _SMALL_JOB_DEFAULTS
+    else:
+        _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
+        defaults |= {"spark.sql.catalog.spark_catalog": _DELTA_CATALOG}
+    _extend(conf, "spark.jars", [jar.as_uri() for jar in jars])
+    for name, value in defaults.items():
         conf.setIfMissing(name, value)
     if is_local:
         os.environ["PYSPARK_PYTHON"] = sys.executable

@@ -11,7 +11,7 @@ CONF = files("exposure.conf")
 
 @cache
 def load(name: str) -> Any:
-    return yaml.safe_load((CONF / name).read_text(encoding="utf-8"))
+    return yaml.load((CONF / name).read_text(encoding="utf-8"), yaml.CSafeLoader)
 
 
 @cache

@@ -17,7 +17,7 @@ from exposure.study.study import Study
 STAGES = tuple(PIPELINE)
 
 
-def run_stage(stage: str, settings: Settings, on_start: Callable[[], None] = lambda: None) -> None:
+def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] = lambda study: None) -> None:
     """Runs one of `STAGES` or "trace", or with "run" all of them in order. Finished work is not done again.
 
     `on_start` is called once the command has passed its first checks and `exposure resume` could go on with it.
@@ -30,7 +30,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[], None] = lam
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     with study.exclusive():
         keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
-        on_start()
+        on_start(study)
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session
         for name in stages:

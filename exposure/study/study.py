@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _LOST_JVM = ("ConnectionRefusedError", "ConnectionResetError", "Py4JError", "Py4JNetworkError")
 _NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
+_SMALL_CORPUS_BYTES, _SMALL_TABLES_BYTES = 10_000_000, 2_000_000
 
 
 class Study:
@@ -42,6 +43,8 @@ class Study:
         self.strata = Strata(settings.strata)
         self.is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         self.is_whole_run = False
+        self.ends_with_the_process = False
+        """Set by the command line. In a notebook, the same JVM may go on to serve a larger study."""
         self.given_items: Record | None = None
         """Set once `items.path` has been read, so that a run reads it once."""
 
@@ -79,9 +82,16 @@ class Study:
         from exposure.cluster import session
 
         self._owns_spark = not self.is_submitted and not session.is_running()
-        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log)
+        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log, self._is_small_job())
         say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
         return spark
+
+    def _is_small_job(self) -> bool:
+        if not self.ends_with_the_process or self.store.folder is None:
+            return False
+        text = sum(sum(shard.group_bytes) for shard in vars(self).get("shards", ()))
+        tables = sum(map(self.store.size, ("mentions", "items", "hits", "shard_candidates")))
+        return text < _SMALL_CORPUS_BYTES and tables < _SMALL_TABLES_BYTES
 
     @cached_property
     def frames(self) -> "Frames":

@@ -42,7 +42,9 @@ def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[li
     against = F.aggregate("rival_documents", F.lit(0).cast("long"), lambda total, each: total + each)
     is_unsettled = F.col("documents") / (F.col("documents") + against) < settings.items.settled_share
     of_kin = [name for name, each in relations.items() if each.subject == each.object == ("PERSON",)]
-    is_a_given_name = F.col("relation").isin(of_kin) & F.col("subject").isin(list(gazetteer.given_names()))
+    # `isin` would make several calls to the JVM for each of these thousands of names.
+    given_names = F.split(F.lit("\n".join(gazetteer.given_names())), "\n")
+    is_a_given_name = F.col("relation").isin(of_kin) & F.array_contains(given_names, F.col("subject"))
     facts = (
         study.frames.read("facts")
         .withColumn("name", same_name("subject"))
