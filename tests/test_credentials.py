@@ -38,3 +38,9 @@ def test_output_is_cleaned(monkeypatch, capsys):
     )
     shown = capsys.readouterr().out
     assert "hunter2" not in shown and shown.count("***") == 2
+
+
+@pytest.mark.parametrize("given", ["extra_headers.X-API-Key=hunter2", "extra_headers={Ocp-Subscription:hunter2}"])
+def test_config_prints_no_header(capsys, given):
+    main(["config", "model=openai", f"model.options.{given}"])
+    assert "hunter2" not in (shown := capsys.readouterr().out) and "***" in shown

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from fake_server import serve
-from helpers import count, fact, write_lines, write_shard
+from helpers import count, fact, tables_of, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.commands.compact import compact
@@ -99,10 +99,12 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
             "model.name=<b>$x^$</b>",
             f"model.base_url={server.url}",
         )
-    store = run("report", study / "store", "corpus.first_shards=1")
-    assert [by_item(store, "support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
-    assert sample(store, "evidence") == expected_sample([0])
-    assert by_item(store, "questions")["late"]["stratum"] == by_item(store, "answers")["late"]["stratum"] == "0"
+    before = tables_of(store := run("", study / "store"))
+    run("report", study / "store", "corpus.first_shards=1")
+    assert tables_of(store) == before
+    assert [by_item(store, "shard_support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
+    assert sample(store, "shard_evidence") == expected_sample([0])
+    assert json.loads(Path(store.path("report/summary.json")).read_text())["corpus"]["documents"] == 101
     zero = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["strata"][0]
     assert (zero["n"], zero["correct"]) == (2, 1)
     page = Path(store.path("report/index.html")).read_text()
@@ -110,6 +112,8 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
 
     run("verify", study / "store", "verify.verifiers=[cues]", "corpus.shards=[s1,s3]")
     assert [by_item(store, "support")[name]["lexical_so"] for name in ("often", "late")] == [200, 2]
+    run("verify", study / "store", "verify.verifiers=[cues]", "corpus.first_shards=1")
+    assert by_item(store, "questions")["late"]["stratum"] == by_item(store, "answers")["late"]["stratum"] == "0"
 
 
 def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeypatch):
@@ -117,11 +121,11 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
     write_shard(study / "corpus" / "s3.parquet", ["Lima, Peru."] * 7)
     commit, committed = Scans.commit, []
 
-    def crash_once(ledger, tallies, item_set):
+    def crash_once(scans, tallies, item_set):
         committed.extend(tallies)
         if len(committed) == 1:
             raise KeyboardInterrupt
-        commit(ledger, tallies, item_set)
+        commit(scans, tallies, item_set)
 
     monkeypatch.setattr(Scans, "commit", crash_once)
     with pytest.raises(KeyboardInterrupt):
@@ -130,7 +134,7 @@ def test_a_changed_corpus_and_a_crash_leave_the_right_counts(run, study, monkeyp
         run("ask", study / "store")
     settings = load_settings([f"store={study / 'store'}"])
     states = [row["state"] for row in show_status(settings)]
-    assert states == ["not started", "unfinished", "stale", "done", "not started", "not started"]
+    assert states == ["not started", "unfinished", "stale", "stale", "not started", "not started"]
     compact(settings)
     store = run("count", study / "store", *keys(study))
     rows = [(row["shard"], row["lexical_so"]) for row in store.read("counts").to_pylist() if row["item_id"] == "often"]

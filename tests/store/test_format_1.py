@@ -1,4 +1,8 @@
-"""format-1.tar.gz is the store of `exposure demo`, compacted. It stays as it is: later formats add their own."""
+"""Stores that version 0.1.0 wrote, compacted. They stay as they are, and later formats add their own.
+
+format-1.tar.gz is the store of `exposure demo`. format-1-served.tar.gz has facts and a question, with their corpus,
+for which a stand-in server was the verifier, the model and the judge.
+"""
 
 import json
 import tarfile
@@ -6,7 +10,9 @@ from pathlib import Path
 
 import pytest
 from deltalake import DeltaTable
+from helpers import tables_of
 
+from exposure.cli import load_settings
 from exposure.store.tables import Store
 from exposure.study.records import Records
 
@@ -35,3 +41,36 @@ def test_it_can_be_scored_and_reported(run, store):
     run("score report", store.location)
     overall = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["overall"]
     assert (overall["n"], overall["correct"]) == (69, 35)
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).with_name("format-1-served.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    return Store("study")
+
+
+def test_it_keeps_the_verifier_and_judge_that_it_was_made_with(served):
+    settings = load_settings()
+    assert (settings.verify.verifiers, settings.verify.model.name, settings.score.judge) == (["llm"], "m", "llm")
+
+
+@pytest.mark.slow
+def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
+    def fail(*arguments):
+        raise AssertionError("finished work was done again")
+
+    # Neither may run, so the server's old address is never contacted.
+    monkeypatch.setattr("exposure.cluster.scan.scan", fail)
+    monkeypatch.setattr("exposure.stages.verify.verdicts.map_arrow", fail)
+    monkeypatch.setattr("exposure.models.engines.openai_engine.OpenAIEngine.__init__", fail)
+    keys = ["corpus.path=corpus", "items.path=items", "verify.verifiers=llm", "verify.questions=llm"]
+    keys += ["score.judge=llm", "answer.protocols=zero_shot,few_shot", "answer.shots=1"]
+    for group in ("model", "verify.model", "score.model"):
+        keys += [f"{group}=openai", f"{group}.name=m", f"{group}.base_url=http://127.0.0.1:47811/v1"]
+    before = tables_of(served)
+    assert tables_of(run("run", "study", *keys)) == before
+    # A new threshold makes `verify` look up every verdict again.
+    assert tables_of(run("run", "study", *keys, "verify.threshold=0.6")) == before
+    assert sorted(row["support"] for row in before["support"]) == [1, 1, 2] and len(before["answers"]) == 6

@@ -4,7 +4,6 @@ from deltalake import DeltaTable
 from exposure.errors import ExposureError
 from exposure.store.tables import Store, one_of
 from exposure.study.records import Record, Records
-from exposure.study.scans import Scans, total_tally
 
 
 @pytest.fixture
@@ -44,13 +43,3 @@ def test_a_stage_is_stale_when_an_input_changes_and_unfinished_when_it_dies(stor
         raise KeyError
     with pytest.raises(ExposureError, match="count has not finished"):
         records.require("count")
-
-
-def test_the_ledger_withdraws_stale_removed_and_half_written_shards(store):
-    store.append("counts", [{"shard": name} for name in ("same", "changed", "removed", "cut short")])
-    before = Scans(store, "count", ["counts"], dict.fromkeys(("same", "changed", "removed"), "1"))
-    before.commit({name: {"documents": 2} for name in ("same", "changed", "removed")})
-    after = Scans(store, "count", ["counts"], {"same": "1", "changed": "2", "cut short": "1"})
-    assert after.resume() == before.resume() == {"same"}
-    assert store.read("counts")["shard"].to_pylist() == ["same"]
-    assert total_tally(store, "count", ["same", "changed"]) == {"documents": 2}
