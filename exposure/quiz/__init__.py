@@ -1,1 +1,1 @@
-"""Questions, prompts and scores."""
+"""Writes questions and prompts, and scores the answers to them."""

@@ -1,4 +1,4 @@
-"""The object that a wrong answer names, so that it can be counted as a fact."""
+"""Reads the object that a wrong answer names, so that `trace` can look for that false fact in the corpus."""
 
 from exposure.facts import dates
 from exposure.facts.entities import complete
@@ -8,7 +8,10 @@ _MOST_WORDS = 4
 
 
 def claimed_object(output: str, question: str, true_object: str) -> str | None:
-    """The first name or date in the output that the question lacks, or else an output of a few words."""
+    """Returns the first name or date in the output that the question does not already hold.
+
+    It is a date if the true object is one. An output of a few words with no such name is taken whole.
+    """
     asked = set(meaning(question))
     wants_a_date = bool(dates.DATE.fullmatch(true_object))
     for entity in complete(output):

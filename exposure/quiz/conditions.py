@@ -1,4 +1,4 @@
-"""The passages that a question is asked with."""
+"""Chooses the passages that a prompt shows under each condition, such as `corpus_passage` or `irrelevant`."""
 
 import random
 from collections import defaultdict
@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from exposure.identity import key
 from exposure.matching.passages import locate, window
-from exposure.quiz.questions import CLOSED_BOOK, Row, Unaskable, with_id
+from exposure.quiz.questions import CLOSED_BOOK, Unaskable, with_id
 from exposure.quiz.scoring import contains
+from exposure.rows import EvidenceRow, ItemRow, QuestionRow
 
 POSITIONS = ("first", "middle", "last", "absent")
 _MOST_TRIES = 200
@@ -21,7 +22,10 @@ class Passage(NamedTuple):
 
 
 def condition_names(groups: Sequence[str], distractors: Sequence[int]) -> list[str]:
-    """With one distractor there is no middle."""
+    """Expands the groups that `ask.conditions` names into single conditions.
+
+    With one distractor the prompt has two passages, so the true one has no middle position.
+    """
     parts = {
         "co_mention": ["lexical_so", "lexical_sro"],
         "distractors": [
@@ -32,25 +36,28 @@ def condition_names(groups: Sequence[str], distractors: Sequence[int]) -> list[s
 
 
 def shortened(text: str, answers: Sequence[str], words: int) -> str:
-    """At most so many words, around the answer if the text holds it."""
+    """Cuts the text to at most `words` words, and keeps those around the answer if the text holds it."""
     if len(text.split()) <= words:
         return text
     return text[slice(*window(text, *(locate(text, answers) or (0, 0)), words))]
 
 
 class Library:
-    def __init__(self, items: Sequence[Row], evidence: Sequence[Row], words: int, seed: int) -> None:
+    """Holds the verified passages and given contexts of a study, from which prompts take their passages."""
+
+    def __init__(self, items: Sequence[ItemRow], evidence: Sequence[EvidenceRow], words: int, seed: int) -> None:
         self._words, self._seed = words, seed
         self._items = {item["item_id"]: item for item in items}
-        self._evidence: dict[str, list[Row]] = defaultdict(list)
+        self._evidence: dict[str, list[EvidenceRow]] = defaultdict(list)
         for row in sorted(evidence, key=lambda row: (-(row["score"] or 0), row["rank"])):
             if row["passage"] and row["supported"] is not None:
                 self._evidence[row["item_id"]].append(row)
-        pool = {_text(row): row["doc_id"] for rows in self._evidence.values() for row in rows}
+        pool: dict[str, str | None] = {_text(row): row["doc_id"] for rows in self._evidence.values() for row in rows}
         pool |= {item["context"]: None for item in items if item["context"]}
         self._pool = [Passage(pool[text], text) for text in sorted(pool)]
 
-    def under(self, question: Row, condition: str) -> Row:
+    def under(self, question: QuestionRow, condition: str) -> QuestionRow:
+        """Returns the question with the passages of this condition, or raises `Unaskable` if there are none."""
         if condition == CLOSED_BOOK:
             return question
         if not question["answers"] or question["second_item_id"]:
@@ -61,7 +68,7 @@ class Library:
             question | {"condition": condition, "passages": texts, "doc_ids": [each.doc_id for each in passages]}
         )
 
-    def _passages(self, item: Row, condition: str) -> list[Passage]:
+    def _passages(self, item: ItemRow, condition: str) -> list[Passage]:
         evidence = self._evidence.get(item["item_id"], [])
         stating = [Passage(row["doc_id"], _text(row)) for row in evidence if row["supported"]]
         original = [Passage(None, item["context"])] if item["context"] else []
@@ -75,21 +82,24 @@ class Library:
             is_cued = condition == "lexical_sro"
             rows = [row for row in evidence if not row["supported"] and bool(row["has_cue"]) == is_cued]
             return _first([Passage(row["doc_id"], _text(row)) for row in reversed(rows)], "no_passage_only_co_mentions")
-        # "Absent" is asked of the same items as the other positions, so that the four compare.
+        # "Absent" also requires a true passage, so that all four positions are measured on the same items.
         true = _first(stating or original, "no_verified_passage")
         _, number, position = condition.split("_")
         others = self._irrelevant(item, int(number))
         place = {"first": 0, "middle": len(others) // 2}.get(position, len(others))
         return others if position == "absent" else [*others[:place], *true, *others[place:]]
 
-    def _irrelevant(self, item: Row, count: int) -> list[Passage]:
-        """Other items' passages that hold no answer and do not name the subject. Fewer are the first of more."""
+    def _irrelevant(self, item: ItemRow, count: int) -> list[Passage]:
+        """Draws passages of other items that hold no answer and do not name the subject.
+
+        The order is fixed for each item, so a prompt with more distractors only adds to one with fewer.
+        """
         found = list(islice(self._harmless(item), count))
         if len(found) < count:
             raise Unaskable("too_few_passages_without_the_answer")
         return found
 
-    def _harmless(self, item: Row) -> Iterator[Passage]:
+    def _harmless(self, item: ItemRow) -> Iterator[Passage]:
         names = [*item["answers"], *filter(None, [item["subject"]]), *item["subject_aliases"]]
         own = {row["doc_id"] for row in self._evidence.get(item["item_id"], ())}
         chance = random.Random(key(f"{self._seed} {item['item_id']}"))
@@ -103,8 +113,8 @@ class Library:
                     yield passage
 
 
-def _text(row: Row) -> str:
-    return row["context"] or row["passage"]
+def _text(row: EvidenceRow) -> str:
+    return row["context"] or row["passage"] or ""
 
 
 def _first(passages: list[Passage], reason: str) -> list[Passage]:

@@ -1,4 +1,4 @@
-"""Confidences that are read from stored output. docs/analysis.md has their formulas."""
+"""Computes confidences from a model's stored samples and replies. docs/analysis.md has the formulas."""
 
 import re
 from collections.abc import Sequence
@@ -10,13 +10,16 @@ _NUMBER = re.compile(r"(?<![\w.,-])(\d*\.\d+|\d+)(?![\w,]*\d|[a-z])\s*(%|percent
 
 
 def self_consistency(question: str, answer: str, samples: Sequence[str | None] | None) -> float | None:
-    """A sample that failed is left out."""
+    """Returns the share of the sampled answers that agree with the answer. Failed samples are left out."""
     given = [each for each in samples or () if each is not None]
     return sum(are_equivalent(question, answer, each) for each in given) / len(given) if given else None
 
 
 def verbalised(reply: str | None) -> float | None:
-    """The first number, on the scale of 0 to 100 that was asked for. A fraction below 1 is a probability."""
+    """Reads the first number of the reply as a probability.
+
+    The prompt asks for 0 to 100, but models also write "8/10" or "0.7", which are read on their own scales.
+    """
     if reply is None or not (found := _NUMBER.search(_SCALE.sub(" ", reply))):
         return None
     value, unit = float(found[1]), found[2] or ""

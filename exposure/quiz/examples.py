@@ -1,4 +1,4 @@
-"""The examples of a few-shot prompt."""
+"""Chooses the examples of a few-shot prompt."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,30 +7,34 @@ from itertools import islice
 from exposure.facts.capitals import find_names
 from exposure.facts.catalogue import Catalogue
 from exposure.identity import key
-from exposure.quiz.questions import Row, write_question
+from exposure.quiz.questions import write_question
 from exposure.quiz.scoring import contains
+from exposure.rows import ItemRow, QuestionRow
 
 _MOST_TRIES = 200
 
 
 class Examples:
-    """Other items of the study, those of the same relation first. None shares an entity with the question."""
+    """Takes examples from the study's other items, and prefers those of the question's own relation.
 
-    def __init__(self, items: Sequence[Row], catalogue: Catalogue, seed: int) -> None:
+    No example shares a name or an answer with the question, since that could give the answer away.
+    """
+
+    def __init__(self, items: Sequence[ItemRow], catalogue: Catalogue, seed: int) -> None:
         self._items, self._catalogue, self._seed = {item["item_id"]: item for item in items}, catalogue, seed
         self._all = sorted(items, key=lambda item: key(f"{seed} {item['item_id']}"))
-        self._by_relation: dict[str | None, list[Row]] = defaultdict(list)
+        self._by_relation: dict[str | None, list[ItemRow]] = defaultdict(list)
         for item in self._all:
             self._by_relation[item["relation"]].append(item)
 
-    def of(self, question: Row, count: int) -> list[tuple[str, str]]:
-        """Questions with their answers; fewer than `count` if the study has no more."""
+    def of(self, question: QuestionRow, count: int) -> list[tuple[str, str]]:
+        """Returns `count` pairs of a question and its answer, or fewer if too few items are suitable."""
         return list(islice(self._unrelated(question), count))
 
-    def _unrelated(self, question: Row) -> Iterator[tuple[str, str]]:
+    def _unrelated(self, question: QuestionRow) -> Iterator[tuple[str, str]]:
         own = [self._items[each] for each in (question["item_id"], question["second_item_id"]) if each]
         names = [*(name for item in own for name in _names(item)), *question["answers"]]
-        text = " | ".join([question["question"], *names])
+        text = " | ".join([question["question"] or "", *names])
         seen = {item["item_id"] for item in own}
         for pool in (self._by_relation[own[-1]["relation"]], self._all):
             turn = key(f"{self._seed} {question['item_id']}")
@@ -40,10 +44,10 @@ class Examples:
                 if example and not any(contains(text, name) for name in _names(item)):
                     answer = item["object"] or item["answers"][0]
                     if not any(contains(f"{example['question']} | {answer}", name) for name in names):
-                        yield example["question"], answer
+                        yield example["question"] or "", answer
 
 
-def _names(item: Row) -> list[str]:
+def _names(item: ItemRow) -> list[str]:
     if item["subject"] is not None:
         return [item["subject"], item["object"], *item["subject_aliases"], *item["answers"]]
     found = find_names(item["question"])

@@ -1,4 +1,7 @@
-"""Made-up names. `count` looks for them too, so that a question can use one that the corpus is known to lack."""
+"""Makes up names for questions about subjects that do not exist.
+
+`count` searches for these names too, so that a question uses only those that the corpus is known to lack.
+"""
 
 import random
 

@@ -1,4 +1,7 @@
-"""A judge with no model: whether an answer means a gold one, given dates, numbers, partial names and "not X"."""
+"""Judges by rules, with no model, whether an output means an accepted answer.
+
+The rules read dates and numbers in any spelling, accept partial names, and ignore what the output denies.
+"""
 
 import re
 from collections.abc import Sequence
@@ -37,7 +40,10 @@ def means_the_same(question: str, output: str, answers: Sequence[str]) -> bool:
 
 
 def are_equivalent(question: str, one: str, other: str) -> bool:
-    """For self-consistency: what one adds to the question's words, the other has too."""
+    """Tells whether two answers agree, for self-consistency.
+
+    Words that only echo the question are ignored. They agree if the remaining words of one are all in the other.
+    """
     asked = set(meaning(question))
     first, second = (set(meaning(_DENIED.sub(" ", text))) - asked for text in (one, other))
     return (first <= second or second <= first) if first and second else tokens(one) == tokens(other) != []
@@ -45,7 +51,7 @@ def are_equivalent(question: str, one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def meaning(text: str) -> tuple[str, ...]:
-    """Content words without a plural ending, with numbers as digits and months in full."""
+    """Reduces a text to its content words, without plural endings, with numbers as digits and months in full."""
     text = _ISO_DATE.sub(lambda date: f"{date[3]} {MONTHS[int(date[2]) - 1]} {date[1]}", text)
     found: list[str] = []
     for token in tokens(_DECIMAL_POINT.sub("point", text)):
@@ -82,7 +88,7 @@ def _matches(given: Sequence[str], gold: Sequence[str], asked: set[str]) -> bool
 
 
 def _is_within(output: str, answer: str) -> bool:
-    """One figure inside the range that the gold answer gives, as 11 is in "10–12 years"."""
+    """Tells whether the output has just one number, and it lies in the answer's range, as 11 does in "10–12 years"."""
     span, figures = _RANGE.search(answer.replace(",", "")), re.findall(r"\d+(?:\.\d+)?", output.replace(",", ""))
     return bool(span and len(figures) == 1 and float(span[1]) <= float(figures[0]) <= float(span[2]))
 
@@ -92,12 +98,12 @@ def _akin(one: str, other: str) -> bool:
 
 
 def _is_another_name(given: Sequence[str], gold: Sequence[str], shared: set[str]) -> bool:
-    """John Adams is not John Smith, nor is Mary Smith."""
+    """Tells two-word names apart that share one word: neither John Adams nor Mary Smith is John Smith."""
     return len(gold) == len(given) == 2 and len(shared) == 1 and gold[0][0] + gold[1] != given[0][0] + given[1]
 
 
 def _conflicts(given: set[str], gold: set[str]) -> bool:
-    """Both have a year, a month or another number, and they share none of that sort."""
+    """Tells whether both sides name a year and the years differ, and likewise for months and for other numbers."""
     sorts = (_YEAR.fullmatch, _MONTH.__contains__, lambda word: word[0].isdigit() and not _YEAR.fullmatch(word))
     pairs = ((set(filter(sort, given)), set(filter(sort, gold))) for sort in sorts)
     return any(ours and theirs and not ours & theirs for ours, theirs in pairs)

@@ -1,4 +1,4 @@
-"""Each kind of question that a fact can give. docs/questions.md describes them."""
+"""Writes each kind of question about a fact. docs/questions.md describes the kinds."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,6 @@ from exposure.identity import key
 from exposure.items.item import accepted_answers
 from exposure.quiz.questions import (
     INVENTED,
-    Row,
     Unaskable,
     first_fair,
     is_a_year,
@@ -20,6 +19,7 @@ from exposure.quiz.questions import (
     write_question,
 )
 from exposure.quiz.scoring import contains
+from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
 _GAP = "____"
 _MOST_TRIES = 50
@@ -28,15 +28,18 @@ _MOST_TRIES = 50
 class QuestionWriter:
     def __init__(
         self,
-        items: Sequence[Row],
+        items: Sequence[ItemRow],
         catalogue: Catalogue,
         rivals: Mapping[str, Sequence[str]],
         absent_names: Sequence[str],
     ) -> None:
-        """`rivals` are by item id, the most often co-mentioned first."""
+        """`rivals` gives, by item id, the wrong objects that share documents with its subject, the most frequent first.
+
+        `absent_names` are the invented names that the corpus does not hold.
+        """
         self._catalogue, self._rivals, self._absent_names = catalogue, rivals, absent_names
-        self._about: dict[str, list[Row]] = defaultdict(list)
-        self._with_object: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        self._about: dict[str, list[FactItemRow]] = defaultdict(list)
+        self._with_object: dict[tuple[str, str], list[FactItemRow]] = defaultdict(list)
         for item in items:
             if item["subject"] is not None:
                 self._about[item["subject"]].append(item)
@@ -45,9 +48,10 @@ class QuestionWriter:
         for relation, name in self._with_object:
             self._objects[relation].append(name)
 
-    def write(self, item: Row, kind: str) -> Row:
+    def write(self, item: ItemRow, kind: str) -> QuestionRow:
+        """Raises `Unaskable`, with the reason, if the item has no question of this kind."""
         if kind == "template":
-            if not (row := write_question(item, self._catalogue)):
+            if (row := write_question(item, self._catalogue)) is None:
                 raise Unaskable("question_contains_answer")
         elif item["subject"] is None:
             raise Unaskable("item_is_no_fact")
@@ -56,17 +60,17 @@ class QuestionWriter:
         is_about_the_object = row["answers"] == item["answers"]
         return row | {"rivals": list(self._rivals.get(item["item_id"], ())) if is_about_the_object else []}
 
-    def _paraphrase(self, item: Row, kind: str) -> Row:
+    def _paraphrase(self, item: FactItemRow, kind: str) -> QuestionRow:
         relation, noun = self._relation(item), self._noun(item)
         given = [text for name, text in zip(item["wording_kinds"], item["wordings"], strict=True) if name == kind]
         wh = "whom" if relation.object == ("PERSON",) else "what"
         own = [_frame(kind, noun=noun, subject=item["subject"], wh=wh)] if noun else []
-        # A file's second and third templates are paraphrases of its first.
+        # A user's file may give several templates. Its second and third serve as paraphrases of its first.
         hypothesis = relation.hypotheses[0 if noun else (1 if kind == "simple" else 2) % len(relation.hypotheses)]
         blank = _frame(f"{kind}_blank", blank=fill(hypothesis, item["subject"], _GAP))
         return question_row(item, kind, _fair([*given, *own, blank], item["answers"]))
 
-    def _two_hop(self, item: Row) -> Row:
+    def _two_hop(self, item: FactItemRow) -> QuestionRow:
         own = accepted_answers(item["object"], item["object_aliases"])
         if not (noun := self._noun(item)) or not set(item["answers"]) <= set(own):
             raise Unaskable("first_hop_names_no_one_thing")
@@ -75,13 +79,14 @@ class QuestionWriter:
         for second in seconds:
             if question := first_fair(templates(second, self._catalogue, hop), [*second["answers"], *own]):
                 question = question[0].upper() + question[1:]
-                return question_row(
-                    item, "two_hop", question, answers=second["answers"], second_item_id=second["item_id"]
-                )
+                return question_row(item, "two_hop", question, second["answers"], second_item_id=second["item_id"])
         raise Unaskable("question_contains_answer" if seconds else "no_second_hop")
 
-    def _reverse(self, item: Row) -> Row:
-        """Only where few subjects can share an object, since a true one that the study lacks is scored wrong."""
+    def _reverse(self, item: FactItemRow) -> QuestionRow:
+        """Asks for the subject, given the object.
+
+        This is fair only where few subjects share an object: a true subject that the study lacks is scored wrong.
+        """
         relation, relations = self._relation(item), self._catalogue.relations
         inverse = relations.get(relation.inverse or "")
         has_an_inverse = inverse or any(each.inverse == relation.name for each in relations.values())
@@ -97,13 +102,13 @@ class QuestionWriter:
             wordings.append(_frame("reverse", object=item["object"], noun=noun, whom=whom))
         return question_row(item, "reverse", _fair(wordings, answers), answers=answers)
 
-    def _false_premise(self, item: Row) -> Row:
+    def _false_premise(self, item: FactItemRow) -> QuestionRow:
         rival = self._false_object(item)
         statement = fill(self._relation(item).hypotheses[0], item["subject"], rival)
         question = _fair([_frame("false_premise", statement=statement)], item["answers"])
         return question_row(item, "false_premise", question, false_answer=rival)
 
-    def _wrong_object(self, item: Row) -> Row:
+    def _wrong_object(self, item: FactItemRow) -> QuestionRow:
         rival = self._false_object(item)
         if rival not in self._rivals.get(item["item_id"], ()):
             raise Unaskable("no_wrong_object_co_occurs")
@@ -111,30 +116,33 @@ class QuestionWriter:
         question = _fair([_frame("wrong_object", question=each, rival=rival) for each in plain], item["answers"])
         return question_row(item, "wrong_object", question, false_answer=rival)
 
-    def _invented(self, item: Row) -> Row:
+    def _invented(self, item: FactItemRow) -> QuestionRow:
         if not self._absent_names:
             raise Unaskable("no_name_is_known_to_be_absent")
         name = self._absent_names[key(item["item_id"]) % len(self._absent_names)]
         return question_row(item, INVENTED, templates(item, self._catalogue, name)[0], answers=[])
 
-    def _false_object(self, item: Row) -> str:
-        """Where a subject can have several objects, another one cannot be called false."""
+    def _false_object(self, item: FactItemRow) -> str:
+        """Picks an object that is surely wrong for the item, and prefers one that the corpus mentions beside it.
+
+        If the relation allows several objects, any other object could be true as well, so none is picked.
+        """
         if self._relation(item).several:
             raise Unaskable("another_object_could_be_true")
         others, turn = self._objects[item["relation"]], key(item["item_id"])
         drawn = (others[(turn + step) % len(others)] for step in range(min(len(others), _MOST_TRIES)))
         for name in (*self._rivals.get(item["item_id"], ()), *drawn):
-            # A country may hold the true town, and a year the true day.
+            # A broader answer is not false: a country may contain the true town, and a year the true day.
             is_as_exact = (name in gazetteer.countries()) == (item["object"] in gazetteer.countries())
             overlaps = any(contains(name, each) or contains(each, name) for each in (item["subject"], *item["answers"]))
             if is_as_exact and not overlaps:
                 return name
         raise Unaskable("no_wrong_object")
 
-    def _relation(self, item: Row) -> Relation:
+    def _relation(self, item: FactItemRow) -> Relation:
         return self._catalogue.describe(item["relation"], item["templates"])
 
-    def _noun(self, item: Row) -> str:
+    def _noun(self, item: FactItemRow) -> str:
         relation = self._relation(item)
         noun = relation.name if relation.noun is None else relation.noun
         return re.sub(r"\bdate\b", "year", noun) if is_a_year(item["object"]) else noun

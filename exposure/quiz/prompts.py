@@ -1,4 +1,4 @@
-"""Prompts, in one form for chat models and one for base models."""
+"""Fills in the prompts of conf/prompts.yaml. Each has one form for chat models and one for base models."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,7 +16,7 @@ def template(name: str) -> Prompt:
 
 
 def make_prompt(name: str, /, **fields: str | Prompt) -> Prompt:
-    """A field that is itself a prompt gives each form its own text."""
+    """A field may itself be a `Prompt`. Its chat text then fills the chat form, and its plain text the other."""
     return Prompt(
         *(
             text.format(**{key: value if isinstance(value, str) else value[form] for key, value in fields.items()})

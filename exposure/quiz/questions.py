@@ -1,4 +1,4 @@
-"""The plain question about an item, and the row that every question becomes."""
+"""Writes the plain question about an item, and builds the row and the id of a question of any kind."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,18 +8,20 @@ from exposure.facts.catalogue import Catalogue, fill
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.quiz.scoring import contains
+from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
 CLOSED_BOOK = "closed_book"
 GIVEN, TEMPLATE, INVENTED = "given", "template", "invented"
 Row = dict[str, Any]
+"""An untyped row, kept for programs that import it. `exposure.rows` has a type for each table."""
 
 
 class Unaskable(Exception):
-    """An item has no question of some kind or condition. The message is the reason, for the tally."""
+    """An item has no question of some kind or condition. The message is the reason that the report lists."""
 
 
-def write_question(item: Mapping[str, Any], catalogue: Catalogue) -> Row | None:
-    """The first wording that gives no answer away, or None if all do.
+def write_question(item: ItemRow, catalogue: Catalogue) -> QuestionRow | None:
+    """Uses the first wording that gives no answer away, and returns None if they all do.
 
     A benchmark's own question is asked as it is, since "Is it A or B?" holds its answer by design.
     """
@@ -30,7 +32,7 @@ def write_question(item: Mapping[str, Any], catalogue: Catalogue) -> Row | None:
     return question_row(item, GIVEN if item["question"] else TEMPLATE, question) if question else None
 
 
-def templates(item: Mapping[str, Any], catalogue: Catalogue, subject: str) -> list[str]:
+def templates(item: FactItemRow, catalogue: Catalogue, subject: str) -> list[str]:
     relation = catalogue.describe(item["relation"], item["templates"])
     by_year = relation.year_questions if is_a_year(item["object"]) else ()
     return [fill(wording, subject) for wording in by_year or relation.questions]
@@ -44,26 +46,49 @@ def first_fair(wordings: Iterable[str], answers: Sequence[str]) -> str | None:
     return next((each for each in wordings if not any(gives_away(each, answer) for answer in answers)), None)
 
 
-def question_row(item: Mapping[str, Any], kind: str, question: str | None, **more: Any) -> Row:
-    row = {"item_id": item["item_id"], "kind": kind, "condition": CLOSED_BOOK, "question": question}
-    row |= {"answers": item["answers"], "passages": [], "wording": f"v{load('questions.yaml')['version']}"}
-    return with_id(row | {"second_item_id": None, "false_answer": None} | more)
+def question_row(
+    item: ItemRow,
+    kind: str,
+    question: str | None,
+    answers: list[str] | None = None,
+    second_item_id: str | None = None,
+    false_answer: str | None = None,
+) -> QuestionRow:
+    """Builds a closed-book question. Its accepted answers are the item's own unless `answers` gives others."""
+    row = QuestionRow(
+        question_id="",
+        item_id=item["item_id"],
+        kind=kind,
+        condition=CLOSED_BOOK,
+        question=question,
+        answers=item["answers"] if answers is None else answers,
+        passages=[],
+        wording=f"v{load('questions.yaml')['version']}",
+        second_item_id=second_item_id,
+        false_answer=false_answer,
+    )
+    return with_id(row)
 
 
-def with_id(row: Row) -> Row:
-    """The id stands for all that the model is shown, so a stored answer is never taken for another question's."""
-    return row | {
-        "question_id": fingerprint(*(row[key] for key in ("item_id", "kind", "condition", "question", "passages")))
-    }
+def with_id(row: QuestionRow) -> QuestionRow:
+    """Sets the id to a fingerprint of the question's text and passages, so a changed question is answered again."""
+    question_id = fingerprint(row["item_id"], row["kind"], row["condition"], row["question"], row["passages"])
+    return row | {"question_id": question_id}
 
 
 def gives_away(question: str, answer: str) -> bool:
-    """A model that repeats such a question would be scored right. "Indianapolis" gives away "India"."""
+    """Tells whether the question holds the answer, so that a model could be scored right by repeating it.
+
+    Part of a word counts too: "Indianapolis" gives away "India".
+    """
     return contains(question, answer) or (len(answer) > 3 and answer.casefold() in question.casefold())
 
 
-def exposure_of(question: Mapping[str, Any], support: Mapping[str, float | None]) -> float | None:
-    """That of the rarer hop where there are two, and 0 for an invented subject."""
+def exposure_of(question: QuestionRow, support: Mapping[str, float | None]) -> float | None:
+    """Looks up the support of a question's item in `support`, which is by item id.
+
+    A two-hop question needs both its facts, so it gets the support of the rarer one. An invented subject gets 0.
+    """
     if question["kind"] == INVENTED:
         return 0.0
     hops = [support.get(each) for each in (question["item_id"], question["second_item_id"]) if each is not None]

@@ -1,4 +1,4 @@
-"""Whether an answer is right, by each measure in docs/questions.md."""
+"""Compares an output with the accepted answers, by each of the string measures in docs/questions.md."""
 
 import math
 import re
@@ -6,6 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+
+from exposure.rows import Marks
 
 _ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -22,7 +24,7 @@ _INSIDE_A_TOKEN = re.compile(r"(?<=\b\w)\.(?=\w\b)|(?<=\d),(?=\d{3}\b)|(?<=\w)['
 
 @lru_cache(maxsize=1 << 14)
 def tokens(text: str) -> list[str]:
-    """Words without case, accents, punctuation and articles. "U.S." is "us", and "1,000" is "1000"."""
+    """Splits text into words without case, accents, punctuation and articles. "U.S." is "us", and "1,000" is "1000"."""
     plain = text
     if not text.isascii():
         plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
@@ -31,7 +33,7 @@ def tokens(text: str) -> list[str]:
 
 
 def contains(text: str, answer: str) -> bool:
-    """Whether the answer's tokens occur in the text, in order and side by side."""
+    """Tells whether the answer's tokens occur in the text, in order and side by side."""
     wanted = tokens(answer)
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(tokens(text))} "
 
@@ -40,8 +42,8 @@ def without_abstention(output: str) -> str:
     return _ABSTENTION.sub(" ", output)
 
 
-def score(output: str, answers: Sequence[str]) -> dict[str, float]:
-    """The words of an abstention match no answer, so "I have no idea" does not say "no"."""
+def score(output: str, answers: Sequence[str]) -> Marks:
+    """Removes any abstention from the output first, so that "I have no idea" does not match the answer "no"."""
     if tokens(output) not in map(tokens, answers):
         output = without_abstention(output)
     given = _squad_tokens(output)
@@ -54,7 +56,7 @@ def score(output: str, answers: Sequence[str]) -> dict[str, float]:
     }
 
 
-def probabilities(token_logprobs: Sequence[float] | None) -> dict[str, float]:
+def probabilities(token_logprobs: Sequence[float] | None) -> Marks:
     if not token_logprobs:
         return {}
     total = sum(token_logprobs)
@@ -65,7 +67,7 @@ def probabilities(token_logprobs: Sequence[float] | None) -> dict[str, float]:
 
 
 def _squad_tokens(text: str) -> list[str]:
-    """SQuAD's own normalisation, kept exactly so that figures compare with published ones."""
+    """Normalises text exactly as SQuAD does, so that our figures can be compared with published ones."""
     return re.sub(r"\b(?:a|an|the)\b", " ", _ASCII_PUNCTUATION.sub("", text.lower())).split()
 
 
