@@ -1,1 +1,1 @@
-"""Strata, estimates and intervals."""
+"""The statistics: estimates of support, and the figures of the report with their intervals."""

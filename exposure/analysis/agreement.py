@@ -1,4 +1,4 @@
-"""How well verdicts agree with labels."""
+"""Measures how well the verdicts of a verifier or a judge agree with gold labels."""
 
 from collections.abc import Sequence
 

@@ -1,23 +1,32 @@
-"""Precision from a stratified sample that people have marked, and how well they agree."""
+"""Estimates precision from a stratified sample that people have marked, and how well those people agree."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from exposure.analysis.intervals import Estimate, no_estimate, rate, wilson
 
 
 class Judged(NamedTuple):
+    """A sampled row: the cell that it was drawn from, that cell's size, and each person's mark."""
+
     cell: Hashable
     population: int
     marks: Mapping[str, bool]
 
 
-def share_marked_yes(rows: Sequence[Judged], min_n: int) -> Estimate:
-    """Each cell weighs as its population. A row on which markers differ counts as their share of yes.
+class MarkerAgreement(TypedDict):
+    markers: list[str]
+    agreement: Estimate
+    kappa: float | None
 
+
+def share_marked_yes(rows: Sequence[Judged], min_n: int) -> Estimate:
+    """Estimates the share of yes in the whole population, by weighting each cell by its size.
+
+    A row on which people differ counts as the share of them who said yes.
     The interval is Wilson's, with Kish's effective sample size.
     """
     cells: dict[Hashable, list[Judged]] = defaultdict(list)
@@ -33,11 +42,11 @@ def share_marked_yes(rows: Sequence[Judged], min_n: int) -> Estimate:
     return Estimate(n=len(marked), value=share, low=low, high=high)
 
 
-def agreement_of_markers(rows: Sequence[Judged], min_n: int) -> list[dict[str, Any]]:
-    """For each two markers. Cohen's kappa is None where both gave one and the same mark throughout."""
+def agreement_of_markers(rows: Sequence[Judged], min_n: int) -> list[MarkerAgreement]:
+    """Compares each pair of people. Cohen's kappa is undefined, and so None, if the two only ever gave one mark."""
     from sklearn.metrics import cohen_kappa_score
 
-    pairs = []
+    pairs: list[MarkerAgreement] = []
     for one, other in combinations(sorted({marker for row in rows for marker in row.marks}), 2):
         both = [(row.marks[one], row.marks[other]) for row in rows if {one, other} <= row.marks.keys()]
         has_kappa = len(both) >= min_n and len({mark for pair in both for mark in pair}) > 1

@@ -1,11 +1,10 @@
-"""How well a confidence tells right answers from wrong ones. docs/analysis.md has the formulas."""
-
-from typing import Any
+"""Measures how well a confidence tells right answers from wrong ones. docs/analysis.md has the formulas."""
 
 import numpy as np
 
 from exposure.analysis.intervals import Estimate, no_estimate, wilson
 from exposure.analysis.resampling import Bootstrap, quantile_bins, ratio
+from exposure.analysis.summary_types import Curves, ReliabilityPoint, RiskPoint
 
 # The column of `scores` that holds each confidence.
 CONFIDENCES = {
@@ -38,7 +37,10 @@ def calibration(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> d
 
 
 def auroc(boot: Bootstrap, score: np.ndarray, right: np.ndarray) -> Estimate:
-    """Ties count a half. The value is exact; the resamples rank by 256 quantiles."""
+    """Returns the chance that a right answer has a higher score than a wrong one, where a tie counts a half.
+
+    The value is exact. For speed, the resamples behind its interval group the scores into 256 quantiles.
+    """
     if len(np.unique(right)) < 2:
         return no_estimate(len(right))
     distinct, rank = np.unique(score, return_inverse=True)
@@ -47,23 +49,27 @@ def auroc(boot: Bootstrap, score: np.ndarray, right: np.ndarray) -> Estimate:
     exact = _area(np.bincount(rank, right)[:, None], np.bincount(rank, 1 - right)[:, None])[0]
     found = boot.estimate(np.clip(values + exact - values[0], 0, 1))
     if found["value"] is not None and exact in (0, 1):
-        # Every resample separates them too, so the smaller class sets the doubt.
+        # If the score separates right from wrong perfectly, it does so in every resample, and the interval would have
+        # no width. Wilson's interval for the size of the smaller class is used instead.
         found["low"], found["high"] = wilson(float(exact), min(right.sum(), len(right) - right.sum()))
     return found
 
 
-def curves(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> dict[str, list[dict[str, Any]]]:
-    """The reliability diagram, and the share wrong among the most confident answers, with ties taken together."""
+def curves(boot: Bootstrap, confidence: np.ndarray, right: np.ndarray) -> Curves:
+    """Computes the reliability diagram, and the share wrong among the most confident answers.
+
+    Answers of equal confidence always fall on the same side of a threshold.
+    """
     known = ~np.isnan(confidence)
     boot, confidence, right = boot.where(known), confidence[known], right[known]
     bins = _width_bins(confidence)
-    reliability = [
+    reliability: list[ReliabilityPoint] = [
         {"bin": number, "confidence": float(confidence[rows].mean()), "accuracy": boot.where(rows).rate(right[rows])}
         for number in range(BINS)
         if (rows := bins == number).any()
     ]
-    cuts: Any = np.unique(np.quantile(confidence, 1 - _COVERAGES, method="higher")) if len(confidence) else []
-    risks = [
+    cuts = np.unique(np.quantile(confidence, 1 - _COVERAGES, method="higher")) if len(confidence) else np.zeros(0)
+    risks: list[RiskPoint] = [
         {"threshold": float(cut), "coverage": float(rows.mean()), "risk": boot.where(rows).rate(1 - right[rows])}
         for cut in cuts[::-1]
         for rows in [confidence >= cut]

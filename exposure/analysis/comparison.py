@@ -1,7 +1,6 @@
-"""What changed between two models that were asked the same questions."""
+"""Measures what changed between two models that were asked the same questions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from exposure.analysis.intervals import Estimate
 from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.strata import UNKNOWN, Strata
 from exposure.analysis.summary import rows_of, variants_of
+from exposure.analysis.summary_types import CountedRate, StratumChange
 from exposure.quiz.questions import CLOSED_BOOK
 from exposure.quiz.scoring import contains
 
@@ -18,7 +18,10 @@ _WORDINGS = ("template", "simple", "complex")
 
 
 def paired(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """The later model's rows, with the earlier one's marks. Both have the text of the answer."""
+    """Joins two models' scored answers to the same questions.
+
+    The earlier model's columns become `em_before` and `answer_before`. `is_reworded` tells whether the texts differ.
+    """
     earlier = before.loc[before["em"].notna(), [*_PAIR, "em", "answer"]]
     both = after[after["em"].notna()].merge(earlier, on=_PAIR, suffixes=("", "_before"))
     words = [
@@ -28,30 +31,31 @@ def paired(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     return both.assign(is_reworded=(words[0] != words[1]).to_numpy(bool))
 
 
-def compare(both: pd.DataFrame, strata: Strata, min_n: int) -> list[dict[str, Any]]:
-    """On the plainest questions that both answered, by the later model's exposure."""
+def compare(both: pd.DataFrame, strata: Strata, min_n: int) -> list[StratumChange]:
+    """Compares the models on the plainest questions that both answered, in the strata of the later model."""
     both = both[rows_of(both, variants_of(both)[0])]
     boot, (was, now) = Bootstrap.over(both["subject"], min_n), both[["em_before", "em"]].to_numpy(float).T
-    outcomes = {
-        "gained": now > was,
-        "lost": now < was,
-        "changed": (now + was == 0) & both["is_reworded"].to_numpy(),
-    }
+    is_wrong_in_other_words = (now + was == 0) & both["is_reworded"].to_numpy()
     names = [*strata.names, *[UNKNOWN] * bool((both["stratum"] == UNKNOWN).any())]
     parts = {name: (both["stratum"] == name).to_numpy() for name in names} | {"all": np.ones(len(both), bool)}
     return [
-        {"stratum": name, "n": int(rows.sum())}
-        | {
-            outcome: boot.where(rows).rate(flags[rows].astype(float)) | {"count": int(flags[rows].sum())}
-            for outcome, flags in outcomes.items()
-        }
-        | {"difference": _difference(boot.where(rows), (now - was)[rows])}
+        StratumChange(
+            stratum=name,
+            n=int(rows.sum()),
+            gained=_counted(boot.where(rows), (now > was)[rows]),
+            lost=_counted(boot.where(rows), (now < was)[rows]),
+            changed=_counted(boot.where(rows), is_wrong_in_other_words[rows]),
+            difference=_difference(boot.where(rows), (now - was)[rows]),
+        )
         for name, rows in parts.items()
     ]
 
 
-def editing(both: pd.DataFrame, edits: Mapping[str, Sequence[str]], min_n: int) -> dict[str, Any]:
-    """`edits` are the new answers by item id. Neighbours share a subject or a relation with an edited fact."""
+def editing(both: pd.DataFrame, edits: Mapping[str, Sequence[str]], min_n: int) -> dict[str, Estimate]:
+    """Measures whether knowledge edits took hold, and whether they left the neighbouring facts alone.
+
+    `edits` has the new answers by item id. A neighbour shares its subject or its relation with an edited fact.
+    """
     both = both[(both["condition"] == CLOSED_BOOK) & both["kind"].isin(_WORDINGS)]
     boot = Bootstrap.over(both["subject"], min_n)
     is_edited, is_plain = both["item_id"].isin(list(edits)).to_numpy(), (both["kind"] == "template").to_numpy()
@@ -70,8 +74,16 @@ def editing(both: pd.DataFrame, edits: Mapping[str, Sequence[str]], min_n: int) 
     }
 
 
+def _counted(boot: Bootstrap, flags: np.ndarray) -> CountedRate:
+    return {**boot.rate(flags.astype(float)), "count": int(flags.sum())}
+
+
 def _difference(boot: Bootstrap, changes: np.ndarray) -> Estimate:
-    """Where nothing changed, no resample does either, and the bound on the share that could have stands in."""
+    """Estimates the mean change in accuracy.
+
+    If all answers changed alike, or none did, the resamples give an interval of no width. It is then widened by the
+    upper bound on the share of answers that could behave otherwise without one being seen.
+    """
     found = boot.mean(changes)
     if found["value"] is not None and found["low"] == found["high"]:
         slack = boot.rate(np.zeros(len(changes)))["high"] or 0

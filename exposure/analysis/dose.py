@@ -1,6 +1,4 @@
-"""Recall against exposure: which measure predicts it, and how much of it gives one answer in two."""
-
-from typing import Any
+"""Relates recall to exposure: which measure predicts it, and at what support half of the answers are right."""
 
 import numpy as np
 import pandas as pd
@@ -10,21 +8,22 @@ from scipy.special import expit
 from exposure.analysis.calibration import auroc
 from exposure.analysis.intervals import Estimate, no_estimate
 from exposure.analysis.resampling import Bootstrap, bins_of_runs, ratio
+from exposure.analysis.summary_types import HalfRecall, Predictor, Spearman
 from exposure.matching.arrays import run_starts
 
 PREDICTORS = ("support", "lexical_sro", "lexical_so", "subject_frequency", "popularity")
 _BIN_COUNTS = range(5, 26)
 _FEWEST_BINS = 3
-# Exposures are rounded to this in log units, so that a fit has few cells whatever the number of answers.
+# A fit groups answers whose log exposure is this close, so that its cost does not grow with the number of answers.
 _GRAIN = 0.05
-# Keeps a fit finite where a relation is always right or always wrong.
+# This small penalty keeps a fit finite where a relation is always right or always wrong.
 _RIDGE = 1e-4
 _MOST_STEPS = 40
 _STEEPEST = 8
 
 
-def predictors(boot: Bootstrap, answers: pd.DataFrame) -> list[dict[str, Any]]:
-    found = []
+def predictors(boot: Bootstrap, answers: pd.DataFrame) -> list[Predictor]:
+    found: list[Predictor] = []
     for name in PREDICTORS:
         known = answers[name].notna().to_numpy()
         own, values, right = (
@@ -36,17 +35,24 @@ def predictors(boot: Bootstrap, answers: pd.DataFrame) -> list[dict[str, Any]]:
             relations = pd.factorize(answers["relation"][known], use_na_sentinel=False)[0]
             slope = logistic(own, np.log1p(values), right, relations)[1] * np.log(2)
             found.append(
-                {"measure": name, "auroc": auroc(own, values, right), "log_odds_per_doubling": own.estimate(slope)}
-                | binned_spearman(own, values, right)
+                {
+                    "measure": name,
+                    "auroc": auroc(own, values, right),
+                    "log_odds_per_doubling": own.estimate(slope),
+                    **binned_spearman(own, values, right),
+                }
             )
     return found
 
 
-def binned_spearman(boot: Bootstrap, values: np.ndarray, right: np.ndarray) -> dict[str, Any]:
-    """ExposureQA's statistic: the rank correlation of bins with their accuracy, averaged over 5 to 25 bins."""
+def binned_spearman(boot: Bootstrap, values: np.ndarray, right: np.ndarray) -> Spearman:
+    """Computes ExposureQA's statistic: the rank correlation of bins of exposure with their accuracy.
+
+    It is averaged over the binnings into 5 to 25 bins.
+    """
     _, rank, sizes = np.unique(values, return_inverse=True, return_counts=True)
     binnings = {wanted: bins_of_runs(sizes, wanted) for wanted in _BIN_COUNTS}
-    # The answers are summed once, between all the cuts that any binning makes.
+    # To sum the answers only once, we cut them wherever any binning does, and build each bin from those stretches.
     _, first, stretch = np.unique(sum(bins for bins, _ in binnings.values()), return_index=True, return_inverse=True)
     hits, n = (boot.sums(each, stretch[rank], len(first)) for each in (right, 1))
     by_count = {}
@@ -64,16 +70,19 @@ def binned_spearman(boot: Bootstrap, values: np.ndarray, right: np.ndarray) -> d
     }
 
 
-def half_recall(boot: Bootstrap, support: np.ndarray, right: np.ndarray) -> dict[str, Any]:
-    """Where a logistic curve in log(1 + support) crosses one half. Nothing outside the observed range is given."""
+def half_recall(boot: Bootstrap, support: np.ndarray, right: np.ndarray) -> HalfRecall:
+    """Finds the support at which a logistic curve in log(1 + support) crosses one half.
+
+    A crossing or a bound outside the observed range of support would be a guess, so it is not given.
+    """
     known = ~np.isnan(support)
     boot, support, right = boot.where(known), support[known], right[known]
-    result: dict[str, Any] = {"exposure": no_estimate(len(right)), "range": None, "reason": "not enough data"}
+    result: HalfRecall = {"exposure": no_estimate(len(right)), "range": None, "reason": "not enough data"}
     if len(right) < boot.min_n or len(np.unique(support)) < 2 or len(np.unique(right)) < 2:
         return result
     least, most = result["range"] = [float(support.min()), float(support.max())]
     (intercept,), slope = logistic(boot, np.log1p(support), right, np.zeros(len(right), int))
-    # A curve that does not rise never gets there, unless it is there from the start.
+    # A resample whose curve does not rise is placed below the range if it starts above one half, and else far above.
     crossing = np.where(slope > 0, ratio(-intercept, slope), np.where(intercept > 0, -1, 50))
     found = boot.estimate(np.expm1(crossing.clip(-1, 50)))
     if found["value"] is None or np.isnan(slope[0]):
@@ -86,9 +95,10 @@ def half_recall(boot: Bootstrap, support: np.ndarray, right: np.ndarray) -> dict
 
 
 def logistic(boot: Bootstrap, x: np.ndarray, y: np.ndarray, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An intercept for each group and one slope, by Newton's method for all resamples at once.
+    """Fits a logistic regression with one intercept for each group and one shared slope.
 
-    A library would take a thousand separate fits. The slope is NaN where the data do not fix it.
+    Newton's method runs on all resamples at once, where a library would need a thousand separate fits. The slope is
+    NaN where the data do not determine it.
     """
     grains = np.round(x / _GRAIN).astype(int)
     keys, cell = np.unique(group * (grains.max() + 1) + grains, return_inverse=True)

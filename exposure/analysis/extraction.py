@@ -1,12 +1,12 @@
-"""Precision and recall of mined statements against labelled triples."""
+"""Measures the precision and recall of mined statements against labelled triples."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TypedDict
 
 import numpy as np
 
-from exposure.analysis.intervals import from_resamples, resampling_weights
+from exposure.analysis.intervals import Estimate, from_resamples, resampling_weights
 
 CORE_PROPERTIES = tuple(
     f"P{number}"
@@ -27,15 +27,35 @@ _FOUND_IN_REVERSE = {
 
 Gold = tuple[Sequence[str], str, Sequence[str], bool]
 """The subject's names, the property, the object's names, and whether one sentence holds both."""
-Mention = Mapping[str, Any]
+
+
+class Mention(TypedDict):
+    """The columns of `mentions` that are compared with the labels."""
+
+    fact_id: str
+    property: str
+    subject: str
+    subject_text: str
+    object: str
+    object_text: str
+
+
+class PrecisionAndRecall(TypedDict):
+    precision: Estimate
+    recall: Estimate
+
+
+class ExtractionScores(PrecisionAndRecall):
+    properties: dict[str, PrecisionAndRecall]
 
 
 def score_extraction(
     documents: Sequence[tuple[Sequence[Gold], Sequence[Mention]]], as_written: bool = True
-) -> dict[str, Any]:
-    """Over the core properties. Recall is of same-sentence triples, averaged over the properties that have any.
+) -> ExtractionScores:
+    """Scores each document's mentions against its labelled triples, for the core properties only.
 
-    Our names for an entity are that of the fact and, with `as_written`, the words in the sentence.
+    Recall counts the triples whose two sides share a sentence, and is averaged over the properties that have any.
+    A mined entity matches by its name in the fact or, with `as_written`, also by its words in the sentence.
     Intervals come from resampling documents.
     """
     counts = np.array([_counts(gold, mentions, as_written) for gold, mentions in documents])
@@ -55,12 +75,12 @@ def score_extraction(
 
 
 def _counts(gold: Sequence[Gold], mentions: Sequence[Mention], as_written: bool) -> np.ndarray:
-    """For each property: facts predicted, those that are right, triples labelled, and those found."""
+    """Counts, for each property, the mined facts, the right ones, the labelled triples, and those that were found."""
     ours: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
     for row in mentions:
-        sides = ours.setdefault((row["property"], row["fact_id"]), (set(), set()))
-        for names, role in zip(sides, ("subject", "object"), strict=True):
-            names |= _plain([row[role], *([row[f"{role}_text"]] if as_written else [])])
+        subject_names, object_names = ours.setdefault((row["property"], row["fact_id"]), (set(), set()))
+        subject_names |= _plain([row["subject"], *([row["subject_text"]] if as_written else [])])
+        object_names |= _plain([row["object"], *([row["object_text"]] if as_written else [])])
     theirs = [(name, _plain(subject), _plain(object_), together) for subject, name, object_, together in gold]
     counts = np.zeros((4, len(CORE_PROPERTIES)))
     for (name, _), (subject, object_) in ours.items():
@@ -79,5 +99,5 @@ def _counts(gold: Sequence[Gold], mentions: Sequence[Mention], as_written: bool)
 
 
 def _plain(names: Iterable[str]) -> set[str]:
-    """Without case, punctuation and a leading article."""
+    """Strips names of their case, their punctuation and a leading article."""
     return {re.sub(r"^\W*(?:the|an?) |[\W_]+", "", name.casefold()) for name in names} - {""}

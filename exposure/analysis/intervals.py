@@ -1,4 +1,4 @@
-"""Rates and means with their n and a 95% interval."""
+"""The `Estimate`, a figure with its n and its 95% interval, and the plain ways to compute one."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -7,7 +7,7 @@ import numpy as np
 
 
 class Estimate(TypedDict):
-    """With too little data, the value and its bounds are None."""
+    """A rate or a mean with its 95% interval. With too little data, the value and its bounds are None."""
 
     n: int
     value: float | None
@@ -20,7 +20,7 @@ def no_estimate(n: int) -> Estimate:
 
 
 def rate(outcomes: Sequence[float], min_n: int) -> Estimate:
-    """Wilson's interval."""
+    """Estimates the share of outcomes that are 1, with Wilson's interval."""
     n, successes = len(outcomes), round(sum(outcomes))
     if n < min_n:
         return no_estimate(n)
@@ -29,23 +29,26 @@ def rate(outcomes: Sequence[float], min_n: int) -> Estimate:
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:
-    """`n` may be an effective sample size, which is no whole number."""
+    """Returns Wilson's interval for a share. `n` may be an effective sample size, which is not a whole number."""
     from statsmodels.stats.proportion import proportion_confint
 
     low, high = proportion_confint(share * n, n, method="wilson")
     return min(max(float(low), 0.0), share), max(min(float(high), 1.0), share)
 
 
-def resampling_weights(units: int, resamples: int = 2000) -> np.ndarray:
-    """How often each unit occurs: first in the data, then in each resample of a seeded bootstrap."""
-    data = np.ones((1, units))
-    if units < 2:
+def resampling_weights(clusters: int, resamples: int = 2000) -> np.ndarray:
+    """Draws a seeded bootstrap, as a matrix of how often each cluster, such as a subject or a document, is drawn.
+
+    The first row is the data itself, with every cluster once. Each further row is one resample.
+    """
+    data = np.ones((1, clusters))
+    if clusters < 2:
         return data
-    return np.vstack([data, np.random.default_rng(0).multinomial(units, data[0] / units, resamples)])
+    return np.vstack([data, np.random.default_rng(0).multinomial(clusters, data[0] / clusters, resamples)])
 
 
 def from_resamples(n: int, above: np.ndarray, below: np.ndarray) -> Estimate:
-    """A ratio with its percentile interval. The first values are those of the data."""
+    """Estimates a ratio with its percentile interval. Each array has the data's value first, then the resamples'."""
     if len(above) == 1 or below[0] == 0:
         return no_estimate(n)
     values = above[below > 0] / below[below > 0]

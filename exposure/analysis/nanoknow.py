@@ -1,37 +1,37 @@
-"""NanoKnow's tables: supported and unsupported by condition, frequency buckets, and distractors."""
+"""Computes NanoKnow's tables: accuracy for supported and unsupported items, by frequency, and with distractors."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from exposure.analysis.resampling import Bootstrap
+from exposure.analysis.summary_types import NanoknowCell, NanoknowTables
 
 BUCKETS = {"1–5": (1, 5), "6–20": (6, 20), "21–50": (21, 50), "51+": (51, np.inf)}
 
 
-def nanoknow_tables(boot: Bootstrap, answers: pd.DataFrame, variants: Sequence[Sequence[str]]) -> dict[str, list[Any]]:
-    """`variants` differ in their condition alone. Items of unknown support are in neither split."""
+def nanoknow_tables(boot: Bootstrap, answers: pd.DataFrame, variants: Sequence[Sequence[str]]) -> NanoknowTables:
+    """`variants` must differ only in their condition. An item of unknown support is in neither split."""
     documents = np.floor(answers["support"].to_numpy(float) + 0.5)
     em, judge = answers["em"].to_numpy(float), answers["judge"].to_numpy(float)
 
-    def cell(rows: np.ndarray) -> dict[str, Any]:
+    def cell(rows: np.ndarray) -> NanoknowCell:
         own = boot.where(rows)
         return {"count": int(rows.sum()), "em": own.rate(em[rows]), "judge": own.rate(judge[rows])}
 
-    tables: dict[str, list[Any]] = {"splits": [], "buckets": [], "distractors": []}
+    tables: NanoknowTables = {"splits": [], "buckets": [], "distractors": []}
     for kind, condition, protocol in variants:
         asked = (
             (answers["kind"] == kind) & (answers["condition"] == condition) & (answers["protocol"] == protocol)
         ).to_numpy()
         if condition.startswith("distractors_"):
             _, number, position = condition.split("_")
-            tables["distractors"].append({"distractors": int(number), "position": position} | cell(asked))
+            tables["distractors"].append({"distractors": int(number), "position": position, **cell(asked)})
             continue
         for split, rows in (("supported", documents > 0), ("unsupported", documents == 0)):
-            tables["splits"].append({"condition": condition, "split": split} | cell(asked & rows))
+            tables["splits"].append({"condition": condition, "split": split, **cell(asked & rows)})
         for bucket, (low, high) in BUCKETS.items():
             rows = asked & (documents >= low) & (documents <= high)
-            tables["buckets"].append({"condition": condition, "bucket": bucket} | cell(rows))
+            tables["buckets"].append({"condition": condition, "bucket": bucket, **cell(rows)})
     return tables

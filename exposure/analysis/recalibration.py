@@ -1,11 +1,10 @@
-"""Whether knowing a fact's exposure makes a confidence better, judged on subjects that the fit did not see."""
-
-from typing import Any
+"""Tests whether knowing a fact's exposure improves a confidence, on subjects that the fit did not see."""
 
 import numpy as np
 from scipy.special import logit
 
 from exposure.analysis.calibration import auroc
+from exposure.analysis.intervals import Estimate
 from exposure.analysis.resampling import Bootstrap
 
 _FOLDS = 5
@@ -14,8 +13,8 @@ _MOST_ROWS_IN_A_FIT = 100_000
 
 def recalibration(
     boot: Bootstrap, confidence: np.ndarray, support: np.ndarray, right: np.ndarray
-) -> dict[str, Any] | None:
-    """`gain` is how much lower the Brier score is with exposure than without. None where a fit is not possible."""
+) -> dict[str, Estimate] | None:
+    """`gain` is how much lower the Brier score is with exposure than without. Returns None if no fit is possible."""
     from sklearn.linear_model import LogisticRegression
 
     known = ~np.isnan(confidence) & ~np.isnan(support)

@@ -10,13 +10,17 @@ from scipy import sparse
 from exposure.analysis.intervals import Estimate, no_estimate, resampling_weights, wilson
 
 _RESAMPLES, _RESAMPLES_OF_MANY, _MANY_ANSWERS = 1000, 200, 100_000
-# Beyond this many, subjects are dealt at random into so many groups, which are just as independent.
+# To bound the cost, more subjects than this are dealt at random into this many groups, and the groups are drawn.
 _MOST_CLUSTERS = 2000
 
 
 @dataclass(frozen=True)
 class Bootstrap:
-    """Every result has a last axis whose first entry is that of the data, and the others those of the resamples."""
+    """Computes a statistic for the data and for all its resamples at once.
+
+    `cluster` has the subject of each answer, and `weights` how often each subject is drawn in each resample. Along the
+    last axis of any array here, the first entry is for the data itself and the others are for the resamples.
+    """
 
     cluster: np.ndarray
     weights: np.ndarray
@@ -34,13 +38,16 @@ class Bootstrap:
         return replace(self, cluster=self.cluster[rows])
 
     def sums(self, values: np.ndarray | float, cell: np.ndarray | None = None, cells: int = 1) -> np.ndarray:
-        """The sum of the values in each cell."""
+        """Sums the values of each cell in each resample. `cell` gives each value's cell; by default there is one."""
         values = np.broadcast_to(np.asarray(values, float), self.cluster.shape)
         cell = np.zeros(len(values), int) if cell is None else cell
         return sparse.csr_array((values, (cell, self.cluster)), (cells, len(self.weights))) @ self.weights
 
     def estimate(self, values: np.ndarray) -> Estimate:
-        """With its percentile interval, which is widened to hold the value if a biased statistic needs that."""
+        """Turns a statistic into an estimate with a percentile interval.
+
+        A biased statistic can lie outside the range of its resamples, so the interval is widened to hold the value.
+        """
         n, others = len(self.cluster), values[1:][np.isfinite(values[1:])]
         if n < self.min_n or self._subjects() < 2 or not np.isfinite(values[0]) or not len(others):
             return no_estimate(n)
@@ -48,13 +55,16 @@ class Bootstrap:
         return Estimate(n=n, value=float(values[0]), low=float(min(low, values[0])), high=float(max(high, values[0])))
 
     def mean(self, values: np.ndarray) -> Estimate:
-        """Of the values that are known."""
+        """Estimates the mean of the values that are not NaN."""
         known = ~np.isnan(values)
         own = self.where(known)
         return own.estimate(ratio(own.sums(values[known]), own.sums(1))[0])
 
     def rate(self, outcomes: np.ndarray) -> Estimate:
-        """Where all outcomes are alike so are all resamples, and Wilson's interval over the subjects stands in."""
+        """Estimates the share of outcomes that are 1.
+
+        A share of 0 or 1 is the same in every resample, so it gets Wilson's interval for the number of subjects.
+        """
         found = self.mean(outcomes)
         if found["value"] in (0, 1):
             found["low"], found["high"] = wilson(found["value"] or 0, self.where(~np.isnan(outcomes))._subjects())
@@ -69,7 +79,10 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 
 def quantile_bins(values: np.ndarray, count: int) -> tuple[np.ndarray, int]:
-    """About equally full, and with equal values together: each goes where the middle of its run would."""
+    """Returns each value's bin and the number of bins, which are about equally full.
+
+    Equal values are never split: they all go to the bin in which the middle one of them falls.
+    """
     _, inverse, sizes = np.unique(values, return_inverse=True, return_counts=True)
     number, used = bins_of_runs(sizes, count)
     return number[inverse], used

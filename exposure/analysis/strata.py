@@ -1,4 +1,4 @@
-"""Bands of exposure."""
+"""Groups items into strata, which are ranges of support such as 2–5 documents."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class Strata:
         self.names.append(f"{lower_bounds[-1]}+")
 
     def of_all(self, support: np.ndarray) -> np.ndarray:
-        """NaN is unknown."""
+        """Does what `of` does for a whole array, in which NaN means that the support is unknown."""
         number = np.searchsorted(self._lower_bounds, np.floor(support + 0.5), side="right") - 1
         return np.array([*self.names, UNKNOWN], object)[np.where(np.isnan(support), len(self.names), number)]
 

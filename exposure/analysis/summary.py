@@ -1,7 +1,7 @@
-"""One model's scores, summed up overall, by stratum, by relation and by the way of asking."""
+"""Sums up one model's scores: overall, by stratum, by relation and by the way of asking."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from exposure.analysis.nanoknow import nanoknow_tables
 from exposure.analysis.recalibration import recalibration
 from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.strata import UNKNOWN, Strata
+from exposure.analysis.summary_types import Accuracy, Figures, ModelFigures, VariantAccuracy
 from exposure.quiz.conditions import condition_names
 from exposure.quiz.marking import ERROR_KINDS
 from exposure.quiz.questions import GIVEN, TEMPLATE
@@ -22,13 +23,16 @@ _ORDERS = (get_args(Kind), condition_names(get_args(Condition), range(1, 5)), ge
 
 
 def variants_of(answers: pd.DataFrame) -> list[tuple[str, str, str]]:
-    """The plainest first. That one gives the headline figures."""
+    """Lists the ways in which a model was asked, each as a kind, a condition and a protocol.
+
+    The plainest comes first, and the model's main figures are computed for that one.
+    """
     found = answers[VARIANT].drop_duplicates().itertuples(index=False, name=None)
     return sorted(found, key=lambda own: [(*order, name).index(name) for name, order in zip(own, _ORDERS, strict=True)])
 
 
 def with_one_plain_kind(answers: pd.DataFrame) -> pd.DataFrame:
-    """An item's own question takes the place of its template, so the two count as one kind."""
+    """Renames the kind `given` to `template`, since an item's own question only takes its template's place."""
     return answers.assign(kind=answers["kind"].replace(GIVEN, TEMPLATE))
 
 
@@ -38,7 +42,7 @@ def rows_of(answers: pd.DataFrame, variant: Sequence[str]) -> np.ndarray:
     )
 
 
-def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> dict[str, Any]:
+def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelFigures:
     """`answers` are rows of `scores`, each with its item's subject, relation, measures and stratum."""
     variants = variants_of(answers)
     unscored = answers["reason"].dropna().value_counts().to_dict()
@@ -52,13 +56,16 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> dict[s
     relations = main["relation"].dropna().value_counts().sort_index().index
     return {
         "asked": dict(zip(VARIANT, variants[0], strict=True)),
-        "overall": {"stratum": "all"} | _figures(boot, main, confidences),
+        "overall": {"stratum": "all", **_figures(boot, main, confidences)},
         "strata": [
-            {"stratum": name} | _figures(*part, confidences) for name, part in _parts(boot, main, "stratum", names)
+            {"stratum": name, **_figures(*part, confidences)} for name, part in _parts(boot, main, "stratum", names)
         ],
         "relations": [
-            {"relation": name, "half_recall": half_recall(own, _column(rows, "support"), _column(rows, "em"))}
-            | _figures(own, rows, confidences)
+            {
+                "relation": name,
+                "half_recall": half_recall(own, _column(rows, "support"), _column(rows, "em")),
+                **_figures(own, rows, confidences),
+            }
             for name, (own, rows) in _parts(boot, main, "relation", relations)
         ],
         "variants": [_variant(everything, answers, variant, names) for variant in variants],
@@ -71,16 +78,22 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> dict[s
     }
 
 
-def _variant(boot: Bootstrap, answers: pd.DataFrame, variant: Sequence[str], strata: Sequence[str]) -> dict[str, Any]:
+def _variant(boot: Bootstrap, answers: pd.DataFrame, variant: Sequence[str], strata: Sequence[str]) -> VariantAccuracy:
     chosen = rows_of(answers, variant)
     boot, answers = boot.where(chosen), answers[chosen]
     by_run = answers.groupby("run")["em"].mean()
-    runs = {"n": len(by_run), "mean": float(by_run.mean()) if len(by_run) else None}
+    kind, condition, protocol = variant
     return {
-        **dict(zip(VARIANT, variant, strict=True)),
+        "kind": kind,
+        "condition": condition,
+        "protocol": protocol,
         **_accuracy(boot, answers),
-        "runs": runs | {"variance": float(by_run.var()) if len(by_run) > 1 else None},
-        "strata": [{"stratum": name} | _accuracy(*part) for name, part in _parts(boot, answers, "stratum", strata)],
+        "runs": {
+            "n": len(by_run),
+            "mean": float(by_run.mean()) if len(by_run) else None,
+            "variance": float(by_run.var()) if len(by_run) > 1 else None,
+        },
+        "strata": [{"stratum": name, **_accuracy(*part)} for name, part in _parts(boot, answers, "stratum", strata)],
     }
 
 
@@ -93,7 +106,7 @@ def _parts(
         yield name, (boot.where(rows), answers.iloc[rows])
 
 
-def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> dict[str, Any]:
+def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> Accuracy:
     return {
         "n": len(answers),
         "correct": round(answers["em"].sum()),
@@ -103,13 +116,16 @@ def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str]) -> dict[str, Any]:
+def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str]) -> Figures:
     right = _column(answers, "em")
     wrong = answers["error_kind"][right == 0]
     return {
         **_accuracy(boot, answers),
-        **{name: boot.rate(_column(answers, name)) for name in ("em_verbatim", "em_strict")},
-        **{name: boot.mean(_column(answers, name)) for name in ("f1", "answer_probability", "sequence_probability")},
+        "em_verbatim": boot.rate(_column(answers, "em_verbatim")),
+        "em_strict": boot.rate(_column(answers, "em_strict")),
+        "f1": boot.mean(_column(answers, "f1")),
+        "answer_probability": boot.mean(_column(answers, "answer_probability")),
+        "sequence_probability": boot.mean(_column(answers, "sequence_probability")),
         "errors": {kind: boot.where(right == 0).rate((wrong == kind).to_numpy(float)) for kind in ERROR_KINDS},
         "confidence": {name: calibration(boot, _column(answers, CONFIDENCES[name]), right) for name in confidences},
     }

@@ -1,4 +1,4 @@
-"""From a verified sample of an item's documents to the number that state it."""
+"""Estimates how many documents state an item, from the verdicts on a sample of those that mention it."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,10 @@ Reals = NDArray[np.float64]
 
 
 class Sample(NamedTuple):
-    """Sums over each item's verified documents. A document's weight is 1, or 1 / its copies."""
+    """Sums over each item's verified documents.
+
+    A document's weight is 1. When distinct documents are counted, it is 1 divided by the number of its copies.
+    """
 
     weight: Reals
     squared_weight: Reals
@@ -20,7 +23,7 @@ class Sample(NamedTuple):
 
 
 class Support(NamedTuple):
-    """NaN where there are documents but none of them has a verdict."""
+    """The estimate for each item. The value is NaN where documents mention the item but none has a verdict."""
 
     value: Reals
     low: Reals
@@ -29,10 +32,10 @@ class Support(NamedTuple):
 
 
 def estimate_support(documents: Reals, sample: Sample) -> Support:
-    """Clopper and Pearson's interval for the share, narrowed to what the verified documents allow.
+    """Scales the sample's share of supporting documents up to all the documents that mention the item.
 
-    With unequal weights the interval uses Kish's effective sample size. When every document was
-    verified, the bounds meet at the exact count.
+    The interval is Clopper and Pearson's, with Kish's effective sample size where the weights are unequal. It is then
+    narrowed, since the verified documents are known for sure. If all were verified, the bounds meet at the exact count.
     """
     with np.errstate(invalid="ignore", divide="ignore"):
         share = np.where(documents == 0, 0.0, sample.supported_weight / sample.weight)
@@ -51,5 +54,5 @@ def estimate_support(documents: Reals, sample: Sample) -> Support:
         np.minimum(documents * high, most),
         documents * strength,
     )
-    # Rounding takes the dust off exact counts: 49 * (1 / 49) is not 1.
+    # Rounding keeps exact counts whole, since in floating point 49 * (1 / 49) is not 1.
     return Support(*(np.round(column, 6) for column in columns))
