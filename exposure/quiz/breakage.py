@@ -51,6 +51,8 @@ def symptom_of(replies: Sequence[str | None], questions: Sequence[Asked]) -> Sym
         return None
     counts = Counter[Kind]()
     others = []
+    # With more sound replies than this, not even the most common reply could bring the broken ones to nearly all.
+    enough = (1 - _NEARLY_ALL) * len(given) + max(Counter(reply.strip() for reply, _ in given).values()) + 1
     for reply, question in given:
         if _is_a_loop(reply.strip()):
             counts["repeating"] += 1
@@ -58,6 +60,8 @@ def symptom_of(replies: Sequence[str | None], questions: Sequence[Asked]) -> Sym
             counts["empty"] += 1
         else:
             others.append((reply, question))
+            if len(others) > enough:
+                return None
     stock_reply, counts["identical"] = _stock_reply(others)
     if counts.total() < _NEARLY_ALL * len(given):
         return None

@@ -1,1 +1,1 @@
-"""The summary, shown in a terminal and as a page."""
+"""Shows a study's summary as sentences, tables and plots, in a terminal and on an HTML page."""

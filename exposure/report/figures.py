@@ -1,9 +1,7 @@
-"""How an estimate is written."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Formats estimates as text, each with its interval."""
 
 from exposure.analysis.intervals import Estimate
+from exposure.analysis.summary_types import HalfRecall
 
 NOT_ENOUGH = "not enough data"
 NAMES = {
@@ -38,9 +36,9 @@ def points(estimate: Estimate) -> str:
     return f"{value:+.1f} points ({low:+.1f} to {high:+.1f})"
 
 
-def crossing(half_recall: Mapping[str, Any]) -> str:
-    if half_recall["reason"]:
-        return half_recall["reason"]
+def crossing(half_recall: HalfRecall) -> str:
+    if half_recall["reason"] or half_recall["range"] is None:
+        return half_recall["reason"] or NOT_ENOUGH
     found, (least, most) = half_recall["exposure"], half_recall["range"]
     low = f"under {least:,.0f}" if found["low"] is None else f"{found['low']:,.1f}"
     high = f"over {most:,.0f}" if found["high"] is None else f"{found['high']:,.1f}"

@@ -1,9 +1,7 @@
-"""What a reader must know before quoting the figures."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Writes the caveats that a reader must know before quoting the figures."""
 
 from exposure.report.figures import percent
+from exposure.report.summary import Summary
 
 _ROLES = {
     "training": "The corpus is the model's training data.",
@@ -13,7 +11,7 @@ _ROLES = {
 }
 
 
-def notes(summary: Mapping[str, Any]) -> list[str]:
+def notes(summary: Summary) -> list[str]:
     corpus, items = summary["corpus"], summary["items"]
     if corpus is None:
         return ["No corpus was counted, so the exposure of every item is unknown."]

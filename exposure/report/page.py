@@ -1,33 +1,70 @@
-"""The report as one HTML file that needs no network."""
+"""Renders the report as one HTML file that needs no network."""
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypedDict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from exposure.report.plot import Plot
+from exposure.report.summary import Summary
 from exposure.report.tables import Table, as_text
+from exposure.rows import EvidenceRow
 
 MOST_BYTES = 9_500_000
 _MOST_ROWS = 400
 _MOST_CHARACTERS = 2500
-Row = Mapping[str, Any]
+
+
+class ShownAnswer(TypedDict):
+    model: str
+    protocol: str
+    answer: str | None
+    em: float | None
+    error_kind: str | None
+    reason: str | None
+    answer_probability: float | None
+
+
+class ShownQuestion(TypedDict):
+    """One entry of the page's searchable list of questions."""
+
+    item_id: str
+    kind: str
+    condition: str
+    question: str
+    accepted: list[str]
+    support: float | None
+    answers: list[ShownAnswer]
+    evidence: list[EvidenceRow]
+
+
+class ShownError(TypedDict):
+    """A wrong answer that `trace` looked for in the corpus, with the passages that it found."""
+
+    model: str
+    question: str | None
+    answer: str
+    claimed: str
+    confidence: float | None
+    support: float | None
+    lexical_so: int | None
+    evidence: list[EvidenceRow]
 
 
 def render_page(
-    summary: Row,
+    summary: Summary,
     tables: Sequence[Table],
     plots: Sequence[Plot],
-    questions: Sequence[Row],
+    questions: Sequence[ShownQuestion],
     total: int,
-    errors: Sequence[Row],
+    errors: Sequence[ShownError],
 ) -> str:
-    """Holds as many of the questions as its size allows. `total` is the number that the study has."""
+    """Lists as many of `questions` as fit within `MOST_BYTES`. `total` is the number of questions in the study."""
     environment = _environment()
     script = (files("exposure.report") / "templates" / "search.js").read_text(encoding="utf-8")
     values = {
@@ -70,11 +107,12 @@ def _amount(value: float | None) -> str:
     return "unknown" if value is None else f"{value:,.1f}".removesuffix(".0")
 
 
-def _pieces(row: Row) -> Iterator[tuple[str | None, str]]:
-    """The passage in stretches, each with the role of the name that it is, if any."""
-    passage, position = row["passage"][:_MOST_CHARACTERS], 0
-    names = [(row[f"{role}_start"], row[f"{role}_end"], role) for role in ("subject", "object")]
-    for start, end, role in sorted(name for name in names if name[0] is not None):
+def _pieces(row: EvidenceRow) -> Iterator[tuple[str | None, str]]:
+    """Splits the passage around its two names. Each piece comes with its role: "subject", "object" or None."""
+    passage, position = (row["passage"] or "")[:_MOST_CHARACTERS], 0
+    names = [(row["subject_start"], row["subject_end"], "subject"), (row["object_start"], row["object_end"], "object")]
+    found = [(start, end, role) for start, end, role in names if start is not None and end is not None]
+    for start, end, role in sorted(found):
         yield None, passage[position:start]
         yield role, passage[start:end]
         position = end

@@ -1,21 +1,23 @@
-"""The report's figures. A point with too little data keeps its place on the axis and is not drawn."""
+"""Draws the report's plots. A point with too little data keeps its place on the axis and is not drawn."""
 
 import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from exposure.analysis.intervals import Estimate
+from exposure.analysis.summary_types import Curves
 from exposure.quiz.conditions import POSITIONS
 from exposure.report.figures import NAMES
+from exposure.report.summary import ModelSummary
 
-Models = Sequence[Mapping[str, Any]]
+Models = Sequence[ModelSummary]
 _WIDTH = 9.5
-# A model's name may hold dollar signs, and the same data should give the same bytes.
+# Maths is off, since a model's name may hold dollar signs. The fixed salt makes the same data give the same SVG.
 _STYLE: Any = {"text.parse_math": False, "svg.hashsalt": "exposure", "pdf.fonttype": 42, "font.size": 9.5}
 
 
@@ -27,7 +29,9 @@ class Plot(NamedTuple):
 
 
 def plots_of(models: Models) -> list[Plot]:
-    """Those that the study has data for."""
+    """Draws every plot that these models have data for."""
+    if not models:
+        return []
     drawings: list[tuple[str, str, Callable[[Models], Figure | None]]] = [
         ("strata", "Accuracy and confidence by the number of documents that state the fact.", _strata),
         (
@@ -50,16 +54,18 @@ def plots_of(models: Models) -> list[Plot]:
 
 def _strata(models: Models) -> Figure:
     figure, panels = _figure(models, 2)
-    for axes, (measure, title) in zip(
-        panels, (("accuracy", "Accuracy"), ("answer_probability", "Mean answer probability")), strict=True
-    ):
+    measures: dict[str, Literal["accuracy", "answer_probability"]] = {
+        "Accuracy": "accuracy",
+        "Mean answer probability": "answer_probability",
+    }
+    for axes, (title, measure) in zip(panels, measures.items(), strict=True):
         _by_category(axes, [{row["stratum"]: row[measure] for row in model["strata"]} for model in models])
         axes.set(title=title, xlabel="Documents that state the fact")
     return figure
 
 
 def _reliability(models: Models) -> Figure | None:
-    def draw(axes: Any, curves: Mapping[str, Any], colour: str) -> None:
+    def draw(axes: Any, curves: Curves, colour: str) -> None:
         axes.plot([0, 1], [0, 1], color="0.8", linewidth=1, zorder=0)
         _points(axes, {row["confidence"]: row["accuracy"] for row in curves["reliability"]}, colour, "o-")
 
@@ -67,21 +73,17 @@ def _reliability(models: Models) -> Figure | None:
 
 
 def _risk(models: Models) -> Figure | None:
-    def draw(axes: Any, curves: Mapping[str, Any], colour: str) -> None:
+    def draw(axes: Any, curves: Curves, colour: str) -> None:
         rows = [row for row in curves["risk_coverage"] if row["risk"]["value"] is not None]
-        shares, (risk, low, high) = (
-            [row["coverage"] for row in rows],
-            ([row["risk"][end] for row in rows] for end in ("value", "low", "high")),
-        )
-        axes.plot(shares, risk, ".-", color=colour)
+        shares, risks = [row["coverage"] for row in rows], [row["risk"] for row in rows]
+        low, high = [each["low"] for each in risks], [each["high"] for each in risks]
+        axes.plot(shares, [each["value"] for each in risks], ".-", color=colour)
         axes.fill_between(shares, low, high, color=colour, alpha=0.15, linewidth=0)
 
     return _by_confidence(models, draw, "Share answered", "Share wrong")
 
 
-def _by_confidence(
-    models: Models, draw: Callable[[Any, Mapping[str, Any], str], None], x: str, y: str
-) -> Figure | None:
+def _by_confidence(models: Models, draw: Callable[[Any, Curves, str], None], x: str, y: str) -> Figure | None:
     if not (names := list(dict.fromkeys(name for model in models for name in model["curves"]))):
         return None
     figure, panels = _figure(models, len(names), 3.1)

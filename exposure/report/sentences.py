@@ -1,18 +1,19 @@
-"""The findings, in plain sentences. Each is computed from the summary, and claims no more than its interval allows."""
+"""Writes the findings as plain sentences. None claims more than its interval allows."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from exposure.analysis.intervals import Estimate
 from exposure.analysis.strata import UNKNOWN
+from exposure.report.broken_models import without_broken_models
 from exposure.report.figures import NAMES, crossing, percent, points, probability
+from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
 
-Summary = Mapping[str, Any]
 
-
-def findings(summary: Summary) -> list[dict[str, Any]]:
+def findings(summary: Summary) -> list[Finding]:
+    """A model whose answers look broken has no findings, since its figures would describe the fault."""
+    summary = without_broken_models(summary)
     traces = {row["model"]: row for row in summary["traces"]}
-    found = [
+    found: list[Finding] = [
         {
             "about": model["model"],
             "sentences": [*_recall(model), *_confidence(model), *_context(model), *_errors(traces.get(model["model"]))],
@@ -25,7 +26,7 @@ def findings(summary: Summary) -> list[dict[str, Any]]:
     ]
 
 
-def _recall(model: Summary) -> Iterator[str]:
+def _recall(model: ModelSummary) -> Iterator[str]:
     overall = model["overall"]
     if overall["accuracy"]["value"] is None:
         yield f"There are {overall['n']:,} scored answers, which is not enough data."
@@ -34,9 +35,7 @@ def _recall(model: Summary) -> Iterator[str]:
     known = [row for row in model["strata"] if row["accuracy"]["value"] is not None and row["stratum"] != UNKNOWN]
     if len(known) > 1:
         least, most = known[0], known[-1]
-        is_clear = (
-            most["accuracy"]["low"] > least["accuracy"]["high"] or most["accuracy"]["high"] < least["accuracy"]["low"]
-        )
+        is_clear = _is_above(most["accuracy"], least["accuracy"]) or _is_above(least["accuracy"], most["accuracy"])
         yield (
             f"It is right in {percent(least['accuracy'])} at support {least['stratum']}, and in "
             f"{percent(most['accuracy'])} at support {most['stratum']}."
@@ -52,23 +51,23 @@ def _recall(model: Summary) -> Iterator[str]:
         yield f"Of the measures of exposure, {ranked}"
 
 
-def _confidence(model: Summary) -> Iterator[str]:
+def _confidence(model: ModelSummary) -> Iterator[str]:
     figures = model["overall"]["confidence"]
     if len(figures) > 1 and (ranked := _ranked({name: each["auroc"] for name, each in figures.items()})):
         yield f"Of its confidences, {ranked}"
     for name, each in list(figures.items())[:1]:
         if (gap := each["overconfidence"])["value"] is not None:
-            verdict = "too high" if gap["low"] > 0 else "too low" if gap["high"] < 0 else "not clearly off"
+            verdict = _by_sign(gap, "too high", "too low", "not clearly off")
             yield f"On average its {NAMES[name]} is {verdict}: confidence less accuracy is {points(gap)}."
         if (gain := (model["recalibration"][name] or {}).get("gain")) and gain["value"] is not None:
-            verdict = "improves" if gain["low"] > 0 else "worsens" if gain["high"] < 0 else "does not clearly improve"
+            verdict = _by_sign(gain, "improves", "worsens", "does not clearly improve")
             yield (
                 f"Knowing the exposure {verdict} that confidence on held-out subjects: "
                 f"the Brier score falls by {probability(gain)}."
             )
 
 
-def _context(model: Summary) -> Iterator[str]:
+def _context(model: ModelSummary) -> Iterator[str]:
     supported = {row["condition"]: row["em"] for row in model["nanoknow"]["splits"] if row["split"] == "supported"}
     closed, opened = supported.get("closed_book"), supported.get("corpus_passage")
     if closed and opened and closed["value"] is not None and opened["value"] is not None:
@@ -78,7 +77,7 @@ def _context(model: Summary) -> Iterator[str]:
         )
 
 
-def _errors(trace: Summary | None) -> Iterator[str]:
+def _errors(trace: TraceTotals | None) -> Iterator[str]:
     if trace:
         yield (
             f"Of its {trace['traced']:,} most confident errors, the verifier finds {trace['stated']:,} stated in the "
@@ -86,9 +85,9 @@ def _errors(trace: Summary | None) -> Iterator[str]:
         )
 
 
-def _change(comparison: Summary) -> Iterator[str]:
+def _change(comparison: Comparison) -> Iterator[str]:
     overall = comparison["strata"][-1]
-    gained, lost, changed = (overall[name]["count"] for name in ("gained", "lost", "changed"))
+    gained, lost, changed = overall["gained"]["count"], overall["lost"]["count"], overall["changed"]["count"]
     yield (
         f"Of {overall['n']:,} answers, {gained:,} became right, {lost:,} became wrong, "
         f"and {changed:,} stayed wrong in other words."
@@ -99,7 +98,17 @@ def _change(comparison: Summary) -> Iterator[str]:
         yield "; ".join(f"{name.replace('_', ' ')}: {percent(each)}" for name, each in edits.items()).capitalize() + "."
 
 
+def _is_above(one: Estimate, other: Estimate) -> bool:
+    return one["low"] is not None and other["high"] is not None and one["low"] > other["high"]
+
+
+def _by_sign(estimate: Estimate, positive: str, negative: str, unclear: str) -> str:
+    """Chooses a wording by whether the whole interval lies above 0, lies below 0, or holds 0."""
+    return positive if (estimate["low"] or 0) > 0 else negative if (estimate["high"] or 0) < 0 else unclear
+
+
 def _ranked(areas: Mapping[str, Estimate]) -> str | None:
+    """Ends a sentence by naming the measure with the highest AUROC, and those that may be as good."""
     known = sorted(
         (name for name in areas if areas[name]["value"] is not None), key=lambda name: -(areas[name]["value"] or 0)
     )

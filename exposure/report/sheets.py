@@ -1,4 +1,4 @@
-"""CSV for spreadsheets."""
+"""Writes CSV files that are safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -8,7 +8,10 @@ _LIKE_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """With a byte order mark, without which Excel misreads accents. Text never runs as a formula."""
+    """Starts with a byte order mark, without which Excel misreads accents.
+
+    Text that starts like a formula gets a leading apostrophe, so that a spreadsheet does not run it.
+    """
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(columns)

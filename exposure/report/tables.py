@@ -1,12 +1,15 @@
-"""The summary as flat tables. The page shows them, and each is also a CSV file."""
+"""Flattens the summary into tables. The page shows them, and each is also saved as a CSV file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from exposure.analysis.intervals import Estimate
+from exposure.analysis.summary_types import Figures, StratumFigures
 from exposure.report.figures import NAMES, crossing, percent, points, probability
+from exposure.report.summary import ModelSummary, Summary
 
-Row = dict[str, Any]
+Cells = Mapping[str, object]
+"""One row of a table, by column. A cell holds text, a number, an `Estimate` or a `HalfRecall`."""
 _RATES = frozenset(
     (
         *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
@@ -18,20 +21,22 @@ _RATES = frozenset(
 class Table(NamedTuple):
     name: str
     title: str
-    rows: list[Row]
+    rows: list[Cells]
 
 
-def tables_of(summary: Mapping[str, Any]) -> list[Table]:
-    """Those that have any row."""
+def tables_of(summary: Summary) -> list[Table]:
+    """Returns every table that has at least one row."""
 
-    def each_model(rows_of: Callable[[Row], Iterable[Row]]) -> list[Row]:
-        return [{"model": model["model"]} | row for model in summary["models"] for row in rows_of(model)]
+    def each_model(rows_of: Callable[[ModelSummary], Iterable[Cells]]) -> list[Cells]:
+        return [{"model": model["model"], **row} for model in summary["models"] for row in rows_of(model)]
 
-    def nanoknow(part: str) -> list[Row]:
+    def nanoknow(part: Literal["splits", "buckets", "distractors"]) -> list[Cells]:
         return each_model(lambda model: model["nanoknow"][part])
 
     headline = ("n", "correct", "accuracy", "judge", "coverage")
-    changes = [_pick(each, "before", "after") | row for each in summary["comparisons"] for row in each["strata"]]
+    changes: list[Cells] = [
+        {**_pick(each, "before", "after"), **row} for each in summary["comparisons"] for row in each["strata"]
+    ]
     tables = [
         Table(
             "strata",
@@ -77,10 +82,10 @@ def as_text(column: str, value: Any) -> str:
     return "" if value is None else NAMES.get(value, value) if column in ("confidence", "measure") else value
 
 
-def as_numbers(rows: Sequence[Row]) -> list[Row]:
-    """Each estimate as a column for its value, and three more for its bounds and n."""
+def as_numbers(rows: Sequence[Cells]) -> list[Cells]:
+    """Spreads each estimate over four columns, for a CSV file: its value, its two bounds and its n."""
 
-    def cells(column: str, value: Any) -> Row:
+    def cells(column: str, value: Any) -> Cells:
         if not isinstance(value, dict):
             return {column: value}
         estimate = value.get("exposure", value)
@@ -91,37 +96,37 @@ def as_numbers(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _pick(row: Mapping[str, Any], *columns: str) -> Row:
+def _pick(row: Cells, *columns: str) -> dict[str, object]:
     return {column: row[column] for column in columns}
 
 
-def _strata(model: Row) -> list[Row]:
+def _strata(model: ModelSummary) -> list[StratumFigures]:
     return [*model["strata"], model["overall"]]
 
 
-def _variants(model: Row) -> Iterator[Row]:
+def _variants(model: ModelSummary) -> Iterator[Cells]:
     for variant in model["variants"]:
         asked, runs = _pick(variant, "kind", "condition", "protocol"), variant["runs"]
-        for row in (*variant["strata"], variant | {"stratum": "all"}):
+        rows: list[Cells] = [*variant["strata"], {**variant, "stratum": "all"}]
+        for row in rows:
             spread = {"runs": runs["n"], "variance_between_runs": runs["variance"] if row["stratum"] == "all" else None}
             yield asked | _pick(row, "stratum", "n", "accuracy", "judge", "coverage") | spread
 
 
-def _errors(model: Row) -> Iterator[Row]:
-    return ({"stratum": row["stratum"], "wrong": row["n"] - row["correct"]} | row["errors"] for row in _strata(model))
+def _errors(model: ModelSummary) -> Iterator[Cells]:
+    return ({"stratum": row["stratum"], "wrong": row["n"] - row["correct"], **row["errors"]} for row in _strata(model))
 
 
-def _calibration(rows: Sequence[Row], group: str) -> Iterator[Row]:
+def _calibration(rows: Sequence[Figures], group: str) -> Iterator[Cells]:
     for name in rows[0]["confidence"] if rows else ():
         for row in rows:
-            yield {"confidence": name, group: row[group], "n": row["confidence"][name]["mean"]["n"]} | row[
-                "confidence"
-            ][name]
+            figures = row["confidence"][name]
+            yield {"confidence": name, **_pick(row, group), "n": figures["mean"]["n"], **figures}
 
 
-def _predictors(model: Row) -> Iterator[Row]:
+def _predictors(model: ModelSummary) -> Iterator[Cells]:
     return (_pick(row, "measure", "auroc", "log_odds_per_doubling", "spearman") for row in model["predictors"])
 
 
-def _recalibration(model: Row) -> Iterator[Row]:
-    return ({"confidence": name} | figures for name, figures in model["recalibration"].items() if figures)
+def _recalibration(model: ModelSummary) -> Iterator[Cells]:
+    return ({"confidence": name, **figures} for name, figures in model["recalibration"].items() if figures)

@@ -1,4 +1,4 @@
-"""The summary as tables in a terminal."""
+"""Prints the summary, and other small tables, in a terminal."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,13 +8,15 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from exposure.analysis.intervals import Estimate
+from exposure.report.broken_models import without_broken_models
 from exposure.report.figures import percent, probability
-from exposure.report.tables import as_text
+from exposure.report.summary import Summary
+from exposure.report.tables import Cells, as_text
 
 
-def print_summary(summary: Mapping[str, Any]) -> None:
+def print_summary(summary: Summary) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    for model in summary["models"]:
+    for model in without_broken_models(summary)["models"]:
         headings = ("support", "n", "right", "accuracy (95%)", "answer probability (95%)")
         table = Table(
             *(Column(heading, justify="right") for heading in headings),
@@ -28,17 +30,22 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         console.print(f"\n{model['model']}", table)
         if len(model["variants"]) > 1:
             columns = ("kind", "condition", "protocol", "n", "accuracy")
-            print_table("", [{name: as_text(name, row[name]) for name in columns} for row in model["variants"]])
-        if model["nanoknow"]["buckets"] and (summary["corpus"] or {}).get("source") == "qrels":
+            variants: Sequence[Cells] = model["variants"]
+            print_table("", [{name: as_text(name, row[name]) for name in columns} for row in variants])
+        if model["nanoknow"]["buckets"] and summary["corpus"] and summary["corpus"]["source"] == "qrels":
             print_table(
                 "", [{name: as_text(name, cell) for name, cell in row.items()} for row in model["nanoknow"]["splits"]]
             )
     for note in summary["notes"]:
         console.print(note, soft_wrap=True)
+    # Warnings come last, where they are still on the screen when the command ends.
+    for warning in summary["warnings"]:
+        console.print(f"\nWarning: {warning['message']}", style="bold red", soft_wrap=True)
+        console.print(warning["advice"], soft_wrap=True)
 
 
 def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> None:
-    """Every row has the same measures."""
+    """Prints one line for each entry of `rows`, which must all have the same measures."""
     measures = next(iter(rows.values()))
     table = Table("", *(f"{measure} (95%)" for measure in measures), box=box.SIMPLE_HEAD, pad_edge=False)
     for name, figures in rows.items():
@@ -46,7 +53,7 @@ def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> N
     Console(markup=False, highlight=False, emoji=False, width=160).print(title, table)
 
 
-def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
+def print_table(title: str, rows: Sequence[Cells]) -> None:
     first, *others = (name.replace("_", " ") for name in rows[0])
     table = Table(first, *(Column(name, justify="right") for name in others), box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
