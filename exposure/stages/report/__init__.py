@@ -9,13 +9,16 @@ from typing import Any
 from exposure.analysis.intervals import rate
 from exposure.progress import say
 from exposure.report import sentences
+from exposure.report.broken_models import without_broken_models
 from exposure.report.notes import notes
 from exposure.report.page import render_page
 from exposure.report.plot import plots_of
 from exposure.report.sheets import as_csv
+from exposure.report.summary import CorpusSummary, ItemsSummary, ModelSummary, Summary
 from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
 from exposure.stages.report import cases
+from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.findings import answers_of, comparisons, reported_models, summarise_models
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_in
@@ -43,26 +46,35 @@ def run(study: Study) -> None:
     }
     # Errors were traced in the shards of `verify`, and would not fit a report on others.
     traces, errors = cases.traced_errors(study, scored) if chosen.name is None else ([], [])
-    summary = {
+    models = summarise_models(study, answers, shards)
+    summary: Summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
         "judge": scored["judge"],
-        "models": (models := summarise_models(study, answers, shards)),
+        "warnings": warnings_of(study, models, answers),
+        "models": models,
         "comparisons": comparisons(study, answers),
         "traces": traces,
         "corpus": _corpus(study, chosen, records),
         "items": _items(study, chosen, records),
         "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
+        "findings": [],
+        "notes": [],
     }
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
-    tables, plots = tables_of(summary), plots_of(models[-_MOST_MODELS_PLOTTED:])
+    sound = without_broken_models(summary)
+    sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}
+    errors = [error for error in errors if error["model"] in sound_answers]
+    plots = plots_of(sound["models"][-_MOST_MODELS_PLOTTED:])
+    page = render_page(summary, tables_of(sound), plots, *cases.shown_questions(study, chosen, answers), errors)
+    tables = tables_of(summary)
     files = {
         "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),
-        "index.html": render_page(
-            summary, tables, plots, *cases.shown_questions(study, chosen, answers), errors
-        ).encode(),
-        "tables/add_data.csv": as_csv(_TO_ADD, cases.data_to_add(study, chosen, answers)),
+        "index.html": page.encode(),
+        "tables/add_data.csv": as_csv(
+            _TO_ADD, cases.data_to_add(study, chosen, sound_answers) if sound_answers else []
+        ),
         **{f"tables/{table.name}.csv": as_csv(list((rows := as_numbers(table.rows))[0]), rows) for table in tables},
         **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg")},
     }
@@ -87,7 +99,7 @@ def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:
     return found
 
 
-def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[str, Any]]) -> dict[str, Any]:
+def _provenance(study: Study, records: Mapping[str, Record], models: list[ModelSummary]) -> dict[str, Any]:
     """The settings that each stage ran with, which may differ from those of this command."""
     long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally", "relations")
     return {
@@ -105,7 +117,7 @@ def _provenance(study: Study, records: Mapping[str, Record], models: list[dict[s
     }
 
 
-def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[str, Any] | None:
+def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> CorpusSummary | None:
     if "verify" not in records:
         return None
     counted, verified = records["count"].details, records["verify"].details
@@ -116,7 +128,9 @@ def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[
         "shards": len(chosen.shards),
         "shards_in_corpus": len(counted["corpus_shards"]),
         "documents": tally.get("documents", 0),
-        **{name: tally.get(name, 0) for name in ("bytes", "skipped_files", "skipped_bytes")},
+        "bytes": tally.get("bytes", 0),
+        "skipped_files": tally.get("skipped_files", 0),
+        "skipped_bytes": tally.get("skipped_bytes", 0),
         "window": counted["window"],
         "candidates": counted["candidates"],
         "verifiers": verified["settings"]["verifiers"],
@@ -124,10 +138,10 @@ def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[
     }
 
 
-def _items(study: Study, chosen: ShardSet, records: dict[str, Record]) -> dict[str, Any]:
+def _items(study: Study, chosen: ShardSet, records: dict[str, Record]) -> ItemsSummary:
     details, support = records["items"].details, support_by_item(chosen.measures())
     flags = study.store.read("support", ["common_names"])["common_names"].to_pylist() if support else []
-    items = {"source": details["source"], "n": details["items"], "with_common_names": sum(map(bool, flags))}
+    items = ItemsSummary(source=details["source"], n=details["items"], with_common_names=sum(map(bool, flags)))
     # Each mined fact was seen, so the share of them that has support measures what count and verify miss.
     if details["source"] == "mined" and support and chosen.shards == records["extract"].details["shards"]:
         found = [value > 0 for value in support.values() if value is not None]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 import pyarrow as pa
@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 
 from exposure.analysis.summary import rows_of, variants_of
 from exposure.identity import key
+from exposure.report.page import ShownError, ShownQuestion
+from exposure.report.summary import TraceTotals
 from exposure.stages.verify import ShardSet
 from exposure.store.tables import one_of
 from exposure.study.study import Study
@@ -32,7 +34,9 @@ _PASSAGE = [
 Row = dict[str, Any]
 
 
-def shown_questions(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.DataFrame]) -> tuple[list[Row], int]:
+def shown_questions(
+    study: Study, shard_set: ShardSet, answers: Mapping[str, pd.DataFrame]
+) -> tuple[list[ShownQuestion], int]:
     """A seeded sample of the questions, in random order so that the page may cut it short, and their total number."""
     everyone = pd.concat(rows[["question_id"]] for rows in answers.values())["question_id"].unique()
     chosen = sorted(everyone, key=lambda each: key(f"{study.settings.seed} {each}"))[:_MOST_QUESTIONS]
@@ -60,16 +64,16 @@ def shown_questions(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.
             }
             | {"answers": given[question_id][:_MOST_ANSWERS], "evidence": evidence}
         )
-    return shown, len(everyone)
+    return cast(list[ShownQuestion], shown), len(everyone)
 
 
-def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[Row], list[Row]]:
+def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[TraceTotals], list[ShownError]]:
     """How many of each model's errors the corpus states or co-mentions, and the most confident errors with passages."""
     traced = study.records.current().get("trace")
     if traced is None or traced.details["answers"] != scored["answers"]:
         return [], []
     traces = study.store.read("traces").sort_by([("confidence", "descending"), ("claim_id", "ascending")]).to_pylist()
-    totals = [
+    totals: list[TraceTotals] = [
         {
             "model": model,
             "traced": len(own := [row for row in traces if row["model"] == model]),

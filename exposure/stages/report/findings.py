@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from exposure.errors import ExposureError
 from exposure.items.files import read_file_rows
 from exposure.items.item import accepted_answers
 from exposure.quiz.questions import INVENTED
+from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.score import ANSWER_KEY
 from exposure.store.tables import one_of
 from exposure.study.exposures import shards_of_models
@@ -60,7 +60,7 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
 
 def summarise_models(
     study: Study, answers: Mapping[str, pd.DataFrame], shards: Mapping[str, list[str] | None]
-) -> list[dict[str, Any]]:
+) -> list[ModelSummary]:
     records = usable_records(study)
     sources = study.store.read("answers", ["model", "engine", "revision", "shortened"])
     sources = sources.group_by(["model", "engine", "revision"]).aggregate([("shortened", "sum")])
@@ -69,9 +69,15 @@ def summarise_models(
     models = []
     for name, rows in answers.items():
         source, own = source_of[name], shards[name]
-        model = {key: source[key] for key in ("model", "engine", "revision")}
-        model |= {"shards": own and len(own), "settings": settings.get(name), "shortened": source["shortened_sum"] or 0}
-        model |= summarise_model(rows, study.strata, study.settings.report.min_n)
+        model: ModelSummary = {
+            "model": name,
+            "engine": source["engine"],
+            "revision": source["revision"],
+            "shards": len(own) if own else None,
+            "settings": settings.get(name),
+            "shortened": source["shortened_sum"] or 0,
+            **summarise_model(rows, study.strata, study.settings.report.min_n),
+        }
         was_asked = "ask" in records and name in settings
         asked = records["ask"].details["questions"] if was_asked else records["items"].details["items"]
         if (missing := asked - rows["question_id"].nunique()) > 0:
@@ -80,15 +86,15 @@ def summarise_models(
     return models
 
 
-def comparisons(study: Study, answers: Mapping[str, pd.DataFrame]) -> list[dict[str, Any]]:
+def comparisons(study: Study, answers: Mapping[str, pd.DataFrame]) -> list[Comparison]:
     """Each model beside the one before it."""
     edits, min_n, found = _edits(study), study.settings.report.min_n, []
     if edits and len(answers) < 2:
         raise ExposureError("report.edits needs two models in the store: before the edits, and after")
     for before, after in pairwise(answers):
         if len(both := paired(answers[before], answers[after])):
-            own = {"strata": compare(both, study.strata, min_n), "editing": edits and editing(both, edits, min_n)}
-            found.append({"before": before, "after": after} | own)
+            strata, edited = compare(both, study.strata, min_n), editing(both, edits, min_n) if edits else None
+            found.append(Comparison(before=before, after=after, strata=strata, editing=edited))
     return found
 
 
