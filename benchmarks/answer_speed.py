@@ -4,6 +4,7 @@ import json
 import random
 import sys
 import time
+from typing import cast
 
 import torch
 
@@ -14,14 +15,17 @@ from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.examiner import prompt_of
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.quiz.questions import write_question
+from exposure.rows import ItemRow
 
 PROMPTS, PROMPTS_IN_THE_LOOP = 128, 32
 
 
 def main(path: str, *overrides: str) -> None:
     settings, catalogue = load_settings(["model=transformers", *overrides]), Catalogue.load()
-    questions = [each for item in read_items(path, catalogue) if (each := write_question(vars(item), catalogue))]
-    prompts = [prompt_of("answer", each) for each in random.Random(0).sample(questions, PROMPTS)]
+    questions = [
+        each for item in read_items(path, catalogue) if (each := write_question(cast(ItemRow, vars(item)), catalogue))
+    ]
+    prompts = [prompt_of("answer", dict(each)) for each in random.Random(0).sample(questions, PROMPTS)]
     name, revision, limit = str(settings.model.name), resolve_revision(settings.model), settings.answer.max_tokens
     with open_engine(settings.model, revision) as engine:
         engine.generate(prompts[:2], 2)

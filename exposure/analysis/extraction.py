@@ -40,13 +40,11 @@ class Mention(TypedDict):
     object_text: str
 
 
-class PrecisionAndRecall(TypedDict):
+class ExtractionScores(TypedDict):
     precision: Estimate
     recall: Estimate
-
-
-class ExtractionScores(PrecisionAndRecall):
-    properties: dict[str, PrecisionAndRecall]
+    properties: dict[str, dict[str, Estimate]]
+    """The precision and the recall of each property."""
 
 
 def score_extraction(

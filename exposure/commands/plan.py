@@ -1,13 +1,14 @@
 """plan: what the passes over the corpus will cost, and the prompts and tokens of `answer`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
 from exposure.models.examiner import CHAIN_OF_THOUGHT, STATEMENT_TOKENS, prompt_of
 from exposure.quiz.prompts import Prompt
 from exposure.report.terminal import print_table
+from exposure.rows import ItemRow
 from exposure.settings import ModelSettings, Settings
 from exposure.stages.answer import tasks_of
 from exposure.stages.ask import write_questions
@@ -29,13 +30,13 @@ def plan(settings: Settings) -> None:
         plan_answers(settings, items)
 
 
-def _items(study: Study) -> list[dict[str, Any]]:
+def _items(study: Study) -> list[ItemRow]:
     if (given := study.settings.items).path is not None:
-        return [vars(item) for item in read_items(given.path, study.catalogue, given.corpus)]
+        return [cast(ItemRow, vars(item)) for item in read_items(given.path, study.catalogue, given.corpus)]
     return read_sorted(study).to_pylist() if "items" in study.records.current() else []
 
 
-def plan_answers(settings: Settings, items: list[dict[str, Any]] | None = None) -> list[dict[str, Any]]:
+def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list[dict[str, Any]]:
     """No model is loaded."""
     study, answer = Study(settings), settings.answer
     if not (items := items or _items(study)):

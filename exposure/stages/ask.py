@@ -9,8 +9,9 @@ from exposure.progress import say
 from exposure.quiz.conditions import Library, condition_names
 from exposure.quiz.kinds import QuestionWriter
 from exposure.quiz.prompts import make_prompt
-from exposure.quiz.questions import CLOSED_BOOK, Row, Unaskable, exposure_of, first_fair, with_id, write_question
+from exposure.quiz.questions import CLOSED_BOOK, Unaskable, exposure_of, first_fair, with_id, write_question
 from exposure.quiz.scoring import contains
+from exposure.rows import ItemRow, QuestionRow
 from exposure.stages.verify import current_support
 from exposure.study.items import current_items, read_sorted
 from exposure.study.records import Record
@@ -40,7 +41,9 @@ def run(study: Study) -> None:
     say(f"ask: {len(questions):,} questions{more}")
 
 
-def write_questions(study: Study, items: Sequence[Row], may_consult: bool = True) -> tuple[list[Row], Counter[str]]:
+def write_questions(
+    study: Study, items: Sequence[ItemRow], may_consult: bool = True
+) -> tuple[list[QuestionRow], Counter[str]]:
     """Writes the questions that the store's tables allow so far, and counts those left out by reason."""
     settings, dropped = study.settings.ask, Counter[str]()
     verified = study.records.current().get("verify")
@@ -82,21 +85,21 @@ def _rivals(study: Study) -> dict[str, list[str]]:
     return rivals
 
 
-def _paraphrased(study: Study, questions: list[Row], items: dict[str, Row]) -> list[Row]:
+def _paraphrased(study: Study, questions: list[QuestionRow], items: dict[str, ItemRow]) -> list[QuestionRow]:
     """Lets a model reword the questions. One that loses the subject or gives an answer away is not used."""
     model = study.settings.ask.model
     chosen = [question for question in questions if question["kind"] in ("simple", "complex")]
     prompts = [
         make_prompt(
-            each["kind"], question=(write_question(items[each["item_id"]], study.catalogue) or each)["question"]
+            each["kind"], question=(write_question(items[each["item_id"]], study.catalogue) or each)["question"] or ""
         )
         for each in chosen
     ]
     rewritten = {}
     for question, reply in zip(chosen, consult(study, "ask", model, prompts, _PARAPHRASE_TOKENS), strict=True):
         text = (reply.text or "").partition("\n")[0].removeprefix("Question:").strip(' "“”')
-        is_a_question = text.endswith("?") and contains(text, items[question["item_id"]]["subject"])
+        is_a_question = text.endswith("?") and contains(text, items[question["item_id"]]["subject"] or "")
         if is_a_question and first_fair([text], question["answers"]):
-            rewritten[question["question_id"]] = with_id(question | {"question": text, "wording": model.name})
+            rewritten[question["question_id"]] = with_id(question | {"question": text, "wording": str(model.name)})
     say(f"ask: {len(rewritten):,} of {len(chosen):,} paraphrases passed the checks; the others are the catalogue's")
     return [rewritten.get(question["question_id"], question) for question in questions]

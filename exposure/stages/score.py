@@ -1,7 +1,7 @@
 """score: answers -> scores."""
 
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, fingerprint_of_rows
@@ -12,6 +12,7 @@ from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
+from exposure.rows import AnswerRow, QuestionRow
 from exposure.store.tables import one_of
 from exposure.study.items import current_items, read_sorted
 from exposure.study.questions import require_questions, usable_records
@@ -71,12 +72,12 @@ def require_scores(study: Study) -> Record:
     return scored
 
 
-def _score(answer: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
+def _score(answer: dict[str, Any], question: QuestionRow) -> dict[str, Any]:
     row = answer | {"kind": question["kind"], "condition": question["condition"]}
-    return row | ({"reason": answer["error"]} if answer["answer"] is None else mark(answer, question))
+    return row | ({"reason": answer["error"]} if answer["answer"] is None else mark(cast(AnswerRow, answer), question))
 
 
-def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[str, dict[str, Any]]) -> None:
+def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[str, QuestionRow]) -> None:
     """Rules settle empty answers, abstentions and adversarial questions. A reply that is not yes or no gives null."""
     rows = [
         row
@@ -99,7 +100,7 @@ def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[
         row.update(judge=None if chance is None else float(chance >= 0.5), reason=reason and f"judge: {reason}")
 
 
-def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:
+def _questions_by_id(study: Study) -> dict[str, QuestionRow]:
     """The questions of `ask`, and a question for each item if there are answers that were made elsewhere."""
     asked = study.store.read("questions").to_pylist() if "ask" in usable_records(study) else []
     has_imports = len(study.store.read("answers", ["model"], one_of("engine", [IMPORTED])))
@@ -107,7 +108,7 @@ def _questions_by_id(study: Study) -> dict[str, dict[str, Any]]:
     return {question["question_id"]: question for question in (*implied, *asked)}
 
 
-def _implied_questions(study: Study) -> dict[str, dict[str, Any]]:
+def _implied_questions(study: Study) -> dict[str, QuestionRow]:
     """A question for every item, by item id. None is left out, since whoever made the answers chose what to ask."""
     return {
         item["item_id"]: write_question(item, study.catalogue) or question_row(item, "given", item["question"])
@@ -124,7 +125,7 @@ def _import_answers(study: Study, path: str) -> None:
             raise row.error(f"no item has the id {item_id}")
         if (model, item_id) in rows:
             raise row.error(f"a second answer for the item {item_id}")
-        rows[model, item_id] = questions[item_id] | {
+        rows[model, item_id] = dict(questions[item_id]) | {
             "model": model,
             "protocol": IMPORTED,
             "run": 0,

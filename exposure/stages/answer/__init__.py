@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from itertools import chain
+from typing import cast
 
 from exposure.errors import ExposureError
 from exposure.models.engines import resolve_revision
@@ -10,6 +11,7 @@ from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import Examiner
 from exposure.progress import say
 from exposure.quiz.questions import exposure_of
+from exposure.rows import QuestionRow
 from exposure.stages.answer.labels import label_of
 from exposure.stages.answer.runners import answer_in_lots
 from exposure.stages.answer.stored import StoredAnswers
@@ -44,7 +46,7 @@ def run(study: Study) -> None:
     if settings.answer.again:
         stored.discard()
     pending = [
-        task | {"support": (seen := exposure_of(task, support)), "stratum": study.strata.of(seen)}
+        task | {"support": (seen := exposure_of(cast(QuestionRow, task), support)), "stratum": study.strata.of(seen)}
         for task in stored.pending()
     ]
     units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]

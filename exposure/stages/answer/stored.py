@@ -9,6 +9,7 @@ from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import FEW_SHOT, Examiner, Row, answer_identity
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
+from exposure.rows import QuestionRow
 from exposure.settings import AnswerSettings
 from exposure.stages.answer.tasks import tasks_of
 from exposure.store.tables import one_of
@@ -27,7 +28,7 @@ def key_of(row: Row) -> Key:
 class StoredAnswers:
     """Nothing is written until `rearrange`, so that a run which fails to load its model changes nothing."""
 
-    def __init__(self, study: Study, examiner: Examiner, questions: Sequence[Row]) -> None:
+    def __init__(self, study: Study, examiner: Examiner, questions: Sequence[QuestionRow]) -> None:
         self._study, self._examiner, self._mine = study, examiner, one_of("model", [examiner.label])
         self._earlier = self._earlier_examiners()
         # Answers under a protocol that this command leaves out stay, judged by the settings that they were made with.
@@ -97,7 +98,7 @@ class StoredAnswers:
             found[protocol] = replace(self._examiner, settings=settings, seed=seed)
         return found
 
-    def _all_tasks(self, questions: Sequence[Row]) -> Iterable[Row]:
+    def _all_tasks(self, questions: Sequence[QuestionRow]) -> Iterable[Row]:
         for protocol, examiner in self._examiners.items():
             settings = self._study.settings.model_copy(update={"answer": examiner.settings, "seed": examiner.seed})
             rounds = [(protocol, run) for run in range(examiner.settings.runs)]

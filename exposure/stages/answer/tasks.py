@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from exposure.models.examiner import FEW_SHOT, Row
 from exposure.progress import say
 from exposure.quiz.examples import Examples
+from exposure.rows import ItemRow, QuestionRow
 from exposure.settings import Settings
 from exposure.study.items import read_sorted
 from exposure.study.study import Study
@@ -12,9 +13,9 @@ from exposure.study.study import Study
 
 def tasks_of(
     study: Study,
-    questions: Sequence[Row],
+    questions: Sequence[QuestionRow],
     rounds: Sequence[tuple[str, int]],
-    items: Sequence[Row] | None = None,
+    items: Sequence[ItemRow] | None = None,
     settings: Settings | None = None,
 ) -> list[Row]:
     """Each question under each protocol and run."""
@@ -27,7 +28,7 @@ def tasks_of(
         if lacking := sum(len(each) < shots for each in shown.values()):
             say(f"answer: {lacking:,} questions have under {shots} examples; too few items share no entity with them")
     return [
-        question
+        dict(question)
         | {"protocol": protocol, "run": run, "examples": shown[question["question_id"]] if protocol == FEW_SHOT else []}
         for protocol, run in rounds
         for question in questions
