@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 from typing import Any, cast
 
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint, fingerprint_of_rows
+from exposure.identity import fingerprint
 from exposure.items.files import read_answers
 from exposure.models.engines import engine_identity, resolve_revision
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
@@ -18,11 +18,11 @@ from exposure.study.items import current_items, read_sorted
 from exposure.study.questions import require_questions, usable_records
 from exposure.study.records import Record
 from exposure.study.reply_cache import consult
+from exposure.study.scored_answers import ANSWER_KEY, FINGERPRINTED_COLUMNS, fingerprint_of_answers
 from exposure.study.study import Study
 
 IMPORTED = "imported"
 _MOST_ANSWERS_SHOWN = 12
-ANSWER_KEY = ["model", "question_id", "protocol", "run"]
 _READ = [*ANSWER_KEY, "item_id", "answer", "error", "token_logprobs", "samples", "stated_confidence", "p_true"]
 
 
@@ -56,10 +56,7 @@ def run(study: Study) -> None:
 
 def answers_fingerprint(study: Study) -> str:
     """Changes when the stored answers or their questions do, so that the report can tell stale scores."""
-    asked = usable_records(study).get("ask")
-    answers = study.store.read("answers", [*ANSWER_KEY, "unit", "error"])
-    in_order = answers.sort_by([(name, "ascending") for name in ANSWER_KEY])
-    return fingerprint(asked and asked.fingerprint, fingerprint_of_rows(in_order))
+    return fingerprint_of_answers(study.store.read("answers", FINGERPRINTED_COLUMNS), usable_records(study))
 
 
 def require_scores(study: Study) -> Record:

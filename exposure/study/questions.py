@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from exposure.study.records import Record
+from exposure.study.records import Record, Records
 from exposure.study.study import Study
 
 _CONDITIONS_WITHOUT_EVIDENCE = {"closed_book", "original_context"}
@@ -10,16 +10,20 @@ _KINDS_FROM_THE_CORPUS = {"false_premise", "wrong_object", "invented"}
 
 
 def usable_records(study: Study) -> dict[str, Record]:
+    return usable_among(study.records)
+
+
+def usable_among(stored: Records) -> dict[str, Record]:
     """The current records, and also those of `ask` and `answer` if a new `verify` cannot have changed a question.
 
     `verify` keeps the strata of stored questions up to date by itself, but not their passages or false answers.
     """
-    records = study.records.current(overlooking=("ask", "verify"))
+    records = stored.current(overlooking=("ask", "verify"))
     if "ask" in records:
         settings = records["ask"].details["settings"]
         has_passages = set(settings["conditions"]) - _CONDITIONS_WITHOUT_EVIDENCE
         if has_passages or _KINDS_FROM_THE_CORPUS.intersection(settings["kinds"]):
-            return study.records.current()
+            return stored.current()
     return records
 
 
