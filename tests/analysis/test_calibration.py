@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 from scipy import stats
 from scipy.special import expit
 from sklearn import metrics
@@ -47,7 +46,10 @@ def test_equal_mass_bins():
     assert calibration(BOOT, CONFIDENCE, RIGHT)["ece_equal_mass"]["value"] == pytest.approx(abs(accuracy - mean).mean())
 
 
+@pytest.mark.slow
 def test_the_fit_is_that_of_statsmodels():
+    import statsmodels.api as sm
+
     x = np.log1p(SUPPORT)
     expected = sm.Logit(RIGHT, np.column_stack([np.eye(3)[GROUP], x])).fit(disp=0)
     intercepts, slope = logistic(BOOT, x, RIGHT, GROUP)

@@ -130,6 +130,7 @@ def test_a_window_in_text_with_no_spaces_is_bounded():
     assert window("x" * 100_000, 50_000, 50_003) == (50_000 - 199 * 12, 50_003 + 199 * 12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("output", "true", "claimed"),
     [
