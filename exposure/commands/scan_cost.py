@@ -15,6 +15,7 @@ from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.models.extractors.miner import Miner
 from exposure.report.terminal import print_table
+from exposure.rows import ItemRow
 from exposure.stages.count.search import search, sought_in
 from exposure.store.schemas import SCHEMAS
 from exposure.study.study import Study
@@ -25,7 +26,7 @@ _GATED_BYTES, _TAGGED_SENTENCES = 4_000_000, 200
 Result = TypeVar("Result")
 
 
-def estimate_passes(study: Study, items: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, Any]]:
     names = set(choose([shard.name for shard in study.shards], study.settings.corpus))
     splits = split_shards([shard for shard in study.shards if shard.name in names], 1)
     sample: list[Documents] = []
@@ -66,7 +67,7 @@ def _extract(study: Study, sample: Sequence[Documents]) -> tuple[float, float]:
     return (gating + scale * tagging) / size, scale * _stored(pa.Table.from_pylist(rows, SCHEMAS["mentions"])) / size
 
 
-def _count(study: Study, sample: Sequence[Documents], items: Sequence[dict[str, Any]]) -> tuple[float, float]:
+def _count(study: Study, sample: Sequence[Documents], items: Sequence[ItemRow]) -> tuple[float, float]:
     sought, _ = sought_in(study, pa.Table.from_pylist(list(items), SCHEMAS["items"]))
     list(search(sought, study.settings, None, iter(sample[:1])))
     found, seconds = _timed(lambda: list(search(sought, study.settings, None, iter(sample))))
