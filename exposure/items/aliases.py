@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
 from exposure.facts.statements import alias_key
+from exposure.items.columns import ColumnCheck
 from exposure.items.files import read_file_rows
 
 
@@ -21,7 +22,9 @@ def read_aliases(path: str | None) -> Aliases:
         return Aliases()
     names: dict[str, str] = {}
     spellings: dict[str, list[str]] = defaultdict(list)
+    columns = ColumnCheck()
     for row in read_file_rows("extract.aliases", path, frozenset(("name", "alias")), frozenset(("name", "aliases"))):
+        columns.check(row, ("name", "alias", "aliases"))
         name, aliases = " ".join(row.required("name").split()), row.texts("alias") + row.texts("aliases")
         if not aliases:
             raise row.error("alias is missing or empty")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from exposure.items.date_cells import answers_with_dates
 from exposure.items.item import Item
 from exposure.items.rows import Row
 
@@ -15,12 +16,23 @@ def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
     for number, row in enumerate(rows):
         given = row.optional("id") or row.optional("_id") or row.optional("question_id") or row.optional("questionid")
         is_nq = row.values.keys() == {"question", "answer"} and isinstance(row.values["answer"], list)
+        answers = answers_of(row)
+        if not is_published(row):
+            # NQ-Open cannot be told from a user's file with the same two fields, and must not be refused for one row.
+            answers = answers_with_dates(row, answers, spell_out=True, only_warn=is_nq)
         yield Item(
             given or (f"{first_id}{number}" if is_nq else ""),
             question=row.required("question"),
-            answers=answers_of(row),
+            answers=answers,
             context=_context(row),
         )
+
+
+def is_published(row: Row) -> bool:
+    """Recognises SQuAD, TriviaQA and HotpotQA by their nested fields. Their answers are never rewritten."""
+    answers = row.values.get("answers") or row.values.get("answer")
+    is_nested = isinstance(answers[0] if isinstance(answers, list) and answers else answers, dict)
+    return is_nested or "supporting_facts" in row.values
 
 
 def squad(files: Iterable[Row]) -> Iterator[Item]:

@@ -1,9 +1,9 @@
-"""Reading `items.path` and `answers.path`."""
+"""Finds and reads the files that a user names: items, answers made elsewhere, and edited facts."""
 
 import posixpath
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import fsspec
@@ -11,10 +11,15 @@ import fsspec
 from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
 from exposure.items import formats
-from exposure.items.item import Item, complete_items
-from exposure.items.limits import MOST_ITEMS, check_limits
+from exposure.items.columns import ColumnCheck
+from exposure.items.counting import check_size
+from exposure.items.date_cells import object_of, with_dates
+from exposure.items.item import Item, accepted_answers, complete_items
+from exposure.items.limits import check_item
 from exposure.items.nanoknow import find_folder
-from exposure.items.rows import Row, column_name, read_rows
+from exposure.items.readers import rows_in
+from exposure.items.rows import Row, column_name
+from exposure.progress import say
 
 _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
 _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
@@ -25,7 +30,6 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
     items = folder.items() if folder else _read_files(path, corpus)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
-    check_limits(items, path)
     complete_items(items, catalogue)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):
@@ -39,21 +43,26 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
 
 def _read_files(path: str, corpus: str | None) -> list[Item]:
     filesystem, files = _locate("items.path", path)
-    templates = cache(partial(_templates, filesystem))
+    check_size(filesystem, files, tuple(formats.LAYOUTS), path)
+    templates, columns = cache(partial(_templates, filesystem)), ColumnCheck()
     items: list[Item] = []
     for file in files:
         folder, name = posixpath.split(file)
         stem = posixpath.splitext(name)[0]
-        source = formats.Source(stem, partial(templates, folder), corpus and column_name(corpus), len(files) == 1)
-        rows = read_rows(file, filesystem.cat_file(file), tuple(formats.LAYOUTS))
-        items += islice(_items_of(rows, source), MOST_ITEMS + 1 - len(items))
+        source = formats.Source(
+            stem, partial(templates, folder), corpus and column_name(corpus), len(files) == 1, file, columns
+        )
+        for item in _items_of(rows_in(filesystem, file, tuple(formats.LAYOUTS)), source):
+            items.append(item)
+            check_item(item, len(items), path)
     return items
 
 
 def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
-    """Each row with its item id and its answer. An empty answer is wrong; a null one is missing."""
-    answers = []
+    """Returns each row with its item id and its answer. An empty answer counts as wrong, and a null one as missing."""
+    answers, columns = [], ColumnCheck()
     for row in read_file_rows("answers.path", path, frozenset(("item_id", "answer"))):
+        columns.check(row, ("item_id", "answer", "model"))
         if "answer" not in row.values:
             raise row.error("answer is missing")
         text = None if row.values["answer"] is None else row.optional("answer") or ""
@@ -63,10 +72,22 @@ def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
     return answers
 
 
+def read_edits(path: str) -> list[tuple[Row, str, list[str]]]:
+    """Returns each row of `report.edits` with its item id and the answers that its new object makes right."""
+    edits, columns = [], ColumnCheck()
+    for row in read_file_rows("report.edits", path, frozenset(("item_id", "object"))):
+        columns.check(row, ("item_id", "object", "object_aliases"))
+        answers = accepted_answers(object_of(row, "object"), with_dates(row.texts("object_aliases")))
+        edits.append((row, row.required("item_id"), answers))
+    if not edits:
+        raise ExposureError(f"report.edits {path} holds no edits")
+    return edits
+
+
 def read_file_rows(key: str, path: str, *layouts: frozenset[str]) -> Iterator[Row]:
     filesystem, files = _locate(key, path)
     for file in files:
-        yield from read_rows(file, filesystem.cat_file(file), layouts)
+        yield from rows_in(filesystem, file, layouts)
 
 
 def _locate(key: str, path: str) -> tuple[Any, list[str]]:
@@ -81,6 +102,11 @@ def _locate(key: str, path: str) -> tuple[Any, list[str]]:
         raise ExposureError(f"{key} {path} does not exist")
     names = {file: posixpath.basename(file) for file in sorted(found)}
     data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
+    others = [name for name in names.values() if not name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
+    if others := [name for name in others if not name.upper().startswith(("README", "LICENSE"))]:
+        more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
+        say(f"{key}: left out (not {', '.join(_EXTENSIONS)}): {', '.join(others[:10])}{more}")
+    # BEAR and LAMA name their files of facts P19.jsonl and so on, and keep the relations' templates beside them.
     described = any(names[file][1:].partition(".")[0].isdigit() for file in data)
     return filesystem, [file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))]
 
@@ -104,11 +130,11 @@ def _templates(filesystem: Any, folder: str) -> dict[str, list[str]]:
     templates: dict[str, list[str]] = {}
     for file in (f"{posixpath.dirname(folder)}/{_LAMA_METADATA}", f"{folder}/{_LAMA_METADATA}"):
         if filesystem.isfile(file):
-            for row in read_rows(file, filesystem.cat_file(file), (frozenset(("relation", "template")),)):
+            for row in rows_in(filesystem, file, (frozenset(("relation", "template")),)):
                 if (relation := row.optional("relation")) and (template := row.optional("template")):
                     templates[relation] = [template]
     if filesystem.isfile(file := f"{folder}/{_BEAR_METADATA}"):
-        for row in read_rows(file, filesystem.cat_file(file), (frozenset(("templates",)),)):
+        for row in rows_in(filesystem, file, (frozenset(("templates",)),)):
             for relation, entry in row.values.items():
                 if isinstance(entry, dict):
                     templates[relation.upper()] = Row(f"{file}, {relation}", entry).texts("templates")

@@ -7,8 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from exposure.items import benchmarks
+from exposure.items.columns import ColumnCheck
+from exposure.items.date_cells import answers_with_dates, object_of, with_dates
 from exposure.items.item import Item
+from exposure.items.limits import check_item
 from exposure.items.rows import Row
+
+_OF_A_FACT = (
+    *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
+    *("context", "templates", "subject_popularity", "object_popularity"),
+)
+_OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context")
 
 
 @dataclass(frozen=True)
@@ -20,20 +29,23 @@ class Source:
     """By property id, from the metadata that BEAR and LAMA keep beside their facts."""
     corpus: str | None
     is_alone: bool
-    """No other file is read with it."""
+    """Whether this is the only file, so that row numbers can serve as ids."""
+    file: str
+    columns: ColumnCheck
 
 
 def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     for row in rows:
+        source.columns.check(row, _OF_A_FACT)
         yield Item(
             row.optional("id") or "",
             row.required("subject"),
             row.required("relation"),
-            row.required("object"),
+            object_of(row, "object"),
             row.optional("question"),
-            row.texts("answers"),
+            answers_with_dates(row, row.texts("answers")),
             row.texts("subject_aliases"),
-            row.texts("object_aliases"),
+            with_dates(row.texts("object_aliases")),
             context=row.optional("context"),
             templates=row.texts("templates"),
             subject_popularity=row.number("subject_popularity"),
@@ -43,11 +55,12 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
 
 def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     for row in rows:
+        source.columns.check(row, ("s_aliases", "o_aliases"), has_others=True)
         yield Item(
             row.optional("id") or "",
             row.required("subj"),
             row.required("prop"),
-            row.required("obj"),
+            object_of(row, "obj"),
             row.optional("question"),
             row.texts("possible_answers"),
             row.texts("s_aliases"),
@@ -62,44 +75,39 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
 
     Rows in which the two agree show the frame of each relation's question, which then gives the rest.
     """
-    entries = [
-        (row, row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title"))) for row in rows
-    ]
+    entries = []
     frames: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for row, question, title in entries:
+    for number, row in enumerate(rows, 1):
+        question, title = row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title"))
+        relation, answers = row.required("prop"), benchmarks.answers_of(row)
+        item = Item(row.optional("id") or "", title, relation, answers[0], question, answers, [], answers[1:])
+        item.subject_popularity = row.number("pop")
+        # No item is yielded until all rows are read, so the limits are checked here as well.
+        check_item(item, number, source.file)
+        entries.append((item, relation, question, title))
         if title in question:
             before, _, after = question.rpartition(title)
-            frames[row.required("prop")][before, after] += 1
-    for row, question, title in entries:
-        subject = title
-        for (before, after), _ in frames[row.required("prop")].most_common(1):
-            if framed := re.fullmatch(f"{re.escape(before)}(.+){re.escape(after)}", question):
-                subject = framed[1]
-        answers = benchmarks.answers_of(row)
-        yield Item(
-            row.optional("id") or "",
-            subject,
-            row.required("prop"),
-            answers[0],
-            question,
-            answers,
-            [title] if title != subject else [],
-            answers[1:],
-            subject_popularity=row.number("pop"),
-        )
+            frames[relation][before, after] += 1
+    for item, relation, question, title in entries:
+        for (before, after), _ in frames[relation].most_common(1):
+            framed = re.fullmatch(f"{re.escape(before)}(.+){re.escape(after)}", question)
+            if framed and framed[1] != title:
+                item.subject, item.subject_aliases = framed[1], [title]
+        yield item
 
 
 def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     """BEAR, whose files are named after their property, and LAMA's T-REx, whose rows name it."""
     templates = source.templates()
     for row in rows:
+        source.columns.check(row, ("sub_aliases", "obj_aliases"), has_others=True)
         relation = row.optional("predicate_id") or source.stem
         ends = row.optional("sub_id"), row.optional("obj_id")
         yield Item(
             row.optional("uuid") or (f"{relation}-{ends[0]}-{ends[1]}" if all(ends) else ""),
             row.required("sub_label"),
             relation,
-            row.required("obj_label"),
+            object_of(row, "obj_label"),
             subject_aliases=row.texts("sub_aliases"),
             object_aliases=row.texts("obj_aliases"),
             templates=templates.get(relation, ()),
@@ -159,7 +167,12 @@ def _exposureqa_item(item_id: str, place: str, fact: Any) -> Item:
 
 
 def _questions(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    return benchmarks.questions(rows, "" if source.is_alone else f"{source.stem}-")
+    def checked() -> Iterator[Row]:
+        for row in rows:
+            source.columns.check(row, _OF_A_QUESTION, has_others=benchmarks.is_published(row))
+            yield row
+
+    return benchmarks.questions(checked(), "" if source.is_alone else f"{source.stem}-")
 
 
 Layout = Callable[[Iterable[Row], Source], Iterator[Item]]

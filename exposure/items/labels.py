@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
+from exposure.items.columns import ColumnCheck
+from exposure.items.date_cells import object_of
 from exposure.items.files import read_file_rows
 
 _COLUMNS = frozenset(("subject", "relation", "object", "text", "supported"))
@@ -25,9 +27,11 @@ class Label:
 
 
 def read_labels(path: str) -> list[Label]:
-    labels = []
+    labels, columns = [], ColumnCheck()
     for row in read_file_rows("the labelled file", path, _COLUMNS):
-        fact: dict[str, object] = {name: row.required(name) for name in ("subject", "relation", "object")}
+        columns.check(row, ("subject_aliases", "object_aliases"), has_others=True)
+        fact: dict[str, object] = {name: row.required(name) for name in ("subject", "relation")}
+        fact["object"] = object_of(row, "object")
         fact |= {name: row.texts(name) for name in ("subject_aliases", "object_aliases", "templates")}
         row.required("supported")
         labels.append(

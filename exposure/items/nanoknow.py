@@ -12,8 +12,10 @@ from urllib.parse import quote
 import fsspec
 
 from exposure.errors import ExposureError
+from exposure.items.counting import check_size
 from exposure.items.item import Item
-from exposure.items.rows import decode, read_rows
+from exposure.items.limits import check_item
+from exposure.items.readers import lines_of, rows_in
 
 _DOC_ID = re.compile(r"(.+)_(\d+)")
 
@@ -35,9 +37,12 @@ class Folder:
 
     def items(self) -> list[Item]:
         answers: dict[str, list[str]] = {}
-        for row in read_rows(self.answers, self.filesystem.cat_file(self.answers), (frozenset(("qid", "answer")),)):
+        layouts = (frozenset(("qid", "answer")),)
+        check_size(self.filesystem, [self.answers], layouts, self.answers)
+        for row in rows_in(self.filesystem, self.answers, layouts):
             if answers.setdefault(row.required("qid"), given := row.texts("answer")) is not given:
                 raise row.error(f"the qid {row.required('qid')} is there twice")
+            check_item(Item(answers=given), len(answers), self.answers)
         items = []
         for place, line in self._lines(self.topics):
             item_id, _, question = (part.strip() for part in line.partition("\t"))
@@ -64,9 +69,10 @@ class Folder:
 
     def _lines(self, files: Sequence[str]) -> Iterable[tuple[str, str]]:
         for file in files:
-            for number, line in enumerate(decode(file, self.filesystem.cat_file(file)).split("\n"), 1):
-                if line.strip():
-                    yield f"{file}, line {number}", line
+            with self.filesystem.open(file, "rb") as opened:
+                for number, line in enumerate(lines_of(file, opened, newline="\n"), 1):
+                    if line.strip():
+                        yield f"{file}, line {number}", line
 
 
 def find_folder(path: str, corpus: str | None = None) -> Folder | None:

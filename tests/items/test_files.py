@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.items.rows import read_rows
+from exposure.items.readers import read_rows
 
 ROW = {
     "id": "007",
@@ -58,7 +58,7 @@ def test_the_format_is_recognised_from_the_content(tmp_path, data):
 )
 def test_cells_survive(cells, delimiter):
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([["a", "b"], *(["x", cell] for cell in cells)])
-    rows = read_rows("file", text.getvalue().encode(), ({"a", "b"},))
+    rows = read_rows("file", io.BytesIO(text.getvalue().encode()), ({"a", "b"},))
     assert [row.optional("b") or "" for row in rows] == [cell.strip() for cell in cells]
 
 
