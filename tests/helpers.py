@@ -13,6 +13,7 @@ from exposure.matching.counter import CoOccurrences
 from exposure.matching.plan import make_plan
 from exposure.models.extractors.miner import Miner
 from exposure.models.verifiers.claim import Claim
+from exposure.settings import CorpusSettings
 from exposure.store.schemas import SCHEMAS
 
 CATALOGUE = Catalogue.load()
@@ -48,6 +49,11 @@ def fact(subject, relation, object_, **more):
 
 def plan_for(facts):
     return make_plan(pa.Table.from_pylist(facts, SCHEMAS["items"]), CATALOGUE)
+
+
+def corpus_at(path, **changes):
+    defaults = {"first_shards": None, "shards": [], "text_column": "text", "role": "proxy", "skip_damaged": False}
+    return CorpusSettings(path=str(path), **defaults | changes)
 
 
 def documents_of(texts, first_row=0):

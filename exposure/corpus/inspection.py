@@ -1,14 +1,15 @@
-"""Checking one file of a corpus, before any long work starts."""
+"""Checks one file of a corpus and describes it as a shard, before any long work starts."""
 
 import os
+import re
 from dataclasses import dataclass, replace
-from typing import IO, Any
+from typing import IO, Any, TypedDict
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import json_lines
+from exposure.corpus import archives, json_rows
 from exposure.corpus.patience import open_file, patiently
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
@@ -17,6 +18,9 @@ from exposure.settings import CorpusSettings
 _FOOTER_BYTES = 1 << 16
 _TYPICAL_COMPRESSION = 3
 _HOW_TO_SKIP = "corpus.skip_damaged=true leaves such files out"
+# How far into a JSON file we look for the text field before we take corpus.text_column to be wrong.
+_PROBE_BYTES = 1 << 24
+_WRAPPERS = ("data", "rows", "records", "documents", "train", "0")
 MOST_DOCUMENT_BYTES = 100_000_000
 
 
@@ -29,11 +33,11 @@ class Shard:
     text_column: str
     extra_columns: tuple[str, ...] = ()
     group_rows: tuple[int, ...] = ()
-    """Empty for JSON Lines."""
+    """The number of rows in each row group. It is empty for JSON."""
     group_bytes: tuple[int, ...] = ()
-    """The size of the text in each row group, once decompressed. For JSON Lines, one guess for the file."""
+    """The size of the text in each row group, once decompressed. For JSON it is one estimate for the file."""
     is_archive: bool = False
-    """Compressed as a whole, so that only unpacking it shows whether it is complete."""
+    """Whether the file is compressed as a whole, so that only unpacking it shows if it is complete."""
     skipped_bytes: int | None = None
     """Set for a damaged file. It keeps its place among the shards, and has no documents."""
 
@@ -42,8 +46,21 @@ class Shard:
         return self.uri.removeprefix("file://")
 
 
+class NoDocuments(ExposureError):
+    """A JSON file has nothing that looks like a document. In a folder, it may be a description of the data."""
+
+
 class _Damaged(ExposureError):
     pass
+
+
+class _Layout(TypedDict, total=False):
+    """The fields of a `Shard` that depend on the format of its file."""
+
+    extra_columns: tuple[str, ...]
+    group_rows: tuple[int, ...]
+    group_bytes: tuple[int, ...]
+    is_archive: bool
 
 
 def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Shard:
@@ -53,7 +70,7 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
         size = info["size"]
         # The usual read-ahead would fetch megabytes of each of thousands of remote files.
         with open_file(uri, block_size=_FOOTER_BYTES) as file:
-            start = file.read(32)
+            start = file.read(_FOOTER_BYTES)
             file.seek(max(size - _FOOTER_BYTES, 0))
             footer = file.read(_FOOTER_BYTES)
             if start.startswith(b"version https://git-lfs"):
@@ -61,7 +78,7 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
             if start.startswith(b"PAR1") or path.lower().endswith((".parquet", ".pq")):
                 layout = _parquet(file, path, corpus.text_column)
             else:
-                layout = _json_lines(file, path, corpus.text_column, size, footer)
+                layout = _json(file, path, corpus.text_column, size, start, footer)
     except _Damaged as error:
         if not corpus.skip_damaged:
             raise ExposureError(f"{error}; {_HOW_TO_SKIP}") from None
@@ -70,8 +87,8 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
         raise
     except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"{path} cannot be read: {first_line(error)}") from error
-    # From content where that will do, so that a moved or copied corpus is not read again. The end of
-    # plain JSON Lines shows nothing of an edit further up.
+    # The fingerprint comes from the end of the file, so that a moved or copied corpus is not scanned again. The end of
+    # uncompressed JSON shows nothing of an edit further up, so there the file's ETag or time is added.
     is_plain = size > _FOOTER_BYTES and not layout.get("group_rows") and not layout.get("is_archive")
     stamp = next((str(info[name]) for name in ("ETag", "etag", "blob_id", "mtime") if is_plain and name in info), "")
     identity = fingerprint(size, xxhash.xxh3_64_hexdigest(footer), corpus.text_column, stamp)
@@ -79,17 +96,17 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
 
 
 def unpacked_once(shard: Shard, corpus: CorpusSettings) -> Shard:
-    """Reads an archive to its end, which takes a small share of the time that scanning it does."""
+    """Reads an archive to its end, so that one which is cut short is found before the scan and not hours into it."""
     with open_file(shard.uri) as file:
         size = file.seek(0, os.SEEK_END)
-        if not (problem := json_lines.damage_in(file)):
+        if not (problem := archives.damage_in(file)):
             return shard
     if not corpus.skip_damaged:
         raise ExposureError(f"{shard.path} cannot be unpacked: {problem}; {_HOW_TO_SKIP}")
     return replace(shard, group_bytes=(), skipped_bytes=size)
 
 
-def _parquet(file: IO[bytes], path: str, text_column: str) -> dict[str, Any]:
+def _parquet(file: IO[bytes], path: str, text_column: str) -> _Layout:
     try:
         parquet = pq.ParquetFile(file)
         metadata, schema = parquet.metadata, parquet.schema_arrow
@@ -101,7 +118,9 @@ def _parquet(file: IO[bytes], path: str, text_column: str) -> dict[str, Any]:
             "Name the right one with corpus.text_column"
         )
     leaves = {metadata.schema.column(index).path: index for index in range(metadata.num_columns)}
-    if text_column not in leaves or metadata.schema.column(leaves[text_column]).physical_type != "BYTE_ARRAY":
+    is_text = text_column in leaves and metadata.schema.column(leaves[text_column]).physical_type == "BYTE_ARRAY"
+    # pandas gives the type null to a column in which no row has a text.
+    if not is_text and not pa.types.is_null(schema.field(text_column).type):
         raise ExposureError(f"column {text_column!r} of {path} holds {schema.field(text_column).type}, not text")
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     sizes = tuple(group.column(leaves[text_column]).total_uncompressed_size for group in groups)
@@ -114,20 +133,64 @@ def _parquet(file: IO[bytes], path: str, text_column: str) -> dict[str, Any]:
     }
 
 
-def _json_lines(file: IO[bytes], path: str, text_column: str, size: int, footer: bytes) -> dict[str, Any]:
-    is_compressed = json_lines.codec_of(file) is not None
+def _json(file: IO[bytes], path: str, text_column: str, size: int, start: bytes, footer: bytes) -> _Layout:
+    is_compressed = archives.is_archive(file)
     try:
-        first = next(json_lines.lines_of(file), None)
-    except OSError as error:
-        if not json_lines.is_from_the_codec(error):
+        has_rows = _check_text_field(file, path, text_column)
+    except ValueError as error:
+        if not is_compressed and json_rows.is_cut_short(start, footer) and _mentions(text_column, start):
+            raise _Damaged(f"{path} is cut short in its last line") from None
+        raise (ExposureError if _mentions(text_column, start) else NoDocuments)(f"{path}, {error}") from None
+    except Exception as error:
+        if not archives.is_damage(error):
             raise
         raise _Damaged(f"{path} cannot be unpacked: {first_line(error)}") from error
-    if first is None:
+    if not has_rows:
         return {}
-    try:
-        json_lines.document_of(first, text_column)
-    except ValueError as error:
-        raise ExposureError(f"{path}, row 0: {error}") from None
-    if not is_compressed and not footer.rstrip().endswith(b"}"):
+    if not is_compressed and json_rows.is_cut_short(start, footer):
         raise _Damaged(f"{path} is cut short in its last line")
     return {"group_bytes": (size * (_TYPICAL_COMPRESSION if is_compressed else 1),), "is_archive": is_compressed}
+
+
+def _check_text_field(file: IO[bytes], path: str, text_column: str) -> bool:
+    """Reads up to the first row that has the text field, and tells whether the file has any rows."""
+    seen: dict[str, None] = {}
+    probed = 0
+    for number, (row, size) in enumerate(json_rows.rows_of(archives.unpacked(file))):
+        try:
+            fields = json_rows.fields_of(row)
+            if not isinstance(fields.get(text_column), str) and _wraps_documents(fields, text_column):
+                raise ExposureError(
+                    f"{path} holds all its documents in one JSON object, which cannot be read in parts; "
+                    "save it as JSON Lines (in pandas: orient='records', lines=True)"
+                )
+            json_rows.document_of(fields, text_column)
+        except ValueError as error:
+            raise ValueError(f"row {number}: {error}") from None
+        if text_column in fields:
+            return True
+        seen |= dict.fromkeys(fields)
+        if (probed := probed + size) > _PROBE_BYTES and number:
+            break
+    else:
+        if not probed:
+            return False
+    # Many megabytes of rows are no description of the data, and must not be left out as one.
+    raise (ExposureError if probed > _PROBE_BYTES and number else NoDocuments)(
+        f"{path} has no text field {text_column!r} among {', '.join(seen)[:200]}; name it with corpus.text_column"
+    )
+
+
+def _wraps_documents(fields: dict[str, Any], text_column: str) -> bool:
+    """Recognises the forms of pandas' `to_json` other than records, and objects such as {"data": [...]}."""
+    column, names = fields.get(text_column), fields.get("columns")
+    if isinstance(column, list) or (isinstance(column, dict) and next(iter(column), "").isdigit()):
+        return True
+    inner = (each[0] if isinstance(each, list) and each else each for each in map(fields.get, _WRAPPERS))
+    has_rows = any(isinstance(row, dict) and isinstance(row.get(text_column), str) for row in inner)
+    return has_rows or ("data" in fields and isinstance(names, list) and text_column in names)
+
+
+def _mentions(text_column: str, start: bytes) -> bool:
+    """Tells whether a file that cannot be parsed was nevertheless meant to hold documents."""
+    return bool(re.search(rb'"%b"\s*:\s*"' % re.escape(text_column.encode()), start))

@@ -1,22 +1,27 @@
-"""Cutting shards into tasks, and streaming a task's documents."""
+"""Cuts shards into the splits that tasks work on, and streams the documents of a split in small batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from math import ceil, inf
-from typing import IO
+from typing import IO, Any
+from uuid import UUID
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import json_lines
+from exposure.corpus import archives, json_rows
 from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
 from exposure.corpus.patience import open_file
 from exposure.errors import ExposureError, first_line
 
 _ROWS_PER_BATCH = 256
+# Matching takes about 16 times the size of a batch in memory. A larger document is a batch of its own.
+_BYTES_PER_BATCH = 8_000_000
+# Parquet tells a document's size only once it is decoded, so few are decoded at a time.
+_ROWS_PER_READ = 64
 _MOST_TURNS = 64
 # Without a buffer, Arrow holds a row group's whole text in memory.
 _BUFFER_BYTES = 1 << 22
@@ -24,7 +29,7 @@ _BUFFER_BYTES = 1 << 22
 
 @dataclass(frozen=True)
 class Split:
-    """Consecutive row groups of one shard. A file of JSON Lines is one group."""
+    """Consecutive row groups of one shard. A file of JSON is one group."""
 
     shard: Shard
     groups: range
@@ -43,7 +48,7 @@ class Documents:
     shard: str
     first_row: int
     texts: pa.LargeStringArray
-    """A null text is an empty one here."""
+    """A row with no text keeps its place, as an empty text."""
     ids: pa.Array | None
     urls: pa.Array | None
 
@@ -52,8 +57,11 @@ class Documents:
         rows = enumerate(given, self.first_row)
         return [f"{self.shard}_{row}" if doc_id is None else doc_id for row, doc_id in rows]
 
+    def count_without_text(self) -> int:
+        return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0))
+
     def hashes(self) -> list[int]:
-        """Equal for documents whose text is the same, byte for byte."""
+        """Returns a hash of each text, by which exact copies of a document are recognised."""
         return [xxhash.xxh3_64_intdigest(text.as_buffer()) >> 1 for text in self.texts]
 
     def sites(self) -> pa.Array:
@@ -64,7 +72,7 @@ class Documents:
 
 
 def split_shards(shards: Sequence[Shard], target_bytes: int, most_bytes: float = inf) -> list[Split]:
-    """Small row groups are joined up to `target_bytes`. Only what exceeds `most_bytes` is taken in turns."""
+    """Joins small row groups into splits of `target_bytes`. Several tasks share a split larger than `most_bytes`."""
     splits = []
     for shard in shards:
         first_group = first_row = size = 0
@@ -83,7 +91,7 @@ def read_split(split: Split) -> Iterator[Documents]:
     path, row = split.shard.path, split.first_row
     try:
         with open_file(split.shard.uri) as file:
-            for documents in (_parquet if split.shard.group_rows else _json_lines)(file, split):
+            for documents in (_parquet if split.shard.group_rows else _json)(file, split):
                 _refuse_giants(documents, path)
                 row = documents.first_row + len(documents.texts)
                 yield documents
@@ -101,29 +109,79 @@ class _BadRow(Exception):
 
 def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
     shard, row = split.shard, split.first_row
-    parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES)
-    columns = [shard.text_column, *shard.extra_columns]
-    for number, batch in enumerate(parquet.iter_batches(_ROWS_PER_BATCH, split.groups, columns, use_threads=False)):
+    for number, pieces in enumerate(_batches_of_parquet(file, split)):
         if split.has_batch(number):
-            extra = {name: batch.column(name).cast(pa.string()) for name in shard.extra_columns}
+            batch = pa.concat_batches(pieces) if len(pieces) > 1 else pieces[0]
+            extra = {name: _labels(batch.column(name)) for name in shard.extra_columns}
             texts = _valid_text(batch.column(shard.text_column))
             yield Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
-        row += batch.num_rows
+        row += sum(map(len, pieces))
 
 
-def _json_lines(file: IO[bytes], split: Split) -> Iterator[Documents]:
-    lines = json_lines.lines_of(file)
-    for number, batch in enumerate(iter(lambda: list(islice(lines, _ROWS_PER_BATCH)), [])):
+def _batches_of_parquet(file: IO[bytes], split: Split) -> Iterator[list[pa.RecordBatch]]:
+    """Yields the pieces of each batch. The cuts depend only on the texts, so all tasks that take turns agree."""
+    pieces: list[pa.RecordBatch] = []
+    rows = size = 0
+    for piece, offsets in _decode(file, split):
+        while len(piece):
+            fitting = min(_ROWS_PER_BATCH - rows, len(piece))
+            if size + offsets[fitting] - offsets[0] > _BYTES_PER_BATCH:
+                within = np.searchsorted(offsets, offsets[0] + _BYTES_PER_BATCH - size, side="right") - 1
+                fitting = max(int(within), 0 if rows else 1)
+            pieces.append(piece if fitting == len(piece) else piece.slice(0, fitting))
+            rows, size = rows + fitting, size + offsets[fitting] - offsets[0]
+            if fitting == len(piece):
+                break
+            yield pieces
+            piece, offsets = piece.slice(fitting), offsets[fitting:]
+            pieces, rows, size = [], 0, 0
+    if rows:
+        yield pieces
+
+
+def _decode(file: IO[bytes], split: Split) -> Iterator[tuple[pa.RecordBatch, np.ndarray]]:
+    """Yields a few rows at a time, with the offsets at which their texts start and end."""
+    shard = split.shard
+    # With this type, the texts need no conversion later and a piece may exceed 2 GB.
+    parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES, binary_type=pa.large_binary())
+    mean = max(shard.group_bytes[group] / max(shard.group_rows[group], 1) for group in split.groups)
+    # The sizes in the footer count a repeated text once. So the first read is one row, and each read sizes the next.
+    for piece in parquet.iter_batches(1, split.groups, [shard.text_column, *shard.extra_columns], use_threads=False):
+        if not pa.types.is_large_string((texts := piece.column(0)).type):
+            piece = piece.set_column(0, shard.text_column, texts := texts.cast(pa.large_binary()))
+        offsets = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
+        expected = max(mean, (offsets[-1] - offsets[0]) / len(texts), 1)
+        parquet.reader.set_batch_size(min(ceil(_BYTES_PER_BATCH / expected), _ROWS_PER_READ))
+        yield piece, offsets
+
+
+def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:
+    first = 0
+    for number, batch in enumerate(_batches_of_json(file)):
         if split.has_batch(number):
-            first, found = number * _ROWS_PER_BATCH, []
-            for row, line in enumerate(batch, first):
+            found = []
+            for row, content in enumerate(batch, first):
                 try:
-                    found.append(json_lines.document_of(line, split.shard.text_column))
+                    found.append(json_rows.document_of(json_rows.fields_of(content), split.shard.text_column))
                 except ValueError as error:
                     raise _BadRow(row, error) from None
             texts, ids, urls = zip(*found, strict=True)
             others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
             yield Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
+        first += len(batch)
+
+
+def _batches_of_json(file: IO[bytes]) -> Iterator[list[Any]]:
+    batch: list[Any] = []
+    total = 0
+    for row, size in json_rows.rows_of(archives.unpacked(file)):
+        if batch and (len(batch) == _ROWS_PER_BATCH or total + size > _BYTES_PER_BATCH):
+            yield batch
+            batch, total = [], 0
+        batch.append(row)
+        total += size
+    if batch:
+        yield batch
 
 
 def _refuse_giants(documents: Documents, path: str) -> None:
@@ -142,3 +200,21 @@ def _valid_text(column: pa.Array) -> pa.LargeStringArray:
         return raw.cast(pa.large_string())
     except pa.ArrowInvalid:
         return pa.array([text.decode(errors="replace") for text in raw.to_pylist()], pa.large_string())
+
+
+def _labels(column: pa.Array) -> pa.Array:
+    """Turns a column of ids or URLs into text, whatever its type."""
+    if isinstance(column.type, pa.UuidType):
+        return pa.array([each and str(each) for each in column.to_pylist()], pa.string())
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if not (pa.types.is_fixed_size_binary(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view())):
+        return column.cast(pa.string())
+    return pa.array([None if each is None else _label_of(each) for each in column.to_pylist()], pa.string())
+
+
+def _label_of(value: bytes) -> str:
+    """Bytes that are no text are a UUID or a digest, and are written as those usually are."""
+    text = value.decode(errors="surrogateescape")
+    if text.isprintable():
+        return text
+    return str(UUID(bytes=value)) if len(value) == 16 else value.hex()

@@ -1,48 +1,71 @@
-"""Finding a corpus's files, and choosing among them."""
+"""Lists the shards of a corpus, and chooses among them."""
 
 import posixpath
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
-from typing import Any
 
 import fsspec
 
-from exposure.corpus.inspection import Shard, inspect
+from exposure.corpus.inspection import NoDocuments, Shard, inspect
+from exposure.corpus.listing import find_files, shard_name
 from exposure.corpus.patience import patiently
 from exposure.errors import ExposureError, first_line
+from exposure.progress import say
 from exposure.settings import CorpusSettings
 
-_WILDCARD = re.compile(r"[*?\[]")
-# A bare .json in a folder is a description of the data, such as dataset_info.json.
-_DATA = re.compile(r"\.(?:parquet|pq|(?:jsonl|ndjson)(?:\.(?:gz|zstd?))?|json\.(?:gz|zstd?))$", re.IGNORECASE)
+_NAMED_OF_A_KIND = 10
 
 
 def list_shards(corpus: CorpusSettings) -> list[Shard]:
-    """Every shard at `corpus.path`, in name order."""
+    """Returns every shard at `corpus.path` in name order, and tells the user which files were left out."""
     if corpus.path is None:
         raise ExposureError("corpus.path is not set; give a file, a folder, a glob or a URI")
     try:
         filesystem, path = fsspec.core.url_to_fs(corpus.path)
-        root, files = patiently(lambda: _find(filesystem, path))
+        root, files, left_out = patiently(lambda: find_files(filesystem, path))
+    except ExposureError:
+        raise
     except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"corpus.path {corpus.path} cannot be listed: {first_line(error)}") from error
-    if not files:
-        problem = "holds no parquet files and no JSON Lines" if filesystem.exists(path) else "does not exist"
-        raise ExposureError(f"corpus.path {corpus.path} {problem}")
-    named: dict[str, str] = {}
-    for file in files:
-        relative = posixpath.relpath(file, root)
-        name = _DATA.sub("", relative) if _DATA.search(relative) else posixpath.splitext(relative)[0]
-        if named.setdefault(name, file) != file:
-            raise ExposureError(f"{named[name]} and {file} would both be the shard {name}; rename one")
+    names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
+    refusals: dict[str, NoDocuments] = {}
+
+    def shard_of(file: str) -> Shard | None:
+        # Only a .json that the user did not name may turn out to be a description, such as dataset_info.json.
+        may_be_metadata = file.lower().endswith(".json") and file != path
+        try:
+            shard = inspect(filesystem, names[file], file, corpus)
+        except NoDocuments as error:
+            if not may_be_metadata:
+                raise
+            refusals[file] = error
+            return None
+        return None if may_be_metadata and not shard.group_bytes and shard.skipped_bytes is None else shard
+
+    files = sorted(files, key=lambda file: (names[file], file))
     with ThreadPoolExecutor(16) as pool:
-        return list(pool.map(lambda name: inspect(filesystem, name, named[name], corpus), sorted(named)))
+        found = dict(zip(files, pool.map(shard_of, files), strict=True))
+    shards: dict[str, Shard] = {}
+    for file, shard in found.items():
+        if shard is None:
+            left_out[file] = f"JSON with no documents in a field {corpus.text_column!r}"
+        elif (other := shards.setdefault(shard.name, shard)) is not shard:
+            raise ExposureError(f"{other.path} and {shard.path} would both be the shard {shard.name}; rename one")
+    _name_what_is_left_out(left_out, root)
+    if not shards:
+        if refusals:
+            raise refusals[max(refusals, key=filesystem.size)]
+        problem = (
+            "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
+        )
+        raise ExposureError(f"corpus.path {corpus.path} {problem}")
+    return list(shards.values())
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
-    """The shards that `corpus.shards` and `corpus.first_shards` select, in name order."""
+    """Returns the shards that `corpus.shards` and `corpus.first_shards` select, in name order."""
     chosen: set[str] = set() if corpus.shards else set(names)
     for pattern in corpus.shards:
         matching = [name for name in names if name == pattern or fnmatchcase(name, pattern)]
@@ -52,39 +75,14 @@ def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
     return sorted(chosen)[: corpus.first_shards]
 
 
-def _find(filesystem: Any, path: str) -> tuple[str, list[str]]:
-    kind = _kind(filesystem, path)
-    if kind == "file":
-        return posixpath.dirname(path), [path]
-    if kind == "directory":
-        root, files = path, _walk(filesystem, path)
-    elif wildcard := _WILDCARD.search(path):
-        root = posixpath.dirname(path[: wildcard.start()])
-        files = [file for match in filesystem.glob(path) for file in _walk(filesystem, match)]
-    else:
-        return path, []
-    return root, [file for file in set(files) if _is_data(posixpath.relpath(file, root))]
-
-
-def _walk(filesystem: Any, path: str) -> list[str]:
-    """Unlike fsspec's `find`, follows linked folders, whose shards would otherwise go uncounted."""
-    if _kind(filesystem, path) != "directory":
-        return [path]
-    files: list[str] = []
-    for entry in filesystem.ls(path, detail=True):
-        if entry["name"].rstrip("/") != path.rstrip("/"):
-            files += [entry["name"]] if entry["type"] == "file" else _walk(filesystem, entry["name"])
-    return files
-
-
-def _kind(filesystem: Any, path: str) -> str | None:
-    """Unlike `isdir`, does not take a refusal or an outage for "no", which would drop a folder's shards."""
-    try:
-        return filesystem.info(path)["type"]
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
-def _is_data(relative_path: str) -> bool:
-    hidden = any(part.startswith((".", "_")) for part in relative_path.split("/"))
-    return bool(_DATA.search(relative_path)) and not hidden
+def _name_what_is_left_out(reasons: Mapping[str, str], root: str) -> None:
+    """Groups files by extension, so that a thousand checksum files cannot hide one file of text."""
+    grouped: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for file, reason in sorted(reasons.items()):
+        grouped[reason][posixpath.splitext(file)[1]].append(posixpath.relpath(file, root))
+    for reason, kinds in grouped.items():
+        named = []
+        for names in kinds.values():
+            more = len(names) - _NAMED_OF_A_KIND
+            named.append(", ".join(names[:_NAMED_OF_A_KIND]) + (f" and {more:,} more like it" if more > 0 else ""))
+        say(f"corpus: left out ({reason}): {', '.join(named)}")

@@ -4,10 +4,9 @@ import random
 
 import pytest
 from fake_hub import serve_hub
-from helpers import write_shard
+from helpers import corpus_at, write_shard
 from huggingface_hub import HfFileSystem, constants
 
-from exposure.cli import load_settings
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import list_shards
 
@@ -31,7 +30,7 @@ def hub(tmp_path, monkeypatch):
 
 
 def shards():
-    return list_shards(load_settings(["corpus.path=hf://datasets/me/corpus/data"]).corpus)
+    return list_shards(corpus_at("hf://datasets/me/corpus/data"))
 
 
 def texts():
@@ -40,6 +39,7 @@ def texts():
     ]
 
 
+@pytest.mark.slow
 def test_only_the_needed_bytes_are_fetched(hub):
     assert [shard.name for shard in shards()] == ["2013/0", "2014/0"] and hub.sent < 500_000
     assert texts() == [*TEXTS, "Later"] and hub.sent < 10_000_000

@@ -1,0 +1,49 @@
+"""Batches are bounded in bytes, and no row is lost or repeated wherever they are cut."""
+
+import json
+import random
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import corpus_at
+
+from exposure.corpus import reader
+from exposure.corpus.fetch import fetch_rows
+from exposure.corpus.shards import list_shards
+
+
+def only_shard(path):
+    (shard,) = list_shards(corpus_at(path))
+    return shard
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("form", ["plain", "dictionary", "lines", "array"])
+def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monkeypatch, form, seed):
+    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 1000)
+    chance = random.Random(seed)
+    sizes = [0, 1] * 150 + chance.choices([0, 3, 200, 999, 1000, 2500], k=60) + [400] * 20
+    texts = [chance.choice("ab") * size for size in sizes]
+    if form in ("lines", "array"):
+        rows = [{"text": text} for text in texts]
+        (tmp_path / "s.json").write_text(json.dumps(rows) if form == "array" else "\n".join(map(json.dumps, rows)))
+    else:
+        options = {"row_group_size": chance.choice([70, 1000]), "use_dictionary": form == "dictionary"}
+        pq.write_table(pa.table({"text": texts}), tmp_path / "s.parquet", **options)
+    splits = reader.split_shards([shard := only_shard(tmp_path)], chance.choice([1, 10**9]), 3000)
+    batches = [(each.first_row, each.texts.to_pylist()) for split in splits for each in reader.read_split(split)]
+    assert any(split.turns > 1 for split in splits)
+    assert sorted(row for first, own in batches for row in enumerate(own, first)) == list(enumerate(texts))
+    assert all(len(own) == 1 or (0 < len(own) <= 256 and sum(map(len, own)) <= 1000) for _, own in batches)
+    assert fetch_rows(shard, [1, 333]) == {1: texts[1], 333: texts[333]}
+
+
+@pytest.mark.parametrize(("size", "rows_at_once"), [(1, 64), (500, 2)])
+def test_parquet_is_decoded_in_steps_that_suit_its_texts(tmp_path, monkeypatch, size, rows_at_once):
+    """The footer understates repeated texts, so this also shows that Arrow heeds a new batch size while it reads."""
+    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 1000)
+    pq.write_table(pa.table({"text": ["a" * size] * 300}), file := tmp_path / "s.parquet")
+    (split,) = reader.split_shards([only_shard(file)], 1)
+    with open(file, "rb") as opened:
+        assert max(len(piece) for piece, _ in reader._decode(opened, split)) == rows_at_once
