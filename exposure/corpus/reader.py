@@ -20,8 +20,9 @@ from exposure.errors import ExposureError, first_line
 _ROWS_PER_BATCH = 256
 # Matching takes about 16 times the size of a batch in memory. A larger document is a batch of its own.
 _BYTES_PER_BATCH = 8_000_000
-# Parquet tells a document's size only once it is decoded, so few are decoded at a time.
-_ROWS_PER_READ = 64
+# Parquet tells a document's size only once it is decoded. A large row group may hide a run of long documents among
+# short ones, so it is decoded in smaller steps.
+_LARGE_GROUP_BYTES, _ROWS_PER_CAREFUL_READ = 128_000_000, 64
 _MOST_TURNS = 64
 # Without a buffer, Arrow holds a row group's whole text in memory.
 _BUFFER_BYTES = 1 << 22
@@ -120,39 +121,37 @@ def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
 
 def _batches_of_parquet(file: IO[bytes], split: Split) -> Iterator[list[pa.RecordBatch]]:
     """Yields the pieces of each batch. The cuts depend only on the texts, so all tasks that take turns agree."""
-    pieces: list[pa.RecordBatch] = []
-    rows = size = 0
-    for piece, offsets in _decode(file, split):
-        while len(piece):
-            fitting = min(_ROWS_PER_BATCH - rows, len(piece))
-            if size + offsets[fitting] - offsets[0] > _BYTES_PER_BATCH:
-                within = np.searchsorted(offsets, offsets[0] + _BYTES_PER_BATCH - size, side="right") - 1
-                fitting = max(int(within), 0 if rows else 1)
-            pieces.append(piece if fitting == len(piece) else piece.slice(0, fitting))
-            rows, size = rows + fitting, size + offsets[fitting] - offsets[0]
-            if fitting == len(piece):
-                break
-            yield pieces
-            piece, offsets = piece.slice(fitting), offsets[fitting:]
-            pieces, rows, size = [], 0, 0
-    if rows:
-        yield pieces
-
-
-def _decode(file: IO[bytes], split: Split) -> Iterator[tuple[pa.RecordBatch, np.ndarray]]:
-    """Yields a few rows at a time, with the offsets at which their texts start and end."""
     shard = split.shard
     # With this type, the texts need no conversion later and a piece may exceed 2 GB.
     parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES, binary_type=pa.large_binary())
     mean = max(shard.group_bytes[group] / max(shard.group_rows[group], 1) for group in split.groups)
+    is_large = any(shard.group_bytes[group] > _LARGE_GROUP_BYTES for group in split.groups)
+    pieces: list[pa.RecordBatch] = []
+    rows = size = 0
     # The sizes in the footer count a repeated text once. So the first read is one row, and each read sizes the next.
     for piece in parquet.iter_batches(1, split.groups, [shard.text_column, *shard.extra_columns], use_threads=False):
         if not pa.types.is_large_string((texts := piece.column(0)).type):
             piece = piece.set_column(0, shard.text_column, texts := texts.cast(pa.large_binary()))
         offsets = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
-        expected = max(mean, (offsets[-1] - offsets[0]) / len(texts), 1)
-        parquet.reader.set_batch_size(min(ceil(_BYTES_PER_BATCH / expected), _ROWS_PER_READ))
-        yield piece, offsets
+        step = ceil(_BYTES_PER_BATCH / max(mean, int(offsets[-1] - offsets[0]) / len(texts), 1))
+        while len(piece):
+            taken = _rows_that_fit(offsets, rows, size)
+            pieces.append(piece.slice(0, taken))
+            rows, size = rows + taken, size + int(offsets[taken] - offsets[0])
+            piece, offsets = piece.slice(taken), offsets[taken:]
+            if len(piece) or rows == _ROWS_PER_BATCH:
+                yield pieces
+                pieces, rows, size = [], 0, 0
+        # A read that ends where the batch ends saves copying pieces together.
+        parquet.reader.set_batch_size(min(step, _ROWS_PER_BATCH - rows, _ROWS_PER_CAREFUL_READ if is_large else step))
+    if rows:
+        yield pieces
+
+
+def _rows_that_fit(offsets: np.ndarray, rows: int, size: int) -> int:
+    """Tells how many of the texts between these offsets can join a batch that has `rows` and `size` so far."""
+    within = int(offsets.searchsorted(offsets[0] + _BYTES_PER_BATCH - size, side="right")) - 1
+    return min(max(within, 0 if rows else 1), _ROWS_PER_BATCH - rows)
 
 
 def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:

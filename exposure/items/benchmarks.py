@@ -1,11 +1,14 @@
 """The layouts of question-answering benchmarks, as their makers and the Hugging Face hub publish them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from exposure.items.date_cells import answers_with_dates
 from exposure.items.item import Item
 from exposure.items.rows import Row
+
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
@@ -17,8 +20,9 @@ def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
         given = row.optional("id") or row.optional("_id") or row.optional("question_id") or row.optional("questionid")
         is_nq = row.values.keys() == {"question", "answer"} and isinstance(row.values["answer"], list)
         answers = answers_of(row)
-        if not is_published(row):
-            # NQ-Open cannot be told from a user's file with the same two fields, and must not be refused for one row.
+        # NQ-Open cannot be told from a user's file with the same two fields. Its few answers such as 2018-01-22 are
+        # quotations and stay as they are, and one ambiguous date does not refuse the whole benchmark.
+        if not is_published(row) and not (is_nq and any(map(_ISO_DAY.fullmatch, answers))):
             answers = answers_with_dates(row, answers, spell_out=True, only_warn=is_nq)
         yield Item(
             given or (f"{first_id}{number}" if is_nq else ""),

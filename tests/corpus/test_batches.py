@@ -39,11 +39,17 @@ def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monk
     assert fetch_rows(shard, [1, 333]) == {1: texts[1], 333: texts[333]}
 
 
-@pytest.mark.parametrize(("size", "rows_at_once"), [(1, 64), (500, 2)])
-def test_parquet_is_decoded_in_steps_that_suit_its_texts(tmp_path, monkeypatch, size, rows_at_once):
-    """The footer understates repeated texts, so this also shows that Arrow heeds a new batch size while it reads."""
-    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 1000)
-    pq.write_table(pa.table({"text": ["a" * size] * 300}), file := tmp_path / "s.parquet")
+def test_repeated_long_texts_are_not_decoded_all_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 100_000)
+    pq.write_table(pa.table({"text": ["a" * 50_000] * 300}), file := tmp_path / "s.parquet")
+    (split,) = reader.split_shards([only_shard(file)], 1)
+    before = pa.total_allocated_bytes()
+    assert max(pa.total_allocated_bytes() for _ in reader.read_split(split)) - before < 6_000_000
+
+
+def test_arrow_heeds_a_new_batch_size_while_it_reads(tmp_path):
+    """If it did not, every read would stay at one row and a scan would crawl."""
+    pq.write_table(pa.table({"text": ["a"] * 600}), file := tmp_path / "s.parquet")
     (split,) = reader.split_shards([only_shard(file)], 1)
     with open(file, "rb") as opened:
-        assert max(len(piece) for piece, _ in reader._decode(opened, split)) == rows_at_once
+        assert [list(map(len, each)) for each in reader._batches_of_parquet(opened, split)] == [[1, 255], [256], [88]]

@@ -143,3 +143,10 @@ def test_published_formats_and_an_index_bring_no_message(tmp_path, capsys):
     hub = {"id": "1", "title": "T", "context": "In Ulm.", "question": "Where?", "answers": {"text": ["Ulm"]}}
     read_items(str(write_lines(tmp_path / "a.jsonl", [hub])), CATALOGUE)
     assert capsys.readouterr().err == ""
+
+
+def test_nq_open_keeps_its_quotations(tmp_path, capsys):
+    rows = [{"question": QUESTION, "answer": [each]} for each in ("2018-01-22", "February 12, 1809", "2/12/09")]
+    items = read_items(str(write_lines(tmp_path / "nq.jsonl", rows)), CATALOGUE)
+    assert [each.answers for each in items] == [row["answer"] for row in rows]
+    assert "line 3: the answer is ambiguous" in capsys.readouterr().err
