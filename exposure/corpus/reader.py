@@ -136,7 +136,7 @@ def _batches_of_parquet(file: IO[bytes], split: Split) -> Iterator[list[pa.Recor
         step = ceil(_BYTES_PER_BATCH / max(mean, int(offsets[-1] - offsets[0]) / len(texts), 1))
         while len(piece):
             taken = _rows_that_fit(offsets, rows, size)
-            pieces.append(piece.slice(0, taken))
+            pieces.append(piece if taken == len(piece) else piece.slice(0, taken))
             rows, size = rows + taken, size + int(offsets[taken] - offsets[0])
             piece, offsets = piece.slice(taken), offsets[taken:]
             if len(piece) or rows == _ROWS_PER_BATCH:

@@ -7,6 +7,7 @@ from exposure.errors import ExposureError
 from exposure.facts.statements import alias_key
 from exposure.items.columns import ColumnCheck
 from exposure.items.files import read_file_rows
+from exposure.items.limits import CONTROL_CHARACTER
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ def read_aliases(path: str | None) -> Aliases:
             raise row.error("alias is missing or empty")
         spellings[name] += aliases
         for each in (name, *aliases):
+            if CONTROL_CHARACTER.search(each):
+                raise row.error(f"the name {each[:60]!r} has a control character, and would be found nowhere")
             if (other := names.setdefault(alias_key(each), name)) != name:
                 raise row.error(f"{each} stands for both {other} and {name}")
     if not names:

@@ -11,7 +11,7 @@ from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import answers_with_dates, object_of, with_dates
 from exposure.items.item import Item
 from exposure.items.limits import check_item
-from exposure.items.rows import Row
+from exposure.items.rows import Row, plain_name
 
 _OF_A_FACT = (
     *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
@@ -39,9 +39,9 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
         source.columns.check(row, _OF_A_FACT)
         yield Item(
             row.optional("id") or "",
-            row.required("subject"),
+            plain_name(row.required("subject")),
             row.required("relation"),
-            object_of(row, "object"),
+            plain_name(object_of(row, "object")),
             row.optional("question"),
             answers_with_dates(row, row.texts("answers")),
             row.texts("subject_aliases"),

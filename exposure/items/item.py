@@ -1,5 +1,6 @@
 """An item, and the rules that hold for items from any source."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -51,6 +52,11 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
                 "write dates as 1841-09-08 or 8 September 1841"
             )
         relation = catalogue.describe(item.relation, item.templates)
+        if relation.object == ("DATE",) and re.fullmatch(r"\d{5}(?:\.\d+)?", item.object):
+            raise ExposureError(
+                f"{item.object}, the {item.relation} of {item.subject}, looks like a spreadsheet's number for a day; "
+                "give the column a date format, or write dates as 1841-09-08"
+            )
         item.property = item.property or relation.property
         own = accepted_answers(item.object, item.object_aliases)
         siblings = true_objects[item.subject, relation.name]

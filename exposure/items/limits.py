@@ -10,7 +10,7 @@ MOST_NAME_CHARACTERS = 2_000
 MOST_NAMES = 10_000
 # An item at both limits above fits into a row of this size, and parsing such a row takes well under 2 GB.
 MOST_ROW_CHARACTERS = 32_000_000
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f]")
 
 
 def check_count(count: int, path: str) -> None:
@@ -26,7 +26,7 @@ def check_item(item: Item, number: int, path: str) -> None:
         problem = f"{len(names) - 2:,} aliases and answers, and the limit is {MOST_NAMES:,}"
     elif len(longest := max(names, key=len)) > MOST_NAME_CHARACTERS:
         problem = f"a name of {len(longest):,} characters ({longest[:30]}…), and the limit is {MOST_NAME_CHARACTERS:,}"
-    elif odd := next(filter(_CONTROL.search, names), None):
+    elif odd := next(filter(CONTROL_CHARACTER.search, names), None):
         problem = f"a control character in the name {odd[:60]!r}, which would be found nowhere"
     else:
         return

@@ -2,13 +2,16 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from exposure.errors import ExposureError
 from exposure.items.cells import FormattedNumber, list_in_a_cell
 
 _YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
+_NO_NUMBER = ("nan", "na", "n/a", "null")
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
 
@@ -51,10 +54,12 @@ class Row:
         if isinstance(cell := self.values.get(column), FormattedNumber):
             return cell.number
         text = self.optional(column)
-        try:
-            return None if text is None else float(text)
-        except ValueError:
-            raise self.error(f"{column} is {text!r}, which is not a number") from None
+        if text is None or text.lower() in _NO_NUMBER:
+            return None
+        with suppress(ValueError):
+            if math.isfinite(number := float(text)):
+                return number
+        raise self.error(f"{column} is {text!r}, which is not a number; write it like 1234.5")
 
     def truth(self, column: str) -> bool | None:
         text = self.optional(column)
@@ -76,6 +81,11 @@ class Row:
             raise self.error(f"{column} holds half of a surrogate pair, or bytes that are not UTF-8")
         # A year that went through a column of floats would be found nowhere.
         return (text[:-2] if _YEAR_AS_FLOAT.fullmatch(text) else text) or None
+
+
+def plain_name(name: str) -> str:
+    """A person's surname would not be recognised behind a no-break space, or with accents as macOS stores them."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def column_name(name: str) -> str:

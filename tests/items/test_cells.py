@@ -2,6 +2,7 @@
 
 import csv
 import json
+import unicodedata
 
 import numpy as np
 import pytest
@@ -150,3 +151,17 @@ def test_nq_open_keeps_its_quotations(tmp_path, capsys):
     items = read_items(str(write_lines(tmp_path / "nq.jsonl", rows)), CATALOGUE)
     assert [each.answers for each in items] == [row["answer"] for row in rows]
     assert "line 3: the answer is ambiguous" in capsys.readouterr().err
+
+
+def test_a_name_that_was_copied_from_elsewhere_gives_the_clean_item(tmp_path):
+    copied = FACT | {"subject": unicodedata.normalize("NFD", "Antonín\xa0Dvořák"), "subject_popularity": "NaN"}
+    assert item(tmp_path, copied) == item(tmp_path, FACT | {"subject": "Antonín Dvořák"})
+
+
+def test_values_that_would_silently_spoil_a_result_are_refused(tmp_path):
+    with pytest.raises(ExposureError, match="looks like a spreadsheet's number for a day"):
+        item(tmp_path, FACT | {"object": "10608"})
+    with pytest.raises(ExposureError, match="'inf', which is not a number"):
+        item(tmp_path, FACT | {"subject_popularity": "inf"})
+    with pytest.raises(ExposureError, match=r"line 2: .* has a control character"):
+        read_aliases(saved(tmp_path, {"name": "Meta\x1b", "alias": "Facebook"}))
