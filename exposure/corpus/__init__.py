@@ -1,1 +1,1 @@
-"""Shards in: listing, splitting and reading them."""
+"""Lists the shards of a corpus, splits them among tasks, and reads their documents."""

@@ -1,4 +1,4 @@
-"""Single documents, by shard and row."""
+"""Fetches single documents by their shard and row."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -9,7 +9,10 @@ from exposure.corpus.reader import Split, read_split, split_shards
 
 
 def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
-    """Of parquet, reads only the row groups that hold them. A row beyond the shard's end is left out."""
+    """Returns the text of each row. Rows beyond the end of the shard are left out.
+
+    In a parquet file, only the row groups that hold the rows are read.
+    """
     starts, wanted = [0, *accumulate(shard.group_rows)], set(rows)
     found: dict[int, str] = {}
     groups = sorted({bisect_right(starts, row) - 1 for row in wanted if row < starts[-1]})

@@ -1,4 +1,4 @@
-"""Waiting out a hub's rate limit. Its client does so while it reads a file, but not while it looks one up."""
+"""Waits out a hub's rate limit. The hub's client does that while it reads a file, but not while it looks one up."""
 
 import re
 import time

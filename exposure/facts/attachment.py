@@ -1,4 +1,4 @@
-"""Whom or what a predicate is about: in "A, the son of B, was born in C and died in D", A died."""
+"""Finds the entity that a predicate is about. In "A, the son of B, was born in C and died in D", it is A who died."""
 
 import re
 
@@ -10,6 +10,7 @@ _LOOK_BACK = 90
 
 
 def owner(skeleton: Skeleton, predicate: re.Match[str], fits: frozenset[str]) -> Entity | None:
+    """Returns the entity that the matched predicate is said of, provided that its type is one of `fits`."""
     found = _owner(skeleton, predicate, fits)
     return found if found is not None and found.type in fits else None
 
@@ -42,6 +43,7 @@ def _owner(skeleton: Skeleton, predicate: re.Match[str], fits: frozenset[str]) -
 def _adjacent_or_subject(
     skeleton: Skeleton, adjacent: re.Match[str], is_modifier: bool, fits: frozenset[str]
 ) -> Entity | None:
+    """Chooses between the name just before a predicate and the subject of the clause."""
     position = adjacent.start("name")
     nearest, link = skeleton.entity_at[position], adjacent["link"]
     is_a_location = _ending(r"\b(?:in|at|near) {the}(?:{ANY}, )*", skeleton.text, position)
@@ -54,14 +56,14 @@ def _adjacent_or_subject(
         return nearest if is_likely and not is_a_location else _subject(skeleton, position, fits)
     if link == ", ":
         return _subject(skeleton, position + 1, fits)
-    # "The son of A was born", but "A of England was born".
+    # In "the son of A was born" the predicate is not about A, but in "A of England was born" it is.
     if titled := _ending("{start}(?P<name>{PERSON}) of ", skeleton.text, position):
         return skeleton.entity_at[titled.start("name")] if nearest.type in ("PLACE", "COUNTRY") else None
     return None if _ending(r"\b{preposition} {the}{role}", skeleton.text, position) else nearest
 
 
 def _subject(skeleton: Skeleton, position: int, fits: frozenset[str]) -> Entity | None:
-    """The subject of the clause that is going on at `position`, if that is a name."""
+    """Returns the subject of the clause that contains `position`, if that subject is a name."""
     for clause in reversed(skeleton.clause_subjects):
         if (at := clause.start("name")) >= position:
             continue
@@ -73,4 +75,5 @@ def _subject(skeleton: Skeleton, position: int, fits: frozenset[str]) -> Entity 
 
 
 def _ending(pattern: str, text: str, end: int) -> re.Match[str] | None:
+    """Matches `pattern` against the text that ends at `end`."""
     return expression(f"(?:{pattern})$").search(text, max(end - _LOOK_BACK, 0), end)

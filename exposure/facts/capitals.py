@@ -1,4 +1,4 @@
-"""Names found by their capitals, and typed by word lists. This is all that the fast tagger does."""
+"""Finds names by their capital letters and gives them a type from word lists. The fast tagger is nothing more."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def find_names(sentence: str) -> list[Entity]:
 
 
 def known_type(name: str) -> tuple[str, str | None] | None:
-    """The type that a name's own words show beyond doubt, and its usual form if it has one."""
+    """Returns the type of a name whose words leave no doubt about it, and its usual form if it has one."""
     name = name.replace("’", "'")
     if country := gazetteer.countries().get(name):
         return "COUNTRY", country
@@ -64,7 +64,7 @@ def known_type(name: str) -> tuple[str, str | None] | None:
 
 @lru_cache(maxsize=1 << 16)
 def _names_in(run: str, opens: bool) -> tuple[Entity, ...]:
-    """A run such as "When American President Barack Obama" holds several names, and words of none."""
+    """Splits a run of capitalised words into its names. "When American President Barack Obama" holds two."""
     parts = run.split(" ")
     starts = [sum(len(part) + 1 for part in parts[:index]) for index in range(len(parts) + 1)]
     return tuple(
@@ -75,6 +75,7 @@ def _names_in(run: str, opens: bool) -> tuple[Entity, ...]:
 
 
 def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]:
+    """Yields the first word of each name in a run, the word after its last, and whether a title precedes it."""
     first, after = 0, len(parts)
     while first < after and _starts_no_name(parts, first, opens):
         first += 1
@@ -116,7 +117,7 @@ def _starts_no_name(parts: list[str], index: int, opens: bool) -> bool:
     if word.islower() or word == "&" or is_a_function_word or (opens and not index and _ADVERB.search(word)):
         return True
     rest = " ".join(parts[1:])
-    # "Composer Jean Sibelius" and "Visiting France"
+    # In "Composer Jean Sibelius" and "Visiting France", the first word has a capital only because it opens a sentence.
     return (
         opens
         and index == 0
@@ -128,6 +129,7 @@ def _starts_no_name(parts: list[str], index: int, opens: bool) -> bool:
 
 
 def _type_of(name: str, opens: bool, is_titled: bool) -> tuple[str, float, str | None] | None:
+    """Returns a name's type, the confidence in it and its usual form, or None if it is no name after all."""
     if known := known_type(name):
         return known[0], SURE, known[1]
     parts = name.split(" ")

@@ -1,4 +1,4 @@
-"""Relations, as extraction, counting, verification and asking all see them."""
+"""The catalogue of relations. Extraction, counting, verification and asking all read the same entries."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -63,7 +63,7 @@ class Relation(BaseModel):
 
     @cached_property
     def term_types(self) -> tuple[str, ...]:
-        """The term lists that it needs."""
+        """The types in this relation that come from term lists, such as OCCUPATION."""
         named = {*self.subject, *self.object}.union(*map(grammar.types_named, self.patterns))
         return tuple(sorted(named - {*types.BUILT_IN, "ANY"}))
 
@@ -72,13 +72,13 @@ class Relation(BaseModel):
         return all(kind == "TERM" or kind in self.term_types for kind in self.object)
 
     def triggers(self, with_cues: bool = False) -> tuple[str, ...]:
-        """RE2 expressions, one of which any sentence that states the relation must match."""
+        """Returns RE2 expressions. A sentence that matches none of them is not searched for this relation."""
         cues = rf"(?i:\b(?:{'|'.join(map(re.escape, self.cues))})\b)"
         return (*self.gate, cues) if with_cues or not self.gate else self.gate
 
 
 def fill(wording: str, subject: str, object_: str = "") -> str:
-    """Unlike `str.format`, leaves other braces in the wording and in the names alone."""
+    """Puts the names into a wording. Unlike `str.format`, it leaves all other braces alone."""
     return re.sub(r"\{(subject|object)\}", lambda slot: subject if slot[1] == "subject" else object_, wording)
 
 
@@ -96,7 +96,7 @@ class Catalogue:
 
     @classmethod
     def load(cls, extra_files: Sequence[str] = ()) -> Self:
-        """The built-in relations, then the user's, which replace those of the same name."""
+        """Loads the built-in relations and then the user's, which replace built-in ones of the same name."""
         built_in = sorted((CONF / "catalogue").iterdir(), key=lambda file: file.name)
         packs = {file.name.removesuffix(".yaml"): file for file in (CONF / "packs").iterdir()}
         read = [_read(file) for file in (*built_in, *(packs.get(name) or Path(name) for name in extra_files))]
@@ -112,7 +112,7 @@ class Catalogue:
         return self._by_name.get(_plain(name))
 
     def describe(self, name: str, templates: Sequence[str] = ()) -> Relation:
-        """The entry for `name`, or one made from that name or from templates with [X] and [Y]."""
+        """Returns the entry for `name`. For an unknown relation, one is made from its templates or its name."""
         key = name, tuple(templates)
         if key not in self._described:
             self._described[key] = self.find(name) or _improvise(name, templates)
@@ -176,6 +176,7 @@ def _term_list(file: Any, kind: str, listed: Any) -> TermList:
 
 
 def _improvise(name: str, templates: Sequence[str]) -> Relation:
+    """Makes an entry for a relation outside the catalogue, from templates with [X] and [Y] or else from its name."""
     statements = [
         re.sub(r" ([.,])", r"\1", template).replace("[X]", "{subject}").replace("[Y]", "{object}")
         for template in templates

@@ -1,4 +1,4 @@
-"""Dates in their usual English spellings."""
+"""Recognises and writes dates in their usual English spellings."""
 
 import re
 from datetime import date
@@ -17,7 +17,7 @@ AMBIGUOUS = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}")
 
 
 def parse(text: str) -> date | None:
-    """The day that `text` names. A year, a month and an ambiguous 01/02/1900 name none."""
+    """Returns the day that `text` names. A year alone, a month and the ambiguous 01/02/1900 give None."""
     try:
         if iso := re.fullmatch(r"\+?(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ]00:00:00Z?)?", text):
             return date(*map(int, iso.groups()))
@@ -31,14 +31,14 @@ def parse(text: str) -> date | None:
 
 
 def canonical(text: str) -> str:
-    """One spelling for each day, and the bare year for anything less exact."""
+    """Returns the spelling of a date that facts use: "12 February 1809", or only the year if no day is given."""
     if day := parse(text):
         return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
     return re.findall(r"\d{4}", text)[0]
 
 
 def spellings(text: str) -> list[str]:
-    """Every usual way to write the day that `text` names, or nothing if it names none."""
+    """Returns every usual way to write the day that `text` names, or nothing if it names no day."""
     day = parse(text) if re.search(r"\d{4}", text) else None
     if day is None:
         return []

@@ -1,4 +1,4 @@
-"""A tagger's entities, completed with what CoNLL's four tags lack: dates, titles and finer types."""
+"""Completes a tagger's entities with what its four tags cannot express: dates, titles and finer types."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _TYPE_OF_TAG = {
     "ORG": "ORGANISATION",
     **dict.fromkeys(("MISC", "WORK_OF_ART", "PRODUCT"), "WORK"),
 }
-# Without the article, dash or "-based" that a model may have taken in.
+# Matches a name without the article, dash or "-based" that a model may have included in its span.
 _NAME_PROPER = re.compile(r"(?!The\b|of\b|the\b)\b\w.*?(?=(?:-[a-z]+ed|-born|[\s,/–—-]*)$)")
 _DESCRIBED = re.compile(r"[\"”]?(?: ?\([^()]*\))*(?P<link>,| is| was| are| were) ")
 _BETWEEN_LISTED = re.compile(r"(?: \([^()]*\))?(?:,? and|,)? ")
@@ -27,7 +27,8 @@ _SURE_OF_A_TYPE = 0.97
 
 
 def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Entity]:
-    """Entities in order and without overlap. With no tagger's, capitals and word lists find the names."""
+    """Returns a sentence's entities, in order and without overlap. With no tagger, names are found by their capitals.
+    """
     sentence = sentence.replace("\xa0", " ")
     names = find_names(sentence)
     if tagged is not None:
@@ -40,7 +41,11 @@ def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Enti
 
 
 def _terms_of_office(sentence: str) -> Iterator[Entity]:
-    """Two bare years after a name are no life if they are few or follow a ruler, unless a description follows."""
+    """Marks years in brackets that are a reign or a term, so that they are not mined as birth and death.
+
+    Two years are taken for a term if they are close together or follow a ruler's name. A description after them, as in
+    "(1901-1920) was a poet", shows that they are a life after all.
+    """
     for years in _TWO_YEARS.finditer(sentence):
         is_short = int(years[2]) - int(years[1]) < _SHORTEST_LIKELY_LIFE
         if is_short or _RULER.search(sentence, max(years.start() - 50, 0), years.start()):
@@ -48,7 +53,10 @@ def _terms_of_office(sentence: str) -> Iterator[Entity]:
 
 
 def _reconciled(sentence: str, tagged: Sequence[Entity], by_rule: list[Entity]) -> list[Entity]:
-    """A model knows the types better. Capitals show where it has cut a name short, or missed one."""
+    """Merges a model's entities with those found by capitals.
+
+    The model is better at types. The capitals show where it has cut a name short or missed one.
+    """
     typed = [
         Entity(*inner.span(), _TYPE_OF_TAG[each.type], each.score)
         for each in tagged
@@ -69,7 +77,10 @@ def _reconciled(sentence: str, tagged: Sequence[Entity], by_rule: list[Entity]) 
 
 
 def _agreed(by_rule: Entity, by_model: Entity) -> Entity:
-    """Models take many titles and bands for people. Where one is unsure, the wording around the name decides."""
+    """Takes the model's type for a name, unless the model is unsure and the word lists know nothing either.
+
+    Models take many titles and bands for people, so such a name stays untyped until the words around it decide.
+    """
     is_unsure = by_rule.type == UNKNOWN and by_model.score < _SURE_OF_A_TYPE
     return (
         by_rule
@@ -79,6 +90,7 @@ def _agreed(by_rule: Entity, by_model: Entity) -> Entity:
 
 
 def _refined(sentence: str, entity: Entity) -> Entity:
+    """Corrects an entity's type where the name itself shows a better one, as with a country or a university."""
     text = sentence[entity.start : entity.end]
     if text in gazetteer.other_adjectives():
         return entity._replace(type="EVENT")
@@ -97,7 +109,7 @@ def _with_its_article(sentence: str, entity: Entity) -> Entity:
 
 
 def _retyped(sentence: str, entity: Entity, previous: Entity | None) -> Entity:
-    """By the noun before it, the description after it, or the list that it is in."""
+    """Refines an entity's type by the noun before it, the description after it, or the list that it is in."""
     if entity.type not in (UNKNOWN, *PARENT) or entity.type == "COUNTRY":
         return entity
     described = _DESCRIBED.match(sentence, entity.end)

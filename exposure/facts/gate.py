@@ -1,4 +1,4 @@
-"""The cheap tests that decide which sentences a model reads."""
+"""The gate: cheap tests that decide which sentences are worth a tagger's time."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from exposure.facts.references import Document, pronouns, with_references
 from exposure.facts.sentences import sentence_spans
 from exposure.facts.types import GIVEN, SUBTYPES, UNKNOWN, Entity, without_overlap
 
-# Longer runs are lists and tables rather than prose. They are counted, and not read.
+# Longer sentences are lists and tables rather than prose. They are dropped, and counted as dropped.
 MAX_SENTENCE_CHARACTERS = 3000
 
 Level = Literal["patterns", "cues", "none"]
@@ -30,15 +30,15 @@ class Sentence:
     start: int
     text: str
     relations: list[str]
-    """Those that it may state."""
+    """The relations that the sentence may state."""
     references: list[Entity]
 
 
 class Gate:
-    """Native code picks sentences by their triggers; Python then sees only those.
+    """Picks sentences by their relations' triggers in native code, so that Python sees only a small share of the text.
 
-    At the level "cues", a sentence also needs two names. At "patterns", a pattern must match with
-    the names that capitals show, whatever type a tagger may yet give them.
+    At the level "cues", a sentence also needs two names. At the level "patterns", a pattern must match with the names
+    that capitals show. Uncertain types are ignored for that, because a tagger may still change them.
     """
 
     def __init__(self, catalogue: Catalogue, level: Level = "patterns") -> None:
@@ -51,7 +51,7 @@ class Gate:
             for start, end in sentence_spans(text)
         ]
         sentences = pa.array([text for _, _, text in found], pa.large_string())
-        # One expression for each relation: RE2 cannot keep a joint one in its fast form.
+        # Each relation has its own expression, because one for all would be too large for RE2's fast engine.
         triggered = np.array([self._triggered(sentences, each) for each in self._relations]).T
         rows = ((found[index], triggered[index]) for index in np.flatnonzero(triggered.any(axis=1)))
         for number, group in groupby(rows, lambda row: row[0][0]):

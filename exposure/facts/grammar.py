@@ -1,4 +1,4 @@
-"""Relation patterns are regular expressions with {slots}. This compiles them."""
+"""Compiles the patterns of relations, which are regular expressions with {slots}."""
 
 import re
 from collections.abc import Iterable
@@ -59,7 +59,7 @@ def types_named(pattern: str) -> set[str]:
 
 @cache
 def expression(text: str) -> re.Pattern[str]:
-    """A regular expression with shared pieces and types, and no roles."""
+    """Compiles a pattern that may use entity types and the pieces of grammar.yaml, but no subject or object."""
     return re.compile(_expanded(text))
 
 
@@ -68,6 +68,7 @@ def _expanded(text: str) -> str:
 
 
 def _shared(text: str) -> str:
+    """Replaces each slot that names a piece of grammar.yaml by that piece."""
     pieces = load("grammar.yaml")
 
     def expand(slot: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Where a sentence is worded like a statement of a relation."""
+"""Finds the places where a sentence matches the patterns of a relation."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -19,7 +19,10 @@ class Match(NamedTuple):
 
 
 class Reading:
-    """A sentence with its entities. Terms are marked only for the relations that speak of them."""
+    """A sentence with its entities, ready for patterns to be matched.
+
+    Entries of term lists, such as occupations, become entities only for the relations that use those lists.
+    """
 
     def __init__(self, sentence: str, entities: Sequence[Entity], terms: Mapping[str, TermList]) -> None:
         self.sentence, self._entities, self._terms = sentence, entities, terms
@@ -32,7 +35,7 @@ class Reading:
             if terms := [
                 term for kind in kinds if kind in self._terms for term in self._terms[kind].find(self.sentence)
             ]:
-                # "Christian" is a term by itself, and none in "Christian Bale".
+                # The longer span wins, so "Christian" is a term by itself but not in "Christian Bale".
                 ranked = sorted([*terms, *entities], key=lambda each: (each.type != GIVEN, each.start - each.end))
                 entities = without_overlap(ranked)
             self._skeletons[kinds] = Skeleton.of(self.sentence, entities)

@@ -1,4 +1,4 @@
-"""The parts of a person's name."""
+"""Tells the parts of a person's name apart: titles, given names and the surname."""
 
 import re
 
@@ -11,7 +11,7 @@ _NOT_A_SURNAME = re.compile(r"[IVX]+|[JS]r\.?|.\.?")
 
 
 def surname(name: str) -> str | None:
-    """The word by which a text goes on to call this person, if there is one."""
+    """Returns the surname by which a text may refer to this person after naming them, if the name has one."""
     parts = name.split()
     if len(parts) < 2 or not _CAPITALISED_RUN.fullmatch(name) or _NOT_A_SURNAME.fullmatch(parts[-1]):
         return None
@@ -19,7 +19,7 @@ def surname(name: str) -> str | None:
 
 
 def may_precede_a_name(word: str) -> bool:
-    """Whether a capitalised `word` is a title or merely starts a sentence, rather than a first name."""
+    """Tells whether a capitalised word is a title or just the first word of a sentence, and no given name."""
     plain = word.lower().rstrip(".")
     return plain in words("titles") or (plain in words("function") and not word.endswith("."))
 

@@ -1,4 +1,4 @@
-"""What "he", "Einstein" and "the film" stand for, from the text before them."""
+"""Resolves references such as "he", "Einstein" and "the film" to a name that occurs earlier in the document."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ _RESOLVED = 0.9
 
 @lru_cache(maxsize=256)
 def pronouns(sentence: str) -> list[Entity]:
-    """Words that may stand for a name, with the type that they show. Their `name` is not yet known."""
+    """Finds the words that may stand for a name, with the type that each implies. Their `name` is not yet set."""
     found = []
     for match in _PRONOUN.finditer(sentence):
         kind = "PERSON" if match["he"] or match["she"] else UNKNOWN
@@ -48,7 +48,11 @@ def pronouns(sentence: str) -> list[Entity]:
 
 
 def with_references(entities: Sequence[Entity], references: Sequence[Entity], sentence: str) -> list[Entity]:
-    """A short name is taken for a person's only where the tagger does not see a place or a body in it."""
+    """Adds resolved references to a sentence's entities, in place of the entities that they overlap.
+
+    A short name is not taken for a person where it is part of a longer name, or where the tagger sees a place or an
+    organisation after a preposition, as in "in Washington".
+    """
     found = list(entities)
     for reference in references:
         rivals = [each for each in found if overlaps(each, reference)]
@@ -68,7 +72,7 @@ class Document:
         self._title = text[:_OPENING].partition("\n")[0].strip()
 
     def references(self, sentence: str, offset: int, entities: Sequence[Entity]) -> list[Entity]:
-        """For the sentence at `offset`, each pronoun and short name that can be resolved."""
+        """Returns each pronoun and short name that can be resolved in the sentence at `offset`."""
         short = [found for each in entities if (found := self._short_name(sentence, offset, each))]
         short = without_overlap([*self._topic_in(sentence, entities), *short])
         named = with_references(entities, short, sentence)
@@ -86,7 +90,7 @@ class Document:
 
     @cached_property
     def _topic(self) -> Entity | None:
-        """What the document opens by defining, as in "Alien is a 1979 film"."""
+        """The entity that the document defines in its opening, as in "Alien is a 1979 film"."""
         opening = self._text[: 2 * _OPENING]
         for start, end in islice(sentence_spans(opening), 2):
             sentence = opening[start:end]
@@ -96,7 +100,7 @@ class Document:
         return None
 
     def _topic_in(self, sentence: str, entities: Sequence[Entity]) -> Iterator[Entity]:
-        """A title is known wherever it recurs, however hard it is to tell there."""
+        """Finds the document's topic in a sentence, because a title is often hard to recognise out of context."""
         topic = self._topic
         if topic and topic.name and topic.type in PARENT and topic.type != "PERSON":
             for found in re.finditer(rf"[\"“]?(?<!\w){re.escape(topic.name)}(?!\w)(?:[,.]?[\"”])?", sentence):
@@ -116,7 +120,11 @@ class Document:
         return full and entity._replace(type=full.type, score=_RESOLVED, name=full.name)
 
     def _full_name(self, word: str, before: int) -> Entity | None:
-        """In a family, a bare surname is the person that the document opens with, or nobody certain."""
+        """Returns the full name that `word` is short for.
+
+        If several people have that surname, it stands for the one that the document opens with, and otherwise for
+        nobody.
+        """
         found: dict[str, Entity] = {}
         for position in self._uses(word, before):
             start = max(position - 80, self._text.rfind("\n", max(position - 80, 0), position) + 1, 0)
@@ -130,6 +138,7 @@ class Document:
         return next(iter(found.values())) if len(found) == 1 else None
 
     def _uses(self, word: str, before: int) -> Iterator[int]:
+        """Yields earlier positions of `word`: first those in the document's opening, then the nearest ones."""
         position, left = -1, _MOST_EARLIER_USES
         while left and (position := self._text.find(word, position + 1, min(before, _OPENING))) >= 0:
             yield position
@@ -140,7 +149,10 @@ class Document:
             left -= 1
 
     def _in_earlier_sentences(self, offset: int, pronoun: Entity, word: str) -> Entity | None:
-        """The nearest sentence's subject that fits. "It" reaches only over sentences about the same thing."""
+        """Resolves a pronoun to the subject of the nearest earlier sentence that fits it, or else to the topic.
+
+        For "it", the search stops at the first sentence that is about something else.
+        """
         passed = 0
         for start, sentence in self._sentences_before(offset):
             subject = _subject_of(sentence)
@@ -179,7 +191,10 @@ class Document:
 def _candidates(
     sentence: str, entities: Sequence[Entity], pronoun: Entity, word: str
 ) -> tuple[list[Entity], list[Entity]]:
-    """Names earlier in the sentence: those that come before the text's earlier subjects, and those that come after."""
+    """Returns the names earlier in the sentence that a pronoun may stand for, in two lists.
+
+    The first list is preferred to the subjects of earlier sentences. The second is used only if none of those fits.
+    """
     fitting = [each for each in entities if each.end <= pronoun.start and _fits(sentence, each, pronoun, word)]
     coupled = [each for each in fitting if word != "it" and _AND.fullmatch(sentence, each.end, pronoun.start)]
     same = [other.start for other in pronouns(sentence) if _word_of(sentence, other) == word]
@@ -209,7 +224,7 @@ def _fits(sentence: str, entity: Entity, pronoun: Entity, word: str) -> bool:
 
 
 def _named(sentence: str, entity: Entity) -> Entity | None:
-    """None for a person who is known by one word alone."""
+    """Fills in an entity's name. Returns None for a person of whom only one word of the name is known."""
     name = _name_of(sentence, entity)
     return entity._replace(name=name) if entity.type != "PERSON" or entity.name or " " in name else None
 
@@ -240,7 +255,7 @@ def _names(text: str) -> list[Entity]:
 
 @lru_cache(maxsize=256)
 def _subject_of(sentence: str) -> Entity | None:
-    """The name or pronoun that opens the main clause."""
+    """Returns the name or pronoun that opens the main clause."""
     opening = sentence[:_OPENING]
     candidates = sorted([*pronouns(opening), *complete(opening)])
     for each in candidates[:8]:

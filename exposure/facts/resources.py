@@ -1,4 +1,4 @@
-"""The data files under conf/."""
+"""Loads the data files under conf/."""
 
 from functools import cache
 from importlib.resources import files

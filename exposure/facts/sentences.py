@@ -1,4 +1,4 @@
-"""Sentence boundaries, and whether a sentence asserts what it says."""
+"""Splits text into sentences, and tells whether a sentence asserts what it says."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,10 @@ _ASKS = re.compile(r"\?[\"”’')\s]*$")
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Spans with no space at either end. A line break always ends a sentence, as after a heading."""
+    """Yields the span of each sentence, without the space around it.
+
+    A line break always ends a sentence, so that a heading is not joined to the text below it.
+    """
     for line in re.finditer(r"[^\n]+", text):
         for first, after in pairwise([0, *_ends(whole := line[0])]):
             if stripped := (sentence := whole[first:after]).strip():
@@ -31,7 +34,11 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _ends(line: str) -> Iterator[int]:
-    """The splitter slows down on a long line, and one stray quotation mark there hides every end after it."""
+    """Yields the end of each sentence in a line.
+
+    A long line is split in windows. Given all of it, the splitter is slow, and one stray quotation mark hides every end
+    after it.
+    """
     position = 0
     while len(line) - position > _LONGEST_LINE:
         ends = _ends_in(line[position : position + _WINDOW])[:-1]
@@ -45,7 +52,7 @@ def _ends_in(text: str) -> list[int]:
 
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:
-    """False where the statement at `start:end` is asked, denied or only supposed."""
+    """Returns False if the statement at `start:end` is asked, denied or only supposed."""
     if _ASKS.search(sentence) or _RETRACTED.match(sentence, end):
         return False
     before = _CLAUSE_BREAK.split(sentence[:start])[-1]

@@ -1,4 +1,4 @@
-"""A sentence in which each entity is one character, so that patterns can speak of types."""
+"""The skeleton of a sentence has one character for each entity, so that a regular expression can match its type."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""From a pair of entities to a fact, with one name for each entity and one id for each fact."""
+"""Turns a pair of entities into a fact, with one name for each entity and one id for each fact."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from exposure.facts.people import without_titles
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint
 
-# Postal codes, and what a text calls a thing once it has named it, make no fair question or answer.
+# Abbreviations such as "CA" and short forms such as "the University" are too vague to ask about or to be an answer.
 _SHORTHAND = re.compile(
     r"[A-Z]{1,2}|(?:[A-Z]\.){1,2}|(?:The )?(?:University|College|School|Academy|Institute|Company|Society|Association"
     r"|Church|Museum|City|River|Party|Earth|State|States|Union|House|North|South|East|West|God|Award|Prize)"
@@ -31,7 +31,7 @@ class Statement:
 
 
 class Unusable(Exception):
-    """A pair that gives no fact. Its message is the reason, for the tally."""
+    """Is raised for a pair that gives no fact. The message is the reason under which the pair is counted as dropped."""
 
 
 def alias_key(name: str) -> str:
@@ -41,12 +41,13 @@ def alias_key(name: str) -> str:
 def statement(
     sentence: str, subject: Entity, relation: Relation, object_: Entity, aliases: Mapping[str, str]
 ) -> Statement:
-    """`aliases` gives the user's name for each `alias_key`."""
+    """Makes the fact that a sentence states. `aliases` maps each `alias_key` to the name that the user gave for it."""
     sides = [
         _side(sentence, subject, relation.subject, aliases),
         _side(sentence, object_, relation.object, aliases),
     ]
-    # "Shakespeare" is a fair answer about a play, but a fact about "Mary" is about nobody.
+    # A single word may be an object, as "Shakespeare" is for a play. As a subject, "Mary" identifies nobody, so it
+    # is accepted only in a fact about two people of whom one can be identified.
     is_about_kin = relation.object == ("PERSON",) and any(
         side.is_complete or side.name not in given_names() for side in sides
     )

@@ -1,4 +1,4 @@
-"""Entities that come from a list of terms, such as drugs or occupations."""
+"""Finds entities that come from a list of terms, such as drugs or occupations."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,8 @@ _TERM_SCORE = 0.95
 
 
 class TermList:
-    """Finds the longest term at each place. Terms in lower case match in any case; others as written."""
+    """Finds the longest term at each place in a sentence. A term that starts with a capital needs it in the text too.
+    """
 
     def __init__(self, kind: str, entries: Iterable[str]) -> None:
         self.kind = kind

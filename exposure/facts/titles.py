@@ -1,4 +1,4 @@
-"""Titles of works, and other names that the words around them mark out."""
+"""Finds the titles of works, and other names, by the words around them."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _ANOTHER_PHRASE = re.compile(r" (?:in|on|at|for|with|from|to|and) (?:the )?")
 
 
 def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
-    """Spans that no tagger gets whole, since they hold everyday words and other names."""
+    """Yields names that taggers cut into pieces, because they contain everyday words or other names."""
     for quoted in _QUOTED.finditer(sentence):
         is_a_nickname = any(name.start < quoted.start() and quoted.end() < name.end for name in names)
         if not is_a_nickname and not _LONG_LOWER_CASE_WORD.search(quoted[1]):
@@ -62,7 +62,9 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
 
 
 def _apposed(sentence: str) -> Entity | None:
-    """The opening of "Death in Venice, a novella by", but not of "In Venice, a novella by"."""
+    """Finds a title at the start of a sentence, as in "Death in Venice, a novella by", but not in "In Venice, a novella
+    by".
+    """
     if not (opening := _APPOSED.match(sentence)) or " " not in opening[1]:
         return None
     first = opening[1].partition(" ")[0]
@@ -72,7 +74,7 @@ def _apposed(sentence: str) -> Entity | None:
 
 
 def _may_be_a_title(dated: re.Match[str], inside: list[Entity]) -> bool:
-    """Both "Smith (1990)" and "Smith and Jones (1990)" cite a paper."""
+    """Tells a title with its year from a citation such as "Smith (1990)" or "Smith and Jones (1990)"."""
     if re.fullmatch(r"\S+(?: (?:and|&) \S+)?", dated[1]):
         return all(name.type == "WORK" for name in inside)
     is_a_person = dated[1].partition(" ")[0] in gazetteer.given_names() or re.search(r"\b[B-HJ-Z]\b", dated[1])
@@ -87,7 +89,7 @@ def _introduced_title() -> re.Pattern[str]:
 
 
 def _title_end(sentence: str, start: int, end: int, names: list[Entity]) -> int:
-    """In "the film Alien in London", the title stops before a name that stands for itself."""
+    """Ends a title before a phrase that names something else, as in "the film Alien in London"."""
     for phrase in _ANOTHER_PHRASE.finditer(sentence, start, end):
         if any(name.start == phrase.end() and name.type not in (UNKNOWN, "WORK") for name in names):
             return phrase.start()
@@ -95,7 +97,7 @@ def _title_end(sentence: str, start: int, end: int, names: list[Entity]) -> int:
 
 
 def kind_described(sentence: str, position: int) -> str | None:
-    """The type of the head noun of the phrase at `position`: "a film director" is a person."""
+    """Returns the type that the main noun of the phrase at `position` implies: "a film director" is a person."""
     if not (phrase := _NOUN_PHRASE.match(sentence, position)):
         return None
     nouns = gazetteer.kinds("nouns")

@@ -1,4 +1,4 @@
-"""Entities, their types, and the character that stands for each type where patterns are matched."""
+"""Entities, their types, and the character that stands for each type in a sentence's skeleton."""
 
 import re
 import zlib
@@ -13,9 +13,9 @@ SUBTYPES = {
     "WORK": ("FILM", "BOOK", "MUSIC", "SOFTWARE"),
 }
 UNKNOWN = "NAME"
-"""A name whose type nothing shows. It fits wherever a person, place, organisation or work does."""
+"""The type of a name that nothing has classified. It fits wherever a person, place, organisation or work does."""
 GIVEN = "GIVEN"
-"""A name of a fact that is being verified. It fits anywhere."""
+"""The type of the subject and the object of a fact that is being verified. It fits any slot."""
 PARENT = {kind: parent for parent, kinds in SUBTYPES.items() for kind in (parent, *kinds)}
 NAMED = (*PARENT, "AWARD", "EVENT", UNKNOWN)
 BUILT_IN = (*NAMED, "DATE", "NATIONALITY", "TERM", GIVEN)
@@ -31,7 +31,7 @@ class Entity(NamedTuple):
     type: str
     score: float
     name: str | None = None
-    """What the text stands for, where that is not the text itself: for "he", "U.S." or "German"."""
+    """The name that the text stands for, if that differs from the text, as with "he", "U.S." or "German"."""
 
 
 def overlaps(one: Entity, other: Entity) -> bool:
@@ -52,7 +52,10 @@ def without_overlap(by_priority: Iterable[Entity]) -> list[Entity]:
 
 @cache
 def mark(kind: str) -> str:
-    """A private-use character. That of a term list comes from its name, so every process agrees on it."""
+    """Returns the private-use character that stands for a type.
+
+    For a term list it is a hash of the list's name, so that every process chooses the same one.
+    """
     if kind in BUILT_IN:
         return chr(_FIRST_MARK + BUILT_IN.index(kind))
     return chr(_FIRST_TERM_MARK + zlib.crc32(kind.encode()) % _TERM_MARKS)
@@ -60,7 +63,10 @@ def mark(kind: str) -> str:
 
 @cache
 def accepted(kinds: tuple[str, ...]) -> frozenset[str]:
-    """The types that fit a slot. WORK takes all works, but beside BOOK only those of unknown kind."""
+    """Returns the entity types that fit a slot with these types.
+
+    WORK alone accepts every kind of work. Listed together with BOOK, it adds only the works of unknown kind.
+    """
     found = {GIVEN, *kinds}
     for kind in kinds:
         if kind == "ANY":

@@ -1,1 +1,1 @@
-"""The things under study, and the files that they come in."""
+"""Items, which are the facts and questions under study, and the readers of the files that users give."""

@@ -1,4 +1,4 @@
-"""The user's table of names that stand for one entity."""
+"""Reads `extract.aliases`, the user's table of names that stand for the same entity."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from exposure.items.limits import CONTROL_CHARACTER
 @dataclass(frozen=True)
 class Aliases:
     names: dict[str, str] = field(default_factory=dict)
-    """The name for each `alias_key`."""
+    """The user's name for the `alias_key` of each name and alias."""
     spellings: dict[str, list[str]] = field(default_factory=dict)
     """The aliases of each name, as written."""
 

@@ -12,9 +12,9 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
-    """The plain format, NQ-Open, HotpotQA, and SQuAD and TriviaQA from the hub.
+    """Reads our plain questions, NQ-Open, HotpotQA, and the hub's forms of SQuAD and TriviaQA.
 
-    NQ-Open has no ids. Its rows are numbered from 0, as in NanoKnow, after `first_id`.
+    NQ-Open has no ids. Its rows are numbered from 0, as in NanoKnow, with `first_id` as a prefix.
     """
     for number, row in enumerate(rows):
         given = row.optional("id") or row.optional("_id") or row.optional("question_id") or row.optional("questionid")
@@ -70,7 +70,7 @@ def answers_of(row: Row) -> list[str]:
 
 
 def _context(row: Row) -> str | None:
-    """Of HotpotQA's ten paragraphs, those that its supporting facts lie in."""
+    """Returns a question's context. For HotpotQA that is the paragraphs, of its ten, that hold the supporting facts."""
     context, facts = row.values.get("context"), row.values.get("supporting_facts")
     if not isinstance(context, dict | list):
         return row.optional("context")

@@ -26,7 +26,7 @@ class Source:
 
     stem: str
     templates: Callable[[], Mapping[str, Sequence[str]]]
-    """By property id, from the metadata that BEAR and LAMA keep beside their facts."""
+    """Returns the templates of each property id, from the metadata that BEAR and LAMA keep beside their facts."""
     corpus: str | None
     is_alone: bool
     """Whether this is the only file, so that row numbers can serve as ids."""
@@ -71,9 +71,10 @@ def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
 
 
 def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    """This form names no subject, and its page title often differs from the name in the question.
+    """Reads the derived form of PopQA, which has no column for the subject.
 
-    Rows in which the two agree show the frame of each relation's question, which then gives the rest.
+    The page title often differs from the name in the question. Rows in which the two agree show the words around the
+    subject in each relation's question, and those words then locate the subject in the other rows.
     """
     entries = []
     frames: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
@@ -97,7 +98,7 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
 
 
 def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    """BEAR, whose files are named after their property, and LAMA's T-REx, whose rows name it."""
+    """Reads BEAR, whose files are named after their property, and LAMA's T-REx, whose rows name it."""
     templates = source.templates()
     for row in rows:
         source.columns.check(row, ("sub_aliases", "obj_aliases"), has_others=True)
@@ -121,7 +122,7 @@ def is_exposureqa(row: Row) -> bool:
 
 
 def exposureqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    """The file lists its facts once for each corpus that it was counted on. Here each is one item."""
+    """Reads ExposureQA. Its file repeats a fact for each corpus that it was counted on, and we make one item of it."""
     for document in rows:
         corpora = document.values
         if source.corpus and source.corpus not in corpora:

@@ -39,7 +39,10 @@ def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:
 
 
 def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
-    """Fills in ids, properties and answers. All objects given for one subject and relation are right."""
+    """Fills in ids, properties and answers.
+
+    Where several items share a subject and a relation, each of their objects is a right answer for all of them.
+    """
     true_objects: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     unanswered = []
     for item in items:

@@ -1,4 +1,4 @@
-"""Passages that people have labelled as stating a fact or not."""
+"""Reads passages that people have labelled as stating a fact or not."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,10 @@ class Label:
 
     @property
     def is_for_tuning(self) -> bool:
-        """Splits by fact, so that no fact is on both sides. The default verifier was fitted on this half."""
+        """Tells whether the label is in the half on which the default verifier was fitted.
+
+        The halves are split by subject, so that no fact is in both.
+        """
         return key(str(self.fact["subject"])) % 2 == 0
 
 

@@ -1,4 +1,4 @@
-"""Audit sheets that people have marked."""
+"""Reads the audit sheets that people have marked."""
 
 import re
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ _COLUMNS = frozenset(("id", "relation", "stratum", "population"))
 
 @dataclass
 class Marked:
-    """One row of an audit. It was drawn from the `population` of its relation and stratum."""
+    """One row of an audit. `population` is the number of rows of its relation and stratum from which it was drawn."""
 
     relation: str
     stratum: str
     population: int
     marks: dict[str, bool] = field(default_factory=dict)
-    """By marker: each column that starts with "mark", in each sheet."""
+    """The verdict of each marker. Every column that starts with "mark", in every sheet, is one marker."""
 
 
 def read_marks(paths: Sequence[str]) -> list[Marked]:

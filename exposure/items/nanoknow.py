@@ -1,4 +1,4 @@
-"""NanoKnow's files: answers, topics and TREC qrels, in and out."""
+"""Reads and writes NanoKnow's files: answers, topics and TREC qrels."""
 
 import json
 import posixpath
@@ -54,7 +54,7 @@ class Folder:
         return items
 
     def judgments(self) -> list[Qrel]:
-        """The relevant ones, each once."""
+        """Returns each pair of a question and a document that the qrels mark as relevant, once."""
         known = {item.item_id for item in self.items()}
         found = {}
         for place, line in self._lines(self.qrels):
@@ -76,7 +76,11 @@ class Folder:
 
 
 def find_folder(path: str, corpus: str | None = None) -> Folder | None:
-    """`path` holds the answers and a folder for each corpus, or is one of those folders."""
+    """Returns NanoKnow's files at `path`, or None if it has none.
+
+    `path` is either a benchmark's folder, with the answers and a folder for each corpus, or one of those corpus
+    folders.
+    """
     try:
         filesystem, root = fsspec.core.url_to_fs(path)
         files = sorted(filesystem.find(root)) if filesystem.isdir(root) else []
@@ -99,7 +103,10 @@ def find_folder(path: str, corpus: str | None = None) -> Folder | None:
 
 
 def shard_names(qrels: Iterable[Qrel]) -> list[str]:
-    """Numbered shards that no judgment names are still there, and count toward `corpus.first_shards`."""
+    """Returns the shards that the qrels name, and those with lower numbers.
+
+    A shard with no relevant document is still part of the corpus, and must count toward `corpus.first_shards`.
+    """
     names = {qrel.shard for qrel in qrels if qrel.shard}
     highest: dict[tuple[str, int], int] = {}
     for name in names:
@@ -114,7 +121,7 @@ def shard_names(qrels: Iterable[Qrel]) -> list[str]:
 def files_of(
     items: Sequence[Mapping[str, Any]], documents: Mapping[str, Sequence[str]], benchmark: str, corpus: str
 ) -> dict[str, str]:
-    """By name. `documents` are the ids of those that support each item."""
+    """Returns the text of each of NanoKnow's files by its name. `documents` has the supporting ids of each item."""
 
     def token(text: str) -> str:
         return re.sub(r"\s", lambda space: quote(space[0]), text)

@@ -1,4 +1,4 @@
-"""Documents that people have labelled with their triples, as in Re-DocRED."""
+"""Reads documents that people have labelled with their triples, as in Re-DocRED."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class LabelledDocument(NamedTuple):
     text: str
     triples: list[Triple]
     is_for_tuning: bool
-    """The built-in patterns were written with this half in view."""
+    """Whether the document is in the half that was looked at while the built-in patterns were written."""
 
 
 def read_labelled_documents(path: str) -> list[LabelledDocument]:

@@ -1,1 +1,1 @@
-"""Finding the names of facts in text."""
+"""Finds the names of facts and the answers to questions in text."""

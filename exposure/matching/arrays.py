@@ -1,4 +1,4 @@
-"""Small array idioms that keep per-hit work out of Python."""
+"""Array helpers that let us process all the hits of a batch without a Python loop."""
 
 import numpy as np
 import pyarrow as pa
@@ -9,19 +9,20 @@ Flags = NDArray[np.bool_]
 
 
 def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Every member of every range: the index of its range, and its value."""
+    """Lists every member of every range. Returns the index of each member's range, and the member itself."""
     lengths = ends - starts
     owners = np.repeat(np.arange(len(starts)), lengths)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
 
 
 def run_starts(values: Ints) -> Ints:
-    """Where each run of equal values begins."""
+    """Returns the index at which each run of equal values begins."""
     return np.flatnonzero(np.diff(values, prepend=values[:1] - 1))
 
 
 def bounds(sorted_values: Ints, count: int) -> Ints:
-    """The rows that hold the value `v` are `bounds[v]:bounds[v + 1]`, for `v` below `count`."""
+    """Returns offsets such that the rows with the value `v` are `bounds[v]:bounds[v + 1]`, for each `v` below `count`.
+    """
     return np.searchsorted(sorted_values, np.arange(count + 1))
 
 

@@ -1,4 +1,4 @@
-"""Exact counts and a uniform sample of passages, over the documents of one task."""
+"""Counts the documents that hold both names of a fact, and keeps a uniform sample of their passages, for one task."""
 
 from typing import Protocol
 
@@ -32,7 +32,7 @@ class CoOccurrences:
         self._passages: list[pa.Table] = []
 
     def add(self, documents: Batch) -> pa.Table:
-        """Counts a batch, and returns what each of its documents holds: rows for the `hits` table."""
+        """Counts a batch of documents, and returns its rows for the `hits` table."""
         batch = FoldedBatch(documents.texts)
         hits = self._plan.index.find(batch)
         pairs = find_pairs(self._plan, hits, batch, self._window)
@@ -48,7 +48,7 @@ class CoOccurrences:
         return pa.table({"item_id": item_ids, "lexical_so": self._so[found], "lexical_sro": self._sro[found]})
 
     def passages(self) -> list[pa.Table]:
-        """For each item, the passages of the documents with the smallest draws."""
+        """Returns the sample: for each item, the passages of the documents with the smallest draws."""
         return [
             table.filter(self._smallest.holds(table["item"].to_numpy(), table["draw"].to_numpy()))
             for table in self._passages

@@ -1,7 +1,7 @@
-"""Text as the automaton reads it: one byte a letter, no case or accents, one space between words.
+"""Folds text into the form that is searched: one byte for each letter, no case or accents, one space between words.
 
-Folding only ever makes more things equal, so a name that occurs in a text also occurs, between
-spaces, in its folded form. `spelling` then decides which of those hits are real.
+Folding only makes more strings equal, so a name that occurs in a text also occurs, between spaces, in the folded text.
+`spelling` then decides which of those hits are real.
 """
 
 import unicodedata
@@ -41,7 +41,7 @@ _BYTES = bytes(byte if chr(byte).isupper() else fold_character(byte) for byte in
 
 
 def fold_name(name: str) -> bytes:
-    """The automaton's pattern for `name`; empty if it has no letter or digit."""
+    """Returns the pattern that is searched for `name`. It is empty if the name has no letter or digit."""
     found = name.translate(_CHARACTERS).encode("latin-1").split()
     return b" " + b" ".join(found) + b" " if found else b""
 
@@ -51,7 +51,11 @@ def _is_capital(letters: np.ndarray) -> Flags:
 
 
 class FoldedBatch:
-    """Documents laid end to end, each between two NULs. Positions count from the start of the batch."""
+    """The documents of a batch in one buffer, each between two NULs, so that one search covers them all.
+
+    Positions count from the start of the batch. They come in three kinds: bytes of the raw text, bytes of the folded
+    text, and code points.
+    """
 
     def __init__(self, texts: pa.Array) -> None:
         nul, nothing = (pa.scalar(text, pa.large_string()) for text in ("\0", ""))
@@ -83,11 +87,14 @@ class FoldedBatch:
         return raw_positions - np.searchsorted(self._continuations, raw_positions)
 
     def is_capital(self, folded_positions: Ints) -> Flags:
-        """For ASCII letters only."""
+        """Tells whether the letter at each position was a capital. Only ASCII capitals are recognised."""
         return _is_capital(self._with_capitals[folded_positions])
 
     def capitalised_words(self) -> tuple[bytes, Ints]:
-        """Those words alone, each between two CAPITALISED bytes, and each byte's place in `folded`."""
+        """Returns a text of only the capitalised words, and the position in `folded` of each of its bytes.
+
+        Each word stands between two CAPITALISED bytes, so that only the patterns of surnames match in it.
+        """
         spaces = np.flatnonzero(self._with_capitals == SPACE)
         before = np.flatnonzero(self.is_capital(spaces[:-1] + 1))
         _, positions = expand(spaces[before], spaces[before + 1] + 1)
@@ -96,7 +103,7 @@ class FoldedBatch:
         return letters.tobytes(), positions
 
     def sentence_breaks(self) -> Ints:
-        """Roughly: line ends, and full stops that have a space after and no initial before them."""
+        """Estimates where sentences end: at a line end, or at a full stop and a space that follow no initial."""
         stops = np.flatnonzero(self.bytes == ord("."))
         stops = stops[(self.bytes[stops + 1] == SPACE) & ~_is_capital(self.bytes[stops - 1])]
         return self.code_points(np.sort(np.concatenate([stops, np.flatnonzero(self.bytes == ord("\n"))])))
@@ -105,7 +112,7 @@ class FoldedBatch:
         return (self.bytes[raw_ends] == SPACE) & _is_capital(self.bytes.take(raw_ends + 1, mode="clip"))
 
     def _fold_beyond_ascii(self, folded: np.ndarray) -> Ints:
-        """Decodes just the characters of several bytes, and returns where their later bytes lie."""
+        """Folds the characters that take several bytes, and returns the positions of their continuation bytes."""
         high = np.flatnonzero(self.bytes >= 0x80)
         is_lead = self.bytes[high] >= 0xC0
         leads = high[is_lead]

@@ -1,4 +1,4 @@
-"""One automaton over the names of all entities."""
+"""Finds the names of all entities in one search, with an Aho-Corasick automaton."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CONTEXT_BYTES = 40
 
 
 class Named(NamedTuple):
-    """An entity. A person's first name here also gives the surname that may stand for them."""
+    """The names of one entity. For a person, the surname is taken from the first name in the list."""
 
     names: tuple[str, ...]
     is_person: bool = False
@@ -27,7 +27,7 @@ class Named(NamedTuple):
 
 @dataclass(frozen=True)
 class Hits:
-    """Occurrences, in order of entity and then of start. Positions are code points of the batch."""
+    """The occurrences of names, sorted by entity and then by start. Positions are code points of the batch."""
 
     entity: Ints
     document: Ints
@@ -35,11 +35,11 @@ class Hits:
     end: Ints
     in_full: Flags
     goes_on: Flags
-    """A capitalised word follows, so this may be the start of a longer name."""
+    """Whether a capitalised word follows, so that the hit may be the start of a longer name."""
 
 
 class NameIndex:
-    """Holds arrays only, so that it is cheap to send to workers. Each builds its own automaton."""
+    """The names to search for. It holds only arrays, which are cheap to send, and each worker builds the automaton."""
 
     def __init__(self, entities: Sequence[Named]) -> None:
         self.entity_count = len(entities)
@@ -81,7 +81,7 @@ class NameIndex:
 
     @cached_property
     def _automaton(self) -> BytesAhoCorasick:
-        # A DFA of this many names no longer fits the processor's cache, and measures slower.
+        # With this many names a DFA no longer fits the processor's cache, and was measured to be slower than an NFA.
         patterns = (pattern.as_py() for pattern in self._patterns)
         return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
 
@@ -107,7 +107,7 @@ class NameIndex:
         )
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:
-        """The entity and the byte span of each real occurrence."""
+        """Returns the entity and the byte span of each hit in the folded text that really spells a name."""
         pattern, start, end = self._matches(batch.folded)
         words, positions = batch.capitalised_words()
         last_name, first, after = self._matches(words)
@@ -117,7 +117,7 @@ class NameIndex:
             np.concatenate([end, positions[after - 1] + 1]),
         )
 
-        # Most matches are everyday words in lower case, so those go first and cheaply.
+        # Most matches are everyday words in lower case. A look at one capital removes them cheaply.
         capital = self._last_capital[pattern]
         possible = (capital == 0) | batch.is_capital(end - 1 - capital)
         pattern, start, end = pattern[possible], start[possible], end[possible]
@@ -141,7 +141,7 @@ class NameIndex:
         return self._entity_of[form[real]], start[real], end[real]
 
     def _matches(self, text: bytes) -> Ints:
-        """Three rows: pattern, start and end."""
+        """Runs the automaton, and returns three rows: the pattern, the start and the end of each match."""
         matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
         return np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3).T
 
@@ -158,7 +158,10 @@ class NameIndex:
     def _bare_surnames(
         self, batch: FoldedBatch, entity: Ints, document: Ints, start: Ints, end: Ints
     ) -> tuple[Ints, Ints]:
-        """Each person, and the row of a surname that follows their first mention in its document."""
+        """Finds the surnames that stand alone after a document has named the person in full.
+
+        Returns the person for each, and its row in the given arrays.
+        """
         size, documents = len(batch.raw), len(batch.edges)
         in_document = entity * documents + document
         first = run_starts(in_document)

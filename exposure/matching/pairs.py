@@ -1,4 +1,4 @@
-"""Which items have both their names in which documents, and the place that best shows it."""
+"""Finds the documents that hold both names of an item, and in each the pair of occurrences that best shows the fact."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,13 +14,14 @@ CUE_MARGIN = 150
 """A cue counts for S-R-O if it starts between the names or within this many characters of them."""
 
 _CLOSE_CUE_MARGIN = 40
-# In choosing a document's passage, each sign for or against a pair weighs as much as this many characters.
+# A document's passage shows its closest pair of names. Each good sign, such as a cue nearby or both names in one
+# sentence, makes a pair count as this many characters closer.
 _WORTH_OF_A_SIGN = 150
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """One row per item and document."""
+    """One row for each item and document in which both of the item's names occur."""
 
     item: Ints
     document: Ints
@@ -30,7 +31,10 @@ class Pairs:
 
 
 class _Side(NamedTuple):
-    """The occurrences of one role. Each pair has its own stretch of positions, so one search serves all."""
+    """The occurrences of the subject, the object or the cues, for every pair of an item and a document.
+
+    Each pair's positions are shifted into a range of their own, so that one sorted search serves all pairs.
+    """
 
     pair: Ints
     hit: Ints
@@ -52,7 +56,7 @@ def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -
         return _Side(pair, hit, pair * size + hits.start[hit], pair * size + hits.end[hit])
 
     subjects, objects, cues = side(plan.subject), side(plan.object), side(plan.cues)
-    # The "City" of "Kansas City" is no cue.
+    # A cue inside one of the names does not count, such as "City" in "Kansas City".
     cues = cues.where(np.maximum(_reach_of(subjects, cues.start), _reach_of(objects, cues.start)) < cues.end)
     subjects, objects = _outside(subjects, objects, hits), _outside(objects, subjects, hits)
 
@@ -84,7 +88,7 @@ def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -
 
 
 def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:
-    """Each item and document in which both of the item's entities occur."""
+    """Returns each item and document in which both of the item's entities occur, at any distance."""
     first = run_starts(keys)
     present, entity, document = keys[first], hits.entity[first], hits.document[first]
     group, row = expand(plan.anchor_bounds[entity], plan.anchor_bounds[entity + 1])
@@ -96,20 +100,23 @@ def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tupl
 
 
 def _reach_of(side: _Side, positions: Ints) -> Ints:
-    """The furthest end of the occurrences that start at or before each position."""
+    """For each position, returns the furthest end of the occurrences that start at or before it."""
     ends = np.concatenate([[-1], np.maximum.accumulate(side.end)])
     return ends[np.searchsorted(side.start, positions, side="right")]
 
 
 def _outside(side: _Side, other: _Side, hits: Hits) -> _Side:
-    """Drops a mere part of the other name: "Kansas" in "Kansas City", or a surname that both share."""
+    """Drops occurrences that are only a part of the other name: "Kansas" in "Kansas City", or a shared surname."""
     reach = _reach_of(other, side.start)
     is_part = (_reach_of(other, side.start - 1) >= side.end) | (reach > side.end)
     return side.where(~is_part & (hits.in_full[side.hit] | (reach < side.end)))
 
 
 def _followed(first: _Side, second: _Side, reach: int, size: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each `first` with a `second` in reach after it: pair, hit, nearest hit, and end of the furthest."""
+    """Finds each occurrence in `first` that one in `second` follows within `reach` characters.
+
+    Returns its pair, its hit, the nearest hit that follows it, and the end of the furthest one in reach.
+    """
     nearest = np.searchsorted(second.start, first.end)
     limit = np.minimum(first.end + reach, (first.pair + 1) * size - 1)
     furthest = np.searchsorted(second.start, limit, side="right") - 1

@@ -1,4 +1,4 @@
-"""The text that is kept to show a co-occurrence."""
+"""Cuts out the passage that is stored as evidence of a co-occurrence."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class Passage(NamedTuple):
     passage: str
     start: int
     end: int
-    """The passage is the document's `start:end`, less its middle if the names lie very far apart."""
+    """The passage is `start:end` of the document. If the names lie very far apart, its middle is left out."""
     subject_start: int
     subject_end: int
     object_start: int
@@ -53,7 +53,7 @@ def cut_passage(text: str, subject: Span, object_: Span) -> Passage:
 
 
 def window(text: str, start: int, end: int, words: int = PASSAGE_WORDS) -> Span:
-    """So many words with `start:end` in the middle, or as near to it as the text's ends allow."""
+    """Returns a span of `words` words with `start:end` in its middle, or as near to it as the text's ends allow."""
     spare = max(words - len(text[start:end].split()), 0)
     reach = spare * _LONGEST_MEAN_WORD
     before, after = text[max(start - reach, 0) : start], text[end : end + reach]
@@ -67,7 +67,7 @@ def window(text: str, start: int, end: int, words: int = PASSAGE_WORDS) -> Span:
 
 
 def locate(text: str, answers: Sequence[str]) -> Span | None:
-    """The first answer that occurs as whole words, whatever its case, articles and punctuation."""
+    """Finds the first of the answers that occurs as whole words, ignoring case, articles and punctuation."""
     for answer in answers:
         found = re.findall(r"[^\W_]+", answer)
         words = [word for word in found if word.lower() not in ("a", "an", "the")] or found

@@ -1,4 +1,4 @@
-"""Items, turned into the entities and arrays that a scan works with."""
+"""Turns facts into the entities and arrays that a scan searches with."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from exposure.matching.names import Named, NameIndex
 
 
 def is_usable_alias(alias: str, name: str) -> bool:
-    """Wikidata lists "at" and "AT" for Austria, and flags for most countries: all noise."""
+    """Rejects aliases that would match noise. Wikidata lists "at" and "AT" for Austria, and flags for countries."""
     is_code = len(alias) <= 2 and alias.islower() and not name.islower()
     is_function_word = alias.lower() in words("function") and alias not in ("US", "WHO")
     return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
@@ -34,7 +34,7 @@ def is_too_common(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Plan:
-    """Arrays are indexed by item, unless their name says otherwise."""
+    """What a scan needs to know about the facts. Arrays are indexed by item, unless their name says otherwise."""
 
     index: NameIndex
     item_ids: pa.Array
@@ -44,16 +44,16 @@ class Plan:
     cues: Ints
     """The entity whose names are the cues of the item's relation."""
     key_of_entity: Ints
-    """-1 for cues, which are not counted."""
+    """The key under which each entity is stored. It is -1 for cues, which are not counted."""
     items_by_anchor: Ints
     anchor_bounds: Ints
-    """Items are looked up from one of their two entities: the one that fewer items share."""
+    """An item is looked up by its anchor: the one of its two entities that fewer items share, which saves work."""
 
 
 def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] = ()) -> tuple[Plan, pa.Table]:
-    """The plan, and the `item_keys` table that ties what a scan stores to the items.
+    """Returns the plan, and the `item_keys` table that links the keys which a scan stores to the items.
 
-    `more_names` belong to no item, and are only noted in `hits`.
+    `more_names` belong to no item. A scan only records in `hits` which documents hold them.
     """
     numbers: dict[Named, int] = {}
     triples, common, ignored = [], [], []
@@ -111,7 +111,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
 
 
 def key_of_name(name: str) -> int:
-    """What `hits.entities` holds for one of the `more_names`."""
+    """Returns the key under which `hits.entities` lists one of the `more_names` of `make_plan`."""
     return _key_of(Named((name,)))
 
 

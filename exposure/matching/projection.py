@@ -1,4 +1,5 @@
-"""For questions: exact counts, the best passages and a uniform sample, over the documents of one task."""
+"""Counts the documents that may answer each question, and keeps the best passages and a uniform sample, for one task.
+"""
 
 from typing import NamedTuple
 
@@ -19,7 +20,11 @@ _TIE_BREAK = 1e-7
 
 
 class Bars(NamedTuple):
-    """For each question, the draw and the precedence from which earlier shards make a passage needless."""
+    """For each question, the limits that earlier shards have set.
+
+    A passage is not kept for the sample if its draw reaches `draw`, nor among the best if its precedence reaches
+    `precedence`, because earlier shards already hold enough passages with smaller values.
+    """
 
     draw: np.ndarray
     precedence: np.ndarray
@@ -66,7 +71,7 @@ class Projection:
             document_keys(self._seed, doc_ids, hashes)[found.document],
         )
         draw = draws(item_keys, keys)
-        # A second draw, so that being among the best says nothing about being in the sample.
+        # Ties are broken by a second draw, so that being among the best is independent of being in the sample.
         precedence = 1 - found.relevance + _TIE_BREAK * draws(~item_keys, keys)
         rows = np.flatnonzero(self._sample.admit(found.item, draw) | self._best.admit(found.item, precedence))
         if not len(rows):
@@ -95,6 +100,6 @@ class Projection:
 
 
 def _spans(batch: FoldedBatch, words: Words, found: Relevant) -> Ints:
-    """Of each answer, in code points of its document."""
+    """Returns the start and end of each answer that was found, in code points of its document."""
     folded = np.array([words.start[found.start], words.end[found.end - 1]])
     return batch.code_points(batch.raw_positions(folded)) - batch.edges[found.document] - 1

@@ -1,8 +1,4 @@
-"""Questions, turned into the terms, weights and answers that a scan works with.
-
-Weights come from word frequencies in English at large, not from the corpus. So one pass is enough,
-and a passage scores the same whatever other shards there are.
-"""
+"""Turns questions into the weighted terms and the answer phrases that a scan searches with."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -34,10 +30,13 @@ class Queries:
     item_keys: Ints
     forms: Hashes
     term_of_form: Ints
-    """A term is a stem, and has several forms."""
+    """The term of each word form. A term is a stem, so several forms share it."""
     terms: Ints
     weights: np.ndarray
-    """A row for each question, heaviest first, filled up with weight 0 and a term that is never found."""
+    """`terms` and `weights` have a row for each question, with its heaviest term first.
+
+    Short rows are padded with the weight 0 and a term that is never found.
+    """
     term_count: int
     answers: Phrases
     answer_weights: np.ndarray
@@ -46,6 +45,7 @@ class Queries:
 
 
 def sources() -> list[str]:
+    """Returns the versions of the libraries that give stems and weights. They are part of a scan's identity."""
     return [version("wordfreq"), version("pystemmer")]
 
 
@@ -54,7 +54,7 @@ def is_yes_or_no(answers: Sequence[str]) -> bool:
 
 
 def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
-    """The queries, and their rows of `item_keys`. A question that cannot be searched for has no keys."""
+    """Returns the queries and their rows of `item_keys`. A question that cannot be searched for has null keys."""
     from Stemmer import Stemmer
 
     stem = Stemmer("english").stemWord
@@ -74,7 +74,7 @@ def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
         rows.append(
             sorted({(_weight(frequency.get(own, 0)), numbers[own]) for own in stems.values()})[::-1][:MOST_TERMS]
         )
-        # "Yes" is in no passage that gives that answer, so there the question's rarest word marks the place.
+        # A passage that answers a yes-or-no question does not say "yes", so we search for the question's rarest word.
         rarest = sorted(stems, key=lambda word: frequency.get(stems[word], 0))[:1]
         sought = {" ".join(_words(each)) for each in (rarest if is_yes_or_no(answers) else answers)} - {""}
         for answer in sorted(sought) if stems else ():
@@ -105,7 +105,10 @@ def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
 
 
 def _words(text: str) -> list[str]:
-    """As `words_of` sees them. A folded letter beyond Latin is written as one that folds to it again."""
+    """Splits text into the words that `words_of` would find in it.
+
+    A folded letter outside Latin is written as a character that folds to the same byte, so that folding twice is safe.
+    """
     found = fold_name(text).decode("latin-1").translate(_UNFOLDED).split(" ")
     return [word for word in found if word not in ("", "a", "an", "the")]
 
@@ -115,19 +118,19 @@ def _content_words(question: str) -> list[str]:
 
 
 def _weight(frequency: float) -> float:
-    """The inverse document frequency of a word that is this common, if a document is one passage."""
+    """Returns the inverse document frequency of a word of this frequency, taking each passage as a document."""
     return -log(-expm1(-PASSAGE_WORDS * max(frequency, _RAREST)))
 
 
 def _answer_weight(answer: str, stem: Callable[[str], str], frequency: Mapping[str, float]) -> float:
-    """Its rarest word, and half of each other one."""
+    """Returns the weight of an answer: that of its rarest word, plus half that of each other word."""
     weights = [_weight(frequency.get(stem(word), 0)) for word in answer.split()]
     return (max(weights) + sum(weights)) / 2
 
 
 @cache
 def _english() -> tuple[dict[str, list[str]], dict[str, float]]:
-    """The forms of each stem, and their joint frequency."""
+    """Returns the word forms of each English stem, and the sum of their frequencies."""
     from Stemmer import Stemmer
     from wordfreq import get_frequency_dict, word_frequency
 

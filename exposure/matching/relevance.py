@@ -1,4 +1,4 @@
-"""Which documents hold an answer in a passage that is relevant to its question. docs/method.md has the formula."""
+"""Finds the documents that hold an answer in a passage relevant to its question. docs/method.md has the formula."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from exposure.matching.queries import Queries
 from exposure.matching.words import Words, index_in
 
 REACH = PASSAGE_WORDS // 2
-# A passage must have this share of the question's weight, and with its answer this much weight, or every term.
+# The terms near an answer must have this share of the question's weight. Together with the answer they must also
+# reach this weight, unless every term of the question is there.
 LEAST_SHARE, LEAST_WEIGHT = 0.2, 12.0
 _HALF_WEIGHT_AT = 30
 _BLOCK_BITS = 6
@@ -18,7 +19,7 @@ _BLOCKS_IN_REACH = -(-REACH >> _BLOCK_BITS)
 
 
 class Relevant(NamedTuple):
-    """One row for each question and document: its best answer, by the words that it spans."""
+    """One row for each question and document, with the most relevant occurrence of an answer. Spans count words."""
 
     item: Ints
     document: Ints
@@ -58,7 +59,10 @@ def find_relevant(queries: Queries, words: Words) -> Relevant:
 
 
 class _Nearby:
-    """For each term, one bit for each block of words: whether the term may be within reach of that block."""
+    """A quick filter that rules out most occurrences of answers before exact distances are computed.
+
+    It has one bit for each term and block of words, which is set if the term may be within reach of that block.
+    """
 
     def __init__(self, queries: Queries, term: Ints, position: Ints, words: int) -> None:
         self._queries = queries
@@ -78,7 +82,10 @@ class _Nearby:
         return self._bytes[term * (8 * self._width) + (block >> 3)] >> (block & 7).astype(np.uint8) & 1
 
     def may_reach(self, item: Ints, position: Ints, needed: np.ndarray) -> Ints:
-        """The rows that may have the weight they need. Most fail on the first two terms, which are the rarest."""
+        """Returns the rows whose nearby terms may add up to the weight that is needed.
+
+        Terms are tried rarest first, because most rows then fail on the first two.
+        """
         terms, weights = self._queries.terms.T.copy(), self._queries.weights.T.copy()
         spare = self._queries.weights.sum(axis=1)[item] - needed + 1e-3
         rows = np.arange(len(item))
@@ -90,7 +97,10 @@ class _Nearby:
 
 
 def _distances(term: Ints, position: Ints, words: Words, wanted: Ints, start: Ints, end: Ints, document: Ints) -> Ints:
-    """In words, from each answer to the nearest occurrence of a term outside it and in its document."""
+    """Returns the distance in words from each answer to the nearest occurrence of a term in the same document.
+
+    An occurrence inside the answer itself does not count.
+    """
     size = len(words.hash) + 1
     keys = np.concatenate([[-size], np.sort(term * size + position), [np.iinfo(np.int64).max // 2]])
     base = wanted * size

@@ -1,4 +1,4 @@
-"""Bounded samples that can be merged: for each item, the documents with the smallest values."""
+"""Keeps, for each item, the documents with the smallest random draws. Such samples are bounded and can be merged."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from exposure.matching.arrays import Ints
 
 class Smallest:
     def __init__(self, size: int, bar: np.ndarray) -> None:
-        """`bar` is, for each item, a value at or above which nothing is wanted."""
+        """`bar` gives each item's starting limit. A value at or above it is not kept."""
         self._size, self.bar = size, bar.copy()
         self._items, self._values = np.zeros(0, np.int64), np.zeros(0)
 
@@ -36,7 +36,7 @@ def document_keys(seed: int, doc_ids: list[str], hashes: Ints) -> Ints:
 
 
 def draws(item_keys: Ints, document_keys: Ints) -> np.ndarray:
-    """A number in [0, 1) that depends on the item and the document alone (SplitMix64's finaliser)."""
+    """Returns a random number in [0, 1) that depends only on the item and the document, by SplitMix64's finaliser."""
     mixed = item_keys.astype(np.uint64) + document_keys.astype(np.uint64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)

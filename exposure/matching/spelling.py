@@ -1,4 +1,4 @@
-"""When a stretch of text is a spelling of a name."""
+"""Decides whether a stretch of text that matched when folded is really a spelling of the name."""
 
 import re
 import unicodedata
@@ -23,14 +23,14 @@ _MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
 
 
 def split_signs(name: str) -> tuple[str, str, str]:
-    """The signs before a name's first letter, its words, and the signs after: ("", "C", "++")."""
+    """Splits a name into its leading signs, its words and its trailing signs. C++ gives ("", "C", "++")."""
     if name[0].isalpha() and name[-1].isalpha():
         return "", name, ""
     letters = [index for index, each in enumerate(name) if fold_character(ord(each)) not in (SPACE, DROPPED)]
     start, end = letters[0], letters[-1] + 1
     while end < len(name) and fold_character(ord(name[end])) == DROPPED:
         end += 1
-    # A final full stop comes and goes: "Apple Inc" is "Apple Inc."
+    # A final full stop is optional, so that "Apple Inc" matches "Apple Inc."
     return name[:start], name[start:end], name[end:].removesuffix(".")
 
 
@@ -39,14 +39,20 @@ def normalise(text: str) -> str:
 
 
 def last_capital(name: str) -> int:
-    """How far from the folded name's end lies a capital that no spelling can lose; 0 if none is known."""
+    """Returns how far from the name's end the capital of its last word lies, or 0 if there is none.
+
+    Every spelling must keep that capital, so one look at it rules out most false hits.
+    """
     last = _LAST_WORD.search(name)
     return len(last[0]) if last else 0
 
 
 @lru_cache(maxsize=1 << 16)
 def spells(text: str, name: str) -> bool:
-    """Text may have more capitals than the name, as headlines do, but fewer only in its minor words."""
+    """Tells whether the text spells the name.
+
+    The text may have more capitals than the name, as headlines do. It may have fewer only in minor words such as "the".
+    """
     if _BLANK_LINE.search(text):
         return False
     text, name = normalise(text), normalise(name)
@@ -68,7 +74,7 @@ def has_signs(before: str, after: str, leading: str, trailing: str) -> bool:
 
 
 def stands_alone(before: str, after: str) -> bool:
-    """Whether a surname between these texts is bare, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
+    """Tells whether a surname between these texts stands alone, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
     if before.endswith("-") or (after[:1] in " \xa0-" and after[1:2].isupper()):
         return False
     word = _NAME_BEFORE.search(before)

@@ -1,4 +1,4 @@
-"""Words as 64-bit numbers, so that many thousands of them can be looked up without leaving arrays."""
+"""Represents words as 64-bit hashes, so that thousands of them can be looked up with array operations."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def words_of(batch: FoldedBatch) -> Words:
     eight_bytes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
     hashes = eight_bytes[start] & _MASKS[np.minimum(end - start, 8)]
     longer, offset = np.flatnonzero(end - start > 8), 8
-    # No real word is longer, and a run of a million letters must not take a million steps.
+    # Only the first 64 bytes are hashed. No real word is longer, and a run of a million letters must not stall us.
     while len(longer) and offset < 64:
         left = end[longer] - start[longer] - offset
         hashes[longer] = extend(hashes[longer], eight_bytes[start[longer] + offset] & _MASKS[np.minimum(left, 8)])
@@ -56,12 +56,12 @@ def extend(hashes: Hashes, more: Hashes) -> Hashes:
 
 
 def index_in(hashes: Hashes, known: Hashes) -> Ints:
-    """-1 for a hash that is not known."""
+    """Returns the index of each hash in `known`, or -1 where it is not there."""
     return pc.index_in(hashes, value_set=pa.array(known)).fill_null(-1).to_numpy().astype(np.int64)
 
 
 class Phrases:
-    """Finds runs of words. Each step keeps the places at which some phrase may still go on."""
+    """Finds phrases one word at a time. Each step keeps only the places at which some phrase can still continue."""
 
     def __init__(self, phrases: Sequence[str]) -> None:
         words = words_of_texts(phrases)
@@ -78,7 +78,7 @@ class Phrases:
             state = extend(state[~ends], words.hash[words.edges[alive] + len(self._steps)])
 
     def find(self, words: Words) -> tuple[Ints, Ints, Ints]:
-        """Each phrase found, with its first word and the one after its last. None spans two documents."""
+        """Returns each phrase found, its first word, and the word after its last. No phrase spans two documents."""
         found = [np.zeros((3, 0), np.int64)]
         first, state = np.arange(len(words.hash)), words.hash
         for length, (known, node_bounds, phrases) in enumerate(self._steps, 1):
