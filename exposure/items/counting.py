@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import IO, Any
@@ -11,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from exposure.items import limits
-from exposure.items.readers import Layouts, as_text, format_of, open_parquet, table_of
+from exposure.items.readers import Layouts, as_text, format_of, header_of, open_parquet
 
 _CHUNK = 1 << 22
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"{}'))
@@ -54,11 +55,18 @@ def _exactly(name: str, file: IO[bytes], layouts: Layouts) -> int:
         case "json":
             objects = _outermost_objects(name, file)
             return objects if objects > 1 else _items_in_one_object(name, file)
-    _, reader = table_of(name, file, layouts)
-    try:
-        return sum(1 for _ in islice(filter(any, reader), limits.MOST_ITEMS + 1))
-    except csv.Error:
-        return 0
+    return _rows_of_table(name, file, layouts)
+
+
+def _rows_of_table(name: str, file: IO[bytes], layouts: Layouts) -> int:
+    """No Python code runs for each row here, which makes it several times faster than reading the rows."""
+    header = header_of(name, file, layouts)
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if header.delimiter == "\t" else (csv.QUOTE_MINIMAL,):
+        with as_text(name, file) as text, suppress(csv.Error):
+            lines = islice(iter(partial(text.readline, limits.MOST_ROW_CHARACTERS), ""), header.line, None)
+            rows = csv.reader(lines, delimiter=header.delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+            return sum(islice(filter(None, map(any, rows)), limits.MOST_ITEMS + 1))
+    return 0
 
 
 def _chunks(name: str, file: IO[bytes]) -> Iterator[bytes]:

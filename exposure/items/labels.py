@@ -1,6 +1,7 @@
 """Reads passages that people have labelled as stating a fact or not."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
@@ -12,10 +13,24 @@ _COLUMNS = frozenset(("subject", "relation", "object", "text", "supported"))
 _BASELINE = "exposureqa_label"
 
 
+class _Names(TypedDict):
+    subject: str
+    relation: str
+    object: str
+    subject_aliases: list[str]
+    object_aliases: list[str]
+    templates: list[str]
+
+
+class LabelledFact(_Names):
+    """A row in the plain format of facts. Its id is the fingerprint of its other fields."""
+
+    id: str
+
+
 @dataclass(frozen=True)
 class Label:
-    fact: dict[str, object]
-    """A row in the plain item format."""
+    fact: LabelledFact
     text: str
     supported: bool
     baseline: bool | None
@@ -26,20 +41,25 @@ class Label:
 
         The halves are split by subject, so that no fact is in both.
         """
-        return key(str(self.fact["subject"])) % 2 == 0
+        return key(self.fact["subject"]) % 2 == 0
 
 
 def read_labels(path: str) -> list[Label]:
     labels, columns = [], ColumnCheck()
     for row in read_file_rows("the labelled file", path, _COLUMNS):
         columns.check(row, ("subject_aliases", "object_aliases"), has_others=True)
-        fact: dict[str, object] = {name: row.required(name) for name in ("subject", "relation")}
-        fact["object"] = object_of(row, "object")
-        fact |= {name: row.texts(name) for name in ("subject_aliases", "object_aliases", "templates")}
+        names = _Names(
+            subject=row.required("subject"),
+            relation=row.required("relation"),
+            object=object_of(row, "object"),
+            subject_aliases=row.texts("subject_aliases"),
+            object_aliases=row.texts("object_aliases"),
+            templates=row.texts("templates"),
+        )
         row.required("supported")
         labels.append(
             Label(
-                fact | {"id": fingerprint(fact)},
+                {**names, "id": fingerprint(names)},
                 row.required("text"),
                 bool(row.truth("supported")),
                 row.truth(_BASELINE),

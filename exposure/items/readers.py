@@ -5,7 +5,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Generator, Iterable, Iterator, Set
 from contextlib import closing, contextmanager
 from itertools import islice
 from math import inf
@@ -96,7 +96,7 @@ def as_text(name: str, file: IO[bytes], newline: str = "") -> Iterator[IO[str]]:
             text.detach()
 
 
-def lines_of(name: str, file: IO[bytes], newline: str = "") -> Iterator[str]:
+def lines_of(name: str, file: IO[bytes], newline: str = "") -> Generator[str, None, None]:
     with as_text(name, file, newline) as text:
         number = 0
         while line := text.readline(MOST_ROW_CHARACTERS + 1):
@@ -113,17 +113,19 @@ def open_parquet(name: str, file: IO[bytes]) -> pq.ParquetFile:
         raise ExposureError(f"{name} is not a readable parquet file: {first_line(error)}") from error
 
 
-def table_of(name: str, file: IO[bytes], layouts: Layouts) -> tuple[Header, Any]:
-    """Returns the header of a CSV or TSV file, and a `csv.reader` of the lines below it."""
-    with closing(lines_of(name, file)) as lines:  # type: ignore[type-var]
-        header = _header_in_lines(name, islice(lines, _MAX_TITLE_ROWS), layouts)
-
-    def below() -> Iterator[str]:
-        return islice(lines_of(name, file), header.line, None)
-
-    if header.delimiter == "\t" and not _is_well_quoted(below()):
-        return header, csv.reader(below(), delimiter="\t", quoting=csv.QUOTE_NONE)
-    return header, csv.reader(below(), delimiter=header.delimiter, strict=True, skipinitialspace=True)
+def header_of(name: str, file: IO[bytes], layouts: Layouts) -> Header:
+    """Finds the header of a CSV or TSV file, which may lie below some title rows."""
+    number = 0
+    with closing(lines_of(name, file)) as lines:
+        for number, line in enumerate(islice(lines, _MAX_TITLE_ROWS), 1):
+            for delimiter in _DELIMITERS:
+                cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+                if columns := _columns(f"{name}, line {number}", cells, layouts):
+                    return Header(number, delimiter, columns)
+    wanted = ", ".join(sorted(layouts[0]))
+    raise ExposureError(
+        f"{name} is not JSON, and has no header row with the columns {wanted}" if number else f"{name} is empty"
+    )
 
 
 def _start_of(name: str, file: IO[bytes]) -> str:
@@ -161,7 +163,15 @@ def _json_rows(name: str, file: IO[bytes]) -> Iterator[Row]:
 
 
 def _table_rows(name: str, file: IO[bytes], layouts: Layouts) -> Iterator[Row]:
-    header, reader = table_of(name, file, layouts)
+    header = header_of(name, file, layouts)
+
+    def below() -> Iterator[str]:
+        return islice(lines_of(name, file), header.line, None)
+
+    if header.delimiter == "\t" and not _is_well_quoted(below()):
+        reader = csv.reader(below(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    else:
+        reader = csv.reader(below(), delimiter=header.delimiter, strict=True, skipinitialspace=True)
     try:
         for cells in reader:
             place = f"{name}, line {header.line + reader.line_num}"
@@ -216,19 +226,6 @@ def _is_well_quoted(lines: Iterable[str]) -> bool:
         return not any("\t" in "".join(cells) for cells in csv.reader(lines, delimiter="\t", strict=True))
     except csv.Error:
         return False
-
-
-def _header_in_lines(name: str, lines: Iterable[str], layouts: Layouts) -> Header:
-    number = 0
-    for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            if columns := _columns(f"{name}, line {number}", cells, layouts):
-                return Header(number, delimiter, columns)
-    wanted = ", ".join(sorted(layouts[0]))
-    raise ExposureError(
-        f"{name} is not JSON, and has no header row with the columns {wanted}" if number else f"{name} is empty"
-    )
 
 
 def _columns(place: str, cells: list[str], layouts: Layouts) -> list[str]:
