@@ -27,7 +27,7 @@ _SURE_OF_A_TYPE = 0.97
 
 
 def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Entity]:
-    """Returns a sentence's entities, in order and without overlap. With no tagger, names are found by their capitals."""
+    """Returns a sentence's entities, in order and without overlap. With no tagger, capitals show the names."""
     sentence = sentence.replace("\xa0", " ")
     names = find_names(sentence)
     if tagged is not None:

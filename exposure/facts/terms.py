@@ -10,7 +10,7 @@ _TERM_SCORE = 0.95
 
 
 class TermList:
-    """Finds the longest term at each place in a sentence. A term that starts with a capital needs it in the text too."""
+    """Finds the longest term at each place in a sentence. A capitalised term needs its capital in the text too."""
 
     def __init__(self, kind: str, entries: Iterable[str]) -> None:
         self.kind = kind

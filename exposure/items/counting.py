@@ -1,11 +1,12 @@
 """Counts the items in files without reading them as items, so that millions too many are refused in seconds."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
@@ -63,10 +64,16 @@ def _rows_of_table(name: str, file: IO[bytes], layouts: Layouts) -> int:
     header = header_of(name, file, layouts)
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if header.delimiter == "\t" else (csv.QUOTE_MINIMAL,):
         with as_text(name, file) as text, suppress(csv.Error):
-            lines = islice(iter(partial(text.readline, limits.MOST_ROW_CHARACTERS), ""), header.line, None)
+            lines = islice(chain.from_iterable(_blocks_of_lines(text)), header.line, None)
             rows = csv.reader(lines, delimiter=header.delimiter, quoting=quoting, strict=True, skipinitialspace=True)
             return sum(islice(filter(None, map(any, rows)), limits.MOST_ITEMS + 1))
     return 0
+
+
+def _blocks_of_lines(text: IO[str]) -> Iterator[io.StringIO]:
+    """Reading single lines from an fsspec file would call into Python for each of them."""
+    while block := text.read(_CHUNK):
+        yield io.StringIO(block + text.readline(limits.MOST_ROW_CHARACTERS), newline="")
 
 
 def _chunks(name: str, file: IO[bytes]) -> Iterator[bytes]:

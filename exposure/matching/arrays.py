@@ -21,7 +21,7 @@ def run_starts(values: Ints) -> Ints:
 
 
 def bounds(sorted_values: Ints, count: int) -> Ints:
-    """Returns offsets such that the rows with the value `v` are `bounds[v]:bounds[v + 1]`, for each `v` below `count`."""
+    """Returns offsets such that the rows with the value `v` are `bounds[v]:bounds[v + 1]`, for `v` below `count`."""
     return np.searchsorted(sorted_values, np.arange(count + 1))
 
 

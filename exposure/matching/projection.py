@@ -1,4 +1,4 @@
-"""Counts the documents that may answer each question, and keeps the best passages and a uniform sample, for one task."""
+"""Counts the documents that may answer each question, and keeps the best passages and a uniform sample."""
 
 from typing import NamedTuple
 
