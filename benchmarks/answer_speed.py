@@ -1,10 +1,10 @@
-"""The transformers engine beside a loop that generates for one prompt at a time, as NanoKnow's does."""
+"""The transformers engine beside the library's `generate`, in batches and on one prompt at a time."""
 
 import json
 import random
 import sys
 import time
-from typing import cast
+from typing import Any, cast
 
 import torch
 
@@ -17,38 +17,45 @@ from exposure.models.hub import load_model, load_tokenizer
 from exposure.quiz.questions import write_question
 from exposure.rows import ItemRow
 
-PROMPTS, PROMPTS_IN_THE_LOOP = 128, 32
+PROMPTS, PROMPTS_ONE_AT_A_TIME, BATCH_SIZE = 128, 16, 32
+
+
+def generate(model: Any, tokenizer: Any, prompts: list[str], batch_size: int, limit: int) -> dict[str, str]:
+    """Prompts of like length share a batch, as they do in the engine."""
+    prompts = sorted(prompts, key=lambda prompt: len(tokenizer(prompt)["input_ids"]))
+    answers: dict[str, str] = {}
+    for first in range(0, len(prompts), batch_size):
+        batch = prompts[first : first + batch_size]
+        given = tokenizer(batch, add_special_tokens=False, padding=True, padding_side="left", return_tensors="pt")
+        with torch.inference_mode():
+            output = model.generate(**given, max_new_tokens=limit, do_sample=False)[:, given["input_ids"].shape[1] :]
+        answers.update(
+            zip(batch, map(str.strip, tokenizer.batch_decode(output, skip_special_tokens=True)), strict=True)
+        )
+    return answers
 
 
 def main(path: str, *overrides: str) -> None:
-    settings, catalogue = load_settings(["model=transformers", *overrides]), Catalogue.load()
+    settings = load_settings(["model=transformers", f"model.batch_size={BATCH_SIZE}", *overrides])
+    catalogue = Catalogue.load()
     questions = [
         each for item in read_items(path, catalogue) if (each := write_question(cast(ItemRow, vars(item)), catalogue))
     ]
     prompts = [prompt_of("answer", dict(each)) for each in random.Random(0).sample(questions, PROMPTS)]
     name, revision, limit = str(settings.model.name), resolve_revision(settings.model), settings.answer.max_tokens
+    torch.set_num_threads(1)
     with open_engine(settings.model, revision) as engine:
-        engine.generate(prompts[:2], 2)
-        started = time.perf_counter()
+        started = time.process_time()
         ours = engine.generate(prompts, limit)
-        batched = len(prompts) / (time.perf_counter() - started)
-    tokenizer, model = (
-        load_tokenizer(name, revision),
-        load_model("AutoModelForCausalLM", name, revision, dtype="float32"),
-    )
-    started, same = time.perf_counter(), 0
-    for completion in ours[:PROMPTS_IN_THE_LOOP]:
-        given = tokenizer(completion.prompt, add_special_tokens=False, return_tensors="pt")
-        with torch.inference_mode():
-            output = model.generate(**given, max_new_tokens=limit, do_sample=False)[0, given["input_ids"].shape[1] :]
-        same += tokenizer.decode(output, skip_special_tokens=True).strip() == completion.text
-    alone = PROMPTS_IN_THE_LOOP / (time.perf_counter() - started)
-    figures = {
-        "engine_per_s": batched,
-        "loop_per_s": alone,
-        "times": batched / alone,
-        "same": same / PROMPTS_IN_THE_LOOP,
-    }
+        figures = {"engine_per_s": PROMPTS / (time.process_time() - started)}
+    tokenizer = load_tokenizer(name, revision)
+    model = load_model("AutoModelForCausalLM", name, revision, dtype="float32")
+    for way, batch_size, sample in (("batched", BATCH_SIZE, ours), ("one_at_a_time", 1, ours[:PROMPTS_ONE_AT_A_TIME])):
+        started = time.process_time()
+        theirs = generate(model, tokenizer, [each.prompt for each in sample], batch_size, limit)
+        figures[f"{way}_per_s"] = len(sample) / (time.process_time() - started)
+        figures[f"times_{way}"] = figures["engine_per_s"] / figures[f"{way}_per_s"]
+        figures[f"same_as_{way}"] = sum(theirs[each.prompt] == each.text for each in sample) / len(sample)
     print(json.dumps({key: round(value, 2) for key, value in figures.items()}))
 
 

@@ -25,9 +25,7 @@ def revision_of(name: str, revision: str | None = None) -> str:
         raise ExposureError(f"the model folder {name} does not exist")
 
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging
 
-    logging.set_verbosity_error()
     try:
         return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
     except (OSError, ValueError) as error:
@@ -69,7 +67,6 @@ def load_model(auto_class: str, name: str, revision: str, trust_remote_code: boo
 def _load(auto_class: str, name: str, revision: str, **options: Any) -> Any:
     import transformers
 
-    transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     if not Path(name).is_dir():
         options["revision"] = revision

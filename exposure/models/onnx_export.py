@@ -2,28 +2,100 @@
 
 import json
 import logging
+import os
 import warnings
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
+from tokenizers import Tokenizer
 
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder, load_model, load_tokenizer
+from exposure.models.libraries import mismatch, versions_of
 
 FLOAT, INT8, TOKENIZER, DESCRIPTION = "model.onnx", "int8/model.onnx", "tokenizer.json", "description.json"
 
+# Their lengths differ from those of the export's example, which shows a length that the export took for fixed.
+_CHECK_SENTENCES = (
+    "Ada Lovelace was born in London.",
+    "In 1911 the Swedish Academy sent Maeterlinck a letter in French.",
+)
+# How far the logits may lie from the library's, as a share of their spread.
+_TOLERANCE = {FLOAT: 0.01, INT8: 0.3}
+
+
+class OnnxModel:
+    """An export that is loaded in ONNX Runtime, and has been checked against the output of transformers."""
+
+    def __init__(self, name: str, revision: str, is_int8: bool) -> None:
+        import onnxruntime
+
+        self.folder, file = exported(name, revision), INT8 if is_int8 else FLOAT
+        options = onnxruntime.SessionOptions()
+        # Spark sets this to the cores of a task.
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
+        self._session = onnxruntime.InferenceSession(self.folder / file, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self.tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
+        description = json.loads((self.folder / DESCRIPTION).read_text())
+        self.labels: list[str] = description["labels"]
+        self.max_tokens: int = description["max_tokens"]
+        # Written with `not`, so that NaN fails too.
+        if not self.error() <= _TOLERANCE[file]:
+            raise mismatch(
+                f"the {'int8 ' * is_int8}ONNX export of {name} disagrees with transformers",
+                ("transformers", "torch", "tokenizers", "onnx", "onnxruntime"),
+                f"use tagger.runtime=torch. To export it again, delete {self.folder}",
+            )
+
+    def logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        given = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": np.zeros_like(tokens)}
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0]
+
+    def error(self) -> float:
+        """Compares logits and not labels, since rounding may turn a near tie between two labels."""
+        errors = []
+        for sentence, (ids, logits) in json.loads(_reference_file(self.folder).read_text()).items():
+            if self.tokenizer.encode(sentence).ids != ids:
+                return np.inf
+            tokens, expected = np.array([ids], np.int64), np.array(logits)
+            found = self.logits(tokens, np.ones_like(tokens))[0]
+            errors.append(np.sqrt(np.mean((found - expected) ** 2)) / expected.std())
+        return float(np.max(errors))
+
 
 def exported(name: str, revision: str) -> Path:
-    """Made once on each machine. Spark NLP's own hub is not needed."""
+    """Returns the folder of the export, which is made once on each machine. Spark NLP's own hub is not needed."""
     folder = cache_folder("taggers") / fingerprint(name, revision)
-    for part in ("assets", "int8"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "complete").exists():
+            for part in ("assets", "int8"):
+                (folder / part).mkdir(parents=True, exist_ok=True)
             _write_float(name, revision, folder)
             _write_int8(folder)
             (folder / "complete").touch()
+        if not _reference_file(folder).exists():
+            _write_reference(name, revision, _reference_file(folder))
     return folder
+
+
+def _reference_file(folder: Path) -> Path:
+    """The library's output is kept for each version, so that only the first check after an upgrade needs torch."""
+    return folder / f"reference-{fingerprint(_CHECK_SENTENCES, versions_of('transformers', 'torch'))}.json"
+
+
+def _write_reference(name: str, revision: str, file: Path) -> None:
+    import torch
+
+    tokenizer, model = load_tokenizer(name, revision), load_model("AutoModelForTokenClassification", name, revision)
+    reference = {}
+    for sentence in _CHECK_SENTENCES:
+        ids = tokenizer(sentence)["input_ids"]
+        with torch.inference_mode():
+            reference[sentence] = ids, model(input_ids=torch.tensor([ids])).logits[0].float().tolist()
+    file.with_suffix(".tmp").write_text(json.dumps(reference))
+    file.with_suffix(".tmp").rename(file)
 
 
 def _write_float(name: str, revision: str, folder: Path) -> None:
@@ -34,7 +106,8 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
     example = tokenizer(["Two sentences of unequal length.", "Like this."], padding=True, return_tensors="pt")
     kind = model.config.model_type
     inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "bert" else [])]
-    with warnings.catch_warnings(action="ignore"):
+    # The tracer warns of every branch that it fixes. `OnnxModel` finds out whether that did harm.
+    with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):
         torch.onnx.export(
             model,
             (),

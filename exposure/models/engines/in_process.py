@@ -27,7 +27,8 @@ class Tokeniser:
     def encode(self, prompt: Prompt) -> tuple[str, list[int]]:
         text = self._render(prompt)
         # A chat template writes its own start token; adding another would double it.
-        return text, self._tokenizer(text, add_special_tokens=not self._chat)["input_ids"]
+        # The tokenizer need not warn of a long prompt, which gets an error of its own.
+        return text, self._tokenizer(text, add_special_tokens=not self._chat, verbose=False)["input_ids"]
 
     def _render(self, prompt: Prompt) -> str:
         text = prompt.chat if self._chat else prompt.plain

@@ -28,7 +28,7 @@ def annotate(sentences: DataFrame, name: str, revision: str, batch_size: int) ->
     from pyspark.ml import Pipeline
     from sparknlp import annotator, base
 
-    folder = onnx_export.exported(name, revision)
+    folder = onnx_export.OnnxModel(name, revision, is_int8=False).folder
     kind = json.loads((folder / onnx_export.DESCRIPTION).read_text())["kind"]
     if kind not in _ANNOTATORS:
         raise ExposureError(f"tagger=sparknlp takes BERT and DistilBERT models, and {name} is {kind}")

@@ -1,7 +1,5 @@
 """A Hugging Face token classifier that runs in the Python worker, on ONNX Runtime or on PyTorch."""
 
-import json
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,8 +8,8 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from exposure.facts.types import Entity
-from exposure.models import onnx_export
 from exposure.models.hub import load_model, load_tokenizer
+from exposure.models.onnx_export import OnnxModel
 
 # What does not fit the model is read in further windows, which overlap by this many tokens.
 _OVERLAP = 64
@@ -70,22 +68,11 @@ class OnnxTagger(TransformerTagger):
     """Reads one sentence at a time: int8 scales a whole batch together, so tags would depend on neighbours."""
 
     def __init__(self, name: str, revision: str, is_int8: bool) -> None:
-        import onnxruntime
-
-        folder = onnx_export.exported(name, revision)
-        options = onnxruntime.SessionOptions()
-        # Spark sets this to the cores of a task.
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
-        file = folder / (onnx_export.INT8 if is_int8 else onnx_export.FLOAT)
-        self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
-        self._inputs = [each.name for each in self._session.get_inputs()]
-        description = json.loads((folder / onnx_export.DESCRIPTION).read_text())
-        tokenizer = Tokenizer.from_file(str(folder / onnx_export.TOKENIZER))
-        super().__init__(tokenizer, description["labels"], description["max_tokens"], batch_size=1)
+        self._model = OnnxModel(name, revision, is_int8)
+        super().__init__(self._model.tokenizer, self._model.labels, self._model.max_tokens, batch_size=1)
 
     def _logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        given = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": np.zeros_like(tokens)}
-        return self._session.run(None, {name: given[name] for name in self._inputs})[0]
+        return self._model.logits(tokens, mask)
 
 
 def _words(pieces: dict[int, tuple[int, int, Entity]]) -> list[Entity]:
