@@ -16,11 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 from hydra import compose, initialize_config_module
+from hydra.core.config_store import ConfigStore
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import ValidationError
 
+from exposure import registry
 from exposure.credentials import masked, redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.facts.resources import CONF, load
@@ -123,6 +125,8 @@ def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
     try:
         with initialize_config_module("exposure.conf", version_base=None):
             values = _plain(compose("config", groups))
+            for section in ("extract", "verify"):
+                values[section] |= registry.added_keys(section)
             known = dict(_leaves(values))
             changed = _plain(compose("config", groups + [_override(*each, known) for each in typed.items()]))
         for key, value in kept.items():
@@ -134,7 +138,7 @@ def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
         raise ExposureError(f"a setting cannot be understood: {first_line(error)}") from error
     except ValidationError as error:
         problem = error.errors()[0]
-        key = ".".join(str(part) for part in problem["loc"] if part not in _options("model"))
+        key = ".".join(map(str, problem["loc"]))
         raise ExposureError(f"{key}: {problem['msg'].removeprefix('Value error, ')}") from None
 
 
@@ -257,12 +261,14 @@ def _split(override: str) -> tuple[str, str]:
 
 
 def _options(group: str) -> list[str]:
-    return sorted(file.name.removesuffix(".yaml") for file in (CONF / group).iterdir())
+    return sorted(registry.GROUPS[group])
 
 
 def _choose_group(key: str, value: str) -> str:
-    if value not in (options := _options(key.rpartition(".")[2])):
+    if value not in (options := _options(group := key.rpartition(".")[2])):
         raise ExposureError(f"{key} must be one of {', '.join(options)}; a model is named with {key}.name={value}")
+    if not (CONF / group / f"{value}.yaml").is_file():
+        ConfigStore.instance().store(value, registry.group_defaults(group, value), group)
     return f"{_GROUPS[key]}={value}"
 
 

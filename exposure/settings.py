@@ -1,22 +1,28 @@
-"""The types and limits of every setting. Their defaults are in conf/."""
+"""The types and limits of every setting. Their defaults are in conf/.
 
+The settings of an engine or tagger are in its own file, which `exposure.registry` names.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SerializeAsAny,
+    create_model,
     field_validator,
     model_validator,
 )
 
-from exposure import credentials
+from exposure import credentials, registry
 
 
 def _location(text: str) -> str:
@@ -32,6 +38,34 @@ def _options(options: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, dict):
             _options(value)
     return options
+
+
+def _require_one_of(names: Iterable[str], name: object) -> None:
+    *others, last = map(repr, known := list(names))
+    if name not in known:
+        raise ValueError(f"Input should be {', '.join(others)} or {last}")
+
+
+def _one_of(names: Callable[[], Iterable[str]]) -> AfterValidator:
+    """Like a `Literal`, but it reads the registry each time."""
+
+    def check(name: str) -> str:
+        _require_one_of(names(), name)
+        return name
+
+    return AfterValidator(check)
+
+
+def _by_engine(group: str) -> BeforeValidator:
+    """Validates a section with the settings class of the engine or tagger that it names."""
+
+    def validate(values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        _require_one_of(registry.GROUPS[group], values.get("engine"))
+        return registry.class_of(group, values["engine"]).settings_type.model_validate(values)
+
+    return BeforeValidator(validate)
 
 
 Text = Annotated[str, Field(min_length=1), AfterValidator(_location)]
@@ -72,64 +106,69 @@ class CountSettings(Section):
 
 
 class TaggerSettings(Section):
-    engine: Literal["transformers", "sparknlp", "fast"]
+    engine: str
     name: Text = "capitals and word lists"
     batch_size: PositiveInt = 16
     runtime: Literal["int8", "onnx", "torch"] | None = None
 
 
 class EngineSettings(Section):
+    """What every engine has. An engine whose settings derive directly from these is taken to call a server."""
+
+    engine: str
+    name: Text | None
+    revision: Text | None = None
     label: Text | None = None
-    revision: Text | None
-    chat: bool | None
-    commit_every: PositiveInt
+    chat: bool | None = None
+    commit_every: PositiveInt = 512
 
 
 class LoadedModelSettings(EngineSettings):
+    """For an engine that loads a Hugging Face model into this process."""
+
     name: Text
-    trust_remote_code: bool
-    dtype: Literal["auto", "float32", "bfloat16", "float16"]
+    trust_remote_code: bool = False
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
 
 
-class TransformersSettings(LoadedModelSettings):
-    engine: Literal["transformers"]
-    batch_size: PositiveInt
+class GpuModelSettings(LoadedModelSettings):
+    """For an engine that needs GPUs of its own."""
+
+    tensor_parallel_size: PositiveInt = 1
+    engines: PositiveInt | None = None
 
 
-class VllmSettings(LoadedModelSettings):
-    engine: Literal["vllm"]
-    max_model_len: PositiveInt | None
-    tensor_parallel_size: PositiveInt
-    engines: PositiveInt | None
-    options: Options
+ModelSettings = Annotated[SerializeAsAny[EngineSettings], _by_engine("model")]
+Extractor = Annotated[str, _one_of(lambda: ["patterns", *registry.EXTRACTORS])]
+FactVerifier = Annotated[str, _one_of(lambda: [name for name, each in registry.VERIFIERS.items() if each.for_facts])]
+QuestionVerifier = Annotated[
+    str, _one_of(lambda: [name for name, each in registry.VERIFIERS.items() if each.for_questions])
+]
 
 
-class OpenAISettings(EngineSettings):
-    engine: Literal["openai"]
-    name: Text | None
-    base_url: str
-    api_key_env: Text
-    concurrency: PositiveInt
-    retries: NonNegativeInt
-    timeout: PositiveFloat
-    options: Options
+class SectionWithMembers(Section):
+    """A section that also holds the keys which the registry's verifiers or extractors add to it."""
 
-    @field_validator("base_url")
+    model_config = ConfigDict(extra="allow")
+    section: ClassVar[str]
+
+    @model_validator(mode="before")
     @classmethod
-    def _holds_no_secret(cls, url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must start with http:// or https://")
-        if parts.username or parts.password or parts.query:
-            raise ValueError("must hold no credentials or query; put the key in OPENAI_API_KEY")
-        return url
+    def _check_added_keys(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        fields: dict[str, Any] = {
+            key: (Text if isinstance(default, str) else type(default), default)
+            for key, default in registry.added_keys(cls.section).items()
+        }
+        added = {key: value for key, value in values.items() if key not in cls.model_fields}
+        return {**values, **create_model("AddedKeys", __base__=Section, **fields).model_validate(added).model_dump()}
 
 
-ModelSettings = Annotated[TransformersSettings | VllmSettings | OpenAISettings, Field(discriminator="engine")]
+class ExtractSettings(SectionWithMembers):
+    section = "extract"
 
-
-class ExtractSettings(Section):
-    extractors: Annotated[list[Literal["patterns", "nli", "llm"]], Field(min_length=1)]
+    extractors: Annotated[list[Extractor], Field(min_length=1)]
     threshold: Annotated[float, Field(ge=0, le=1)]
     gate: bool
     aliases: Text | None
@@ -138,10 +177,12 @@ class ExtractSettings(Section):
     commit_mb_per_core: PositiveFloat
 
 
-class VerifySettings(Section):
-    verifiers: Annotated[list[Literal["cues", "nli", "llm"]], Field(min_length=1)]
+class VerifySettings(SectionWithMembers):
+    section = "verify"
+
+    verifiers: Annotated[list[FactVerifier], Field(min_length=1)]
     combine: Literal["calibrated", "vote"]
-    questions: Literal["reader", "llm", "match"]
+    questions: QuestionVerifier
     threshold: Annotated[float, Field(gt=0, le=1)]
     nli_model: Text
     reader_model: Text
@@ -228,7 +269,7 @@ class Settings(Section):
     relations: list[str]
     corpus: CorpusSettings
     extract: ExtractSettings
-    tagger: TaggerSettings
+    tagger: Annotated[SerializeAsAny[TaggerSettings], _by_engine("tagger")]
     items: ItemSettings
     count: CountSettings
     verify: VerifySettings
@@ -249,3 +290,13 @@ class Settings(Section):
         if edges[:2] != [0, 1] or any(low >= high for low, high in pairwise(edges)):
             raise ValueError("must be rising lower bounds that start with 0, 1")
         return edges
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type[EngineSettings]:
+        """Version 0.1.0 had these classes here, and programs may still import them."""
+        moved = {"TransformersSettings": "transformers", "VllmSettings": "vllm", "OpenAISettings": "openai"}
+        if name not in moved:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return registry.class_of("model", moved[name]).settings_type

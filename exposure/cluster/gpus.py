@@ -7,16 +7,16 @@ from pyspark.sql import SparkSession
 
 from exposure.errors import ExposureError
 from exposure.models.hardware import visible_gpus
-from exposure.settings import ModelSettings
+from exposure.settings import GpuModelSettings, LoadedModelSettings, ModelSettings
 
 _ALL_GPUS = "EXPOSURE_VISIBLE_GPUS"
 
 
 def engine_count(spark: SparkSession, model: ModelSettings) -> int:
     """How many tasks, each with one engine, to run at once."""
-    if model.engine == "openai":
+    if not isinstance(model, LoadedModelSettings):
         return 1  # so that model.concurrency bounds the load on the server
-    if model.engine == "transformers":
+    if not isinstance(model, GpuModelSettings):
         return spark.sparkContext.defaultParallelism
     if str(spark.sparkContext.master).startswith("local"):
         most = max(len(visible_gpus()) // model.tensor_parallel_size, 1)
@@ -36,7 +36,7 @@ def engine_count(spark: SparkSession, model: ModelSettings) -> int:
 def claim_gpus(model: ModelSettings) -> None:
     """Hides all GPUs but this task's from the engine that it is about to start."""
     task = TaskContext.get()
-    if model.engine != "vllm" or task is None:
+    if not isinstance(model, GpuModelSettings) or task is None:
         return
     if "gpu" in task.resources():
         mine = task.resources()["gpu"].addresses

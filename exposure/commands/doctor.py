@@ -5,11 +5,11 @@ from collections.abc import Callable
 from exposure.cluster.java import require_java
 from exposure.cluster.session import jars_for
 from exposure.errors import ExposureError, first_line
-from exposure.models.engines import open_engine, resolve_revision
+from exposure.models.engines import check_engine
 from exposure.models.extractors.miner import Miner
 from exposure.models.hardware import visible_gpus
 from exposure.models.verifiers.panel import Panel
-from exposure.settings import Settings
+from exposure.settings import GpuModelSettings, Settings
 from exposure.study.study import Study
 
 
@@ -21,15 +21,20 @@ def check_machine(settings: Settings) -> None:
         require_java()
         return "found"
 
-    def model() -> str:
-        revision = resolve_revision(settings.model)
-        if settings.model.engine == "openai":
-            with open_engine(settings.model, revision):
-                return "the server answers"
-        return f"{settings.model.name} at {revision}"
+    def verifiers() -> str:
+        panel = Panel.resolve(settings.verify, has_questions=True)
+        if engine := panel.members.engine:
+            check_engine(engine)
+        return ", ".join(panel.revisions) or "need no model"
+
+    def tagger() -> str:
+        miner = Miner.resolve(settings, study.catalogue)
+        if engine := miner.members.engine:
+            check_engine(engine)
+        return miner.tagger.name
 
     def gpus() -> str:
-        if not (found := visible_gpus()) and settings.model.engine == "vllm":
+        if not (found := visible_gpus()) and isinstance(settings.model, GpuModelSettings):
             return "none on this machine, so vLLM must run on executors that have one"
         return f"{len(found)} found"
 
@@ -41,9 +46,9 @@ def check_machine(settings: Settings) -> None:
     checks: dict[str, Callable[[], str]] = {
         "Java": java,
         "jars": lambda: f"{len(jars_for(settings.spark, study.libraries))} at hand",
-        "tagger": lambda: Miner.resolve(settings, study.catalogue).tagger.name,
-        "verifiers": lambda: ", ".join(Panel.resolve(settings.verify, has_questions=True).revisions) or "need no model",
-        "model": model,
+        "tagger": tagger,
+        "verifiers": verifiers,
+        "model": lambda: check_engine(settings.model),
         "GPUs": gpus,
         "store": store,
     }

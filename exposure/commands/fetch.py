@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from exposure.cluster.session import jars_for
+from exposure.models.engines import engine_downloads
+from exposure.models.extractors.miner import extractors_of
 from exposure.models.hub import cache_folder, download
-from exposure.models.taggers import import_tagger
+from exposure.models.taggers import tagger_class, tagger_downloads
+from exposure.models.verifiers.panel import verifiers_of
 from exposure.settings import Settings
 from exposure.study.study import Study
 
@@ -16,27 +19,20 @@ def fetch_all(settings: Settings) -> None:
     for name, revision in models_of(settings):
         if not Path(name).is_dir():
             print(f"{name} at {download(name, revision)}")
-    if settings.items.path is None and settings.tagger.engine != "fast" and settings.tagger.runtime != "torch":
-        import_tagger(settings.tagger)
+    if settings.items.path is None:
+        tagger_class(settings.tagger).convert(settings.tagger)
     print(f"They are in {cache_folder('.')} and {HF_HUB_CACHE}.")
 
 
 def models_of(settings: Settings) -> list[tuple[str, str | None]]:
     """Names and revisions. Given items may be facts or questions, so they need the verifiers of both."""
-    extract, verify, mines = settings.extract, settings.verify, settings.items.path is None
-    small = [
-        (settings.tagger.name, mines and settings.tagger.engine != "fast"),
-        (extract.nli_model, mines and "nli" in extract.extractors),
-        (verify.nli_model, "nli" in verify.verifiers),
-        (verify.reader_model, not mines and verify.questions == "reader"),
-    ]
-    large = [
-        (extract.model, mines and "llm" in extract.extractors),
-        (verify.model, "llm" in verify.verifiers or (not mines and verify.questions == "llm")),
+    mines = settings.items.path is None
+    found = tagger_downloads(settings.tagger) + extractors_of(settings.extract).downloads() if mines else []
+    found += verifiers_of(settings.verify, has_facts=True, has_questions=not mines).downloads()
+    engines = [
         (settings.ask.model, settings.ask.paraphraser == "llm"),
         (settings.score.model, settings.score.judge == "llm"),
         (settings.model, settings.answers.path is None),
     ]
-    found: list[tuple[str, str | None]] = [(name, None) for name, is_used in small if is_used]
-    found += [(str(each.name), each.revision) for each, is_used in large if is_used and each.engine != "openai"]
+    found += [each for engine, is_used in engines if is_used for each in engine_downloads(engine)]
     return list(dict.fromkeys(found))

@@ -9,7 +9,7 @@ from exposure.models.examiner import CHAIN_OF_THOUGHT, STATEMENT_TOKENS, prompt_
 from exposure.quiz.prompts import Prompt
 from exposure.report.terminal import print_table
 from exposure.rows import ItemRow
-from exposure.settings import ModelSettings, Settings
+from exposure.settings import LoadedModelSettings, ModelSettings, Settings
 from exposure.stages.answer import tasks_of
 from exposure.stages.ask import write_questions
 from exposure.study.items import read_sorted
@@ -84,7 +84,7 @@ def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list
 
 
 def _token_counter(model: ModelSettings) -> Callable[[Prompt], int]:
-    if model.engine == "openai":
+    if not isinstance(model, LoadedModelSettings):
         print(f"The server's tokenizer is unknown, so a token is taken to be {_CHARACTERS_PER_TOKEN} characters.")
         return lambda prompt: -(-len(prompt.plain if model.chat is False else prompt.chat) // _CHARACTERS_PER_TOKEN)
     from exposure.models.engines.in_process import Tokeniser

@@ -16,7 +16,7 @@ def cache_folder(name: str) -> Path:
 
 
 def revision_of(name: str, revision: str | None = None) -> str:
-    """The hub's commit, or for a folder a fingerprint of its files: new weights mean new work."""
+    """Returns the hub's commit or, for a folder, a fingerprint of its files, so that new weights are noticed."""
     folder = Path(name)
     if folder.is_dir():
         stats = {file.name: file.stat() for file in folder.iterdir() if file.is_file()}
@@ -33,7 +33,7 @@ def revision_of(name: str, revision: str | None = None) -> str:
 
 
 def download(name: str, revision: str | None) -> str:
-    """All that loading the model reads, into the hub's cache. Returns the commit."""
+    """Downloads every file that loading the model reads into the hub's cache. Returns the commit."""
     from huggingface_hub import snapshot_download
 
     commit = revision_of(name, revision)
@@ -51,6 +51,25 @@ def load_tokenizer(name: str, revision: str, trust_remote_code: bool = False) ->
 
 def load_generation_config(name: str, revision: str) -> Any:
     return _load("GenerationConfig", name, revision)
+
+
+def end_tokens_of(name: str, revision: str) -> list[int | None]:
+    """The end tokens in the model's generation_config.json. It may lack that file, but a damaged one is an error."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
+
+    file = "generation_config.json"
+    if not Path(name).is_dir():
+        try:
+            hf_hub_download(name, file, revision=revision)
+        except EntryNotFoundError:
+            return []
+        except OSError as error:
+            raise ExposureError(f"model {name} cannot be loaded: {first_line(error)}") from error
+    elif not (Path(name) / file).exists():
+        return []
+    ends = load_generation_config(name, revision).eos_token_id
+    return ends if isinstance(ends, list) else [ends]
 
 
 def load_model(auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any) -> Any:

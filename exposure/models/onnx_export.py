@@ -21,6 +21,7 @@ _CHECK_SENTENCES = (
     "Ada Lovelace was born in London.",
     "In 1911 the Swedish Academy sent Maeterlinck a letter in French.",
 )
+_PADDING = 8
 # How far the logits may lie from the library's, as a share of their spread.
 _TOLERANCE = {FLOAT: 0.01, INT8: 0.3}
 
@@ -59,8 +60,9 @@ class OnnxModel:
         for sentence, (ids, logits) in json.loads(_reference_file(self.folder).read_text()).items():
             if self.tokenizer.encode(sentence).ids != ids:
                 return np.inf
-            tokens, expected = np.array([ids], np.int64), np.array(logits)
-            found = self.logits(tokens, np.ones_like(tokens))[0]
+            # Spark NLP pads its batches, so the export has to heed the mask too.
+            tokens, mask = np.array([[ids + [0] * _PADDING], [[1] * len(ids) + [0] * _PADDING]], np.int64)
+            found, expected = self.logits(tokens, mask)[0, : len(ids)], np.array(logits)
             errors.append(np.sqrt(np.mean((found - expected) ** 2)) / expected.std())
         return float(np.max(errors))
 
@@ -106,8 +108,10 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
     example = tokenizer(["Two sentences of unequal length.", "Like this."], padding=True, return_tensors="pt")
     kind = model.config.model_type
     inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "bert" else [])]
-    # The tracer warns of every branch that it fixes. `OnnxModel` finds out whether that did harm.
+    # The exporter warns of every branch that it fixes and every index that might be negative.
+    # The check in `OnnxModel` finds out whether either did harm.
     with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):
+        warnings.filterwarnings("ignore", "Exporting aten::index operator")
         torch.onnx.export(
             model,
             (),
@@ -132,6 +136,7 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
 def _write_int8(folder: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
+    # The quantiser logs advice for other kinds of model. What it made is checked in `OnnxModel`.
     logging.disable(logging.WARNING)
     try:
         # Seven bits, since processors without VNNI overflow on eight and would give other tags.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from exposure.models.engines import require_installed, resolve_revision
+from exposure.models.extractors.miner import extractors_of
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.settings import ModelSettings, Settings
@@ -55,11 +56,11 @@ def _checked_choices(study: Study, stages: Sequence[str], has_qrels: bool) -> li
         has_qrels = "count" in finished and finished["count"].details["source"] == QRELS
     if "verify" in stages and not has_qrels:
         has_facts, has_questions = _kinds_of_items(study, is_mining="extract" in stages)
-        verifies_by_llm = "llm" in Panel.resolve(settings.verify, has_facts, has_questions).revisions
+        verifies_by_llm = bool(Panel.resolve(settings.verify, has_facts, has_questions).members.engine)
         keys += ["verify.verifiers"] * has_facts + ["verify.questions"] * has_questions
     keys += ["score.judge"] * ("score" in stages)
     models: dict[str, tuple[str, ModelSettings, bool]] = {
-        "extract": ("extract.model", settings.extract.model, "llm" in settings.extract.extractors),
+        "extract": ("extract.model", settings.extract.model, bool(extractors_of(settings.extract).engine)),
         "verify": ("verify.model", settings.verify.model, verifies_by_llm),
         "ask": ("ask.model", settings.ask.model, settings.ask.paraphraser == "llm"),
         "answer": ("model", settings.model, True),

@@ -1,14 +1,13 @@
-"""What the engines that hold a model share: they get the same tokens and stop at the same ones."""
+"""The base of the engines that load a model, so that all of them get the same tokens and stop at the same ones."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from exposure.errors import ExposureError
-from exposure.models.engines.base import EMPTY, TOO_LONG, Completion, Sampling, finish, share_of
-from exposure.models.hub import load_generation_config, load_tokenizer
+from exposure.models.engines.base import EMPTY, TOO_LONG, Completion, RegisteredEngine, Sampling, finish, share_of
+from exposure.models.hub import end_tokens_of, load_tokenizer
 from exposure.quiz.prompts import Prompt
 from exposure.settings import LoadedModelSettings
 
@@ -45,20 +44,20 @@ class Tokeniser:
         )
 
 
-class InProcessEngine(Tokeniser, ABC):
+class InProcessEngine(Tokeniser, RegisteredEngine):
     _context_length: int
 
     def __init__(self, settings: LoadedModelSettings, revision: str) -> None:
         super().__init__(settings, revision)
-        ends = [self._tokenizer.eos_token_id]
-        with suppress(ExposureError):
-            more = load_generation_config(settings.name, revision).eos_token_id
-            ends += more if isinstance(more, list) else [more]
+        ends = [self._tokenizer.eos_token_id, *end_tokens_of(settings.name, revision)]
         self._end_tokens = {token for token in ends if token is not None}
 
     @abstractmethod
     def _continue(self, prompts: list[list[int]], max_tokens: int, sampling: Sampling | None) -> list[Continuation]:
-        """Up to and including one of `_stop_tokens`. Log-probabilities are the model's own, at any temperature."""
+        """Continues each prompt up to and including one of `_stop_tokens`.
+
+        The log-probabilities must be the model's own, before any temperature is applied.
+        """
 
     @abstractmethod
     def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
@@ -98,7 +97,7 @@ class InProcessEngine(Tokeniser, ABC):
         return completions
 
     def _prepare(self, prompts: Sequence[Prompt], max_tokens: int) -> tuple[list[Completion], dict[int, list[int]]]:
-        """A failure for every prompt, and by index the tokens of those that fit."""
+        """Gives each prompt a failure, for the caller to replace, and the tokens of the prompts that fit, by index."""
         encoded = list(map(self.encode, prompts))
         fitting = {n: ids for n, (_, ids) in enumerate(encoded) if 0 < len(ids) <= self._context_length - max_tokens}
         return [Completion(text, error=TOO_LONG if ids else EMPTY) for text, ids in encoded], fitting

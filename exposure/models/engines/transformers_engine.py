@@ -1,16 +1,26 @@
 """Hugging Face transformers on the CPU."""
 
+from pydantic import PositiveInt
+
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
 from exposure.models.hub import load_model
-from exposure.settings import TransformersSettings
+from exposure.settings import LoadedModelSettings
 
 _CHECK_TEXT = "The old stone bridge over the river was built by the people of the town long ago"
 _MOST_CHECK_TOKENS = 16
 
 
+class TransformersSettings(LoadedModelSettings):
+    batch_size: PositiveInt
+
+
 class TransformersEngine(InProcessEngine):
+    settings_type = TransformersSettings
+    operational = ("batch_size",)
+
     def __init__(self, settings: TransformersSettings, revision: str) -> None:
+        # This imports torch, which is too slow for the commands that only read the settings.
         from exposure.models.engines.decoding import Decoder
 
         super().__init__(settings, revision)

@@ -2,16 +2,66 @@
 
 import gc
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from pydantic import PositiveInt
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
-from exposure.settings import VllmSettings
+from exposure.settings import GpuModelSettings, Options
+
+# These arguments of `vllm.LLM` change only speed or memory. Any other is taken to change the answers.
+_OPERATIONAL_OPTIONS = {
+    "async_scheduling",
+    "block_size",
+    "cpu_offload_gb",
+    "data_parallel_size",
+    "disable_custom_all_reduce",
+    "disable_log_stats",
+    "distributed_executor_backend",
+    "download_dir",
+    "enable_chunked_prefill",
+    "enable_expert_parallel",
+    "enable_prefix_caching",
+    "enforce_eager",
+    "gpu_memory_utilization",
+    "kv_cache_memory_bytes",
+    "max_num_batched_tokens",
+    "max_num_seqs",
+    "max_parallel_loading_workers",
+    "num_gpu_blocks_override",
+    "pipeline_parallel_size",
+    "swap_space",
+    "tensor_parallel_size",
+    "use_tqdm_on_load",
+}
+
+
+class VllmSettings(GpuModelSettings):
+    max_model_len: PositiveInt | None
+    options: Options
 
 
 class VllmEngine(InProcessEngine):
+    settings_type = VllmSettings
+    step = 4096
+
+    @classmethod
+    def require_installed(cls) -> None:
+        if find_spec("vllm") is None:
+            raise ExposureError(
+                "vLLM is not installed; install the vllm extra, or stay on the CPU with model=transformers "
+                "verify.verifiers=[cues,nli] verify.questions=reader score.judge=rules"
+            )
+
+    @classmethod
+    def identity(cls, settings: VllmSettings) -> dict[str, object]:
+        options = {name: value for name, value in settings.options.items() if name not in _OPERATIONAL_OPTIONS}
+        return super().identity(settings) | {"options": options}
+
     def __init__(self, settings: VllmSettings, revision: str) -> None:
         os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
         os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")

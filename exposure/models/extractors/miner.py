@@ -1,14 +1,13 @@
-"""From sentences to statements: tag, complete the entities, and join the extractors' votes."""
+"""Turns sentences into statements: it tags them, completes their entities, and joins the extractors' votes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
-from typing import Any, Self
+from typing import Self, TypedDict, cast
 
-from exposure.errors import ExposureError
 from exposure.facts import gazetteer
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.entities import complete
@@ -19,39 +18,47 @@ from exposure.facts.resources import load
 from exposure.facts.statements import Unusable, statement
 from exposure.facts.types import Entity
 from exposure.items.aliases import Aliases, read_aliases
-from exposure.models.descriptions import describe_files, describe_prompts, describe_word_lists, short_fingerprint
-from exposure.models.engines import (
-    describe_engine,
-    engine_identity,
-    open_engine,
-    released_engine_identity,
-    resolve_revision,
-)
-from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.descriptions import describe_files, describe_word_lists, short_fingerprint
 from exposure.models.extractors import votes
-from exposure.models.hub import revision_of
-from exposure.models.taggers import load_tagger, tagger_revision
-from exposure.models.verifiers.llm import LlmVerifier
-from exposure.models.verifiers.nli import load_nli
-from exposure.quiz.prompts import template
+from exposure.models.members import Members
+from exposure.models.taggers import load_tagger, tagger_identity, tagger_revision
+from exposure.registry import EXTRACTORS
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
 from exposure.versions import CODE_VERSIONS
 
 _MINING = {"name", "property", "subject", "object", "symmetric", "inverse", "patterns"}
-# Below this a statement is not even stored, or every pair that a model rejects would be.
+# A statement with a lower score is not stored, so that `mentions` does not fill with pairs that a model rejected.
 _LEAST_SCORE = 0.1
+
+
+class ScoredStatement(TypedDict):
+    """A row of the table `mentions`, without the columns that say where in the corpus it was found."""
+
+    fact_id: str
+    subject: str
+    relation: str
+    property: str | None
+    object: str
+    subject_text: str
+    object_text: str
+    score: float
+    extractors: list[str]
 
 
 @dataclass
 class Mined:
-    """What one sentence gave: rows for `mentions`, less their place in the corpus."""
+    """The statements of one sentence, and how many candidates were dropped for each reason."""
 
-    statements: list[dict[str, Any]] = field(default_factory=list)
+    statements: list[ScoredStatement] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
 
 
 Mine = Callable[[Sequence[Sentence], Sequence[Sequence[Entity]] | None], list[Mined]]
 """Takes the sentences' entities too, if a tagger in the JVM has found them."""
+
+
+def extractors_of(settings: ExtractSettings) -> Members:
+    return Members(EXTRACTORS, settings.extractors, settings)
 
 
 @dataclass(frozen=True)
@@ -65,12 +72,12 @@ class Miner:
     @classmethod
     def resolve(cls, settings: Settings, catalogue: Catalogue) -> Self:
         extract = settings.extract
-        revisions = {"tagger": tagger_revision(settings.tagger)}
-        if "nli" in extract.extractors:
-            revisions["nli"] = revision_of(extract.nli_model)
-        if "llm" in extract.extractors:
-            revisions["llm"] = resolve_revision(extract.model)
+        revisions = {"tagger": tagger_revision(settings.tagger)} | extractors_of(extract).revisions()
         return cls(catalogue, extract, settings.tagger, read_aliases(extract.aliases), revisions)
+
+    @property
+    def members(self) -> Members:
+        return extractors_of(self.settings)
 
     @property
     def asks_a_model(self) -> bool:
@@ -103,39 +110,20 @@ class Miner:
             "tagger": self.tagger.engine,
             "revision of tagger.name": self.revisions["tagger"],
         }
-        own = self.tagger.model_dump(exclude={"engine", "batch_size"})
-        described |= {f"tagger.{name}": value for name, value in own.items()}
+        described |= {f"tagger.{name}": each for name, each in tagger_identity(self.tagger).items() if name != "engine"}
         described |= describe_files("grammar.yaml") | describe_word_lists()
-        if "nli" in self.revisions:
-            described["extract.nli_model"] = self.settings.nli_model
-            described["revision of extract.nli_model"] = self.revisions["nli"]
-        if "llm" in self.revisions:
-            described |= describe_engine("extract.model", self.settings.model, self.revisions["llm"])
-            described |= describe_prompts("verify")
-        return described
+        return described | self.members.described(self.revisions)
 
     def identity(self, released: bool = False) -> list[object]:
         """All that affects what is mined. With `released`, in the form that version 0.1.0 stored."""
         parts = [CODE_VERSIONS["mentions"], self._relations(), self._terms()]
         parts += [load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
-        parts += [self.tagger.model_dump(exclude={"batch_size"})]
-        if "nli" in self.revisions:
-            parts += [self.settings.nli_model]
-        if "llm" in self.revisions:
-            of_engine = released_engine_identity if released else engine_identity
-            parts += [of_engine(self.settings.model, self.revisions["llm"]), template("verify")]
-        return parts
+        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released)]
 
     @contextmanager
     def open(self) -> Iterator[Mine]:
-        judges: dict[str, votes.Judge] = {}
-        with ExitStack() as stack:
-            if "nli" in self.revisions:
-                judges["nli"] = load_nli(self.settings.nli_model, self.revisions["nli"]).entailment
-            if "llm" in self.revisions:
-                engine = stack.enter_context(open_engine(self.settings.model, self.revisions["llm"]))
-                judges["llm"] = partial(_llm_scores, LlmVerifier(engine))
+        with self.members.open(self.revisions) as judges:
             yield partial(self._mine, judges)
 
     def _mine(
@@ -152,11 +140,11 @@ class Miner:
             for candidate, ballot in self._candidates(sentence, entities, results[number].dropped).items():
                 ballots[number, candidate] = ballot
         for name, judge in judges.items():
-            questions = [
-                votes.question(sentences[number].text, candidate, self.catalogue.relations[candidate.relation])
+            proposals = [
+                votes.Proposal(sentences[number].text, candidate, self.catalogue.relations[candidate.relation])
                 for number, candidate in ballots
             ]
-            for ((number, _), ballot), score in zip(ballots.items(), judge(questions), strict=True):
+            for ((number, _), ballot), score in zip(ballots.items(), judge(proposals), strict=True):
                 if score is None:
                     results[number].dropped[f"dropped_no_verdict_from_{name}"] += 1
                 else:
@@ -167,7 +155,7 @@ class Miner:
 
     def _tag(self, texts: list[str]) -> Sequence[Sequence[Entity] | None]:
         if self.tagger.engine == "fast":
-            return [None] * len(texts)  # `complete` runs it by itself
+            return [None] * len(texts)  # `complete` finds the same names itself
         return load_tagger(self.tagger, self.revisions["tagger"]).tag(texts)
 
     def _candidates(
@@ -193,21 +181,14 @@ class Miner:
         except Unusable as reason:
             mined.dropped[f"dropped_{reason}"] += 1
             return
-        row = vars(found) | {"score": score, "extractors": voters}
+        row = cast(ScoredStatement, vars(found) | {"score": score, "extractors": voters})
         twin = next((each for each in mined.statements if each["fact_id"] == found.fact_id), None)
         if twin is None:
             mined.statements.append(row)
-        # Of "father" and "child" in one sentence, the first says more.
+        # Where one sentence gives a fact both as "father" and as "child", keep "father", which says more.
         elif self._rank(row) > self._rank(twin):
             twin.update(row)
 
-    def _rank(self, row: Mapping[str, Any]) -> tuple[bool, float]:
+    def _rank(self, row: ScoredStatement) -> tuple[bool, float]:
         is_likely = "patterns" in row["extractors"] or not self.asks_a_model
         return is_likely and not self.catalogue.relations[row["relation"]].several, row["score"]
-
-
-def _llm_scores(verifier: LlmVerifier, questions: Sequence[tuple[str, str]]) -> list[float | None]:
-    verdicts = verifier.verdicts(questions)
-    if any(verdict.reason == UNAVAILABLE for verdict in verdicts):
-        raise ExposureError("the extractor's server stopped answering; run the same command to resume")
-    return [verdict.score for verdict in verdicts]

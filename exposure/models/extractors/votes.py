@@ -9,7 +9,7 @@ from exposure.facts.patterns import Reading
 from exposure.facts.sentences import is_asserted
 from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
 
-# A list of n names has n² pairs for each relation. A model is asked about the closest.
+# A list of n names has n² pairs for each relation. A model is asked only about the pairs that lie closest together.
 _MOST_PAIRS = 32
 
 
@@ -19,8 +19,16 @@ class Candidate(NamedTuple):
     object: Entity
 
 
-Judge = Callable[[Sequence[tuple[str, str]]], Sequence[float | None]]
-"""For each sentence and statement, the probability that the one says the other; None for no verdict."""
+class Proposal(NamedTuple):
+    """A candidate that is put to an extractor. The offsets of its entities are within `sentence`."""
+
+    sentence: str
+    candidate: Candidate
+    relation: Relation
+
+
+Judge = Callable[[Sequence[Proposal]], Sequence[float | None]]
+"""Gives for each proposal the probability that its sentence states the fact, or None if it cannot say."""
 
 
 def by_patterns(reading: Reading, relations: Sequence[Relation], tally: Counter[str]) -> list[Candidate]:

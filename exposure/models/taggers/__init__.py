@@ -1,49 +1,41 @@
-"""Named entity taggers. Their offsets are in code points, end exclusive."""
+"""Named entity taggers, found through `exposure.registry`."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
 
+from exposure import registry
 from exposure.errors import ExposureError
-from exposure.facts.capitals import find_names
-from exposure.facts.types import Entity
-from exposure.models.hub import revision_of
 from exposure.models.onnx_export import exported
+from exposure.models.taggers.base import RegisteredTagger, Tagger
+from exposure.models.taggers.fast import FastTagger as FastTagger
 from exposure.settings import TaggerSettings
 
 
-class Tagger(Protocol):
-    def tag(self, sentences: Sequence[str]) -> list[list[Entity]]: ...
-
-
-class FastTagger:
-    def tag(self, sentences: Sequence[str]) -> list[list[Entity]]:
-        return [find_names(sentence) for sentence in sentences]
+def tagger_class(settings: TaggerSettings) -> type[RegisteredTagger]:
+    return registry.class_of("tagger", settings.engine)
 
 
 def tagger_revision(settings: TaggerSettings) -> str:
-    if settings.engine == "sparknlp":
-        from exposure.models.taggers.sparknlp import require_installed
+    return tagger_class(settings).revision(settings)
 
-        require_installed()
-    return "" if settings.engine == "fast" else revision_of(settings.name)
+
+def tagger_identity(settings: TaggerSettings) -> dict[str, object]:
+    return settings.model_dump(exclude=set(tagger_class(settings).operational))
+
+
+def tagger_downloads(settings: TaggerSettings) -> list[tuple[str, str | None]]:
+    """The names and revisions of the models that `fetch` must download for this tagger."""
+    return [(settings.name, None)] if tagger_class(settings).has_model else []
 
 
 def import_tagger(settings: TaggerSettings) -> Path:
-    """The folder of the converted model. `extract` makes it too, if it is not there yet."""
-    if settings.engine == "fast":
-        raise ExposureError("tagger=fast has no model to import")
-    return exported(settings.name, revision_of(settings.name))
+    """Converts the model and returns its folder. `extract` does that too, if it has not been done."""
+    if not tagger_class(settings).has_model:
+        raise ExposureError(f"tagger={settings.engine} has no model to import")
+    return tagger_class(settings).convert(settings) or exported(settings.name, tagger_revision(settings))
 
 
 @lru_cache(maxsize=1)
 def load_tagger(settings: TaggerSettings, revision: str) -> Tagger:
-    """For the taggers that run in Python. Spark reuses its workers, so each loads the model once."""
-    if settings.engine == "fast":
-        return FastTagger()
-    from exposure.models.taggers.transformer import OnnxTagger, TorchTagger
-
-    if settings.runtime == "torch":
-        return TorchTagger(settings.name, revision, settings.batch_size)
-    return OnnxTagger(settings.name, revision, is_int8=settings.runtime == "int8")
+    """Loads the tagger into this process. Spark reuses its Python workers, so each of them does that once."""
+    return tagger_class(settings).load(settings, revision)

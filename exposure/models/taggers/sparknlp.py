@@ -1,9 +1,9 @@
 """A Hugging Face BERT or DistilBERT token classifier that runs in the JVM, on Spark NLP."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from importlib.util import find_spec
-from typing import Any
+from typing import TypedDict
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -11,11 +11,30 @@ from pyspark.sql import functions as F
 from exposure.errors import ExposureError
 from exposure.facts.types import Entity
 from exposure.models import onnx_export
-from exposure.models.taggers.transformer import join_words
+from exposure.models.taggers.transformer import TransformerTagger, join_words
+from exposure.settings import TaggerSettings
 
 _ANNOTATORS = {"bert": "BertForTokenClassification", "distilbert": "DistilBertForTokenClassification"}
 # Spark NLP cuts a text at 512 tokens and says nothing, so it gets pieces that cannot have so many.
 _PIECE = r"(?s).{1,500}$|.{200,499}[,;]\s|.{1,499}\s|.{1,500}"
+
+
+class WordTag(TypedDict):
+    """An element of the column `tags`. Offsets are in UTF-16 units, end included."""
+
+    begin: int
+    end: int
+    label: str
+    score: float
+
+
+class SparkNlpTagger(TransformerTagger):
+    """`extract` calls `annotate`. A command that starts no JVM runs the same export in Python."""
+
+    @classmethod
+    def revision(cls, settings: TaggerSettings) -> str:
+        require_installed()
+        return super().revision(settings)
 
 
 def require_installed() -> None:
@@ -68,8 +87,8 @@ def annotate(sentences: DataFrame, name: str, revision: str, batch_size: int) ->
     )
 
 
-def entities_of(sentence: str, tags: Iterable[Mapping[str, Any]]) -> list[Entity]:
-    """Spark NLP counts UTF-16 units and includes the end, so an emoji shifts all that follows it."""
+def entities_of(sentence: str, tags: Iterable[WordTag]) -> list[Entity]:
+    """Converts Spark NLP's offsets to code points. Without that, an emoji would shift every name after it."""
     position = [index for index, character in enumerate(sentence) for _ in range(1 + (character > "\uffff"))]
     words = [Entity(position[tag["begin"]], position[tag["end"]] + 1, tag["label"], tag["score"]) for tag in tags]
     return join_words(words)

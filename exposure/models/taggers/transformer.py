@@ -1,7 +1,8 @@
 """A Hugging Face token classifier that runs in the Python worker, on ONNX Runtime or on PyTorch."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -10,12 +11,26 @@ from tokenizers import Encoding, Tokenizer
 from exposure.facts.types import Entity
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.models.onnx_export import OnnxModel
+from exposure.models.taggers.base import RegisteredTagger, Tagger
+from exposure.settings import TaggerSettings
 
 # What does not fit the model is read in further windows, which overlap by this many tokens.
 _OVERLAP = 64
 
 
-class TransformerTagger(ABC):
+class TransformerTagger(RegisteredTagger):
+    @classmethod
+    def load(cls, settings: TaggerSettings, revision: str) -> Tagger:
+        if settings.runtime == "torch":
+            return TorchTagger(settings.name, revision, settings.batch_size)
+        return OnnxTagger(settings.name, revision, is_int8=settings.runtime == "int8")
+
+    @classmethod
+    def convert(cls, settings: TaggerSettings) -> Path | None:
+        if settings.runtime == "torch":
+            return None
+        return OnnxModel(settings.name, cls.revision(settings), is_int8=settings.runtime == "int8").folder
+
     def __init__(self, tokenizer: Tokenizer, labels: Sequence[str], max_tokens: int, batch_size: int) -> None:
         self._tokenizer, self._labels, self._batch_size = tokenizer, labels, batch_size
         tokenizer.no_padding()

@@ -1,10 +1,10 @@
 """A passage and the fact that it may state."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self, TypedDict
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.sentences import sentence_spans
@@ -28,6 +28,22 @@ class Verdict(NamedTuple):
     reason: str | None = None
 
 
+class FactRow(TypedDict):
+    """A row of `candidates`, joined with its fact from `items`."""
+
+    subject: str
+    relation: str
+    object: str
+    templates: list[str]
+    passage: str
+    subject_start: int
+    subject_end: int
+    subject_in_full: bool
+    object_start: int
+    object_end: int
+    object_in_full: bool
+
+
 @dataclass(frozen=True)
 class Claim:
     subject: Mention
@@ -36,11 +52,9 @@ class Claim:
     passage: str
 
     @classmethod
-    def of(cls, row: Mapping[str, Any], catalogue: Catalogue) -> Self:
-        subject, object_ = (
-            Mention(row[role], row[f"{role}_start"], row[f"{role}_end"], row[f"{role}_in_full"])
-            for role in ("subject", "object")
-        )
+    def of(cls, row: FactRow, catalogue: Catalogue) -> Self:
+        subject = Mention(row["subject"], row["subject_start"], row["subject_end"], row["subject_in_full"])
+        object_ = Mention(row["object"], row["object_start"], row["object_end"], row["object_in_full"])
         return cls(subject, catalogue.describe(row["relation"], row["templates"]), object_, row["passage"])
 
     @property
@@ -59,7 +73,7 @@ class Claim:
     @cached_property
     def sentences(self) -> list[str]:
         """The marked sentences from that of the first name to that of the second."""
-        # To the splitter, each name must look like a capitalised word.
+        # The sentence splitter needs capitalised words, so each mark is wrapped in letters for it.
         text = ANY_MARK.sub(r"Xx\g<0>x", self.marked)
         found = [_DRESSED_MARK.sub(r"\1", text[start:end]) for start, end in sentence_spans(text)]
         named = [index for index, sentence in enumerate(found) if ANY_MARK.search(sentence)]

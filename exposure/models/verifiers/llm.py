@@ -36,7 +36,7 @@ class LlmVerifier:
 
 
 def verdict_of(completion: Completion) -> Verdict:
-    """The word decides. The probability of its first token sets how far the score lies from one half."""
+    """Yes scores above one half and No below it. The likelier the reply's first token, the further from one half."""
     if completion.text is None:
         return Verdict(None, completion.error)
     if not (word := _YES_OR_NO.match(completion.text)):
@@ -46,6 +46,6 @@ def verdict_of(completion: Completion) -> Verdict:
 
 
 def _passage(claim: Claim) -> str:
-    """The model cannot see the earlier text that ties a bare surname to its owner, so it is told."""
+    """Adds the full name where the passage has only a surname, since the model cannot see the earlier text."""
     in_part = [mention.name for mention in (claim.subject, claim.object) if not mention.in_full]
     return f"(Named earlier: {', '.join(in_part)}.) {claim.passage}" if in_part else claim.passage

@@ -1,7 +1,7 @@
-"""Several verifiers as one."""
+"""The chosen verifiers, joined so that each passage gets one verdict."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from math import exp, log
@@ -10,26 +10,22 @@ from typing import Any, Self
 
 from exposure.facts import gazetteer
 from exposure.facts.resources import load
-from exposure.models.descriptions import describe_files, describe_prompts, describe_word_lists
-from exposure.models.engines import (
-    describe_engine,
-    engine_identity,
-    open_engine,
-    released_engine_identity,
-    resolve_revision,
-)
-from exposure.models.hub import revision_of
+from exposure.models.descriptions import describe_files, describe_word_lists
+from exposure.models.members import Members
 from exposure.models.verifiers.claim import Claim, Verdict, Verifier
-from exposure.models.verifiers.cues import CueVerifier, rests_on_a_cue
-from exposure.models.verifiers.llm import LlmVerifier
-from exposure.models.verifiers.nli import load_nli
-from exposure.models.verifiers.reader import Answered, MatchVerifier, load_reader
+from exposure.models.verifiers.cues import rests_on_a_cue
+from exposure.models.verifiers.reader import Answered
 from exposure.models.verifiers.rules import objection
-from exposure.quiz.prompts import template
+from exposure.registry import VERIFIERS
 from exposure.settings import VerifySettings
 from exposure.versions import CODE_VERSIONS
 
 _UNLIKELY = 0.1
+
+
+def verifiers_of(settings: VerifySettings, has_facts: bool, has_questions: bool) -> Members:
+    chosen = [*(settings.verifiers if has_facts else ()), *([settings.questions] if has_questions else ())]
+    return Members(VERIFIERS, chosen, settings)
 
 
 @dataclass(frozen=True)
@@ -41,15 +37,11 @@ class Panel:
 
     @classmethod
     def resolve(cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False) -> Self:
-        used = {*(settings.verifiers if has_facts else ()), *([settings.questions] if has_questions else ())}
-        revisions = {}
-        if "nli" in used:
-            revisions["nli"] = revision_of(settings.nli_model)
-        if "reader" in used:
-            revisions["reader"] = revision_of(settings.reader_model)
-        if "llm" in used:
-            revisions["llm"] = resolve_revision(settings.model)
-        return cls(settings, revisions, has_facts, has_questions)
+        return cls(settings, verifiers_of(settings, has_facts, has_questions).revisions(), has_facts, has_questions)
+
+    @property
+    def members(self) -> Members:
+        return verifiers_of(self.settings, self.has_facts, self.has_questions)
 
     def for_facts(self) -> Self:
         """The panel for facts alone, whose identity stays the same when questions join the items."""
@@ -70,13 +62,7 @@ class Panel:
         if self.has_facts:
             described |= {"verify.verifiers": sorted(set(settings.verifiers)), "verify.combine": settings.combine}
             described |= describe_files("calibration.yaml", "grammar.yaml") | describe_word_lists()
-        for key, name in (("nli", settings.nli_model), ("reader", settings.reader_model)):
-            if key in self.revisions:
-                described |= {f"verify.{key}_model": name, f"revision of verify.{key}_model": self.revisions[key]}
-        if "llm" in self.revisions:
-            described |= describe_engine("verify.model", settings.model, self.revisions["llm"])
-            described |= describe_prompts("verify", "verify_question")
-        return described
+        return described | self.members.described(self.revisions)
 
     def identity(self, released: bool = False) -> list[object]:
         """All that affects a verdict. With `released`, in the form that version 0.1.0 stored."""
@@ -85,30 +71,11 @@ class Panel:
         if self.has_facts:
             data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
-        parts += [
-            name
-            for key, name in (("nli", settings.nli_model), ("reader", settings.reader_model))
-            if key in self.revisions
-        ]
-        if "llm" in self.revisions:
-            parts += [
-                (released_engine_identity if released else engine_identity)(settings.model, self.revisions["llm"]),
-                template("verify"),
-                template("verify_question"),
-            ]
-        return parts
+        return parts + self.members.identity(self.revisions, released)
 
     @contextmanager
     def open(self) -> Iterator[Callable[[Sequence[Claim | Answered]], list[Verdict]]]:
-        loaded: dict[str, Any] = {"cues": CueVerifier(), "match": MatchVerifier()}
-        with ExitStack() as stack:
-            if "nli" in self.revisions:
-                loaded["nli"] = load_nli(self.settings.nli_model, self.revisions["nli"])
-            if "reader" in self.revisions:
-                loaded["reader"] = load_reader(self.settings.reader_model, self.revisions["reader"])
-            if "llm" in self.revisions:
-                engine = stack.enter_context(open_engine(self.settings.model, self.revisions["llm"]))
-                loaded["llm"] = LlmVerifier(engine)
+        with self.members.open(self.revisions) as loaded:
             yield partial(self._judge_each_kind, loaded)
 
     def _judge_each_kind(self, loaded: Mapping[str, Any], claims: Sequence[Claim | Answered]) -> list[Verdict]:
@@ -144,7 +111,10 @@ def combine(verdicts: Mapping[str, Verdict], how: str, by_a_cue: bool = False) -
 
 
 def joint_features(cues: float, nli: float, by_a_cue: bool) -> dict[str, float]:
-    """From the log-odds of the two. NLI misses much that is only implied, but sees through a stray cue."""
+    """The features of the model that joins the log-odds of `cues` and `nli`.
+
+    NLI misses much that is only implied, so its doubt counts for more where the passage has nothing but a cue word.
+    """
     return {"bias": 1.0, "cues": cues, "nli": nli, "stray_cue": by_a_cue and nli < log_odds(_UNLIKELY)}
 
 

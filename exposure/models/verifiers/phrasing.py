@@ -14,7 +14,7 @@ from exposure.models.verifiers.claim import OBJECT_MARK, SUBJECT_MARK, Claim
 
 @lru_cache(maxsize=4096)
 def phrasing(claim: Claim) -> Literal["stated", "reversed", "another"] | None:
-    """What the relation's patterns find: the fact, its reverse, or one of its names with another."""
+    """Says whether the relation's patterns find the fact, its reverse, or one of its names paired with a third."""
     first, last = claim.sentences[0], claim.sentences[-1]
     earlier = ANY_MARK.findall(first)[0] if first != last else None
     pairs = _pairs(first, claim.relation, None) | (_pairs(last, claim.relation, earlier) if earlier else set())
@@ -28,7 +28,7 @@ def phrasing(claim: Claim) -> Literal["stated", "reversed", "another"] | None:
 
 
 def _pairs(sentence: str, relation: Relation, earlier: str | None) -> set[tuple[str | None, ...]]:
-    """A pronoun is taken for the name in the earlier sentence. Any other name is None."""
+    """The subjects and objects that the patterns find, as marks or None. A pronoun stands for the mark `earlier`."""
     given = [Entity(*each.span(), GIVEN, 1, each[0]) for each in ANY_MARK.finditer(sentence)]
     given += [each._replace(type=GIVEN, name=earlier) for each in pronouns(sentence) if earlier]
     reading = Reading(sentence, without_overlap([*given, *complete(sentence)]), {})
@@ -40,7 +40,7 @@ def _pairs(sentence: str, relation: Relation, earlier: str | None) -> set[tuple[
 
 @cache
 def _patterns(relation: Relation) -> list[str]:
-    """A hypothesis serves as a pattern too, which is all that a relation outside the catalogue has."""
+    """The relation's patterns, and its hypotheses as patterns. A relation outside the catalogue has only those."""
     literal = [
         re.sub(r"\\\{(subject|object)\\\}", r"{\1}", re.escape(text.rstrip(".").replace("’", "'")))
         for text in relation.hypotheses

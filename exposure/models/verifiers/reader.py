@@ -1,10 +1,10 @@
 """Whether a passage answers a question: an extractive reader must point at the answer, and not at another or none."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
@@ -19,8 +19,19 @@ _MOST_QUESTION_WORDS = 64
 _LONGEST_SPAN = 30
 # The reader's span may be this many tokens longer than the answer, or cover only a half of it.
 _SLACK = 8
-# The reader was trained on questions made to look answerable, and so doubts far too much. Chosen on SQuAD.
+# The reader was trained on trick questions, so it says "no answer" far too often. This factor, chosen on SQuAD,
+# corrects the odds.
 _ODDS_FACTOR = 32
+
+
+class QuestionRow(TypedDict):
+    """A row of `candidates`, joined with its question from `items`."""
+
+    question: str
+    answers: list[str]
+    passage: str
+    object_start: int
+    object_end: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +45,7 @@ class Answered:
     end: int
 
     @classmethod
-    def of(cls, row: Mapping[str, Any]) -> Self:
+    def of(cls, row: QuestionRow) -> Self:
         return cls(row["question"], tuple(row["answers"]), row["passage"], row["object_start"], row["object_end"])
 
     @property
@@ -43,7 +54,7 @@ class Answered:
 
 
 class MatchVerifier:
-    """Accepts every candidate: relevance and a string match, with no model."""
+    """Accepts every candidate, since `count` has already found the answer in it. It needs no model."""
 
     def check(self, claims: Sequence[Answered]) -> list[Verdict]:
         return [Verdict(None, "yes_or_no") if is_yes_or_no(claim.answers) else Verdict(1.0) for claim in claims]
@@ -86,7 +97,7 @@ def _excerpt(claim: Answered) -> tuple[str, list[tuple[int, int]]]:
 
 
 def _share(encoding: Any, starts: np.ndarray, ends: np.ndarray, spans: list[tuple[int, int]]) -> float | None:
-    """The spans that are the answer, weighed against all other spans and "no answer"."""
+    """The probability that the reader points at the answer, and not at another span or at "no answer"."""
     inside = np.flatnonzero([sequence == 1 for sequence in encoding.sequence_ids])
     begins, stops = np.array(encoding.offsets)[inside].T
     first, last = np.ogrid[: len(inside), : len(inside)]

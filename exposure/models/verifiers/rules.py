@@ -1,4 +1,4 @@
-"""What rules a passage out whatever a model thinks: denial, a question, reversed roles, a namesake."""
+"""Rules that reject a passage before any model reads it: a denial, a question, reversed roles or a namesake."""
 
 import re
 
@@ -45,7 +45,10 @@ def _is_namesake(claim: Claim, mention: Mention, mark: str) -> bool:
 
 
 def _names_another(sentence: str, name: str) -> bool:
-    """As in "Rocky II" or "Mary Lincoln" after "Rocky" or "Abraham Lincoln", with no word that points back."""
+    """Whether the sentence is about a namesake, such as "Rocky II" for "Rocky" or "Mary Lincoln" for "Abraham Lincoln".
+
+    A pronoun in it is taken to point back at the name itself.
+    """
     if pronouns(sentence):
         return False
     if whole := re.search(rf"\b{re.escape(name)}\b", sentence):
@@ -57,7 +60,10 @@ def _names_another(sentence: str, name: str) -> bool:
 
 
 def _is_part_of_a_name(before: str, name: str, after: str, after_the_plain_name: bool) -> bool:
-    """A number, or more after a name of several words, shows another only where the plain name came first."""
+    """Whether the words around the name make it part of a longer name.
+
+    A sequel's number, or a further word after a name of several words, counts only if the plain name came earlier.
+    """
     if not re.search(r"\b[a-z]{4}", before + after) and not after.endswith("."):
         return False  # a headline
     if after_the_plain_name and _SEQUEL.match(after):

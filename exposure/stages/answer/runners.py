@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from exposure.models.engines import open_engine
+from exposure.models.engines import engine_class, open_engine
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import Examiner, Row
 from exposure.progress import progress
+from exposure.settings import GpuModelSettings
 from exposure.study.study import Study
-
-# How many questions an engine gets between two updates of the progress bar.
-_STEP = {"transformers": 128, "openai": 256, "vllm": 4096}
 
 
 def answer_in_lots(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
     """Yields the rows of `answers` for these tasks, in lots that are to be committed one by one."""
     if pending:
         runner = study.settings.answer.runner
-        in_spark = runner == "spark" or (runner == "auto" and examiner.model.engine == "vllm" and _has_cluster(study))
+        needs_gpus = isinstance(examiner.model, GpuModelSettings)
+        in_spark = runner == "spark" or (runner == "auto" and needs_gpus and _has_cluster(study))
         yield from (_in_spark if in_spark else _here)(study, examiner, pending)
 
 
@@ -27,7 +26,7 @@ def _has_cluster(study: Study) -> bool:
 def _here(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
     study.release_spark()
     model = examiner.model
-    step = min(_STEP[model.engine], model.commit_every)
+    step = min(engine_class(model).step, model.commit_every)
     rows: list[Row] = []
     with (
         open_engine(model, examiner.revision) as engine,

@@ -10,7 +10,7 @@ from exposure.models.examiner import FEW_SHOT, Examiner, Row, answer_identity
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
 from exposure.rows import QuestionRow
-from exposure.settings import AnswerSettings
+from exposure.settings import AnswerSettings, LoadedModelSettings
 from exposure.stages.answer.tasks import tasks_of
 from exposure.store.tables import one_of
 from exposure.study.identities import Description, differences
@@ -120,7 +120,7 @@ class StoredAnswers:
             if is_mine and (keys := self._take(parcel.store.read("answers").to_pylist())):
                 self._returning.append((parcel, keys))
         # A server's weights cannot be seen, so there another label may well be another model.
-        if self._examiner.model.engine != "openai" and self.pending():
+        if isinstance(self._examiner.model, LoadedModelSettings) and self.pending():
             same_weights = f"{one_of('revision', [self._examiner.revision])} AND NOT {self._mine}"
             self._take(self._study.store.read("answers", where=same_weights).to_pylist())
 

@@ -117,7 +117,7 @@ def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label:
             distinct = sparknlp.annotate(
                 distinct.repartition(tasks), tagger.name, revisions["tagger"], tagger.batch_size
             )
-        if "llm" in revisions:
+        if miner.value.members.engine:
             tasks = engine_count(spark, miner.value.settings.model)
         with meter(spark, f"{label}, tagger", total, "sentences") as done:
             outputs = {"mentions": SCHEMAS["mentions"], "tally": scan.TALLY}
@@ -155,7 +155,7 @@ def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[
 def _match(shared: Broadcast[Miner], done: Accumulator[float], batches: Batches) -> scan.Found:
     miner = shared.value
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    if "llm" in miner.revisions:
+    if miner.members.engine:
         claim_gpus(miner.settings.model)
     with miner.open() as mine:
         for batch in batches:

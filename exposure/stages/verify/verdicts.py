@@ -71,7 +71,7 @@ def _judge_new(study: Study, claims: DataFrame, panel: Panel, verifier: str) -> 
     with computed_once(new.join(_verdicts(study, verifier), "claim_id", "left_anti")) as pending:
         if not (total := pending.count()):
             return
-        if "llm" in panel.revisions:
+        if panel.members.engine:
             tasks = engine_count(spark, panel.settings.model)
             rounds = ceil(total / tasks / panel.settings.model.commit_every)
         else:
@@ -91,7 +91,7 @@ def _judge_new(study: Study, claims: DataFrame, panel: Panel, verifier: str) -> 
 
 
 def _judge(panel: Panel, catalogue: Catalogue, verifier: str, done: Accumulator[float], batches: Batches) -> Batches:
-    if "llm" in panel.revisions:
+    if panel.members.engine:
         claim_gpus(panel.settings.model)
     with panel.open() as judge:
         for batch in batches:

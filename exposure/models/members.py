@@ -1,0 +1,90 @@
+"""The verifiers or extractors that the settings choose: their revisions, identity, downloads and loading."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pkgutil import resolve_name
+from typing import Any
+
+from exposure.models import engines
+from exposure.models.descriptions import describe_prompts
+from exposure.models.hub import revision_of
+from exposure.quiz.prompts import template
+from exposure.registry import Member
+from exposure.settings import ExtractSettings, ModelSettings, VerifySettings
+
+
+class Members:
+    """Methods that take `revisions` want what `revisions()` gave on the driver, so that all workers load the same."""
+
+    def __init__(
+        self, registered: Mapping[str, Member], chosen: Collection[str], settings: VerifySettings | ExtractSettings
+    ) -> None:
+        self._members = {name: member for name, member in registered.items() if name in chosen}
+        self._settings = settings
+
+    @property
+    def engine(self) -> ModelSettings | None:
+        """The settings of the language model, if a member uses it."""
+        return self._settings.model if any(map(_uses_engine, self._members.values())) else None
+
+    def revisions(self) -> dict[str, str]:
+        return {
+            name: engines.resolve_revision(self._settings.model)
+            if _uses_engine(member)
+            else revision_of(getattr(self._settings, member.model_key))
+            for name, member in self._members.items()
+            if member.model_key
+        }
+
+    def downloads(self) -> list[tuple[str, str | None]]:
+        keys = [each.model_key for each in self._members.values() if each.model_key and not _uses_engine(each)]
+        of_engine = engines.engine_downloads(self.engine) if self.engine else []
+        return [*((getattr(self._settings, key), None) for key in keys), *of_engine]
+
+    def identity(self, revisions: Mapping[str, str], released: bool) -> list[object]:
+        of_engine = engines.released_engine_identity if released else engines.engine_identity
+        parts: list[object] = []
+        for name, member in self._members.items():
+            if _uses_engine(member):
+                parts.append(of_engine(self._settings.model, revisions[name]))
+            elif member.model_key:
+                parts.append(getattr(self._settings, member.model_key))
+            parts += map(template, member.prompts)
+            if options := self._options(member):
+                parts.append(options)
+        return parts
+
+    def described(self, revisions: Mapping[str, str]) -> dict[str, object]:
+        section = self._settings.section
+        described: dict[str, object] = {}
+        for name, member in self._members.items():
+            key = f"{section}.{member.model_key}"
+            if _uses_engine(member):
+                described |= engines.describe_engine(key, self._settings.model, revisions[name])
+            elif member.model_key:
+                described |= {key: getattr(self._settings, member.model_key), f"revision of {key}": revisions[name]}
+            described |= describe_prompts(*member.prompts)
+            described |= {f"{section}.{option}": value for option, value in self._options(member).items()}
+        return described
+
+    @contextmanager
+    def open(self, revisions: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+        """Yields each member by name. Those that use the language model share one engine."""
+        loaded, engine = {}, None
+        with ExitStack() as stack:
+            for name, member in self._members.items():
+                model: list[object] = []
+                if _uses_engine(member):
+                    engine = engine or stack.enter_context(engines.open_engine(self._settings.model, revisions[name]))
+                    model = [engine]
+                elif member.model_key:
+                    model = [getattr(self._settings, member.model_key), revisions[name]]
+                loaded[name] = resolve_name(member.create)(*model, **self._options(member))
+            yield loaded
+
+    def _options(self, member: Member) -> dict[str, object]:
+        return {key: getattr(self._settings, key) for key in member.keys if key != member.model_key}
+
+
+def _uses_engine(member: Member) -> bool:
+    return member.model_key == "model"
