@@ -15,14 +15,18 @@ class Handler(BaseHTTPRequestHandler):
         prompt = body["messages"][0]["content"]
         with server.lock:
             server.prompts.append(prompt)
+            server.last_request = body, self.headers
             server.seeds += [body["seed"]] if "seed" in body else []
             server.active += 1
             server.most_active = max(server.most_active, server.active)
         time.sleep(0.005)
         status, text = server.reply(prompt, self.headers["Authorization"])
+        if server.logprobs == "refused" and "logprobs" in body:
+            status, text = 400, "logprobs are not supported"
         with server.lock:
             server.active -= 1
         logprobs = {"content": [{"token": text, "logprob": -0.25}, {"token": "<|end|>", "logprob": -3}]}
+        logprobs = logprobs if server.logprobs == "given" else None
         choice = {"message": {"content": text}, "finish_reason": "stop", "logprobs": logprobs}
         data = json.dumps({"choices": [choice]} if status == 200 else {"error": {"message": text}}).encode()
         self.send_response(status)
@@ -44,7 +48,7 @@ def serve(reply, port=0):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
     with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
-        server.seeds = []
+        server.seeds, server.logprobs = [], "given"
         server.active = server.most_active = 0
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -16,8 +16,8 @@ def key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
 
 
-def generate(server, texts):
-    overrides = ["model=openai", "model.name=m", "model.concurrency=3", "model.retries=2"]
+def generate(server, texts, *keys):
+    overrides = ["model=openai", "model.name=m", "model.concurrency=3", "model.retries=2", *keys]
     with open_engine(load_settings([*overrides, f"model.base_url={server.url}"]).model, "") as engine:
         return engine.generate([Prompt(text, text) for text in texts], 8)
 
@@ -57,3 +57,23 @@ def test_a_server_that_is_gone_is_not_tried_for_every_prompt():
         found = generate(server, ["a"] * 100)
     assert Counter(each.error for each in found) == {"server_unavailable": 100}
     assert len(server.prompts) < 30
+
+
+@pytest.mark.parametrize(("logprobs", "words"), [("refused", "refuses log-prob"), ("left out", "gives no log-prob")])
+def test_missing_log_probabilities_are_reported_once(capsys, logprobs, words):
+    with serve(lambda prompt, key: (200, "fine")) as server:
+        server.logprobs = logprobs
+        found = generate(server, ["a", "b"]) + generate(server, ["c"])
+    assert [(each.text, each.token_logprobs) for each in found] == [("fine", None)] * 3
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("warning: ") and words in line
+
+
+def test_options_reach_the_server_and_those_that_clash_are_reported(capsys):
+    keys = ["model.options.extra_headers.X-Team=blue", "model.options.top_k=5", "model.options.max_tokens=3"]
+    with serve(lambda prompt, key: (200, "fine")) as server:
+        generate(server, ["a"], *keys)
+    body, headers = server.last_request
+    assert (headers["X-Team"], body["top_k"], body["max_tokens"]) == ("blue", 5, 3) and "extra_headers" not in body
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "options.max_tokens replaces" in line

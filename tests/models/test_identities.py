@@ -1,0 +1,71 @@
+import pytest
+from helpers import CATALOGUE
+
+from exposure.cli import load_settings
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.models.engines import (
+    describe_engine,
+    engine_identity,
+    open_engine,
+    released_engine_identity,
+    resolve_revision,
+    vllm_engine,
+)
+from exposure.models.extractors.miner import Miner
+from exposure.models.verifiers.panel import Panel
+
+
+@pytest.mark.parametrize(
+    ("engine", "same", "other"),
+    [
+        ("transformers", "label=mine batch_size=3 commit_every=9", "dtype=bfloat16"),
+        ("vllm", "tensor_parallel_size=2 engines=4 options.gpu_memory_utilization=0.5", "options.quantization=fp8"),
+        ("openai", "base_url=http://127.0.0.1:9/v1/ retries=1", "base_url=http://127.0.0.1:8000/other/v1"),
+        ("openai", "options.extra_headers.X-Team=blue", "options.top_k=5"),
+    ],
+)
+def test_an_engines_identity_is_what_affects_its_answers(engine, same, other):
+    plain, alike, unlike = (
+        load_settings([f"model={engine}", *(f"model.{key}" for key in keys.split())]).model
+        for keys in ("", same, other)
+    )
+    assert engine_identity(plain, "r") == engine_identity(alike, "r") != engine_identity(unlike, "r")
+    before, after = (describe_engine("model", each, "r") for each in (plain, unlike))
+    assert [key for key in after if after[key] != before.get(key)] == [f"model.{other.partition('=')[0]}"]
+
+
+def test_the_identities_of_the_release_are_still_known():
+    """These fingerprints were made by version 0.1.0."""
+    transformers = load_settings(["model=transformers"]).model
+    vllm = load_settings(["model=vllm", "model.options.enforce_eager=true"]).model
+    server = load_settings(["model=openai", "model.name=m"]).model
+    found = [fingerprint(released_engine_identity(each, "r")) for each in (transformers, vllm, server)]
+    assert found == ["ac5b08d14b997ce0", "167ec6ef493a4afd", "5c5e770ca7b435d2"]
+    assert engine_identity(transformers, "r") == released_engine_identity(transformers, "r")
+
+
+def test_each_kind_of_item_has_a_panel_of_its_own():
+    settings = load_settings(
+        ["verify.verifiers=cues", "verify.questions=llm", "verify.model=openai", "verify.model.name=m"]
+    ).verify
+    both = Panel.resolve(settings, has_facts=True, has_questions=True)
+    assert both.for_facts() == Panel.resolve(settings, has_facts=True, has_questions=False)
+    assert both.for_questions() == Panel.resolve(settings, has_facts=False, has_questions=True)
+    assert "verify.model.name" in both.for_questions().described().keys() - both.for_facts().described().keys()
+
+
+def test_a_miner_names_the_key_that_differs():
+    gated, ungated = (
+        Miner.resolve(load_settings(["tagger=fast", f"extract.gate={gate}"]), CATALOGUE) for gate in (True, False)
+    )
+    assert gated.identity() != ungated.identity()
+    assert [key for key, value in gated.described().items() if ungated.described()[key] != value] == ["extract.gate"]
+
+
+def test_vllm_is_needed_only_to_answer(tmp_path, monkeypatch):
+    monkeypatch.setattr(vllm_engine, "find_spec", lambda name: None)
+    settings = load_settings(["model=vllm", f"model.name={tmp_path}"]).model
+    revision = resolve_revision(settings)
+    with pytest.raises(ExposureError, match=r"model=transformers.*score.judge=rules"), open_engine(settings, revision):
+        pass
