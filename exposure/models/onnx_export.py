@@ -105,7 +105,8 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
 
     tokenizer = load_tokenizer(name, revision)
     model = load_model("AutoModelForTokenClassification", name, revision, attn_implementation="eager")
-    example = tokenizer(["Two sentences of unequal length.", "Like this."], padding=True, return_tensors="pt")
+    texts = ["Two sentences of unequal length.", "Like this."]
+    example = tokenizer(texts, padding=True, return_token_type_ids=True, return_tensors="pt")
     kind = model.config.model_type
     inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "bert" else [])]
     # The exporter warns of every branch that it fixes and every index that might be negative.
