@@ -129,4 +129,6 @@ def _tallied(batches: Iterator[Documents], tally: Counter[str]) -> Iterator[Docu
     for documents in batches:
         tally["documents"] += len(documents.texts)
         tally["bytes"] += pc.sum(pc.binary_length(documents.texts)).as_py()
+        if empty := documents.count_without_text():
+            tally["documents_without_text"] += empty
         yield documents

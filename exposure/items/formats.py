@@ -35,7 +35,11 @@ class Source:
 
 
 def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
-    for row in rows:
+    """A row with a question and no part of a fact is a plain question, so that one file can hold both."""
+    for number, row in enumerate(rows):
+        if not any(map(row.optional, ("subject", "relation", "object"))) and row.optional("question"):
+            yield from benchmarks.questions([row], f"{source.stem}-{number}-")
+            continue
         source.columns.check(row, _OF_A_FACT)
         yield Item(
             row.optional("id") or "",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 from exposure.facts.resources import load
 from exposure.identity import fingerprint, key
@@ -11,10 +11,12 @@ from exposure.models.engines import describe_engine, engine_identity, released_e
 from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
 from exposure.quiz.conditions import shortened
 from exposure.quiz.prompts import Prompt, joined, make_prompt
+from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
 from exposure.versions import CODE_VERSIONS, raised_versions
 
-Row = dict[str, Any]
+_Reply = tuple[Completion, str | None]
+"""The final answer, and the reasoning before it if the protocol asks for any."""
 FEW_SHOT, CHAIN_OF_THOUGHT = "few_shot", "chain_of_thought"
 STATEMENT_TOKENS = 12
 _FEWEST_WORDS = 12
@@ -23,10 +25,7 @@ _PROMPTS = ("answer", "example", "passage", "reason", "conclude", "verbalised", 
 
 @dataclass(frozen=True)
 class Examiner:
-    """All that it takes to turn tasks into rows of `answers`, here or inside a Spark task.
-
-    A task is a question with its `protocol`, `run` and, for few-shot, `examples`.
-    """
+    """Turns tasks into rows of `answers`. It holds only settings, so that Spark can send it to its executors."""
 
     model: ModelSettings
     revision: str
@@ -76,25 +75,50 @@ class Examiner:
         described |= describe_engine("model", self.model, self.revision) | describe_prompts(*_PROMPTS)
         return described | {"code version": CODE_VERSIONS["answers"]}
 
-    def examine(self, engine: Engine, tasks: Sequence[Row]) -> list[Row]:
-        shared = {"model": self.label, "engine": self.model.engine, "revision": self.revision}
+    def examine(self, engine: Engine, tasks: Sequence[TaskRow]) -> list[AnswerRow]:
+        """A prompt that is too long is asked again with its passages halved, for as long as that is possible."""
+        tasks, replies, were_shortened = list(tasks), dict[int, _Reply](), set[int]()
+        waiting = list(range(len(tasks)))
+        while waiting:
+            asked = self._ask(engine, [tasks[number] for number in waiting], self.settings.temperature)
+            replies.update(zip(waiting, asked, strict=True))
+            too_long = [number for number in waiting if replies[number][0].error == TOO_LONG]
+            waiting = []
+            for number in too_long:
+                if shorter := _with_halved_passages(tasks[number]):
+                    tasks[number] = shorter
+                    were_shortened.add(number)
+                    waiting.append(number)
         units = {protocol: self.unit(protocol) for protocol in {task["protocol"] for task in tasks}}
         rows = [
-            task | shared | {"unit": answer_identity(units[task["protocol"]], task), "shortened": False}
-            for task in tasks
+            self._row(task, units[task["protocol"]], *replies[number], is_shortened=number in were_shortened)
+            for number, task in enumerate(tasks)
         ]
-        waiting = rows
-        while waiting:
-            for row, (completion, reasoning) in zip(
-                waiting, self._ask(engine, waiting, self.settings.temperature), strict=True
-            ):
-                row.update(vars(completion), answer=completion.text, reasoning=reasoning)
-            waiting = [row for row in waiting if row["error"] == TOO_LONG and _halve_passages(row)]
-        self._add_confidences(engine, [row for row in rows if row["answer"] is not None])
+        answered = [(task, row) for task, row in zip(tasks, rows, strict=True) if row["answer"] is not None]
+        self._add_confidences(engine, [task for task, _ in answered], [row for _, row in answered])
         return rows
 
-    def _ask(self, engine: Engine, tasks: Sequence[Row], temperature: float) -> list[tuple[Completion, str | None]]:
-        """Each task's final answer, and its reasoning if the protocol has any."""
+    def _row(self, task: TaskRow, unit: str, reply: Completion, reasoning: str | None, is_shortened: bool) -> AnswerRow:
+        return AnswerRow(
+            question_id=task["question_id"],
+            item_id=task["item_id"],
+            protocol=task["protocol"],
+            run=task["run"],
+            support=task.get("support"),
+            stratum=task.get("stratum"),
+            model=self.label,
+            engine=self.model.engine,
+            revision=self.revision,
+            unit=answer_identity(unit, task),
+            prompt=reply.prompt,
+            answer=reply.text,
+            token_logprobs=reply.token_logprobs,
+            error=reply.error,
+            reasoning=reasoning,
+            shortened=is_shortened,
+        )
+
+    def _ask(self, engine: Engine, tasks: Sequence[TaskRow], temperature: float) -> list[_Reply]:
         thinkers = [number for number, task in enumerate(tasks) if task["protocol"] == CHAIN_OF_THOUGHT]
         chosen = [tasks[number] for number in thinkers]
         thoughts = engine.generate(
@@ -115,8 +139,8 @@ class Examiner:
             for answer, thought in zip(answers, map(reasoning.get, range(len(tasks))), strict=True)
         ]
 
-    def _sampling(self, tasks: Sequence[Row], temperature: float, step: str) -> Sampling | None:
-        """Seeds are hashed, not counted up, so that no two runs share a sample."""
+    def _sampling(self, tasks: Sequence[TaskRow], temperature: float, step: str) -> Sampling | None:
+        """Seeds are hashes. With consecutive seeds, sample 2 of one run could be sample 1 of the next."""
         if not temperature:
             return None
         names = (
@@ -124,46 +148,48 @@ class Examiner:
         )
         return Sampling(temperature, self.settings.top_p, [key(fingerprint(name)) % 2**31 for name in names])
 
-    def _add_confidences(self, engine: Engine, rows: Sequence[Row]) -> None:
-        settings = self.settings
+    def _add_confidences(self, engine: Engine, tasks: Sequence[TaskRow], rows: Sequence[AnswerRow]) -> None:
+        settings, answers = self.settings, [row["answer"] or "" for row in rows]
         if "self_consistency" in settings.confidences:
-            tasks = [row | {"sample": number} for row in rows for number in range(settings.samples)]
-            samples = [completion for completion, _ in self._ask(engine, tasks, settings.sample_temperature)]
+            repeats: list[TaskRow] = [{**task, "sample": n} for task in tasks for n in range(settings.samples)]
+            samples = [completion for completion, _ in self._ask(engine, repeats, settings.sample_temperature)]
             for number, row in enumerate(rows):
                 own = samples[number * settings.samples : (number + 1) * settings.samples]
-                _note(row, own, samples=[each.text for each in own])
+                row["samples"] = [each.text for each in own]
+                _note_outage(row, own)
         if "verbalised" in settings.confidences:
-            prompts = [prompt_of("verbalised", row, answer=row["text"]) for row in rows]
+            prompts = [
+                prompt_of("verbalised", task, answer=answer) for task, answer in zip(tasks, answers, strict=True)
+            ]
             for row, reply in zip(rows, engine.generate(prompts, STATEMENT_TOKENS), strict=True):
-                _note(row, [reply], stated_confidence=reply.text)
+                row["stated_confidence"] = reply.text
+                _note_outage(row, [reply])
         if "p_true" in settings.confidences:
-            prompts = [prompt_of("p_true", row, answer=row["text"]) for row in rows]
+            prompts = [prompt_of("p_true", task, answer=answer) for task, answer in zip(tasks, answers, strict=True)]
             for row, choice in zip(rows, engine.choose(prompts, "True", "False"), strict=True):
-                _note(row, [choice], p_true=choice.share)
+                row["p_true"] = choice.share
+                _note_outage(row, [choice])
 
 
-def answer_identity(unit: str, task: Row) -> str:
+def answer_identity(unit: str, task: TaskRow) -> str:
     """Few-shot examples come from the other items, so they can change while the question and the settings stay."""
     return f"{unit}-{fingerprint(task['examples'])}" if task["protocol"] == FEW_SHOT else unit
 
 
-def prompt_of(name: str, task: Row, **fields: str) -> Prompt:
-    examples = joined(make_prompt("example", question=each[0], answer=each[1]) for each in task.get("examples") or ())
+def prompt_of(name: str, task: QuestionRow | TaskRow, **fields: str) -> Prompt:
+    shown = cast(TaskRow, task).get("examples") or ()
+    examples = joined(make_prompt("example", question=question, answer=answer) for question, answer in shown)
     passages = joined(make_prompt("passage", passage=" ".join(each.split())) for each in task["passages"] or ())
-    return make_prompt(name, question=task["question"], examples=examples, passages=passages, **fields)
+    return make_prompt(name, question=task["question"] or "", examples=examples, passages=passages, **fields)
 
 
-def _note(row: Row, calls: Sequence[Completion], **values: object) -> None:
-    """An outage must not pass for a confidence that could not be had, so the whole row is asked again."""
-    row.update(values)
+def _note_outage(row: AnswerRow, calls: Sequence[Completion]) -> None:
+    """An outage must not look like a confidence that the model cannot give, so the whole row is asked again."""
     if any(call.error == UNAVAILABLE for call in calls):
-        row.update(error=UNAVAILABLE, answer=None)
+        row.update({"error": UNAVAILABLE, "answer": None})
 
 
-def _halve_passages(row: Row) -> bool:
-    words = max((len(each.split()) for each in row["passages"] or ()), default=0) // 2
-    shorter = [shortened(each, row["answers"], words) for each in row["passages"] or ()]
-    if words < _FEWEST_WORDS or shorter == row["passages"]:
-        return False
-    row.update(passages=shorter, shortened=True)
-    return True
+def _with_halved_passages(task: TaskRow) -> TaskRow | None:
+    words = max((len(each.split()) for each in task["passages"] or ()), default=0) // 2
+    shorter = [shortened(each, task["answers"], words) for each in task["passages"] or ()]
+    return None if words < _FEWEST_WORDS or shorter == task["passages"] else {**task, "passages": shorter}

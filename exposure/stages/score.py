@@ -1,7 +1,7 @@
 """score: answers -> scores."""
 
 from pathlib import PurePosixPath
-from typing import Any, cast
+from typing import Any
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
@@ -12,7 +12,7 @@ from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
-from exposure.rows import AnswerRow, QuestionRow
+from exposure.rows import AnswerRow, QuestionRow, ScoreRow
 from exposure.store.tables import one_of
 from exposure.study.items import current_items, read_sorted
 from exposure.study.questions import require_questions, usable_records
@@ -34,15 +34,14 @@ def run(study: Study) -> None:
     if not answers:
         raise ExposureError("there are no answers to score; run `exposure answer` first, or give answers.path")
     questions = _questions_by_id(study)
-    scores = [
-        _score(answer, questions[answer["question_id"]]) for answer in answers if answer["question_id"] in questions
-    ]
+    current = [answer for answer in answers if answer["question_id"] in questions]
+    scores = [_score(answer, questions[answer["question_id"]]) for answer in current]
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
     judge = study.settings.score
     judged_by = []
     if judge.judge == "llm":
-        _judge_by_model(study, scores, questions)
+        _judge_by_model(study, current, scores, questions)
         judged_by = [engine_identity(judge.model, resolve_revision(judge.model))]
     with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
         details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
@@ -69,32 +68,43 @@ def require_scores(study: Study) -> Record:
     return scored
 
 
-def _score(answer: dict[str, Any], question: QuestionRow) -> dict[str, Any]:
-    row = answer | {"kind": question["kind"], "condition": question["condition"]}
-    return row | ({"reason": answer["error"]} if answer["answer"] is None else mark(cast(AnswerRow, answer), question))
+def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
+    row = ScoreRow(
+        model=answer["model"],
+        question_id=answer["question_id"],
+        protocol=answer["protocol"],
+        run=answer["run"],
+        item_id=answer["item_id"],
+        kind=question["kind"],
+        condition=question["condition"],
+        p_true=answer.get("p_true"),
+    )
+    return {**row, "reason": answer["error"]} if answer["answer"] is None else {**row, **mark(answer, question)}
 
 
-def _judge_by_model(study: Study, scores: list[dict[str, Any]], questions: dict[str, QuestionRow]) -> None:
+def _judge_by_model(
+    study: Study, answers: list[AnswerRow], scores: list[ScoreRow], questions: dict[str, QuestionRow]
+) -> None:
     """Rules settle empty answers, abstentions and adversarial questions. A reply that is not yes or no gives null."""
-    rows = [
-        row
-        for row in scores
-        if (row["answer"] or "").strip() and not row["abstained"] and row["kind"] not in ADVERSARIAL
+    open_cases = [
+        (text, row)
+        for answer, row in zip(answers, scores, strict=True)
+        if (text := answer["answer"] or "").strip() and not row["abstained"] and row["kind"] not in ADVERSARIAL
     ]
     prompts = [
         make_prompt(
             "judge",
             question=questions[row["question_id"]]["question"] or "",
             answers="; ".join(questions[row["question_id"]]["answers"][:_MOST_ANSWERS_SHOWN]),
-            response=row["answer"],
+            response=text,
         )
-        for row in rows
+        for text, row in open_cases
     ]
-    for row, reply in zip(
-        rows, consult(study, "score", study.settings.score.model, prompts, VERDICT_TOKENS), strict=True
-    ):
+    replies = consult(study, "score", study.settings.score.model, prompts, VERDICT_TOKENS)
+    for (_, row), reply in zip(open_cases, replies, strict=True):
         chance, reason = verdict_of(reply)
-        row.update(judge=None if chance is None else float(chance >= 0.5), reason=reason and f"judge: {reason}")
+        row["judge"] = None if chance is None else float(chance >= 0.5)
+        row["reason"] = reason and f"judge: {reason}"
 
 
 def _questions_by_id(study: Study) -> dict[str, QuestionRow]:

@@ -188,3 +188,15 @@ def test_limits(tmp_path, change, message):
     fact = {"subject": "Peru", "relation": "capital", "object": "Lima"}
     with pytest.raises(ExposureError, match=message):
         read_items(str(write_lines(tmp_path / "items.jsonl", [fact, fact | change])), CATALOGUE)
+
+
+def test_a_file_of_facts_can_hold_questions(tmp_path):
+    file = tmp_path / "items.csv"
+    file.write_text("subject,relation,object,question,answers\nPeru,capital,Lima,,\n,,,Who wrote Emma?,Austen\n")
+    fact, question = read_items(str(file), CATALOGUE)
+    assert (fact.subject, question.subject, question.question, question.answers) == (
+        "Peru",
+        None,
+        "Who wrote Emma?",
+        ["Austen"],
+    )

@@ -213,3 +213,18 @@ def test_resume_needs_no_keys(store, server, monkeypatch, tmp_path):
     server.reply = reply
     cli.main(["resume"])
     assert sorted(store.read("answers")["answer"].to_pylist()) == ["Lima", "Rome", "Rome", "Rome"]
+
+
+def test_broken_answers_are_warned_of_and_asked_again_once_the_cause_is_mended(run, store, server, scanned, capsys):
+    write_lines(Path("items.jsonl"), [*FACTS, *(MARS | {"id": n, "question": f"Is moon {n} far?"} for n in range(8))])
+    server.reply = lambda prompt, key: reply(prompt, key) if "Yes or No" in prompt else (200, "")
+    run("run", "store", *keys(server), "answer.max_tokens=9")
+    assert "warning: The answers of m look broken" in capsys.readouterr().err
+    server.reply = reply
+    del scanned[:]
+    run("answer", "store", *keys(server), "answer.max_tokens=9")
+    with pytest.raises(ExposureError, match="exposure score"):
+        run("report", "store")
+    run("run", "store", *keys(server), "answer.max_tokens=9")
+    assert sum(store.read("scores")["em"].to_pylist()) == 4 and not scanned
+    assert json.loads(Path("store/report/summary.json").read_text())["warnings"] == []

@@ -12,6 +12,7 @@ from exposure.models.examiner import Examiner
 from exposure.progress import say
 from exposure.quiz.questions import exposure_of
 from exposure.rows import QuestionRow
+from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.labels import label_of
 from exposure.stages.answer.runners import answer_in_lots
 from exposure.stages.answer.stored import StoredAnswers
@@ -43,15 +44,16 @@ def run(study: Study) -> None:
 
     questions = study.store.read("questions", _ASKED).sort_by("question_id").to_pylist()
     stored = StoredAnswers(study, examiner, questions)
-    if settings.answer.again:
+    if settings.answer.again or is_mended(study, examiner, stored.asked_now()):
         stored.discard()
-    pending = [
-        task | {"support": (seen := exposure_of(cast(QuestionRow, task), support)), "stratum": study.strata.of(seen)}
-        for task in stored.pending()
-    ]
+    pending = stored.pending()
+    for task in pending:
+        task["support"] = exposure_of(task, support)
+        task["stratum"] = study.strata.of(task["support"])
     units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
     record = Record.plan("answer", [asked], label, units, settings.answer.runs, shards)
     if not pending and stored.is_unchanged and study.is_done(record):
+        warn_if_broken(study, label, questions)
         return
 
     stored.announce()
@@ -76,6 +78,7 @@ def run(study: Study) -> None:
     )
     failures = "".join(f"; {count:,} failed: {error}" for error, count in errors.most_common(3))
     say(f"answer: {label} was asked {len(questions):,} questions{failures}")
+    warn_if_broken(study, label, questions)
 
 
 def _note_model(study: Study, examiner: Examiner, shards: list[str] | None) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from exposure.models.engines import engine_class, open_engine
 from exposure.models.engines.base import UNAVAILABLE
-from exposure.models.examiner import Examiner, Row
+from exposure.models.examiner import Examiner
 from exposure.progress import progress
+from exposure.rows import AnswerRow, TaskRow
 from exposure.settings import GpuModelSettings
 from exposure.study.study import Study
 
 
-def answer_in_lots(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
+def answer_in_lots(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
     """Yields the rows of `answers` for these tasks, in lots that are to be committed one by one."""
     if pending:
         runner = study.settings.answer.runner
@@ -23,11 +24,11 @@ def _has_cluster(study: Study) -> bool:
     return study.is_submitted or study.settings.spark.master is not None
 
 
-def _here(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
+def _here(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
     study.release_spark()
     model = examiner.model
     step = min(engine_class(model).step, model.commit_every)
-    rows: list[Row] = []
+    rows: list[AnswerRow] = []
     with (
         open_engine(model, examiner.revision) as engine,
         progress("answer", len(pending), "questions") as update,
@@ -41,13 +42,13 @@ def _here(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list
                 rows = []
 
 
-def _in_spark(study: Study, examiner: Examiner, pending: list[Row]) -> Iterator[list[Row]]:
+def _in_spark(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
     """Runs one task for each engine. The engine ends with its task, since the next may get another worker."""
     from exposure.cluster.gpus import claim_gpus, engine_count
 
     engines = engine_count(study.spark, examiner.model)
 
-    def task(questions: Iterable[Row]) -> list[Row]:
+    def task(questions: Iterable[TaskRow]) -> list[AnswerRow]:
         claim_gpus(examiner.model)
         with open_engine(examiner.model, examiner.revision) as engine:
             return examiner.examine(engine, list(questions))

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from exposure.models.engines.base import UNAVAILABLE
-from exposure.models.examiner import FEW_SHOT, Examiner, Row, answer_identity
+from exposure.models.examiner import FEW_SHOT, Examiner, answer_identity
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
-from exposure.rows import QuestionRow
+from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, LoadedModelSettings
 from exposure.stages.answer.tasks import tasks_of
 from exposure.store.tables import one_of
@@ -21,7 +21,7 @@ _STAGE = "answer"
 Key = tuple[str, str, int]
 
 
-def key_of(row: Row) -> Key:
+def key_of(row: AnswerRow | TaskRow) -> Key:
     return row["question_id"], row["protocol"], row["run"]
 
 
@@ -41,18 +41,20 @@ class StoredAnswers:
         finished = [row for row in stored if row["error"] != UNAVAILABLE]
         self.kept = {key_of(row): row for row in finished if self._fits(row)}
         self._leaving = [row for row in finished if key_of(row) not in self.kept]
-        self._discarded: list[Row] = []
+        self._discarded: list[AnswerRow] = []
         self._returning: list[tuple[Parcel, set[Key]]] = []
         self.is_unchanged = len(self.kept) == len(stored)
         if not examiner.settings.again:
             self._recover()
 
-    def pending(self) -> list[Row]:
+    def pending(self) -> list[TaskRow]:
         asked = self._examiner.settings.protocols
         return [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
 
-    def task_of(self, row: Row) -> Row:
-        return self._tasks[key_of(row)]
+    def asked_now(self) -> list[tuple[TaskRow, AnswerRow]]:
+        """The kept answers under this command's protocols, each with its task, in a fixed order."""
+        asked = self._examiner.settings.protocols
+        return [(self._tasks[key], self.kept[key]) for key in sorted(self.kept) if key[1] in asked]
 
     def discard(self) -> None:
         """Marks the answers under this command's protocols to be asked again. They are set aside, and never return."""
@@ -78,6 +80,9 @@ class StoredAnswers:
                 reason = self._why() if may_return else "they were asked again"
                 with set_aside.packing(_STAGE, reason, model=self._examiner.label, may_return=may_return) as parcel:
                     parcel.append("answers", rows)
+        if self._discarded:
+            # The new answers will have the identity of the old ones, so nothing else would show the scores to be stale.
+            store.delete("stages", one_of("stage", ["score", "trace"]))
         if not self.is_unchanged:
             store.replace("answers", list(self.kept.values()), self._mine)
         for returning, keys in self._returning:
@@ -98,13 +103,13 @@ class StoredAnswers:
             found[protocol] = replace(self._examiner, settings=settings, seed=seed)
         return found
 
-    def _all_tasks(self, questions: Sequence[QuestionRow]) -> Iterable[Row]:
+    def _all_tasks(self, questions: Sequence[QuestionRow]) -> Iterable[TaskRow]:
         for protocol, examiner in self._examiners.items():
             settings = self._study.settings.model_copy(update={"answer": examiner.settings, "seed": examiner.seed})
             rounds = [(protocol, run) for run in range(examiner.settings.runs)]
             yield from tasks_of(self._study, questions, rounds, settings=settings)
 
-    def _fits(self, row: Row) -> bool:
+    def _fits(self, row: AnswerRow) -> bool:
         if (task := self._tasks.get(key_of(row))) is None:
             return False
         unit, released_unit = self._units[row["protocol"]]
@@ -124,9 +129,9 @@ class StoredAnswers:
             same_weights = f"{one_of('revision', [self._examiner.revision])} AND NOT {self._mine}"
             self._take(self._study.store.read("answers", where=same_weights).to_pylist())
 
-    def _take(self, rows: Iterable[Row]) -> set[Key]:
+    def _take(self, rows: Iterable[AnswerRow]) -> set[Key]:
         taken = {key_of(row): row for row in rows if key_of(row) not in self.kept and self._fits(row)}
-        self.kept |= {key: row | {"model": self._examiner.label} for key, row in taken.items()}
+        self.kept |= {key: {**row, "model": self._examiner.label} for key, row in taken.items()}
         self.is_unchanged &= not taken
         return set(taken)
 
@@ -148,7 +153,7 @@ class StoredAnswers:
                 reasons[explained[protocol, unit]] += 1
         return "; ".join(reason for reason, _ in reasons.most_common(3))
 
-    def _changes(self, row: Row, before: Description | None) -> str:
+    def _changes(self, row: AnswerRow, before: Description | None) -> str:
         protocol = row["protocol"]
         if before is None:
             # Version 0.1.0 noted the decoding settings, the engine and the revision, but not the engine's own keys.

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from exposure.models.examiner import FEW_SHOT, Row
+from exposure.models.examiner import FEW_SHOT
 from exposure.progress import say
 from exposure.quiz.examples import Examples
-from exposure.rows import ItemRow, QuestionRow
+from exposure.rows import ItemRow, QuestionRow, TaskRow
 from exposure.settings import Settings
 from exposure.study.items import read_sorted
 from exposure.study.study import Study
@@ -17,7 +17,7 @@ def tasks_of(
     rounds: Sequence[tuple[str, int]],
     items: Sequence[ItemRow] | None = None,
     settings: Settings | None = None,
-) -> list[Row]:
+) -> list[TaskRow]:
     """Each question under each protocol and run."""
     shown: dict[str, list[tuple[str, str]]] = {}
     if any(protocol == FEW_SHOT for protocol, _ in rounds):
@@ -28,8 +28,12 @@ def tasks_of(
         if lacking := sum(len(each) < shots for each in shown.values()):
             say(f"answer: {lacking:,} questions have under {shots} examples; too few items share no entity with them")
     return [
-        dict(question)
-        | {"protocol": protocol, "run": run, "examples": shown[question["question_id"]] if protocol == FEW_SHOT else []}
+        {
+            **question,
+            "protocol": protocol,
+            "run": run,
+            "examples": shown[question["question_id"]] if protocol == FEW_SHOT else [],
+        }
         for protocol, run in rounds
         for question in questions
     ]

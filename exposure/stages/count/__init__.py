@@ -80,7 +80,10 @@ def run(study: Study) -> None:
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
         details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
-    documents = total_tally(study.store, "count", chosen).get("documents", 0)
+    tally = total_tally(study.store, "count", chosen)
+    documents = tally.get("documents", 0)
+    if empty := tally.get("documents_without_text"):
+        say(f"count: {empty:,} of the {documents:,} rows have no text in {settings.corpus.text_column}")
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
 
 

@@ -157,5 +157,7 @@ def _dropped(chosen: ShardSet, records: dict[str, Record]) -> dict[str, dict[str
             name.removeprefix("dropped_"): n for name, n in tally.items() if name.startswith("dropped_")
         }
     if "verify" in records:
+        empty = total_tally(chosen.store, "count", chosen.shards).get("documents_without_text")
+        dropped["count"] = {"rows_without_text": empty} if empty else {}
         dropped["verify"] = Counter(chosen.evidence(["reason"], "score IS NULL")["reason"].to_pylist())
     return {stage: dict(reasons) for stage, reasons in dropped.items() if reasons}

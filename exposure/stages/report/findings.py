@@ -12,8 +12,7 @@ import pyarrow.compute as pc
 from exposure.analysis.comparison import compare, editing, paired
 from exposure.analysis.summary import summarise_model, with_one_plain_kind
 from exposure.errors import ExposureError
-from exposure.items.files import read_file_rows
-from exposure.items.item import accepted_answers
+from exposure.items.files import read_edits
 from exposure.quiz.questions import INVENTED
 from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.score import ANSWER_KEY
@@ -102,10 +101,8 @@ def _edits(study: Study) -> dict[str, list[str]] | None:
     if (path := study.settings.report.edits) is None:
         return None
     known, edits = set(study.store.read("items", ["item_id"])["item_id"].to_pylist()), {}
-    for row in read_file_rows("report.edits", path, frozenset(("item_id", "object"))):
-        if (item_id := row.required("item_id")) not in known or item_id in edits:
+    for row, item_id, answers in read_edits(path):
+        if item_id not in known or item_id in edits:
             raise row.error(f"the id {item_id} is there twice" if item_id in edits else f"no item has the id {item_id}")
-        edits[item_id] = accepted_answers(row.required("object"), row.texts("object_aliases"))
-    if not edits:
-        raise ExposureError(f"report.edits {path} holds no edits")
+        edits[item_id] = answers
     return edits
