@@ -17,7 +17,7 @@ READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study lock $(STAGES)
+.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study golden lock $(STAGES)
 
 help:
 	@echo 'make setup        create .venv from the lock file. EXTRAS=dev,vllm adds vLLM; TORCH=cpu is a smaller torch'
@@ -36,6 +36,7 @@ help:
 	@echo '                  the speed of count; see docs/benchmarks.md'
 	@echo 'make controlled-study'
 	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
+	@echo 'make golden       record the output of a stage after raising its code version'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
 
 setup: $(READY)
@@ -100,6 +101,10 @@ bench: setup
 
 controlled-study: setup
 	$(BIN)/python -m controlled_study $(ARGS)
+
+# Records the output of the stages whose number in exposure/versions.py was raised.
+golden: setup
+	RECORD_GOLDEN=1 $(BIN)/pytest tests/golden
 
 lock: $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \

@@ -41,7 +41,7 @@ def main(path: str, *overrides: str) -> None:
     questions = [
         each for item in read_items(path, catalogue) if (each := write_question(cast(ItemRow, vars(item)), catalogue))
     ]
-    prompts = [prompt_of("answer", dict(each)) for each in random.Random(0).sample(questions, PROMPTS)]
+    prompts = [prompt_of("answer", each) for each in random.Random(0).sample(questions, PROMPTS)]
     name, revision, limit = str(settings.model.name), resolve_revision(settings.model), settings.answer.max_tokens
     torch.set_num_threads(1)
     with open_engine(settings.model, revision) as engine:

@@ -50,7 +50,7 @@ class Frames:
     def _write(self, name: str, frame: DataFrame, mode: Mode) -> None:
         columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
         writer, path = frame.select(columns).write, self._path(name)
-        if not commits_in_python(self._store, self.spark.sparkContext.master):
+        if not commits_in_python(self._store, str(self.spark.sparkContext.master)):
             writer.format("delta").mode(mode).save(path)
             return
         writer.mode("overwrite").parquet(f"{path}/{_STAGING}")

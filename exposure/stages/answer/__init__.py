@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from itertools import chain
-from typing import cast
 
 from exposure.errors import ExposureError
 from exposure.models.engines import resolve_revision
@@ -11,7 +10,6 @@ from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import Examiner
 from exposure.progress import say
 from exposure.quiz.questions import exposure_of
-from exposure.rows import QuestionRow
 from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.labels import label_of
 from exposure.stages.answer.runners import answer_in_lots
