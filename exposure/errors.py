@@ -14,6 +14,6 @@ def first_line(error: BaseException) -> str:
 
 
 def is_the_users_to_mend(error: BaseException) -> bool:
-    """Ours, or one of a disk or an object store. Any other is a bug, and keeps its traceback."""
+    """True for our own errors and those of a disk or an object store. Any other is a bug, and keeps its traceback."""
     is_from_storage = type(error).__module__.partition(".")[0] in ("_internal", "deltalake", "botocore")
     return is_from_storage or isinstance(error, ExposureError | OSError)

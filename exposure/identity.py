@@ -19,6 +19,6 @@ def key(text: str) -> int:
 
 
 def fingerprint_of_rows(table: pa.Table) -> str:
-    """Depends on the values and their order, and not on how Arrow has chunked them."""
+    """A fingerprint of the table's values in their order, which does not depend on how Arrow has chunked them."""
     batches = (table.slice(first, _ROWS_AT_ONCE) for first in range(0, len(table), _ROWS_AT_ONCE))
     return fingerprint([fingerprint(batch.to_pydict()) for batch in batches])

@@ -37,7 +37,7 @@ SPARK_NLP = Library(
     tuple(f"com.johnsnowlabs.nlp:{name}_2.12" for name in ("tensorflow-cpu", "jsl-llamacpp-cpu", "jsl-openvino-cpu")),
 )
 
-# At the version of the Hadoop inside Spark.
+# This version must match that of the Hadoop inside Spark.
 S3 = Library("S3", "org/apache/hadoop/fs/s3a/S3AFileSystem.class", ("org.apache.hadoop:hadoop-aws:3.3.4",))
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-# Never keys: Spark prints the settings of executors in its logs.
+# Secret keys are not passed on, because Spark prints the executors' settings in its logs.
 _FOR_EXECUTORS = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED", "HF_ENDPOINT")
 
 

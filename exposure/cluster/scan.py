@@ -1,4 +1,4 @@
-"""One pass over shards: tasks read their own text and send back only what they found."""
+"""Scans shards on Spark. Each task reads its own text, and sends back only what it found."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ _MIN_SPLIT_BYTES = 2 * MB
 _TASKS_PER_CORE = 4
 
 Found = Iterator[tuple[str, pa.Table]]
-"""Rows, each lot with the name of the output that it belongs to."""
+"""What a task yields: tables of rows, each with the name of the output that it belongs to."""
 Visitor = Callable[[Iterator[Documents], Counter[str]], Found]
 
 
@@ -47,7 +47,7 @@ def checked(spark: SparkSession, shards: Sequence[Shard], corpus: CorpusSettings
 
 
 def commit_groups(spark: SparkSession, shards: Sequence[Shard], mb_per_core: float) -> Iterator[list[Shard]]:
-    """Shards that are committed together: enough to fill the cluster, few enough to lose little."""
+    """Groups the shards for committing. A group fills the cluster, but is small enough that a kill loses little."""
     group: list[Shard] = []
     size = 0.0
     for shard in shards:
@@ -95,7 +95,7 @@ def scan(
 def fan_out(
     frame: DataFrame, function: Callable[[Batches], Found], outputs: Mapping[str, pa.Schema]
 ) -> Iterator[dict[str, DataFrame]]:
-    """Runs a function that has several outputs, once. A Spark task has one, so each rides in a column."""
+    """Runs a function with several outputs once. A Spark task has only one output, so each becomes a column of it."""
     union = pa.schema([(name, pa.struct(schema)) for name, schema in outputs.items()])
 
     def pack(batches: Batches) -> Batches:

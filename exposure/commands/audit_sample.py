@@ -11,7 +11,7 @@ from exposure.study.study import Study
 
 
 def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """By relation and frequency, each with one of its sentences drawn at random."""
+    """Samples facts from each relation and frequency band, each with one of its sentences drawn at random."""
     names = F.array(*(F.lit(f"seen in {name}") for name in study.strata.names))
     facts = study.frames.read("facts").withColumns(
         {"stratum": names[stratum_number("documents", study.settings.strata)], "key": F.col("fact_id")}
@@ -30,7 +30,7 @@ def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, A
 
 
 def sample_evidence(study: Study, accepted: str, rejected: str) -> list[dict[str, Any]]:
-    """By relation and verdict."""
+    """Samples accepted and rejected passages from each relation."""
     items = study.frames.read("items").select(
         "item_id", "subject", "relation", "object", "templates", "question", "answers"
     )
@@ -60,6 +60,6 @@ def _stratified(study: Study, rows: DataFrame) -> DataFrame:
 
 
 def _shuffled(rows: DataFrame) -> list[dict[str, Any]]:
-    """So that a sheet marked only in part is still a sample. The letter keeps "12e4" from becoming a number."""
+    """Shuffles, so that a half-marked sheet is still a sample. The "r" stops Excel reading an id as a number."""
     named = rows.withColumn("id", F.concat(F.lit("r"), "key"))
     return [row.asDict() for row in named.orderBy("place", "draw", "key").collect()]

@@ -34,7 +34,7 @@ def show_evidence(settings: Settings, subject: str) -> None:
 
 
 def _find(store: Store, subject: str) -> list[str]:
-    """By the first that finds any: the subject, an item id, an alias, a part of the subject or question."""
+    """Tries the text as a subject, an item id, an alias, and then a part of a subject or question."""
     items = store.read("items", ["item_id", "subject", "subject_aliases", "question"])
     aliases = items["subject_aliases"].combine_chunks()
     wanted = unicodedata.normalize("NFC", subject).replace("’", "'").lower()

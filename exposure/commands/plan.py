@@ -1,4 +1,4 @@
-"""plan: what the passes over the corpus will cost, and the prompts and tokens of `answer`."""
+"""plan: what scanning the corpus will cost, and the prompts and tokens of `answer`."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -37,7 +37,7 @@ def _items(study: Study) -> list[ItemRow]:
 
 
 def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list[dict[str, Any]]:
-    """No model is loaded."""
+    """Prints the prompts and tokens that `answer` will need. It loads only the tokenizer, not the model."""
     study, answer = Study(settings), settings.answer
     if not (items := items or _items(study)):
         raise ExposureError("plan needs a corpus or items: give corpus.path or items.path, or run `exposure count`")
@@ -47,7 +47,7 @@ def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list
     for protocol in dict.fromkeys(answer.protocols):
         sample = questions[:: -(-len(questions) // _MOST_MEASURED) or 1]
         tasks = tasks_of(study, sample, [(protocol, 0)], items)
-        # Each call: its prompt, the most tokens of earlier output in it, and the most that it writes.
+        # A call is its prompt's name, the most tokens of earlier output in that prompt, and the most that it writes.
         calls = [("answer", 0, answer.max_tokens)]
         if protocol == CHAIN_OF_THOUGHT:
             calls = [("reason", 0, answer.reasoning_tokens), ("conclude", answer.reasoning_tokens, answer.max_tokens)]

@@ -1,4 +1,4 @@
-"""What a pass over the user's corpus will cost, from a sample of it on one core. No JVM starts."""
+"""Estimates what scanning the user's corpus will cost, by timing a sample of it on one core with no JVM."""
 
 import random
 import time
@@ -85,7 +85,7 @@ def _size(sample: Sequence[Documents]) -> int:
 
 
 def _stored(table: pa.Table) -> int:
-    """Less what a file of no rows takes."""
+    """The bytes that these rows add to a parquet file."""
     sinks = pa.MockOutputStream(), pa.MockOutputStream()
     for sink, rows in zip(sinks, (table, table[:0]), strict=True):
         pq.write_table(rows, sink, compression="zstd", write_statistics=False)

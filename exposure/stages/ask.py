@@ -1,4 +1,4 @@
-"""ask: items, evidence -> questions."""
+"""ask: writes the `questions` about each item, with or without passages from its evidence."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

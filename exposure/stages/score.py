@@ -1,4 +1,4 @@
-"""score: answers -> scores."""
+"""score: marks each answer, by rules or with an LLM as judge, and writes the `scores`."""
 
 from pathlib import PurePosixPath
 from typing import Any

@@ -1,4 +1,4 @@
-"""trace: the most confident wrong answers, counted as facts in a second pass -> traces."""
+"""trace: treats the most confident wrong answers as facts, scans the corpus for them, and writes `traces`."""
 
 import json
 from collections import Counter, defaultdict
@@ -75,7 +75,7 @@ def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any
 
 
 def _settings_for_errors(study: Study, verified: Record) -> Settings:
-    """A study of its own inside the store, counted and verified as the facts were."""
+    """Settings for a second study inside the store, which counts and verifies as the main one did."""
     counted, values = study.records.require("count").details, study.settings.model_dump()
     values["store"] = study.store.path("errors")
     values["items"]["path"] = study.store.path("errors/items.json")

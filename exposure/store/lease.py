@@ -1,4 +1,4 @@
-"""A lock for object storage, which has none that ends with its process.
+"""A lock for a store on object storage, where no file lock would be released when its process dies.
 
 The holder keeps creating the next of a series of numbered files, each only if it is new. Another run that sees
 the series grow is refused, and one that sees it stand still takes the next number. No clocks are compared.
@@ -33,7 +33,7 @@ class Lease:
 
         def keep() -> None:
             while not finished.wait(self._patience / _RENEWALS_PER_PATIENCE):
-                # `check` raises what matters, on the thread that writes.
+                # A failed renewal is not an error yet. `check` raises one before the next write, if it matters.
                 with suppress(Exception):
                     self._advance()
 
@@ -48,7 +48,7 @@ class Lease:
                 self._advance(is_last=True)
 
     def check(self) -> None:
-        """Before each write. A run that was suspended or cut off may have been replaced."""
+        """Call this before each write, since another run may have taken over while this one was cut off."""
         is_doubtful = self._is_lost or time.time() - self._renewed > self._patience / 2
         if is_doubtful and not self._advance():
             raise ExposureError(f"another run has taken over the store {self._store}")

@@ -31,7 +31,7 @@ Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
 
 def one_of(column: str, values: Iterable[str]) -> str:
-    """A SQL condition in which `values` are only ever text."""
+    """The SQL condition `column IN (values)`, quoted so that no value can be read as SQL."""
     literals = ", ".join("'" + value.replace("'", "''") + "'" for value in values)
     return f"{column} IN ({literals})" if literals else "false"
 

@@ -1,4 +1,4 @@
-"""Which passages are kept for each shard, and the sample that they give for any set of shards."""
+"""Decides which passages each shard keeps, and draws from them the sample for any set of shards."""
 
 import heapq
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "sha
 
 
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
-    """Adds `kept_below`: the draw from which a shard's passages are not worth keeping.
+    """Adds `kept_below`. Each passage has a random draw, and a shard keeps only those whose draw is below this limit.
 
     After n documents, about `_enough` of them lie below that / n, and the chance that fewer than `size`
     do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
@@ -43,7 +43,7 @@ def thinned_too_far(frames: Frames, size: int) -> list[str]:
 
 
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
-    """Those of the uniform sample, and those marked `is_best`."""
+    """Keeps the passages that may enter the uniform sample, and those marked `is_best`."""
     return (
         passages.join(counts.select("item_id", "shard", "kept_below"), ["item_id", "shard"], "inner")
         .withColumn("rank", _rank("draw", "item_id", "shard"))
@@ -66,7 +66,7 @@ def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thi
 
 
 def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, best: int) -> Bars:
-    """What the shards before this one already rule out, so that tasks need not send it."""
+    """The limits that earlier shards set on a question's passages, so that tasks can drop worse ones at once."""
     earlier = F.col("shard") < shard
     totals: dict[str, int] = dict(frames.read("counts").where(earlier).groupBy("item_id").sum("lexical_so").collect())
     ranked = frames.read("shard_candidates").where(earlier & F.col("is_best"))
@@ -79,7 +79,7 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
 
 
 def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
-    """A question's best passages, and each item's smallest other draws among those of which none was thinned out."""
+    """Takes each question's best passages, and for every item the smallest draws below all shards' limits."""
     chosen = F.col("shard").isin(list(shards))
     limits = (
         frames.read("counts")

@@ -1,4 +1,4 @@
-"""How the stages after `count` learn each item's support, for the shards that the user chose."""
+"""Which shards the user chose, and which each model saw. A model's exposure is the support in its shards."""
 
 import pyarrow as pa
 
@@ -10,7 +10,7 @@ from exposure.study.records import Record
 from exposure.study.study import Study
 
 Support = dict[str, float | None]
-"""By item id."""
+"""Each item's support, by its id. None means that it is unknown."""
 
 
 def chosen_shards(study: Study, counted: Record) -> list[str]:

@@ -27,7 +27,7 @@ def current_items(study: Study) -> Record:
 
 
 def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
-    """Delta keeps no order, and results must not depend on the one that it happens to give."""
+    """Reads the items in the order of their ids. Delta keeps no order, and results must not depend on chance."""
     return study.store.read("items", columns).sort_by("item_id")
 
 

@@ -94,7 +94,7 @@ def support_in(study: Study, shards: Sequence[str]) -> list[Row]:
 
 
 def _fetch(study: Study, evidence: Sequence[Row]) -> bool:
-    """Adds a passage to each item's first documents among the shards at hand. Tells whether any was sought."""
+    """Fetches a passage for each item's first documents. Returns False if the corpus has none of their shards."""
     at_hand = {shard.name: shard for shard in study.shards}
     answers = dict(zip(*study.store.read("items", ["item_id", "answers"]).to_pydict().values(), strict=True))
     wanted: dict[str, list[Row]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""validate judge: the real score, against people's verdicts on answers."""
+"""validate judge: runs the `score` stage, and compares its marks with people's verdicts on the same answers."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""validate support: the real count and verify, scored against labelled passages."""
+"""validate support: runs `count` and `verify` on labelled passages, and compares the verdicts with the labels."""
 
 from typing import Any
 

@@ -20,7 +20,7 @@ Rows = Sequence[Mapping[str, Any]]
 def trial(
     settings: Settings, texts: Sequence[str] = (), items: Rows = (), answers: Rows = (), candidates: int | None = None
 ) -> Iterator[Study]:
-    """Each text is a document, in the row of its index."""
+    """Yields a study in a temporary folder, in whose corpus text number n is the document in row n."""
     with tempfile.TemporaryDirectory(prefix="exposure-") as name:
         folder = Path(name)
         values: dict[str, Any] = settings.model_dump() | {"store": str(folder / "store")}
@@ -36,7 +36,7 @@ def trial(
 
 
 def halves(is_for_tuning: Sequence[bool]) -> dict[str, list[int]]:
-    """The rows of each part that has any."""
+    """The row numbers of the held-out half, the tuning half and the whole. An empty half is left out."""
     rows = range(len(is_for_tuning))
     parts = {"held out": [n for n in rows if not is_for_tuning[n]], "tuning": [n for n in rows if is_for_tuning[n]]}
     return {name: part for name, part in (parts | {"all": list(rows)}).items() if part}

@@ -59,7 +59,7 @@ def digests_of(study: Study, items: pa.Table) -> Ints:
 
 
 def sought_in(study: Study, items: pa.Table) -> tuple[Sought, pa.Table]:
-    """With the items' rows of `item_keys`."""
+    """Prepares the search for these items, and returns it with their rows of `item_keys`."""
     settings, keys = study.settings, []
     plan = asked = None
     if len(facts := items.filter(pc.is_valid(items["subject"]))):

@@ -1,4 +1,4 @@
-"""report: scores, support -> report/index.html, summary.json, figures and tables."""
+"""report: sets the scores beside the support, and writes report/index.html, summary.json, figures and tables."""
 
 import json
 from collections import Counter

@@ -86,7 +86,7 @@ def summarise_models(
 
 
 def comparisons(study: Study, answers: Mapping[str, pd.DataFrame]) -> list[Comparison]:
-    """Each model beside the one before it."""
+    """Compares each model with the one before it, on the questions that both answered."""
     edits, min_n, found = _edits(study), study.settings.report.min_n, []
     if edits and len(answers) < 2:
         raise ExposureError("report.edits needs two models in the store: before the edits, and after")

@@ -11,7 +11,7 @@ _MOST = 10
 
 
 def rivals(frames: Frames, documents: DataFrame) -> DataFrame:
-    """By the number of documents that hold both, at any distance."""
+    """Ranks the other objects by the number of documents that hold them and the subject, at any distance."""
     items = frames.read("items").where(F.col("subject").isNotNull()).join(frames.read("item_keys"), "item_id", "inner")
     entities = documents.select("doc_hash", "copies", F.explode("entities").alias("key"))
     subjects = items.select(F.col("subject_key").alias("key"), "relation").distinct()
