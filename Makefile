@@ -60,7 +60,7 @@ test: setup
 	$(BIN)/pytest $(ARGS)
 
 test-unit: setup
-	$(BIN)/pytest -m 'not slow and not vllm and not cluster and not install' $(ARGS)
+	$(BIN)/pytest --hypothesis-profile quick -m 'not slow and not vllm and not cluster and not install' $(ARGS)
 
 test-install: setup
 	UV=$(abspath $(UV)) $(BIN)/python -m pytest -m install tests/install $(ARGS)

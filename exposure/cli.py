@@ -2,14 +2,14 @@
 
 import difflib
 import io
-import operator
 import os
 import re
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, nullcontext
-from functools import reduce
+from copy import deepcopy
+from functools import cache, reduce
 from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 from hydra import compose, initialize_config_module
 from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -25,7 +26,7 @@ from pydantic import ValidationError
 from exposure import registry
 from exposure.credentials import masked, redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
-from exposure.facts.resources import CONF, load
+from exposure.facts.resources import CONF
 from exposure.interrupts import Interrupts
 from exposure.models.hardware import visible_gpus
 from exposure.progress import say
@@ -123,16 +124,17 @@ def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
         typed.setdefault("score.model.name", _JUDGE)
     groups = [_choose_group(key, typed.pop(key)) for key in _GROUPS if key in typed]
     try:
-        with initialize_config_module("exposure.conf", version_base=None):
-            values = _plain(compose("config", groups))
-            for section in ("extract", "verify"):
-                values[section] |= registry.added_keys(section)
-            known = dict(_leaves(values))
-            changed = _plain(compose("config", groups + [_override(*each, known) for each in typed.items()]))
+        values = deepcopy(_defaults(tuple(groups)))
+        for section in ("extract", "verify"):
+            values[section] |= registry.added_keys(section)
+        known = dict(_leaves(values))
         for key, value in kept.items():
             _merge(values, key.split("."), value)
-        for path in (key.split(".") for key in typed):
-            _merge(values, path, reduce(operator.getitem, path, changed))
+        for key, text in typed.items():
+            _merge(values, key.split("."), _parsed(_override(key, text, known)))
+        # A value may refer to another key or to the environment, as in ${oc.env:HOME}.
+        if any("${" in text for text in typed.values()):
+            values = _plain(OmegaConf.create(values))
         return Settings.model_validate(values)
     except (HydraException, OmegaConfBaseException) as error:
         raise ExposureError(f"a setting cannot be understood: {first_line(error)}") from error
@@ -142,8 +144,23 @@ def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
         raise ExposureError(f"{key}: {problem['msg'].removeprefix('Value error, ')}") from None
 
 
+@cache
+def _defaults(groups: tuple[str, ...]) -> dict[str, Any]:
+    with initialize_config_module("exposure.conf", version_base=None):
+        return _plain(compose("config", list(groups)))
+
+
+def _parsed(override: str) -> Any:
+    parsed = OverridesParser.create().parse_override(override)
+    if parsed.is_sweep_override():
+        raise ExposureError(f"{parsed.key_or_group} takes one value, or a list written as [a,b]")
+    return parsed.value()
+
+
 def _store_named(given: Mapping[str, str]) -> str:
-    return _settings({"store": given["store"]}, {}).store if "store" in given else load("config.yaml")["store"]
+    """Other keys may need the store's choices to be understood, so they are read only if `store` refers to them."""
+    refers_to_keys = re.search(r"\$\{(?!oc\.)", given.get("store", ""))
+    return _settings({key: text for key, text in given.items() if key == "store" or refers_to_keys}, {}).store
 
 
 def _kept_choices(given: Mapping[str, str]) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from helpers import ON_CPU, QUICK_JVM
 from hypothesis import settings
@@ -6,7 +8,11 @@ from exposure.cli import load_settings
 from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
 
+_SLOW_THROUGHOUT = re.compile(r"^pytestmark = pytest\.mark\.(slow|cluster|vllm|install)$", re.MULTILINE)
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+# `make test-unit` tries fewer examples of each property than `make test` does.
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=30)
 settings.load_profile("seeded")
 
 
@@ -20,3 +26,9 @@ def run():
         return Store(str(store))
 
     return run
+
+
+def pytest_ignore_collect(collection_path, config):
+    """`make test-unit` does not even import the files that are slow throughout, since some of them import torch."""
+    if "not slow" in config.option.markexpr and collection_path.match("test_*.py"):
+        return bool(_SLOW_THROUGHOUT.search(collection_path.read_text(encoding="utf-8"))) or None

@@ -96,3 +96,19 @@ def test_help_names_every_stage(capsys):
 
 def test_progress_gives_rate_and_time_left():
     assert describe(50, 200, "prompts", 25) == "50/200 prompts, 2.0 prompts/s, 0:01:15 left"
+
+
+def test_a_value_can_refer_to_another_key_or_the_environment(monkeypatch):
+    monkeypatch.setenv("DATA", "shards")
+    settings = cli.load_settings(["corpus.path=${oc.env:DATA}/en", "seed=3", "store=study-${seed}"])
+    assert (settings.corpus.path, settings.store) == ("shards/en", "study-3")
+
+
+@pytest.mark.slow
+def test_count_and_audit_start_spark_by_themselves_after_extract(run, tmp_path):
+    write_shard(tmp_path / "s.parquet", ["Lima is the capital of Peru."])
+    keys = [f"corpus.path={tmp_path / 's.parquet'}", "tagger=fast"]
+    store = run("extract", tmp_path / "store", *keys)
+    for command in ("count", "audit"):
+        subprocess.run([sys.executable, "-m", "exposure", command, f"store={store.location}", *keys], check=True)
+    assert store.read("counts")["lexical_so"].to_pylist() == [1] and store.has_file("audit/facts.csv")

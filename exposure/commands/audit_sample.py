@@ -12,8 +12,9 @@ from exposure.study.study import Study
 
 def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Samples facts from each relation and frequency band, each with one of its sentences drawn at random."""
+    frames = study.frames  # Spark must be running before any column is built
     names = F.array(*(F.lit(f"seen in {name}") for name in study.strata.names))
-    facts = study.frames.read("facts").withColumns(
+    facts = frames.read("facts").withColumns(
         {"stratum": names[stratum_number("documents", study.settings.strata)], "key": F.col("fact_id")}
     )
     draw = F.xxhash64(F.lit(study.settings.seed), "shard", "row", "start").alias("draw")

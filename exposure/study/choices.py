@@ -14,7 +14,6 @@ from typing import Any
 from exposure.credentials import secret_keys, without_secrets
 from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
-from exposure.study.records import Records
 
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 _METHODS = ("verify.verifiers", "verify.questions", "score.judge")
@@ -80,8 +79,9 @@ def _stored(store: Store) -> dict[str, Any]:
 
 def _from_records(store: Store) -> dict[str, Any]:
     """Version 0.1.0 kept no choices, but its records and answers show most of them."""
-    records, choices = Records(store).stored(), dict[str, Any]()
-    old = {stage: record.details for stage, record in records.items() if "code_versions" not in record.details}
+    rows = store.read("stages", ["stage", "details"], one_of("stage", ["verify", "answer", "score"])).to_pylist()
+    recorded, choices = {row["stage"]: json.loads(row["details"]) for row in rows}, dict[str, Any]()
+    old = {stage: details for stage, details in recorded.items() if "code_versions" not in details}
     if "verify" in old and old["verify"]["method"] != "qrels":
         used = old["verify"]["settings"]
         choices |= {"verify.verifiers": used["verifiers"], "verify.questions": used["questions"]}

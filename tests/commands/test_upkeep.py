@@ -38,6 +38,7 @@ def test_doctor_names_every_fault(tmp_path, capsys):
     assert "ok      Java" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_plan_scales_a_sample_to_the_corpus(tmp_path, capsys):
     def storage(shards):
         for number in range(shards):

@@ -5,6 +5,8 @@ from helpers import write_lines
 
 from exposure.errors import ExposureError
 
+pytestmark = pytest.mark.slow
+
 QUESTIONS = [{"id": number, "question": f"Question {number}?", "answers": ["Ulm"]} for number in range(4)]
 
 

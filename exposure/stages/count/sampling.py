@@ -37,7 +37,8 @@ def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[li
 
     Facts with one subject and relation make one question, so only the best attested of them is an item.
     """
-    settings, relations = study.settings, study.catalogue.relations
+    # Spark must be running before any column or window is built.
+    settings, relations, frames = study.settings, study.catalogue.relations, study.frames
     alike = Window.partitionBy("name", "relation")
     against = F.aggregate("rival_documents", F.lit(0).cast("long"), lambda total, each: total + each)
     is_unsettled = F.col("documents") / (F.col("documents") + against) < settings.items.settled_share
@@ -46,7 +47,7 @@ def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[li
     given_names = F.split(F.lit("\n".join(gazetteer.given_names())), "\n")
     is_a_given_name = F.col("relation").isin(of_kin) & F.array_contains(given_names, F.col("subject"))
     facts = (
-        study.frames.read("facts")
+        frames.read("facts")
         .withColumn("name", same_name("subject"))
         .withColumn("draw", F.xxhash64(F.lit(settings.seed), "fact_id"))
         .withColumn("place", F.row_number().over(alike.orderBy(F.desc("documents"), "draw", "fact_id")))
