@@ -112,7 +112,7 @@ SCHEMAS: dict[str, pa.Schema] = {
     "units": _columns(("stage shard unit tally item_set", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
     "identities": _columns(("role identity settings", _TEXT), ("in_use", _FLAG)),
-    "set_aside": _columns(("name stage reason created details", _TEXT)),
+    "parcels": _columns(("name stage reason created details", _TEXT)),
     "choices": _columns(("key value", _TEXT)),
 }
 

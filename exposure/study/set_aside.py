@@ -30,14 +30,14 @@ class Parcel:
 
 
 class SetAside:
-    """A parcel exists once the table `set_aside` lists it. A folder that is not listed is a copy that was cut short."""
+    """A parcel exists once the table `parcels` lists it. A folder that is not listed is a copy that was cut short."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def parcels(self, stage: str | None = None) -> list[Parcel]:
         """Lists the parcels of one stage or of all, the newest first."""
-        rows = self._store.read("set_aside", where=stage and one_of("stage", [stage])).to_pylist()
+        rows = self._store.read("parcels", where=stage and one_of("stage", [stage])).to_pylist()
         return [
             Parcel(**row | {"details": json.loads(row["details"])}, store=self._store.inside(f"{FOLDER}/{row['name']}"))
             for row in sorted(rows, key=lambda row: row["created"], reverse=True)
@@ -51,8 +51,8 @@ class SetAside:
         self._store.remove_folder(f"{FOLDER}/{name}")
         yield self._store.inside(f"{FOLDER}/{name}")
         row = {"name": name, "stage": stage, "reason": reason, "created": datetime.now(UTC).isoformat()}
-        self._store.append("set_aside", [row | {"details": json.dumps(details)}])
+        self._store.append("parcels", [row | {"details": json.dumps(details)}])
 
     def remove(self, parcel: Parcel) -> None:
-        self._store.delete("set_aside", one_of("name", [parcel.name]))
+        self._store.delete("parcels", one_of("name", [parcel.name]))
         self._store.remove_folder(f"{FOLDER}/{parcel.name}")

@@ -6,9 +6,11 @@ import pytest
 from helpers import assert_one_clear_line, tables_of
 from machines import CHECKOUT, KEYS, descendants, running, wait_until
 
+from exposure.cli import main
 from exposure.errors import ExposureError
 from exposure.store.lease import Lease
 from exposure.store.tables import Store
+from exposure.study.scans import Scans
 
 pytestmark = pytest.mark.cluster
 
@@ -39,6 +41,21 @@ def test_a_cluster_on_s3_that_loses_an_executor_equals_a_local_run(
     logs = [file.read_bytes() for file in (log, *cluster.folder.rglob("*.log"), *cluster.folder.rglob("stderr"))]
     written = [*logs, *s3.files.cat(s3.files.find("bucket/study")).values()]
     assert not [key for key in KEYS.values() for content in written if key.encode() in content]
+
+
+def test_scans_on_s3_are_set_aside_brought_back_and_forgotten(s3):
+    store = Store("s3://bucket/slipped")
+    right, wrong = (Scans(store, "extract", ["mentions"], {"a": identity}) for identity in ("right", "wrong"))
+    with store.locked():
+        for scans, sentence in ((right, "kept"), (wrong, "slip")):
+            assert scans.resume() == set()
+            store.append("mentions", [{"shard": "a", "sentence": sentence}])
+            scans.commit({"a": {}})
+        assert right.resume() == {"a"} and store.read("mentions")["sentence"].to_pylist() == ["kept"]
+        store.open("stages")
+    assert s3.files.find("bucket/slipped/set_aside")
+    main(["forget", f"store={store.location}"])
+    assert not s3.files.find("bucket/slipped/set_aside") and store.count("mentions") == 1
 
 
 def test_a_wrong_key_is_one_line(work, installed, s3):

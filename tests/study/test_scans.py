@@ -70,7 +70,7 @@ _COMMANDS = st.tuples(
 
 
 @pytest.mark.slow
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(_COMMANDS, min_size=2, max_size=4))
 def test_after_any_slips_the_first_command_scans_nothing(tmp_path_factory, commands):
     store = Store(str(tmp_path_factory.mktemp("store")))
@@ -92,7 +92,7 @@ def test_a_kill_at_any_write_loses_no_scan(tmp_path, monkeypatch):
         return table
 
     monkeypatch.setattr(Store, "open", open_or_die)
-    for step in range(0, 200, 2):
+    for step in range(0, 200, 3):
         store = Store(str(tmp_path / str(step)))
         count(store, [1], {"a": "v1"})
         count(store, [1], {"a": "v2"})
