@@ -53,9 +53,9 @@ def test_scans_on_s3_are_set_aside_brought_back_and_forgotten(s3):
             scans.commit({"a": {}})
         assert right.resume() == {"a"} and store.read("mentions")["sentence"].to_pylist() == ["kept"]
         store.open("stages")
-    assert s3.files.find("bucket/slipped/set_aside")
+    assert s3.files.glob("bucket/slipped/set_aside/**/*.parquet")
     main(["forget", f"store={store.location}"])
-    assert not s3.files.find("bucket/slipped/set_aside") and store.count("mentions") == 1
+    assert not s3.files.glob("bucket/slipped/set_aside/**/*.parquet") and store.count("mentions") == 1
 
 
 def test_a_wrong_key_is_one_line(work, installed, s3):
