@@ -31,6 +31,7 @@ extract:
 
 items:
   path: null
+  aliases: null
   sample: 1000
   settled_share: 0.95
   corpus: null

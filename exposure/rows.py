@@ -170,6 +170,19 @@ class EvidenceRow(PassageRow):
     reason: str | None
 
 
+class AliasRow(TypedDict):
+    """What an alias adds to a fact's counts in some shards. With no `role` and `alias`, it is what all of them add."""
+
+    item_id: str
+    role: str | None
+    alias: str | None
+    documents: int
+    added_so: int
+    added_sro: int
+    lexical_so: int
+    dominates: bool
+
+
 class SupportRow(TypedDict):
     """A row of `support`. Counts are of documents, and None means unknown, never zero."""
 

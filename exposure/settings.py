@@ -95,6 +95,13 @@ class ItemSettings(Section):
     settled_share: Annotated[float, Field(gt=0.5, le=1)]
     corpus: Text | None
     qrels: bool
+    aliases: Text | None = None
+
+    @model_validator(mode="after")
+    def _aliases_need_given_facts(self) -> Self:
+        if self.aliases is not None and self.path is None:
+            raise ValueError("items.aliases is for the facts of items.path; mined facts take extract.aliases")
+        return self
 
 
 class CountSettings(Section):

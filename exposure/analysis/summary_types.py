@@ -142,6 +142,31 @@ class ModelFigures(TypedDict):
     """The number of answers that are left out, by reason."""
 
 
+class StratumByAliases(TypedDict):
+    """The number of answers in a stratum, and the accuracy of those about facts with and without aliases."""
+
+    stratum: str
+    n: int
+    n_without: int
+    with_aliases: Estimate
+    without_aliases: Estimate
+
+
+class AliasCheck(TypedDict):
+    """Whether the aliases that some facts have and others lack could explain a model's trend."""
+
+    names: str
+    """Whose aliases split the facts: those of `either` name, of the `object` or of the `subject`."""
+    strata: list[StratumByAliases]
+    trend: dict[str, Estimate]
+    """The log odds per doubling of support, for `all` facts, those `with_aliases` and those `without_aliases`."""
+    ends: list[str]
+    """The lowest and the highest stratum with enough answers. It is empty if there are no two."""
+    gap: Estimate
+    """The share of answers with aliases in the highest of those, less that in the lowest."""
+    could_explain: bool
+
+
 class CountedRate(Estimate):
     count: int
 

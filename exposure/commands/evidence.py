@@ -6,9 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.errors import ExposureError
-from exposure.report.evidence import print_evidence
+from exposure.report.evidence import has_aliases, print_evidence
 from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
+from exposure.study.alias_counts import additions_in
 from exposure.study.records import Records
 
 _MAX_FACTS = 20
@@ -27,8 +28,16 @@ def show_evidence(settings: Settings, subject: str) -> None:
     passages = (
         store.read("evidence", where=chosen).sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist()
     )
+    with_aliases = one_of("item_id", [item["item_id"] for item in items if has_aliases(item)])
+    additions = additions_in(
+        store, shards, store.read("support", ["item_id", "lexical_so"], with_aliases), with_aliases
+    )
     for item, counts in zip(items, support, strict=True):
-        print_evidence(item, counts, [row for row in passages if row["item_id"] == item["item_id"]], len(shards))
+        own, added = (
+            [row for row in rows if row["item_id"] == item["item_id"]]
+            for rows in (passages, additions.rows.to_pylist())
+        )
+        print_evidence(item, counts, own, len(shards), None if item["item_id"] in additions.unknown else added)
     if len(item_ids) > _MAX_FACTS:
         print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
 

@@ -32,7 +32,8 @@ def plan(settings: Settings) -> None:
 
 def _items(study: Study) -> list[ItemRow]:
     if (given := study.settings.items).path is not None:
-        return [cast(ItemRow, vars(item)) for item in read_items(given.path, study.catalogue, given.corpus)]
+        items = read_items(given.path, study.catalogue, given.corpus, given.aliases)
+        return [cast(ItemRow, vars(item)) for item in items]
     return read_sorted(study).to_pylist() if "items" in study.records.current() else []
 
 

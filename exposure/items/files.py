@@ -10,7 +10,7 @@ import fsspec
 
 from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
-from exposure.items import formats
+from exposure.items import formats, name_table
 from exposure.items.columns import ColumnCheck
 from exposure.items.counting import check_size
 from exposure.items.date_cells import object_of, with_dates
@@ -25,11 +25,13 @@ _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
 _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
-def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> list[Item]:
+def read_items(path: str, catalogue: Catalogue, corpus: str | None = None, aliases: str | None = None) -> list[Item]:
     folder = find_folder(path, corpus)
     items = folder.items() if folder else _read_files(path, corpus)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
+    if aliases is not None:
+        _fill_names(items, path, aliases)
     complete_items(items, catalogue)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):
@@ -39,6 +41,15 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None) -> li
                 f"({item.subject or item.question}); remove one, or give each its own id"
             )
     return items
+
+
+def _fill_names(items: list[Item], path: str, aliases: str) -> None:
+    table = name_table.NameTable(read_file_rows("items.aliases", aliases, *name_table.LAYOUTS), aliases)
+    filling = name_table.fill_names(items, table)
+    for number, item in enumerate(items, 1):
+        check_item(item, number, f"{path}, with the names from items.aliases {aliases}")
+    for line in filling.lines():
+        say(f"items.aliases: {line}")
 
 
 def _read_files(path: str, corpus: str | None) -> list[Item]:

@@ -15,7 +15,7 @@ from exposure.items.rows import Row, plain_name
 
 _OF_A_FACT = (
     *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
-    *("context", "templates", "subject_popularity", "object_popularity"),
+    *("context", "templates", "subject_popularity", "object_popularity", "subject_id", "object_id"),
 )
 _OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context")
 
@@ -54,6 +54,8 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             templates=row.texts("templates"),
             subject_popularity=row.number("subject_popularity"),
             object_popularity=row.number("object_popularity"),
+            subject_id=row.optional("subject_id"),
+            object_id=row.optional("object_id"),
         )
 
 
@@ -71,6 +73,9 @@ def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             row.texts("o_aliases"),
             subject_popularity=row.number("s_pop"),
             object_popularity=row.number("o_pop"),
+            # PopQA's subj_id and obj_id are numbers of its own, and not Wikidata's.
+            subject_id=row.optional("s_uri"),
+            object_id=row.optional("o_uri"),
         )
 
 
@@ -116,6 +121,8 @@ def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             subject_aliases=row.texts("sub_aliases"),
             object_aliases=row.texts("obj_aliases"),
             templates=templates.get(relation, ()),
+            subject_id=ends[0] or row.optional("sub_uri"),
+            object_id=ends[1] or row.optional("obj_uri"),
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
 from exposure.facts import dates
@@ -31,6 +31,9 @@ class Item:
     wordings: Sequence[str] = ()
     subject_popularity: float | None = None
     object_popularity: float | None = None
+    subject_id: str | None = field(default=None, compare=False)
+    object_id: str | None = field(default=None, compare=False)
+    """The ids of the two entities serve only to look them up in `items.aliases`, and are not stored."""
 
 
 def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:

@@ -2,9 +2,11 @@
 
 import codecs
 import csv
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Generator, Iterable, Iterator, Set
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -51,8 +53,11 @@ class Header(NamedTuple):
 
 
 def rows_in(filesystem: Any, path: str, layouts: Layouts) -> Iterator[Row]:
-    with filesystem.open(path, "rb") as file:
-        yield from read_rows(path, file, layouts)
+    try:
+        with filesystem.open(path, "rb", compression="gzip" if path.lower().endswith(".gz") else None) as file:
+            yield from read_rows(path, file, layouts)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ExposureError(f"{path} cannot be unpacked: {first_line(error)}") from error
 
 
 def read_rows(name: str, file: IO[bytes], layouts: Layouts) -> Iterator[Row]:

@@ -5,10 +5,11 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
+from exposure.matching.alias_counts import AliasCounts
 from exposure.matching.arrays import Ints, lists_by_owner, run_starts
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.names import Hits
-from exposure.matching.pairs import Pairs, find_pairs
+from exposure.matching.pairs import Pairs, find_occurrences, find_pairs
 from exposure.matching.passages import Passage, cut_passage
 from exposure.matching.plan import Plan
 from exposure.matching.sampling import Smallest, document_keys, draws
@@ -30,12 +31,15 @@ class CoOccurrences:
         self._so, self._sro = np.zeros((2, len(plan.item_keys)), np.int64)
         self._smallest = Smallest(sample_size, np.ones(len(plan.item_keys)))
         self._passages: list[pa.Table] = []
+        self.aliases = AliasCounts(plan, window)
 
     def add(self, documents: Batch) -> pa.Table:
         """Counts a batch of documents, and returns its rows for the `hits` table."""
         batch = FoldedBatch(documents.texts)
         hits = self._plan.index.find(batch)
-        pairs = find_pairs(self._plan, hits, batch, self._window)
+        found = find_occurrences(self._plan, hits, batch)
+        pairs = find_pairs(found, hits, batch, self._window)
+        self.aliases.add(hits, found, pairs)
         np.add.at(self._so, pairs.item, 1)
         np.add.at(self._sro, pairs.item[pairs.has_cue], 1)
         hashes = np.array(documents.hashes(), np.int64)

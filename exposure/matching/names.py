@@ -36,6 +36,8 @@ class Hits:
     in_full: Flags
     goes_on: Flags
     """Whether a capitalised word follows, so that the hit may be the start of a longer name."""
+    name: Ints
+    """The place of the name that was found among its entity's `names`. It means nothing for a bare surname."""
 
 
 class NameIndex:
@@ -50,15 +52,19 @@ class NameIndex:
             if entity.is_person and entity.names and (last := surname(entity.names[0])):
                 self._surname_of[number] = surnames.setdefault(last, len(entities) + len(surnames))
         forms = chain(
-            ((name, number) for number, entity in enumerate(entities) for name in entity.names),
-            surnames.items(),
+            (
+                (name, number, place)
+                for number, entity in enumerate(entities)
+                for place, name in enumerate(entity.names)
+            ),
+            ((name, number, 0) for name, number in surnames.items()),
         )
 
         patterns: dict[bytes, int] = {}
-        pattern_of, entity_of = [], []
+        pattern_of, entity_of, place_of = [], [], []
         cores: list[str] = []
         self._signs: dict[int, tuple[str, str]] = {}
-        for name, number in forms:
+        for name, number, place in forms:
             if pattern := fold_name(name):
                 # Almost any word is somebody's surname, so look for them among capitalised words only.
                 if number >= len(entities) and name.isascii() and name.isalpha():
@@ -68,9 +74,10 @@ class NameIndex:
                     self._signs[len(cores)] = leading, trailing
                 pattern_of.append(patterns.setdefault(pattern, len(patterns)))
                 entity_of.append(number)
+                place_of.append(place)
                 cores.append(core)
         self._patterns = pa.array(list(patterns), pa.large_binary())
-        self._entity_of = np.array(entity_of, np.int64)
+        self._entity_of, self._place_of = np.array([entity_of, place_of], np.int64)
         self._cores = pa.array(cores, pa.large_string())
         self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
         self._forms_by_pattern = np.argsort(pattern_of, kind="stable")
@@ -86,9 +93,10 @@ class NameIndex:
         return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
 
     def find(self, batch: FoldedBatch) -> Hits:
-        entity, start, end = self._spelled(batch)
-        order = np.lexsort((end, start, entity))
-        entity, start, end = entity[order], start[order], end[order]
+        form, start, end = self._spelled(batch)
+        order = np.lexsort((end, start, self._entity_of[form]))
+        form, start, end = form[order], start[order], end[order]
+        entity = self._entity_of[form]
         document = np.searchsorted(batch.edges, batch.code_points(start), side="right") - 1
 
         named = np.arange(np.searchsorted(entity, self.entity_count))
@@ -104,10 +112,11 @@ class NameIndex:
             batch.code_points(end[rows]),
             order < len(named),
             batch.capital_follows(end[rows]),
+            self._place_of[form[rows]],
         )
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:
-        """Returns the entity and the byte span of each hit in the folded text that really spells a name."""
+        """Returns the name's number and the byte span of each hit in the folded text that really spells a name."""
         pattern, start, end = self._matches(batch.folded)
         words, positions = batch.capitalised_words()
         last_name, first, after = self._matches(words)
@@ -138,7 +147,7 @@ class NameIndex:
         real[others] = [spelling.spells(batch.raw[a:b].decode(), core) for a, b, core in spans]
         for index in np.flatnonzero(real & self._has_signs[form]):
             real[index] = spelling.has_signs(*_context(batch, start[index], end[index]), *self._signs[form[index]])
-        return self._entity_of[form[real]], start[real], end[real]
+        return form[real], start[real], end[real]
 
     def _matches(self, text: bytes) -> Ints:
         """Runs the automaton, and returns three rows: the pattern, the start and the end of each match."""

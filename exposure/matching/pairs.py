@@ -28,9 +28,11 @@ class Pairs:
     has_cue: Flags
     subject_hit: Ints
     object_hit: Ints
+    number: Ints
+    """The place of each among the pairs of `Occurrences`."""
 
 
-class _Side(NamedTuple):
+class Side(NamedTuple):
     """The occurrences of the subject, the object or the cues, for every pair of an item and a document.
 
     Each pair's positions are shifted into a range of their own, so that one sorted search serves all pairs.
@@ -41,21 +43,76 @@ class _Side(NamedTuple):
     start: Ints
     end: Ints
 
-    def where(self, keep: Flags) -> "_Side":
-        return _Side(*(column[keep] for column in self))
+    def where(self, keep: Flags) -> "Side":
+        return Side(*(column[keep] for column in self))
 
 
-def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
+class Occurrences(NamedTuple):
+    """The pairs of an item and a document that holds both of its entities, at any distance, and what occurs in each."""
+
+    item: Ints
+    document: Ints
+    subjects: Side
+    objects: Side
+    cues: Side
+    size: int
+    """The length of the batch, which is also that of each pair's range of positions."""
+
+
+class _Meetings(NamedTuple):
+    """One row for each occurrence of a name that the pair's other name follows within the window."""
+
+    pair: Ints
+    left: Ints
+    right: Ints
+    is_subject_first: Flags
+    has_cue: Flags
+    has_close_cue: Flags
+
+
+def find_occurrences(plan: Plan, hits: Hits, batch: FoldedBatch) -> Occurrences:
     size, documents = int(batch.edges[-1]), len(batch.edges)
     keys = hits.entity * documents + hits.document
     item, document = _in_one_document(plan, hits, keys, documents)
 
-    def side(entities: Ints) -> _Side:
+    def side(entities: Ints) -> Side:
         wanted = entities[item] * documents + document
         pair, hit = expand(np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, side="right"))
-        return _Side(pair, hit, pair * size + hits.start[hit], pair * size + hits.end[hit])
+        return Side(pair, hit, pair * size + hits.start[hit], pair * size + hits.end[hit])
 
-    subjects, objects, cues = side(plan.subject), side(plan.object), side(plan.cues)
+    return Occurrences(item, document, side(plan.subject), side(plan.object), side(plan.cues), size)
+
+
+def find_pairs(found: Occurrences, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
+    pair, left, right, is_subject_first, has_cue, has_close_cue = _meetings(
+        found.subjects, found.objects, found.cues, hits, found.size, window
+    )
+    gap, breaks = hits.start[right] - hits.end[left], batch.sentence_breaks()
+    signs = [
+        has_close_cue | (is_subject_first & (gap <= 2)),  # as in "Ulm, Germany"
+        np.searchsorted(breaks, hits.end[left]) == np.searchsorted(breaks, hits.start[right]),
+        ~(hits.goes_on[left] | hits.goes_on[right]),
+    ]
+    order = np.lexsort((hits.start[left], gap - _WORTH_OF_A_SIGN * np.sum(signs, axis=0), pair))
+    best = order[run_starts(pair[order])]
+    return Pairs(
+        found.item[pair[best]],
+        found.document[pair[best]],
+        np.isin(pair[best], pair[has_cue]),
+        np.where(is_subject_first, left, right)[best],
+        np.where(is_subject_first, right, left)[best],
+        pair[best],
+    )
+
+
+def counted(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, window: int | None, pairs: int) -> Flags:
+    """Returns two rows, which tell for each pair whether it counts for S-O and for S-R-O."""
+    met, flags = _meetings(subjects, objects, cues, hits, size, window), np.zeros((2, pairs), bool)
+    flags[0, met.pair] = flags[1, met.pair[met.has_cue]] = True
+    return flags
+
+
+def _meetings(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, window: int | None) -> _Meetings:
     # A cue inside one of the names does not count, such as "City" in "Kansas City".
     cues = cues.where(np.maximum(_reach_of(subjects, cues.start), _reach_of(objects, cues.start)) < cues.end)
     subjects, objects = _outside(subjects, objects, hits), _outside(objects, subjects, hits)
@@ -63,27 +120,18 @@ def find_pairs(plan: Plan, hits: Hits, batch: FoldedBatch, window: int | None) -
     reach = size if window is None else min(window, size)
     orders = _followed(subjects, objects, reach, size), _followed(objects, subjects, reach, size)
     pair, left, right, furthest_end = map(np.concatenate, zip(*orders, strict=True))
-    is_subject_first = np.arange(len(pair)) < len(orders[0][0])
 
     def has_cue(end: Ints, margin: int) -> Flags:
         low, high = (hits.start[left] - margin).clip(min=0), (end + margin).clip(max=size)
         return np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
 
-    cued = has_cue(furthest_end, size if window is None else CUE_MARGIN)
-    gap, breaks = hits.start[right] - hits.end[left], batch.sentence_breaks()
-    signs = [
-        has_cue(hits.end[right], _CLOSE_CUE_MARGIN) | (is_subject_first & (gap <= 2)),  # as in "Ulm, Germany"
-        np.searchsorted(breaks, hits.end[left]) == np.searchsorted(breaks, hits.start[right]),
-        ~(hits.goes_on[left] | hits.goes_on[right]),
-    ]
-    order = np.lexsort((hits.start[left], gap - _WORTH_OF_A_SIGN * np.sum(signs, axis=0), pair))
-    best = order[run_starts(pair[order])]
-    return Pairs(
-        item[pair[best]],
-        document[pair[best]],
-        np.isin(pair[best], pair[cued]),
-        np.where(is_subject_first, left, right)[best],
-        np.where(is_subject_first, right, left)[best],
+    return _Meetings(
+        pair,
+        left,
+        right,
+        np.arange(len(pair)) < len(orders[0][0]),
+        has_cue(furthest_end, size if window is None else CUE_MARGIN),
+        has_cue(hits.end[right], _CLOSE_CUE_MARGIN),
     )
 
 
@@ -99,20 +147,20 @@ def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tupl
     return item[found], document[group][found]
 
 
-def _reach_of(side: _Side, positions: Ints) -> Ints:
+def _reach_of(side: Side, positions: Ints) -> Ints:
     """For each position, returns the furthest end of the occurrences that start at or before it."""
     ends = np.concatenate([[-1], np.maximum.accumulate(side.end)])
     return ends[np.searchsorted(side.start, positions, side="right")]
 
 
-def _outside(side: _Side, other: _Side, hits: Hits) -> _Side:
+def _outside(side: Side, other: Side, hits: Hits) -> Side:
     """Drops occurrences that are only a part of the other name: "Kansas" in "Kansas City", or a shared surname."""
     reach = _reach_of(other, side.start)
     is_part = (_reach_of(other, side.start - 1) >= side.end) | (reach > side.end)
     return side.where(~is_part & (hits.in_full[side.hit] | (reach < side.end)))
 
 
-def _followed(first: _Side, second: _Side, reach: int, size: int) -> tuple[Ints, Ints, Ints, Ints]:
+def _followed(first: Side, second: Side, reach: int, size: int) -> tuple[Ints, Ints, Ints, Ints]:
     """Finds each occurrence in `first` that one in `second` follows within `reach` characters.
 
     Returns its pair, its hit, the nearest hit that follows it, and the end of the furthest one in reach.

@@ -1,9 +1,10 @@
 """Turns facts into the entities and arrays that a scan searches with."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,8 @@ from exposure.matching.arrays import Ints, bounds
 from exposure.matching.folding import fold_name
 from exposure.matching.names import Named, NameIndex
 
+OF_THE_NAME, OF_SEVERAL_ALIASES = -1, -2
+
 
 def is_usable_alias(alias: str, name: str) -> bool:
     """Rejects aliases that would match noise. Wikidata lists "at" and "AT" for Austria, and flags for countries."""
@@ -24,12 +27,31 @@ def is_usable_alias(alias: str, name: str) -> bool:
     return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
 
 
+def searched_aliases(name: str, aliases: Iterable[str]) -> Iterator[str]:
+    return (alias for alias in dict.fromkeys(aliases) if alias != name and is_usable_alias(alias, name))
+
+
 def is_too_common(name: str) -> bool:
     if len(name) > 24 or (name.isupper() and len(name) > 1):
         return False
     parts = name.lower().split()
     everyday = len(parts) <= 2 and all(part in words("function") or part in words("common") for part in parts)
     return everyday or bool(re.fullmatch(r"\w|\d{1,3}", name))
+
+
+def spellings_of(name: str) -> list[str]:
+    """Returns all that is searched for on account of one name or alias."""
+    return [name, *dates.spellings(name)]
+
+
+class PlannedAliases(NamedTuple):
+    """Tells which alias is the reason that a spelling is searched for."""
+
+    texts: pa.Array
+    owners: Ints
+    """For each spelling of each side with aliases: its alias in `texts`, `OF_THE_NAME` or `OF_SEVERAL_ALIASES`."""
+    starts: Ints
+    """Where the spellings of each item's subject, and in a second row its object, begin in `owners`, or -1."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +70,7 @@ class Plan:
     items_by_anchor: Ints
     anchor_bounds: Ints
     """An item is looked up by its anchor: the one of its two entities that fewer items share, which saves work."""
+    aliases: PlannedAliases
 
 
 def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] = ()) -> tuple[Plan, pa.Table]:
@@ -56,17 +79,25 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     `more_names` belong to no item. A scan only records in `hits` which documents hold them.
     """
     numbers: dict[Named, int] = {}
-    triples, common, ignored = [], [], []
+    triples, common, ignored, alias_starts = [], [], [], []
+    alias_texts: list[str] = []
+    owners: list[int] = []
 
     @lru_cache(maxsize=1 << 16)
-    def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str]]:
+    def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str], int]:
         usable = _usable_names(name, aliases)
         spelled = dict.fromkeys([*usable, *(form for each in usable for form in dates.spellings(each))])
         number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
+        start = -1
+        if others := [each for each in dict.fromkeys(usable) if each != name]:
+            start, owner_of = len(owners), _owners(name, others, len(alias_texts))
+            owners.extend(owner_of[each] for each in spelled)
+            alias_texts.extend(others)
         return (
             number,
             list(filter(is_too_common, usable)),
             [each for each in (name, *aliases) if each not in usable],
+            start,
         )
 
     columns = ["subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
@@ -79,6 +110,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
             common.append(subject[1] + object_[1])
             ignored.append(subject[2] + object_[2])
+            alias_starts.append((subject[3], object_[3]))
 
     for name in more_names:
         numbers.setdefault(Named((name,)), len(numbers))
@@ -100,6 +132,11 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
         key_of_entity,
         by_anchor,
         bounds(anchors[by_anchor], len(entities)),
+        PlannedAliases(
+            pa.array(alias_texts, pa.large_string()),
+            np.array(owners, np.int64),
+            np.array(alias_starts, np.int64).reshape(-1, 2).T,
+        ),
     )
     keys = {"subject_key": key_of_entity[subjects], "object_key": key_of_entity[objects]}
     return plan, pa.table(
@@ -117,6 +154,15 @@ def key_of_name(name: str) -> int:
 
 def _key_of(entity: Named) -> int:
     return key("\0".join((*entity.names, str(entity.is_person))))
+
+
+def _owners(name: str, aliases: Sequence[str], first_number: int) -> dict[str, int]:
+    """Two ways to write one date share their spellings, and neither alone is then the reason for those."""
+    owners: dict[str, int] = {}
+    for number, alias in enumerate(aliases, first_number):
+        for spelling in dict.fromkeys(spellings_of(alias)):
+            owners[spelling] = OF_SEVERAL_ALIASES if spelling in owners else number
+    return owners | dict.fromkeys(spellings_of(name), OF_THE_NAME)
 
 
 def _usable_names(name: str, aliases: Sequence[str]) -> list[str]:

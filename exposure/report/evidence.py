@@ -8,13 +8,26 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from exposure.rows import EvidenceRow, ItemRow, SupportRow
+from exposure.matching.plan import searched_aliases, spellings_of
+from exposure.matching.spelling import spells, split_signs
+from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
 
 # Corpus text must not reach a terminal as escape sequences.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def print_evidence(item: ItemRow, counts: SupportRow, passages: Sequence[EvidenceRow], shards: int) -> None:
+def has_aliases(item: ItemRow) -> bool:
+    return bool(_aliases_of(item))
+
+
+def print_evidence(
+    item: ItemRow,
+    counts: SupportRow,
+    passages: Sequence[EvidenceRow],
+    shards: int,
+    added: Sequence[AliasRow] | None = None,
+) -> None:
+    """`added` has what the item's aliases add to its counts, and is None if that is not known."""
     console = Console(markup=False, highlight=False, emoji=False)
     if item["subject"] is None:
         title = [item["question"], *item["answers"][:3]]
@@ -40,6 +53,10 @@ def print_evidence(item: ItemRow, counts: SupportRow, passages: Sequence[Evidenc
     )
     table.add_row("strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"]))
     console.print(table)
+    if has_aliases(item) and added is None:
+        console.print("What each alias adds is not known: the version that made the scan did not record it.")
+    elif added:
+        _print_aliases(console, item, added, passages)
     flagged = {"Too common to mean much": counts["common_names"], "Not searched for": counts["ignored_names"]}
     for label, names in flagged.items():
         if names:
@@ -49,6 +66,51 @@ def print_evidence(item: ItemRow, counts: SupportRow, passages: Sequence[Evidenc
         why = row["reason"] or f"{row['score']:.2f}"
         console.print(_safe(f"{verdict} ({why}), {row['doc_id']}"), style="green" if row["supported"] else "red")
         console.print(_highlighted(row, brackets=console.color_system is None), end="\n\n")
+
+
+def _aliases_of(item: ItemRow) -> list[tuple[str, str]]:
+    """Returns the role and the text of each alias that is searched for."""
+    if item["subject"] is None:
+        return []
+    sides = {"subject": (item["subject"], item["subject_aliases"]), "object": (item["object"], item["object_aliases"])}
+    return [(role, alias) for role, names in sides.items() for alias in searched_aliases(*names)]
+
+
+def _print_aliases(console: Console, item: ItemRow, added: Sequence[AliasRow], passages: Sequence[EvidenceRow]) -> None:
+    headings = ("documents", "adds to S-O", "to S-R-O", "passages stating it")
+    table = Table("alias", "of", *(Column(each, justify="right") for each in headings), box=box.SIMPLE_HEAD)
+    for row in sorted(added, key=lambda row: row["alias"] is None):
+        sums = _number(row["added_so"]), _number(row["added_sro"])
+        if row["role"] and row["alias"]:
+            verdicts = _verdicts_with(row["role"], row["alias"], passages)
+            sample = f"{sum(verdicts)} of {len(verdicts)}" if verdicts else "none verified"
+            table.add_row(_safe(row["alias"]), row["role"], _number(row["documents"]), *sums, sample)
+        else:
+            table.add_row("all together", "", "", *sums, style="italic")
+    console.print(table)
+    found = {(row["role"], row["alias"]) for row in added}
+    if idle := [alias for role, alias in _aliases_of(item) if (role, alias) not in found]:
+        console.print(_safe(f"In none of these documents: {', '.join(idle)}"))
+    for row in added:
+        if row["dominates"]:
+            share = f"{row['added_so']:,} of the {row['lexical_so']:,} documents with both names"
+            warning = f"The alias {row['alias']!r} dominates: it adds {share}. Check that it means the {row['role']}."
+            console.print(_safe(warning), style="yellow", soft_wrap=True)
+
+
+def _verdicts_with(role: str, alias: str, passages: Sequence[EvidenceRow]) -> list[bool]:
+    """Returns the verdicts on the passages in which this alias is the name that the verifier was shown."""
+    forms, verdicts = [split_signs(each)[1] for each in spellings_of(alias)], []
+    for row in passages:
+        span = (
+            (row["subject_start"], row["subject_end"])
+            if role == "subject"
+            else (row["object_start"], row["object_end"])
+        )
+        written = (row["passage"] or "")[slice(*span)]
+        if row["supported"] is not None and any(spells(written, form) for form in forms):
+            verdicts.append(row["supported"])
+    return verdicts
 
 
 def _highlighted(row: EvidenceRow, brackets: bool) -> Text:

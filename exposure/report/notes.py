@@ -1,5 +1,6 @@
 """Writes the caveats that a reader must know before quoting the figures."""
 
+from exposure.report.aliases import alias_notes
 from exposure.report.figures import percent
 from exposure.report.summary import Summary
 
@@ -38,6 +39,7 @@ def notes(summary: Summary) -> list[str]:
             f"{items['with_common_names']:,} of {items['n']:,} items have a name too common to mean much; "
             "the support table lists them under common_names."
         )
+    found += alias_notes(summary)
     for model in summary["models"]:
         if model["shards"]:
             found.append(

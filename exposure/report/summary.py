@@ -3,7 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from exposure.analysis.intervals import Estimate
-from exposure.analysis.summary_types import ModelFigures, StratumChange
+from exposure.analysis.summary_types import AliasCheck, ModelFigures, StratumChange
 
 
 class ModelSummary(ModelFigures):
@@ -53,6 +53,38 @@ class ItemsSummary(TypedDict):
     found_again: NotRequired[Estimate]
 
 
+class StratumAliases(TypedDict):
+    stratum: str
+    facts: int
+    without_aliases: int
+    without_subject_aliases: int
+    without_object_aliases: int
+
+
+class DominantAlias(TypedDict):
+    item_id: str
+    subject: str
+    relation: str
+    object: str
+    role: str
+    alias: str
+    added_so: int
+    lexical_so: int
+
+
+class AliasSummary(TypedDict):
+    strata: list[StratumAliases]
+    """The last row is for all strata together."""
+    checks: dict[str, list[AliasCheck]]
+    """By model."""
+    warnings: list[str]
+    dominated: int
+    """The number of facts whose count one alias dominates. `dominant` has the aliases that add most."""
+    dominant: list[DominantAlias]
+    not_recorded: int
+    """The number of facts for which it is not known what their aliases add."""
+
+
 class Finding(TypedDict):
     about: str
     sentences: list[str]
@@ -78,6 +110,7 @@ class Summary(TypedDict):
     traces: list[TraceTotals]
     corpus: CorpusSummary | None
     items: ItemsSummary
+    aliases: AliasSummary | None
     dropped: dict[str, dict[str, int]]
     provenance: dict[str, Any]
     findings: list[Finding]

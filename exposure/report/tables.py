@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 from exposure.analysis.intervals import Estimate
 from exposure.analysis.summary_types import Figures, StratumFigures
+from exposure.report.aliases import accuracy_rows, trend_rows
 from exposure.report.figures import NAMES, crossing, percent, points, probability
 from exposure.report.summary import ModelSummary, Summary
 
@@ -13,7 +14,7 @@ Cells = Mapping[str, object]
 _RATES = frozenset(
     (
         *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
-        *("gained", "lost", "changed"),
+        *("gained", "lost", "changed", "with_aliases", "without_aliases"),
     )
 )
 
@@ -32,6 +33,9 @@ def tables_of(summary: Summary) -> list[Table]:
 
     def nanoknow(part: Literal["splits", "buckets", "distractors"]) -> list[Cells]:
         return each_model(lambda model: model["nanoknow"][part])
+
+    def aliases(part: Literal["strata", "dominant"]) -> list[Cells]:
+        return [*summary["aliases"][part]] if summary["aliases"] else []
 
     headline = ("n", "correct", "accuracy", "judge", "coverage")
     changes: list[Cells] = [
@@ -53,6 +57,10 @@ def tables_of(summary: Summary) -> list[Table]:
         Table("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
         Table("calibration", "Confidence and calibration", each_model(lambda m: _calibration(_strata(m), "stratum"))),
         Table("predictors", "Which measure predicts recall", each_model(_predictors)),
+        Table("aliases", "Facts with no aliases, by support", aliases("strata")),
+        Table("alias_accuracy", "Accuracy with and without aliases", list(accuracy_rows(summary))),
+        Table("alias_trends", "The trend with and without aliases", list(trend_rows(summary))),
+        Table("dominant_aliases", "Aliases that give most of a count", aliases("dominant")),
         Table("recalibration", "Confidence recalibrated without and with exposure", each_model(_recalibration)),
         Table(
             "relations",

@@ -78,7 +78,7 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
     """Settings for a second study inside the store, which counts and verifies as the main one did."""
     counted, values = study.records.require("count").details, study.settings.model_dump()
     values["store"] = study.store.path("errors")
-    values["items"]["path"] = study.store.path("errors/items.json")
+    values["items"] |= {"path": study.store.path("errors/items.json"), "aliases": None}
     values["corpus"] |= {
         "first_shards": None,
         "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],

@@ -51,6 +51,9 @@ SCHEMAS: dict[str, pa.Schema] = {
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
     ),
+    "alias_counts": _columns(
+        ("item_id shard role alias", _TEXT), ("documents added_so added_sro", _INT), ("item_set", _TEXT)
+    ),
     "hits": _columns(
         ("shard site item_set", _TEXT), ("row doc_hash", _INT), ("entities so sro", _INTS), ("of_questions", _FLAG)
     ),

@@ -19,7 +19,7 @@ def current_items(study: Study) -> Record:
     if settings.path is None:
         return study.records.require("items")
     if study.given_items is None:
-        table = as_table(read_items(settings.path, study.catalogue, settings.corpus))
+        table = as_table(read_items(settings.path, study.catalogue, settings.corpus, settings.aliases))
         study.given_items = Record.plan("items", [], fingerprint_of_rows(table))
         if not study.records.is_done(study.given_items):
             store_items(study, study.given_items, table, source="file", dropped={})

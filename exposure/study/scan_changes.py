@@ -80,6 +80,7 @@ class ScanChanges:
     def _items(self) -> Description:
         settings, items = self._study.settings, self._study.records.require("items")
         keys = {"items.path": settings.items.path, "relations": settings.relations, "count.best": settings.count.best}
+        keys |= {"items.aliases": settings.items.aliases}
         return keys | {"the number of items": items.details["items"], "their fingerprint": items.fingerprint[:8]}
 
     def _from_last_run(self) -> _Origin:

@@ -128,10 +128,10 @@ def test_a_misspelt_column_of_aliases_is_refused(tmp_path, column):
 
 
 def test_other_unknown_columns_are_named_once(tmp_path, capsys):
-    rows = [FACT | {"id": 0}, *(FACT | {"id": n, "object_id": "Q1", "questoin": "When?"} for n in (1, 2))]
+    rows = [FACT | {"id": 0}, *(FACT | {"id": n, "source": "city", "questoin": "When?"} for n in (1, 2))]
     assert len(read_items(str(write_lines(tmp_path / "a.jsonl", rows)), CATALOGUE)) == 3
     (said,) = capsys.readouterr().err.splitlines()
-    assert said.endswith("line 2: unknown columns are not read: object_id, questoin (did you mean question?)")
+    assert said.endswith("line 2: unknown columns are not read: source, questoin (did you mean question?)")
     read_answers(saved(tmp_path, {"item_id": "1", "answer": "Ulm", "modle": "a"}))
     read_aliases(saved(tmp_path, {"name": "Meta", "alias": "Facebook", "note": "a"}))
     said = capsys.readouterr().err

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from math import ceil
 
 from pyspark import Broadcast
 from pyspark.sql import DataFrame
@@ -15,6 +16,7 @@ from exposure.corpus.reader import Documents
 from exposure.corpus.shards import choose
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
+from exposure.matching import alias_counts
 from exposure.matching.projection import Bars
 from exposure.models.descriptions import describe_files
 from exposure.progress import say
@@ -30,6 +32,8 @@ from exposure.study.scan_changes import ScanChanges
 from exposure.study.scans import COUNT_TABLES, Scans, total_tally
 from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS
+
+_MB_PER_TASK_OF_SUMS = 128
 
 
 def run(study: Study) -> None:
@@ -110,9 +114,18 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                     earlier = frames.read("shard_candidates")
                     passages = candidates.with_the_best_marked(passages, earlier, settings.best, settings.thin)
                 append("shard_candidates", candidates.worth_keeping(passages, frames.read("counts"), size))
+                if sought.facts and len(sought.facts.aliases.texts):
+                    append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))
                 append("hits", found["hits"].coalesce(spark.sparkContext.defaultParallelism))
                 scans.commit(scan.collect_tallies(found["tally"], group), item_set)
     shared.destroy()
+
+
+def _alias_totals(rows: DataFrame, megabytes: float) -> DataFrame:
+    """A small scan is summed in one task, which needs no shuffle and so saves a Spark job."""
+    rows = rows.coalesce(max(ceil(megabytes / _MB_PER_TASK_OF_SUMS), 1))
+    sums = [F.sum(column).alias(column) for column in alias_counts.SUMS]
+    return rows.groupBy("item_id", "shard", "role", "alias").agg(*sums)
 
 
 def _visit(

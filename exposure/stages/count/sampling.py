@@ -23,7 +23,8 @@ def items_to_count(study: Study) -> Record:
         return current_items(study)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    record = Record.plan("items", [records["extract"]], settings.items.model_dump(), settings.seed, settings.strata)
+    sampling = settings.items.model_dump(exclude={"aliases"})
+    record = Record.plan("items", [records["extract"]], sampling, settings.seed, settings.strata)
     if not study.records.is_done(record):
         items, dropped = sample_facts(study, records["extract"].details["aliases"])
         if not items:

@@ -28,6 +28,7 @@ _OF_QUESTIONS = ["item_id", "question", "answers"]
 COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS]))
 OUTPUTS = {
     "counts": SCHEMAS["counts"].remove(SCHEMAS["counts"].get_field_index("kept_below")),
+    "alias_counts": SCHEMAS["alias_counts"],
     "shard_candidates": SCHEMAS["shard_candidates"],
     "hits": SCHEMAS["hits"],
 }
@@ -92,5 +93,7 @@ def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Itera
             )
     for counter in counters:
         yield of_shard("counts", counter.counts())
+        if isinstance(counter, CoOccurrences):
+            yield of_shard("alias_counts", counter.aliases.counts())
         for passages in counter.passages():
             yield of_shard("shard_candidates", passages)

@@ -9,6 +9,7 @@ from typing import Any
 from exposure.analysis.intervals import rate
 from exposure.progress import say
 from exposure.report import sentences
+from exposure.report.aliases import alias_warnings
 from exposure.report.broken_models import without_broken_models
 from exposure.report.notes import notes
 from exposure.report.page import render_page
@@ -18,6 +19,7 @@ from exposure.report.summary import CorpusSummary, ItemsSummary, ModelSummary, S
 from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
 from exposure.stages.report import cases
+from exposure.stages.report.aliases import summarise_aliases
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.findings import answers_of, comparisons, reported_models, summarise_models
 from exposure.stages.score import require_scores
@@ -57,11 +59,14 @@ def run(study: Study) -> None:
         "traces": traces,
         "corpus": _corpus(study, chosen, records),
         "items": _items(study, chosen, records),
+        "aliases": summarise_aliases(study, chosen, answers),
         "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
         "findings": [],
         "notes": [],
     }
+    if summary["aliases"]:
+        summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}
