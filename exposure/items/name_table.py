@@ -31,7 +31,8 @@ class Entry:
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (self.label, *self.aliases))))
+        """They are sorted, so that the same table in another order does not make `count` scan again."""
+        return sorted(set(filter(None, (self.label, *self.aliases))))
 
 
 class NameTable:

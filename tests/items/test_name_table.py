@@ -74,6 +74,11 @@ def test_new_names_are_right_answers_wherever_the_object_is_one(fill):
     assert items[1].object_aliases == ["Bécs", "Wien"]
 
 
+def test_the_order_of_the_table_changes_nothing(fill):
+    rows = [{"id": "Q1741", "label": "Vienna", "alias": alias} for alias in ("Wien", "Bécs")]
+    assert fill(AUSTRIA, table=rows) == fill(AUSTRIA, table=rows[::-1])
+
+
 def test_a_name_of_both_sides_is_added_to_neither(fill):
     table = [{"id": 1, "label": "Mexico City", "aliases": ["Mexico", "CDMX"]}]
     row = {"subject": "Mexico", "subject_id": 2, "relation": "capital", "object": "Mexico City"}

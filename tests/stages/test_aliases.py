@@ -18,7 +18,9 @@ NAMES = [{"id": "Q1741", "label": "Vienna", "aliases": ["<b>Wien", "Wien", "Béc
 
 
 def test_what_aliases_add_follows_shards_items_and_set_aside_scans(run, tmp_path, capsys, monkeypatch):
-    write_shard(tmp_path / "corpus/0.parquet", ["Vienna is the capital of Austria.", "Ciudad de Lima is in Peru."])
+    write_shard(
+        tmp_path / "corpus/0.parquet", ["Vienna is the capital of Austria.", "Peru's capital is Ciudad de Lima."]
+    )
     write_shard(tmp_path / "corpus/1.parquet", [f"Wien is the capital of Austria. {row}" for row in range(6)])
     said = {"at": "Wien", "pe": "Lima"} | {each["id"]: f"Place{each['id']}" for each in UNSEEN}
     answers = write_lines(tmp_path / "m.jsonl", [{"item_id": name, "answer": text} for name, text in said.items()])
