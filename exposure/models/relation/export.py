@@ -1,0 +1,92 @@
+"""Exports a relation model for ONNX Runtime with int8 weights, once on each machine."""
+
+import logging
+import shutil
+import warnings
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
+from exposure.models.hub import cache_folder
+from exposure.models.relation.encoding import Encoder, network_inputs
+from exposure.models.relation.folder import ADAPTER, ModelFolder
+from exposure.models.relation.query import Query
+
+NETWORK, WORD_VECTORS, TOKENIZER, EXPECTED = "int8.onnx", "word_vectors.npy", "tokenizer.json", "expected.npy"
+# Raise this when the exported files change, so that older exports are not used.
+_FORMAT = 1
+
+_WORDINGS = ("{subject} was born in {object}.", "{subject} died in {object}.", "{object} was written by {subject}.")
+# They differ in length and in their number of wordings, since an export can freeze either by mistake.
+PROBES = (
+    Query("Ada Quill was born in Leeds.", (0, 9), (22, 27), _WORDINGS[:2]),
+    Query("Ada Quill, who wrote four novels and a play, died in Leeds in 1950.", (0, 9), (53, 58), _WORDINGS),
+    Query("Leeds is wet in May. Nobody there has heard of Ada Quill.", (47, 56), (0, 5), _WORDINGS[:1]),
+    Query("Ulmery ist ein Roman von Ada Quill.", (25, 34), (0, 6), _WORDINGS),
+)
+
+
+def exported(model: ModelFolder) -> Path:
+    """The folder of the export. It also holds the library's log-odds for `PROBES`, to check the export against."""
+    description = model.description
+    name = fingerprint(_FORMAT, description.design.model_dump(), description.adapter_checksum)
+    folder = cache_folder("relation") / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = folder.with_suffix(".partial")
+            partial.mkdir(exist_ok=True)
+            try:
+                _write(model, partial)
+            except OSError as error:
+                raise ExposureError(f"the relation model cannot be exported to {folder}: {error}") from error
+            partial.rename(folder)
+    return folder
+
+
+def _write(model: ModelFolder, folder: Path) -> None:
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
+
+    from exposure.models.relation.network import Network
+
+    design = model.description.design
+    network = Network(design, attention="eager")
+    network.load_adapter(model.path / ADAPTER)
+    shutil.copyfile(design.tokenizer_file(), folder / TOKENIZER)
+    np.save(folder / WORD_VECTORS, network.word_vectors.astype(np.float16))
+    rows = list(map(Encoder(folder / TOKENIZER).encode, PROBES))
+    with torch.no_grad():
+        np.save(folder / EXPECTED, np.concatenate([network.log_odds([row])[0].numpy() for row in rows]))
+
+    network.merge_updates()
+    inputs = network_inputs(rows[:1], network.word_vectors)
+    axes = {name: {1: "tokens"} for name in inputs} | {
+        "attention": {2: "tokens", 3: "tokens"},
+        "names": {2: "tokens"},
+        "wordings": {1: "wordings", 2: "tokens"},
+        "log_odds": {1: "wordings"},
+    }
+    unrounded = folder / "float.onnx"
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            torch.onnx.export(
+                network,
+                tuple(map(torch.from_numpy, inputs.values())),
+                unrounded,
+                input_names=list(inputs),
+                output_names=["log_odds"],
+                dynamic_axes=axes,
+                dynamo=False,
+                opset_version=17,
+            )
+        # Weights get seven bits, since processors without VNNI overflow on eight and would give other scores.
+        quantize_dynamic(
+            unrounded, folder / NETWORK, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+        )
+    finally:
+        logging.disable(logging.NOTSET)
+    unrounded.unlink()

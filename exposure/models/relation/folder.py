@@ -1,0 +1,95 @@
+"""A relation model on disk: `model.json`, which names the base and holds the calibration, and the adapter's weights."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import xxhash
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from exposure.errors import ExposureError, first_line
+from exposure.identity import fingerprint
+
+SHIPPED = Path(__file__).parent / "shipped"
+DESCRIPTION, ADAPTER = "model.json", "adapter.safetensors"
+
+
+class Design(BaseModel):
+    """The pinned base, how many of its layers are used, and the rank of the updates to them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    base: str
+    revision: str
+    layers: int = Field(gt=0)
+    rank: int = Field(gt=0)
+
+    def tokenizer_file(self) -> Path:
+        if Path(self.base).is_dir():
+            return Path(self.base) / "tokenizer.json"
+        from huggingface_hub import hf_hub_download
+
+        try:
+            return Path(hf_hub_download(self.base, "tokenizer.json", revision=self.revision))
+        except (OSError, ValueError) as error:
+            raise ExposureError(f"model {self.base} cannot be fetched: {first_line(error)}") from error
+
+
+class Calibration(BaseModel):
+    """The network's log-odds, times `slope` and plus `intercept`, are those of a calibrated probability."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    slope: float = Field(default=1.0, gt=0)
+    intercept: float = 0.0
+
+
+class Description(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    design: Design
+    calibration: Calibration
+    adapter_checksum: str
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    description: Description
+
+    @classmethod
+    def open(cls, path: str | Path | None = None) -> Self:
+        """Reads and checks a folder. With no path, it is the model that comes with Exposure."""
+        folder = Path(path).expanduser() if path else SHIPPED
+        if not folder.is_dir():
+            raise ExposureError(f"the relation model's folder {folder} does not exist")
+        try:
+            description = Description.model_validate_json((folder / DESCRIPTION).read_bytes())
+            checksum = _checksum(folder)
+        except OSError as error:
+            raise ExposureError(
+                f"{folder} is not a whole relation model: {error.filename}: {error.strerror}"
+            ) from error
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join([*map(str, fault["loc"]), fault["msg"]])
+            raise ExposureError(f"{folder / DESCRIPTION} is damaged: {cause}") from error
+        if checksum != description.adapter_checksum:
+            raise ExposureError(f"{folder / ADAPTER} is damaged: it is not the file that {DESCRIPTION} describes")
+        return cls(folder, description)
+
+    @classmethod
+    def describe(cls, folder: Path, design: Design, calibration: Calibration) -> Self:
+        """Writes the description of the adapter that is in `folder`."""
+        description = Description(design=design, calibration=calibration, adapter_checksum=_checksum(folder))
+        (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        return cls(folder, description)
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever the scores could, and not when the folder is moved or copied."""
+        return fingerprint(self.description.model_dump())
+
+
+def _checksum(folder: Path) -> str:
+    return xxhash.xxh3_128_hexdigest((folder / ADAPTER).read_bytes())

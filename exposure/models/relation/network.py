@@ -1,0 +1,114 @@
+"""The network in torch: the lower layers of a frozen encoder, low-rank updates to them, and a scoring head."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from exposure.errors import ExposureError, first_line
+from exposure.models.hub import load_model
+from exposure.models.relation.encoding import Encoded, network_inputs
+from exposure.models.relation.folder import Design
+
+_UPDATE_SCALE = 2.0
+
+
+class LowRankUpdate(nn.Module):
+    """A frozen linear layer plus a trained product of two thin matrices, as in LoRA."""
+
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(frozen.in_features, rank) / (3 * frozen.in_features) ** 0.5)
+        self.up = nn.Parameter(torch.zeros(rank, frozen.out_features))
+
+    def forward(self, states: Tensor) -> Tensor:
+        flat = states.flatten(0, -2)
+        return self.frozen(flat).addmm_(flat @ self.down, self.up, alpha=_UPDATE_SCALE).unflatten(0, states.shape[:-1])
+
+    def merged(self) -> nn.Linear:
+        self.frozen.weight.data = self.frozen.weight.data + _UPDATE_SCALE * (self.down @ self.up).T.detach()
+        return self.frozen
+
+
+class Network(nn.Module):
+    def __init__(self, design: Design, attention: str = "sdpa") -> None:
+        super().__init__()
+        base = load_model(
+            "AutoModel",
+            design.base,
+            design.revision,
+            num_hidden_layers=design.layers,
+            add_pooling_layer=False,
+            attn_implementation=attention,
+        ).requires_grad_(False)
+        # The vocabulary is most of the base's size. It is looked up outside the network, which keeps the export small.
+        self.word_vectors = base.embeddings.word_embeddings.weight.numpy()
+        del base.embeddings.word_embeddings
+        self.embeddings, self.encoder = base.embeddings, base.encoder
+        for name, layer in list(self.encoder.named_modules()):
+            if isinstance(layer, nn.Linear):
+                self.encoder.set_submodule(name, LowRankUpdate(layer, design.rank))
+
+        width = base.config.hidden_size
+        self.roles, self.sides = nn.Embedding(3, width, padding_idx=0), nn.Embedding(2, width, padding_idx=0)
+        spread = float(self.word_vectors[:10_000].std())
+        self.roles.weight.data *= spread / 2
+        self.sides.weight.data *= spread / 10
+        self.pair = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.LayerNorm(width))
+        self.wording = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.LayerNorm(width))
+        self.verdict = nn.Linear(3 * width, 1)
+        # Dropout stays off in training too: on a CPU it costs a fifth of the time, and most rows are seen once.
+        self.eval()
+
+    def forward(
+        self,
+        words: Tensor,
+        roles: Tensor,
+        sides: Tensor,
+        positions: Tensor,
+        attention: Tensor,
+        names: Tensor,
+        wordings: Tensor,
+    ) -> Tensor:
+        """The log-odds of each wording of each row, before calibration."""
+        states = self.embeddings(
+            inputs_embeds=words + self.roles(roles) + self.sides(sides),
+            position_ids=positions,
+            token_type_ids=torch.zeros_like(positions),
+        )
+        states = self.encoder(states, attention_mask=attention).last_hidden_state
+        wording = self.wording(wordings @ states)
+        pair = self.pair((names @ states).flatten(1)).unsqueeze(1).expand_as(wording)
+        return self.verdict(torch.cat([pair * wording, pair, wording], -1)).squeeze(-1)
+
+    def log_odds(self, rows: Sequence[Encoded]) -> Tensor:
+        device = self.verdict.weight.device
+        inputs = network_inputs(rows, self.word_vectors)
+        return self(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
+
+    def adapter(self) -> dict[str, nn.Parameter]:
+        """The weights that training changes."""
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def save_adapter(self, file: Path) -> None:
+        save_file({name: weight.detach().half().cpu() for name, weight in self.adapter().items()}, file)
+
+    def load_adapter(self, file: Path) -> None:
+        weights = load_file(file)
+        if odd := sorted(weights.keys() ^ self.adapter().keys()):
+            raise ExposureError(f"{file} does not fit the model that its folder describes: see the weight {odd[0]}")
+        try:
+            self.load_state_dict(weights, strict=False)
+        except RuntimeError as error:
+            raise ExposureError(
+                f"{file} does not fit the model that its folder describes: {first_line(error)}"
+            ) from error
+
+    def merge_updates(self) -> None:
+        """Adds the updates into the encoder's own weights. The network is then faster, and cannot be trained."""
+        for name, layer in list(self.encoder.named_modules()):
+            if isinstance(layer, LowRankUpdate):
+                self.encoder.set_submodule(name, layer.merged())

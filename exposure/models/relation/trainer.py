@@ -1,0 +1,116 @@
+"""Trains an adapter. A run is seeded, and one that was stopped goes on from its checkpoint to the same weights."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from exposure.identity import fingerprint
+from exposure.models.relation.encoding import Encoded, Encoder
+from exposure.models.relation.folder import ADAPTER, Calibration, Design, ModelFolder
+from exposure.models.relation.network import Network
+from exposure.models.relation.query import Example
+
+CHECKPOINT = "checkpoint.safetensors"
+_CHECKPOINT_SECONDS = 60
+# Rows of like length share a batch, which saves padding. A step takes several batches, so that it mixes kinds of row.
+_BATCH_SIZE, _BATCHES_IN_A_STEP, _SORTED_TOGETHER = 4, 4, 256
+_WARM_UP = 0.04
+_WEIGHT_OF_DERIVED_LABELS = 0.5
+
+Batch = list[tuple[Encoded, tuple[bool, ...]]]
+OnStep = Callable[[int, int, float], None]
+"""Takes the steps that are done, the number of steps in all, and the last step's loss."""
+
+
+def train(
+    examples: Sequence[Example],
+    start: Design | ModelFolder,
+    output: Path,
+    learning_rate: float,
+    seed: int = 0,
+    on_step: OnStep | None = None,
+) -> ModelFolder:
+    """Reads the examples once, in about their order, and writes a model that is not yet calibrated to `output`."""
+    design = start if isinstance(start, Design) else start.description.design
+    torch.manual_seed(seed)
+    network = Network(design)
+    if isinstance(start, ModelFolder):
+        network.load_adapter(start.path / ADAPTER)
+    network.to("cuda" if torch.cuda.is_available() else "cpu")
+    weights = network.adapter()
+    optimizer = torch.optim.AdamW(weights.values(), learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+    steps = _steps(examples, Encoder(design.tokenizer_file()), random.Random(seed))
+    origin = start.model_dump() if isinstance(start, Design) else start.revision
+    run = fingerprint(origin, examples, learning_rate, seed)
+    output.mkdir(parents=True, exist_ok=True)
+    done = _resume(output / CHECKPOINT, run, network, optimizer)
+    saved_at = time.monotonic()
+    for number, step in enumerate(islice(steps, done, None), done + 1):
+        rising, falling = number / (_WARM_UP * len(steps)), (len(steps) - number + 1) / len(steps) / (1 - _WARM_UP)
+        optimizer.param_groups[0]["lr"] = learning_rate * min(rising, falling, 1)
+        loss = sum(_backward(network, batch) for batch in step)
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or number == len(steps):
+            _save(output / CHECKPOINT, run, number, network, optimizer)
+            saved_at = time.monotonic()
+        if on_step:
+            on_step(number, len(steps), loss)
+    network.save_adapter(output / ADAPTER)
+    return ModelFolder.describe(output, design, Calibration())
+
+
+def _steps(examples: Sequence[Example], encoder: Encoder, chance: random.Random) -> list[list[Batch]]:
+    batches: list[Batch] = []
+    for first in range(0, len(examples), _SORTED_TOGETHER):
+        rows = [(encoder.encode(each.query), each.stated) for each in examples[first : first + _SORTED_TOGETHER]]
+        rows.sort(key=lambda row: len(row[0].tokens))
+        alike = [rows[index : index + _BATCH_SIZE] for index in range(0, len(rows), _BATCH_SIZE)]
+        batches += chance.sample(alike, len(alike))
+    return [batches[index : index + _BATCHES_IN_A_STEP] for index in range(0, len(batches), _BATCHES_IN_A_STEP)]
+
+
+def _backward(network: Network, batch: Batch) -> float:
+    log_odds = network.log_odds([row for row, _ in batch])
+    targets, weights = torch.zeros_like(log_odds), torch.zeros_like(log_odds)
+    for index, (_, stated) in enumerate(batch):
+        targets[index, : len(stated)] = torch.tensor(stated)
+        weights[index, : len(stated)] = _WEIGHT_OF_DERIVED_LABELS
+    weights[:, 0] = 1
+    loss = torch.nn.functional.binary_cross_entropy_with_logits(log_odds, targets, weights, reduction="sum")
+    loss = loss / (_BATCH_SIZE * _BATCHES_IN_A_STEP)
+    loss.backward()
+    return float(loss.item())
+
+
+def _save(file: Path, run: str, done: int, network: Network, optimizer: torch.optim.Optimizer) -> None:
+    tensors = {}
+    for name, weight in network.adapter().items():
+        tensors[name] = weight.detach()
+        tensors |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
+    partial = file.with_suffix(".partial")
+    save_file(tensors, partial, {"run": run, "done": str(done)})
+    partial.replace(file)
+
+
+def _resume(file: Path, run: str, network: Network, optimizer: torch.optim.Optimizer) -> int:
+    """Loads the checkpoint if it is of this very run, and returns the number of steps that are done."""
+    if not file.exists():
+        return 0
+    with safe_open(file, "pt") as checkpoint:
+        notes = checkpoint.metadata()
+    if notes["run"] != run:
+        return 0
+    tensors = load_file(file, device=str(network.verdict.weight.device))
+    for name, weight in network.adapter().items():
+        weight.data.copy_(tensors[name])
+        optimizer.state[weight] = {key: tensors[f"{name}/{key}"].clone() for key in ("step", "exp_avg", "exp_avg_sq")}
+    return int(notes["done"])
