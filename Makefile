@@ -17,7 +17,7 @@ READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study golden lock $(STAGES)
+.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study golden train lock $(STAGES)
 
 help:
 	@echo 'make setup        create .venv from the lock file. EXTRAS=dev,vllm adds vLLM; TORCH=cpu is a smaller torch'
@@ -37,6 +37,8 @@ help:
 	@echo 'make controlled-study'
 	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
 	@echo 'make golden       record the output of a stage after raising its code version'
+	@echo 'make train ARGS="--data DIR"'
+	@echo '                  rebuild the relation model from public data; see docs/relation-model.md'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
 
 setup: $(READY)
@@ -105,6 +107,9 @@ controlled-study: setup
 # Records the output of the stages whose number in exposure/versions.py was raised.
 golden: setup
 	RECORD_GOLDEN=1 $(BIN)/pytest tests/golden
+
+train: setup
+	$(BIN)/python -m training $(ARGS)
 
 lock: $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \

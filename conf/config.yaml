@@ -45,11 +45,12 @@ count:
   commit_mb_per_core: 2048
 
 verify:
-  verifiers: [cues, nli] # the command line chooses [llm] where it finds a GPU
+  verifiers: [relation] # the command line chooses [llm] where it finds a GPU
   combine: calibrated
   questions: reader # llm with a GPU
   threshold: 0.5
   nli_model: cross-encoder/nli-deberta-v3-xsmall
+  relation_model: shipped # or a folder that `exposure train` wrote
   reader_model: deepset/tinyroberta-squad2
 
 ask:
@@ -94,6 +95,10 @@ report:
 
 audit:
   per_stratum: 10
+
+train:
+  output: relation-model
+  epochs: 3
 
 spark:
   master: null

@@ -58,6 +58,7 @@ Other commands:
   trace                   count the most confident wrong answers as facts, for the report
   export nanoknow         write topics and qrels in NanoKnow's format
   validate KIND FILE      score against labels; KIND is relations, support or judge
+  train FILE...           fine-tune the relation model on labelled passages or marked sheets
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   doctor                  check Java, jars, models, GPUs, the corpus and write access
   fetch                   download the jars and models of a run, for a cluster with no internet
@@ -86,6 +87,7 @@ _STAGES = (*PIPELINE, "run", "trace")
 _OPERANDS = {
     "evidence": "SUBJECT",
     "validate": "support|relations|judge FILE",
+    "train": "FILE...",
     "export": "nanoknow",
     "audit": "[facts|evidence|SHEET...]",
     "forget": "[NAME...]",
@@ -244,6 +246,8 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
             _call("commands.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
             _call("commands.audit.read_sheets", settings, operands)
+        case ["train", _, *_]:
+            _call("commands.train.train", settings, operands)
         case ["forget", *_]:
             _call("commands.set_aside.forget", settings, operands)
         case ["export", "nanoknow"]:
@@ -267,7 +271,7 @@ def _call(function: str, *arguments: object) -> object:
 def _demo_defaults() -> list[str]:
     from exposure.demo.sample import write_corpus
 
-    on_cpu = ["model=transformers", "verify.verifiers=[cues,nli]", "score.judge=rules"]
+    on_cpu = ["model=transformers", "verify.verifiers=[relation]", "score.judge=rules"]
     return ["store=demo-study", f"corpus.path={write_corpus()}", "corpus.role=proxy", *on_cpu]
 
 

@@ -34,6 +34,10 @@ class Member:
     """The keys that it adds to conf/config.yaml, with their defaults. They are part of its identity."""
     prompts: tuple[str, ...] = ()
     """The prompts that it uses from conf/prompts.yaml. They are part of its identity."""
+    source: str | None = None
+    """For a model that is not on the hub, a class whose `open(name)` gives its `revision` and its `downloads`."""
+    needs_rules: bool = True
+    """Whether passages that verifiers/rules.py objects to must be rejected before it sees them."""
     for_facts: bool = True
     for_questions: bool = False
 
@@ -49,6 +53,13 @@ VERIFIERS = {
         "exposure.models.verifiers.llm:LlmVerifier", "model", prompts=("verify", "verify_question"), for_questions=True
     ),
     "match": Member("exposure.models.verifiers.reader:MatchVerifier", for_facts=False, for_questions=True),
+    "relation": Member(
+        "exposure.models.verifiers.relation:RelationVerifier",
+        "relation_model",
+        keys={"relation_device": "auto"},
+        source="exposure.models.relation.folder:ModelFolder",
+        needs_rules=False,
+    ),
 }
 
 # "patterns" needs no entry: it is part of the miner, because it also proposes what the others vote on.

@@ -193,6 +193,7 @@ class VerifySettings(SectionWithMembers):
     threshold: Annotated[float, Field(gt=0, le=1)]
     nli_model: Text
     reader_model: Text
+    relation_model: Text = "shipped"
     model: ModelSettings
 
 
@@ -261,6 +262,11 @@ class AuditSettings(Section):
     per_stratum: PositiveInt
 
 
+class TrainSettings(Section):
+    output: Text = "relation-model"
+    epochs: PositiveInt = 3
+
+
 class SparkSettings(Section):
     master: Text | None
     driver_memory: Annotated[str, Field(pattern=r"^\d+[mMgG]$")]
@@ -289,6 +295,7 @@ class Settings(Section):
     answers: AnswersSettings
     report: ReportSettings
     audit: AuditSettings
+    train: TrainSettings = TrainSettings()
     spark: SparkSettings
 
     @field_validator("strata")

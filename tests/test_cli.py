@@ -34,7 +34,7 @@ def test_values_and_groups():
 
 
 @pytest.mark.parametrize(
-    ("gpus", "engine", "verifiers"), [([], "transformers", ["cues", "nli"]), (["0"], "vllm", ["llm"])]
+    ("gpus", "engine", "verifiers"), [([], "transformers", ["relation"]), (["0"], "vllm", ["llm"])]
 )
 def test_defaults_follow_the_machine(monkeypatch, gpus, engine, verifiers):
     monkeypatch.setattr(cli, "visible_gpus", lambda: gpus)

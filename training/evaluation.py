@@ -8,8 +8,10 @@ from pathlib import Path
 
 from exposure.facts.catalogue import Catalogue
 from exposure.models.relation.figures import Figures
+from exposure.models.relation.mentions import locate_pair
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
+from exposure.models.verifiers.relation import wording_of
 from training.relations import HELD_OUT, RELATIONS, with_slots
 from training.sources import Pair, Sentences, Sources, Split, split_of
 
@@ -51,13 +53,9 @@ def wrong_cases(model: RelationModel, file: Path) -> tuple[int, list[str]]:
     catalogue, wrong = Catalogue.load(), []
     cases = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     for case in cases:
-        found = [
-            re.search(re.escape(case[role]).replace(r"\ ", r"\s+"), case["text"]) for role in ("subject", "object")
-        ]
-        wording = catalogue.describe(case["property"]).hypotheses[0]
-        said = bool(
-            found[0] and found[1] and model.score(case["text"], found[0].span(), wording, found[1].span()) >= 0.5
-        )
+        spans = locate_pair(case["text"], [case["subject"]], [case["object"]])
+        wording = wording_of(catalogue.describe(case["property"]))
+        said = spans is not None and model.score(case["text"], spans[0], wording, spans[1]) >= 0.5
         if said != case["stated"]:
             wrong.append(case["kind"])
     return len(cases), wrong

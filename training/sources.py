@@ -5,13 +5,13 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import xxhash
 
 from exposure.errors import ExposureError
+from exposure.models.relation.mentions import closest, gap, locate_pair
 from exposure.models.relation.query import Span
 from training.relations import RELATIONS
 
@@ -65,10 +65,8 @@ class Sources:
         return any(name.casefold() in self._reserved for name in names)
 
     def web(self) -> Iterator[Pair]:
-        """These rows have no spans, so the closest mentions are taken, as `count` does."""
         for row in self._rows("web"):
-            objects = [span for name in (row["object"], *row["object_aliases"]) for span in _find(name, row["text"])]
-            spans = _closest(_find(row["subject"], row["text"]), objects)
+            spans = locate_pair(row["text"], [row["subject"]], [row["object"], *row["object_aliases"]])
             if spans and not self._is_reserved(row["subject"]):
                 yield Pair(row["subject"], row["relation"], row["text"], *spans, row["supported"], row["templates"][0])
 
@@ -129,29 +127,16 @@ class Sources:
             [tuple(each["span"]) for each in entity["mentions"] if evidence is None or each["sentence"] in evidence]
             for entity in entities
         )
-        spans = _closest(subjects, objects)
-        if not spans or _gap(spans) > _FARTHEST_MENTIONS:
+        spans = closest(subjects, objects)
+        if not spans or gap(spans) > _FARTHEST_MENTIONS:
             return None
         text = document["text"]
         return Pair(text[slice(*spans[0])], relation, text, *spans, evidence is not None)
 
 
 def _pair(row: dict[str, Any]) -> Pair | None:
-    spans = _closest([tuple(row["subject_span"])], [tuple(row["object_span"])])
+    spans = closest([tuple(row["subject_span"])], [tuple(row["object_span"])])
     return Pair(row["subject"], row["relation"], row["text"], *spans, row["supported"]) if spans else None
-
-
-def _find(name: str, text: str) -> list[Span]:
-    whole = rf"(?<!\w){re.escape(name)}(?!\w)"
-    return [each.span() for each in list(re.finditer(whole, text)) or re.finditer(whole, text, re.IGNORECASE)]
-
-
-def _gap(spans: tuple[Span, Span]) -> int:
-    return max(spans)[0] - min(spans)[1]
-
-
-def _closest(subjects: list[Span], objects: list[Span]) -> tuple[Span, Span] | None:
-    return min((each for each in product(subjects, objects) if _gap(each) >= 0), key=_gap, default=None)
 
 
 def _from_label(label: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_file_rows
+from exposure.items.rows import Row
 
 _COLUMNS = frozenset(("id", "relation", "stratum", "population"))
 
@@ -17,6 +18,7 @@ class Marked:
     relation: str
     stratum: str
     population: int
+    row: Row = field(compare=False)
     marks: dict[str, bool] = field(default_factory=dict)
     """The verdict of each marker. Every column that starts with "mark", in every sheet, is one marker."""
 
@@ -32,7 +34,7 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
             if not re.fullmatch("[1-9][0-9]*", population):
                 raise row.error("population must be the whole number that was exported")
             seen.add(row_id)
-            own = Marked(row.required("relation"), row.required("stratum"), int(population))
+            own = Marked(row.required("relation"), row.required("stratum"), int(population), row)
             first = found.setdefault(row_id, own)
             if (first.relation, first.stratum, first.population) != (
                 own.relation,

@@ -28,18 +28,21 @@ class Members:
         return self._settings.model if any(map(_uses_engine, self._members.values())) else None
 
     def revisions(self) -> dict[str, str]:
-        return {
-            name: engines.resolve_revision(self._settings.model)
-            if _uses_engine(member)
-            else revision_of(getattr(self._settings, member.model_key))
-            for name, member in self._members.items()
-            if member.model_key
-        }
+        return {name: self._revision(member) for name, member in self._members.items() if member.model_key}
+
+    def _revision(self, member: Member) -> str:
+        if _uses_engine(member):
+            return engines.resolve_revision(self._settings.model)
+        model = getattr(self._settings, str(member.model_key))
+        return resolve_name(member.source).open(model).revision if member.source else revision_of(model)
 
     def downloads(self) -> list[tuple[str, str | None]]:
-        keys = [each.model_key for each in self._members.values() if each.model_key and not _uses_engine(each)]
-        of_engine = engines.engine_downloads(self.engine) if self.engine else []
-        return [*((getattr(self._settings, key), None) for key in keys), *of_engine]
+        found: list[tuple[str, str | None]] = []
+        for member in self._members.values():
+            if member.model_key and not _uses_engine(member):
+                model = getattr(self._settings, member.model_key)
+                found += resolve_name(member.source).open(model).downloads if member.source else [(model, None)]
+        return found + (engines.engine_downloads(self.engine) if self.engine else [])
 
     def identity(self, revisions: Mapping[str, str], released: bool) -> list[object]:
         of_engine = engines.released_engine_identity if released else engines.engine_identity
@@ -47,7 +50,7 @@ class Members:
         for name, member in self._members.items():
             if _uses_engine(member):
                 parts.append(of_engine(self._settings.model, revisions[name]))
-            elif member.model_key:
+            elif member.model_key and not member.source:
                 parts.append(getattr(self._settings, member.model_key))
             parts += map(template, member.prompts)
             if options := self._options(member):

@@ -86,7 +86,10 @@ def test_the_examples_are_seeded_and_well_formed(sources, examples):
 
 
 def test_docred_gives_a_negative_for_a_neighbouring_name(sources):
-    assert {(pair.object, pair.stated) for pair in sources.docred(random.Random(0))} == {("Leeds", True), ("Hull", False)}
+    assert {(pair.object, pair.stated) for pair in sources.docred(random.Random(0))} == {
+        ("Leeds", True),
+        ("Hull", False),
+    }
 
 
 def test_a_relation_whose_cue_is_in_the_text_is_no_negative():

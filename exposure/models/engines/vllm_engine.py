@@ -54,7 +54,7 @@ class VllmEngine(InProcessEngine):
         if find_spec("vllm") is None:
             raise ExposureError(
                 "vLLM is not installed; install the vllm extra, or stay on the CPU with model=transformers "
-                "verify.verifiers=[cues,nli] verify.questions=reader score.judge=rules"
+                "verify.verifiers=[relation] verify.questions=reader score.judge=rules"
             )
 
     @classmethod

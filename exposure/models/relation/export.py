@@ -12,12 +12,10 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder
 from exposure.models.relation.encoding import Encoder, network_inputs
-from exposure.models.relation.folder import ADAPTER, ModelFolder
+from exposure.models.relation.folder import ADAPTER, CODE_VERSION, ModelFolder
 from exposure.models.relation.query import Query
 
 NETWORK, WORD_VECTORS, TOKENIZER, EXPECTED = "int8.onnx", "word_vectors.npy", "tokenizer.json", "expected.npy"
-# Raise this when the exported files change, so that older exports are not used.
-_FORMAT = 1
 
 _WORDINGS = ("{subject} was born in {object}.", "{subject} died in {object}.", "{object} was written by {subject}.")
 # They differ in length and in their number of wordings, since an export can freeze either by mistake.
@@ -32,7 +30,7 @@ PROBES = (
 def exported(model: ModelFolder) -> Path:
     """The folder of the export. It also holds the library's log-odds for `PROBES`, to check the export against."""
     description = model.description
-    name = fingerprint(_FORMAT, description.design.model_dump(), description.adapter_checksum)
+    name = fingerprint(CODE_VERSION, PROBES, description.design.model_dump(), description.adapter_checksum)
     folder = cache_folder("relation") / name
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():

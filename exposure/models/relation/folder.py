@@ -11,6 +11,8 @@ from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 
 SHIPPED = Path(__file__).parent / "shipped"
+# Raise this when a change to masking, encoding or the export changes scores, so that stored verdicts are made again.
+CODE_VERSION = 1
 DESCRIPTION, ADAPTER = "model.json", "adapter.safetensors"
 
 
@@ -58,9 +60,9 @@ class ModelFolder:
     description: Description
 
     @classmethod
-    def open(cls, path: str | Path | None = None) -> Self:
-        """Reads and checks a folder. With no path, it is the model that comes with Exposure."""
-        folder = Path(path).expanduser() if path else SHIPPED
+    def open(cls, path: str | Path = "shipped") -> Self:
+        """Reads and checks a folder. The word "shipped" stands for the model that comes with Exposure."""
+        folder = SHIPPED if path == "shipped" else Path(path).expanduser()
         if not folder.is_dir():
             raise ExposureError(f"the relation model's folder {folder} does not exist")
         try:
@@ -88,7 +90,11 @@ class ModelFolder:
     @property
     def revision(self) -> str:
         """Changes whenever the scores could, and not when the folder is moved or copied."""
-        return fingerprint(self.description.model_dump())
+        return fingerprint(CODE_VERSION, self.description.model_dump())
+
+    @property
+    def downloads(self) -> list[tuple[str, str]]:
+        return [(self.description.design.base, self.description.design.revision)]
 
 
 def _checksum(folder: Path) -> str:

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, Protocol
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,12 @@ from scipy.special import expit
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.hardware import visible_gpus
+from exposure.models.libraries import mismatch
 from exposure.models.relation import export
 from exposure.models.relation.encoding import Encoder, network_inputs
 from exposure.models.relation.folder import ADAPTER, ModelFolder
 from exposure.models.relation.query import Query, Span
 
-Device = Literal["auto", "cpu", "cuda"]
 Numbers = NDArray[np.floating]
 
 # Rounding to int8 moves the log-odds by about 0.2 on average. A faulty export moves them by several units.
@@ -29,12 +30,13 @@ class Backend(Protocol):
 
 
 class Int8Backend:
-    def __init__(self, model: ModelFolder, threads: int = 1) -> None:
+    def __init__(self, model: ModelFolder) -> None:
         import onnxruntime
 
         folder = export.exported(model)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        # Spark sets this to the cores of a task.
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
         advice = f"delete {folder}, and it will be made again"
         try:
             self._encoder = Encoder(folder / export.TOKENIZER)
@@ -44,11 +46,10 @@ class Int8Backend:
             expected = np.load(folder / export.EXPECTED)
         except Exception as error:  # Neither ONNX Runtime nor tokenizers raises anything narrower.
             raise ExposureError(f"the relation model's export is damaged ({first_line(error)}); {advice}") from error
-        drift = np.abs(np.concatenate(self.log_odds(export.PROBES)) - expected).mean()
-        if not drift <= _LARGEST_MEAN_DRIFT:
-            raise ExposureError(
-                f"the relation model's int8 export disagrees with the model by {drift:.2f} in log-odds; {advice}"
-            )
+        # Written with `not`, so that NaN fails too.
+        if not np.abs(np.concatenate(self.log_odds(export.PROBES)) - expected).mean() <= _LARGEST_MEAN_DRIFT:
+            libraries = ("transformers", "torch", "tokenizers", "onnx", "onnxruntime")
+            raise mismatch("the relation model's int8 export disagrees with transformers", libraries, advice)
 
     def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
         # Each query runs alone. Activations are rounded to one scale for a whole batch, so neighbours would matter.
@@ -69,7 +70,7 @@ class TorchBackend:
     def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
         rows = list(map(self._encoder.encode, queries))
         order = sorted(range(len(rows)), key=lambda index: len(rows[index].tokens))
-        found = {}
+        found: dict[int, Numbers] = {}
         for first in range(0, len(order), _GPU_BATCH_SIZE):
             batch = order[first : first + _GPU_BATCH_SIZE]
             found.update(zip(batch, self._network.log_odds([rows[at] for at in batch]).cpu().numpy(), strict=True))
@@ -94,13 +95,15 @@ class RelationModel:
         return self.scores([Query(passage, subject, object_, (wording,))])[0][0]
 
 
-def load_relation_model(path: str | os.PathLike[str] | None = None, device: Device = "auto") -> RelationModel:
+def load_relation_model(path: str | Path = "shipped", device: str = "auto") -> RelationModel:
     """The model in the folder `path`, or the one that comes with Exposure. Each process loads a model once."""
-    return _load(ModelFolder.open(path and os.fspath(path)), device)
+    if device not in ("auto", "cpu", "cuda"):
+        raise ExposureError(f"the relation model's device must be auto, cpu or cuda, and not {device!r}")
+    return _load(ModelFolder.open(path), device)
 
 
 @lru_cache(maxsize=2)
-def _load(folder: ModelFolder, device: Device) -> RelationModel:
+def _load(folder: ModelFolder, device: str) -> RelationModel:
     if device == "cuda" or (device == "auto" and visible_gpus()):
         import torch
 

@@ -43,6 +43,10 @@ class Panel:
     def members(self) -> Members:
         return verifiers_of(self.settings, self.has_facts, self.has_questions)
 
+    @property
+    def _has_rules(self) -> bool:
+        return self.has_facts and any(VERIFIERS[name].needs_rules for name in self.settings.verifiers)
+
     def for_facts(self) -> Self:
         """The panel for facts alone, whose identity stays the same when questions join the items."""
         revisions = {name: each for name, each in self.revisions.items() if name in self.settings.verifiers}
@@ -61,6 +65,7 @@ class Panel:
             described["verify.questions"] = settings.questions
         if self.has_facts:
             described |= {"verify.verifiers": sorted(set(settings.verifiers)), "verify.combine": settings.combine}
+        if self._has_rules:
             described |= describe_files("calibration.yaml", "grammar.yaml") | describe_word_lists()
         return described | self.members.described(self.revisions)
 
@@ -69,7 +74,7 @@ class Panel:
         settings = self.settings
         parts: list[object] = [CODE_VERSIONS["verdicts"], self.revisions, self.has_questions and settings.questions]
         if self.has_facts:
-            data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
+            data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()] if self._has_rules else []
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
         return parts + self.members.identity(self.revisions, released)
 
@@ -86,12 +91,12 @@ class Panel:
         return [next(of_facts if isinstance(claim, Claim) else of_questions) for claim in claims]
 
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
-        verdicts = [Verdict(0.0, objection(claim)) for claim in claims]
+        verdicts = [Verdict(0.0, objection(claim) if self._has_rules else None) for claim in claims]
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
         opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):
             own = {name: each[position] for name, each in opinions.items()}
-            verdicts[index] = combine(own, self.settings.combine, rests_on_a_cue(claims[index]))
+            verdicts[index] = combine(own, self.settings.combine, "cues" in own and rests_on_a_cue(claims[index]))
         return verdicts
 
 

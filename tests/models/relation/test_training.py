@@ -11,7 +11,9 @@ from exposure.models.relation.query import Example, Query
 
 def labelled(subject, stated):
     passage = f"Ada {'glorps' if stated else 'frindles'} Leeds."
-    return Labelled(subject, Query(passage, (0, 3), (len(passage) - 6, len(passage) - 1), ("{subject} q {object}",)), stated)
+    return Labelled(
+        subject, Query(passage, (0, 3), (len(passage) - 6, len(passage) - 1), ("{subject} q {object}",)), stated
+    )
 
 
 def test_figures_of_a_worked_example():

@@ -1,0 +1,49 @@
+"""The verifier that asks the trained relation model."""
+
+import re
+from collections.abc import Sequence
+
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import Relation
+from exposure.models.relation.folder import ModelFolder
+from exposure.models.relation.query import Query
+from exposure.models.relation.runtime import load_relation_model
+from exposure.models.verifiers.claim import Claim, Verdict
+
+# The catalogue words a screenwriter like an author. With the names hidden, nothing else tells a film from a novel.
+_CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {subject} was written by {object}."}
+
+
+class RelationVerifier:
+    def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
+        if ModelFolder.open(name).revision != revision:
+            raise ExposureError(f"the relation model {name} is not the same on this worker as on the driver")
+        self._model = load_relation_model(name, relation_device)
+
+    def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
+        return [Verdict(scores[0]) for scores in self._model.scores([query_of(claim) for claim in claims])]
+
+
+def wording_of(relation: Relation) -> str:
+    """The first hypothesis. Later ones may be looser, as "is the child of" is for a father."""
+    return _CLEARER.get((relation.property or "", relation.hypotheses[0]), relation.hypotheses[0])
+
+
+def query_of(claim: Claim) -> Query:
+    """The model hides every mention that is spelled like the given one, so full names are first spelled like it."""
+    first, second = mentions = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
+    written = [claim.passage[each.start : each.end] for each in mentions]
+    spellings = dict(zip(written, written, strict=True)) | {first.name: written[0], second.name: written[1]}
+    names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(spellings, key=len, reverse=True)))})(?!\w)")
+    before, between, after = (
+        names.sub(lambda name: spellings[name[0]], piece)
+        for piece in (
+            claim.passage[: first.start],
+            claim.passage[first.end : second.start],
+            claim.passage[second.end :],
+        )
+    )
+    head = before + written[0] + between
+    spans = [(len(before), len(before) + len(written[0])), (len(head), len(head) + len(written[1]))]
+    subject, object_ = spans if first is claim.subject else spans[::-1]
+    return Query(head + written[1] + after, subject, object_, (wording_of(claim.relation),))
