@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import sys
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +25,6 @@ def main() -> None:
     parser.add_argument("--ship", action="store_true", help="replace the model that comes with Exposure by the result")
     parser.add_argument("--evaluate", type=Path, nargs="?", const=SHIPPED, help="only print a model folder's figures")
     parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the rows that give the figures")
-    parser.add_argument("--cases", type=Path, help="a file of small cases to check as well")
     arguments = parser.parse_args()
 
     sources = Sources(arguments.data)
@@ -34,9 +32,6 @@ def main() -> None:
     model = load_relation_model(folder, "cpu")
     for name, figures in evaluation.figures(model, sources, arguments.split).items():
         print(f"{name} ({arguments.split}): {figures}")
-    if arguments.cases:
-        total, wrong = evaluation.wrong_cases(model, arguments.cases)
-        print(f"small cases: {total - len(wrong)} of {total} right; wrong, by kind: {dict(Counter(wrong))}")
     if arguments.ship and folder != SHIPPED:
         for name in (ADAPTER, DESCRIPTION):
             shutil.copyfile(folder / name, SHIPPED / name)
@@ -49,7 +44,9 @@ def _trained(sources: Sources, output: Path) -> Path:
         if done % _STEPS_BETWEEN_LINES == 0:
             say(f"step {done:,} of {total:,}: loss {loss:.2f}")
 
-    model = train(recipe.examples(sources), recipe.DESIGN, output, recipe.LEARNING_RATE, recipe.SEED, show)
+    first, second = recipe.rounds(sources)
+    model = train(first.examples, recipe.DESIGN, output / "first-round", first.rate, recipe.SEED, show, first.last_step)
+    model = train(second.examples, model, output, second.rate, recipe.SEED, show, second.last_step)
     dev = evaluation.part([*sources.web(), *sources.webred()], "dev")
     log_odds = np.concatenate(Int8Backend(model).log_odds(list(map(evaluation.query_of, dev))))
     return ModelFolder.describe(output, recipe.DESIGN, fit_calibration(log_odds.tolist(), [p.stated for p in dev])).path

@@ -1,17 +1,12 @@
 """The figures of the model card. `dev` is for tuning and calibration, and `test` is for the published figures only."""
 
-import json
 import random
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
-from exposure.facts.catalogue import Catalogue
 from exposure.models.relation.figures import Figures
-from exposure.models.relation.mentions import locate_pair
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
-from exposure.models.verifiers.relation import wording_of
 from training.relations import HELD_OUT, RELATIONS, with_slots
 from training.sources import Pair, Sentences, Sources, Split, split_of
 
@@ -46,19 +41,6 @@ def figures(model: RelationModel, sources: Sources, split: Split) -> dict[str, F
         )
         for name, pairs in measures.items()
     }
-
-
-def wrong_cases(model: RelationModel, file: Path) -> tuple[int, list[str]]:
-    """The number of small cases in the file, and the kind of each that the model gets wrong."""
-    catalogue, wrong = Catalogue.load(), []
-    cases = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
-    for case in cases:
-        spans = locate_pair(case["text"], [case["subject"]], [case["object"]])
-        wording = wording_of(catalogue.describe(case["property"]))
-        said = spans is not None and model.score(case["text"], spans[0], wording, spans[1]) >= 0.5
-        if said != case["stated"]:
-            wrong.append(case["kind"])
-    return len(cases), wrong
 
 
 def _with_mistaken_relations(

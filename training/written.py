@@ -14,7 +14,7 @@ from training.sources import Pair
 
 PARTS = yaml.safe_load(Path(__file__).with_name("sentences.yaml").read_text(encoding="utf-8"))
 _VERB = re.compile(rf"(?<!\bwho) (is|was|were|are|{'|'.join(PARTS['verbs'])}) ")
-_OF_PERSONS = ("person and place", "family", "person and organisation")
+OF_PERSONS = ("person and place", "family", "person and organisation")
 # The relations that studies ask about most are written about more often.
 _COMMON = "P19 P20 P26 P22 P25 P40 P69 P108 P112 P159 P36 P50 P57 P569 P570 P571 P131 P17 P27 P106 P86 P403"
 _SUBJECT, _OBJECT = "Xxxx", "Yyyy"
@@ -128,7 +128,7 @@ class Writer:
         return f"{first}{joint}{second[0].upper() + second[1:] if joint == '. ' else second}.", stated
 
     def _third_person(self, relation: Relation) -> tuple[str, bool] | None:
-        if relation.group not in (*_OF_PERSONS, "date") or relation.group == "family":
+        if relation.group not in (*OF_PERSONS, "date") or relation.group == "family":
             return None
         if self._chance.random() < 0.3:
             near = ["X, a cousin of NAME,", "NAME's daughter X", "X, who never met NAME,", "NAME's teacher, X,"]
@@ -144,7 +144,7 @@ class Writer:
 
     def _pronoun(self, relation: Relation) -> tuple[str, bool] | None:
         statement = self._statement(relation)
-        if relation.group not in (*_OF_PERSONS, "trait") or not statement.startswith("X "):
+        if relation.group not in (*OF_PERSONS, "trait") or not statement.startswith("X "):
             return None
         opening = self._chance.choice(PARTS["introductions"])
         if self._chance.random() < 0.65:

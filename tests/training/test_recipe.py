@@ -57,9 +57,13 @@ def sources(tmp_path_factory):
     return Sources(folder)
 
 
+def all_examples(sources):
+    return [example for each in recipe.rounds(sources) for example in each.examples]
+
+
 @pytest.fixture(scope="module")
 def examples(sources):
-    return recipe.examples(sources)
+    return all_examples(sources)
 
 
 @pytest.mark.slow
@@ -78,11 +82,13 @@ def test_held_out_relations_are_never_asked(examples):
 
 @pytest.mark.slow
 def test_the_examples_are_seeded_and_well_formed(sources, examples):
-    assert recipe.examples(sources) == examples
+    assert all_examples(sources) == examples
     for query, stated in examples:
         assert len(query.wordings) == len(stated)
         assert all("{subject}" in wording and "{object}" in wording for wording in query.wordings)
-        assert not any(slot in masked(query) for slot in ("STATEMENT", "OTHER", "RIVAL", "NAME", "PLACE"))
+        assert not any(
+            slot in masked(query) for slot in ("STATEMENT", "OTHER", "RIVAL", "NAME", "PLACE", "VERB", "ROLE", "LATER")
+        )
 
 
 def test_docred_gives_a_negative_for_a_neighbouring_name(sources):

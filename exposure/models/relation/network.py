@@ -1,5 +1,6 @@
 """The network in torch: the lower layers of a frozen encoder, low-rank updates to them, and a scoring head."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from exposure.models.relation.encoding import Encoded, network_inputs
 from exposure.models.relation.folder import Design
 
 _UPDATE_SCALE = 2.0
+
+
+def _is_no_load_report(record: logging.LogRecord) -> bool:
+    return "LOAD REPORT" not in record.getMessage()
 
 
 class LowRankUpdate(nn.Module):
@@ -36,6 +41,9 @@ class LowRankUpdate(nn.Module):
 class Network(nn.Module):
     def __init__(self, design: Design, attention: str = "sdpa") -> None:
         super().__init__()
+        # Leaving out the base's upper layers is intended, and transformers would list them all in a warning.
+        library = logging.getLogger("transformers.modeling_utils")
+        library.addFilter(_is_no_load_report)
         base = load_model(
             "AutoModel",
             design.base,
@@ -44,6 +52,7 @@ class Network(nn.Module):
             add_pooling_layer=False,
             attn_implementation=attention,
         ).requires_grad_(False)
+        library.removeFilter(_is_no_load_report)
         # The vocabulary is most of the base's size. It is looked up outside the network, which keeps the export small.
         self.word_vectors = base.embeddings.word_embeddings.weight.numpy()
         del base.embeddings.word_embeddings

@@ -2,8 +2,9 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from math import ceil
 from pathlib import Path
 
 import torch
@@ -35,8 +36,12 @@ def train(
     learning_rate: float,
     seed: int = 0,
     on_step: OnStep | None = None,
+    last_step: int | None = None,
 ) -> ModelFolder:
-    """Reads the examples once, in about their order, and writes a model that is not yet calibrated to `output`."""
+    """Reads the examples once, in about their order, and writes a model that is not yet calibrated to `output`.
+
+    The learning rate falls to zero over all the examples. With `last_step`, the run ends before it has fallen.
+    """
     design = start if isinstance(start, Design) else start.description.design
     torch.manual_seed(seed)
     network = Network(design)
@@ -46,36 +51,37 @@ def train(
     weights = network.adapter()
     optimizer = torch.optim.AdamW(weights.values(), learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    steps = _steps(examples, Encoder(design.tokenizer_file()), random.Random(seed))
+    planned = ceil(len(examples) / (_BATCH_SIZE * _BATCHES_IN_A_STEP))
+    last_step = min(last_step or planned, planned)
     origin = start.model_dump() if isinstance(start, Design) else start.revision
     run = fingerprint(origin, examples, learning_rate, seed)
     output.mkdir(parents=True, exist_ok=True)
     done = _resume(output / CHECKPOINT, run, network, optimizer)
     saved_at = time.monotonic()
-    for number, step in enumerate(islice(steps, done, None), done + 1):
-        rising, falling = number / (_WARM_UP * len(steps)), (len(steps) - number + 1) / len(steps) / (1 - _WARM_UP)
+    batches = _batches(examples, Encoder(design.tokenizer_file()), random.Random(seed))
+    batches = islice(batches, done * _BATCHES_IN_A_STEP, None)
+    for number in range(done + 1, last_step + 1):
+        rising, falling = number / (_WARM_UP * planned), (planned - number + 1) / planned / (1 - _WARM_UP)
         optimizer.param_groups[0]["lr"] = learning_rate * min(rising, falling, 1)
-        loss = sum(_backward(network, batch) for batch in step)
+        loss = sum(_backward(network, batch) for batch in islice(batches, _BATCHES_IN_A_STEP))
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or number == len(steps):
+        if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or number == last_step:
             _save(output / CHECKPOINT, run, number, network, optimizer)
             saved_at = time.monotonic()
         if on_step:
-            on_step(number, len(steps), loss)
+            on_step(number, last_step, loss)
     network.save_adapter(output / ADAPTER)
     return ModelFolder.describe(output, design, Calibration())
 
 
-def _steps(examples: Sequence[Example], encoder: Encoder, chance: random.Random) -> list[list[Batch]]:
-    batches: list[Batch] = []
+def _batches(examples: Sequence[Example], encoder: Encoder, chance: random.Random) -> Iterator[Batch]:
     for first in range(0, len(examples), _SORTED_TOGETHER):
         rows = [(encoder.encode(each.query), each.stated) for each in examples[first : first + _SORTED_TOGETHER]]
         rows.sort(key=lambda row: len(row[0].tokens))
         alike = [rows[index : index + _BATCH_SIZE] for index in range(0, len(rows), _BATCH_SIZE)]
-        batches += chance.sample(alike, len(alike))
-    return [batches[index : index + _BATCHES_IN_A_STEP] for index in range(0, len(batches), _BATCHES_IN_A_STEP)]
+        yield from chance.sample(alike, len(alike))
 
 
 def _backward(network: Network, batch: Batch) -> float:
