@@ -44,7 +44,7 @@ class ContrastWriter(Writer):
             "VERB": verb,
             "PREP": verb.split()[-1] if verb and verb.split()[-1] in _PREPOSITIONS else None,
             "ELSE": None if else_ and relation.cues and relation.cues.search(else_) else else_,
-            "THING": other and self._pair_like(other).object,
+            "THING": self._pair_like(other).object if other else None,
             "NOUN": self._chance.choice(PARTS["noun of"].get(relation.id, [None])),
             "WHO": "who" if of_a_person else "which",
             "PEER": self._pair_like(relation).subject,
@@ -53,7 +53,7 @@ class ContrastWriter(Writer):
         slots = re.compile(rf"\b(?:{'|'.join(parts)})\b")
         if not all(parts[slot] for slot in slots.findall(template)) or ("LONGER" in template and not is_named):
             return None
-        return slots.sub(lambda slot: parts[slot[0]], template)
+        return slots.sub(lambda slot: str(parts[slot[0]]), template)
 
     def _verb(self, relation: Relation) -> str | None:
         verbs = [found[1] for each in relation.wordings if (found := _VERB.fullmatch(each)) and " or " not in each]

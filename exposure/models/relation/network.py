@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from exposure.errors import ExposureError, first_line
@@ -103,7 +103,8 @@ class Network(nn.Module):
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def save_adapter(self, file: Path) -> None:
-        save_file({name: weight.detach().half().cpu() for name, weight in self.adapter().items()}, file)
+        # `save_file` would make the file private, and a cluster's workers often run as another user.
+        file.write_bytes(save({name: weight.detach().half().cpu() for name, weight in self.adapter().items()}))
 
     def load_adapter(self, file: Path) -> None:
         weights = load_file(file)
