@@ -5,7 +5,7 @@ table changes and its number did not.
 """
 
 CODE_VERSIONS = {
-    "mentions": 2,
+    "mentions": 3,
     "facts": 1,
     "items": 1,
     "counts": 1,

@@ -1,5 +1,6 @@
 """The gate: cheap tests that decide which sentences are worth a tagger's time."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,12 +11,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from exposure.facts.boundaries import statement_spans, with_whole_places
 from exposure.facts.capitals import SURE
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.entities import complete
+from exposure.facts.framing import is_vouched_for
 from exposure.facts.patterns import Reading
+from exposure.facts.prose import Prose
 from exposure.facts.references import Document, pronouns, with_references
-from exposure.facts.sentences import sentence_spans
 from exposure.facts.types import GIVEN, SUBTYPES, UNKNOWN, Entity, without_overlap
 
 # Longer sentences are lists and tables rather than prose. They are dropped, and counted as dropped.
@@ -29,9 +32,22 @@ class Sentence:
     document: int
     start: int
     text: str
+    """The sentence as plain prose. The offsets of entities are within this."""
     relations: list[str]
     """The relations that the sentence may state."""
     references: list[Entity]
+    marked_up: str | None = None
+    """The sentence as the document has it, if that differs from `text`."""
+
+    @property
+    def written(self) -> str:
+        """What the document has from `start` on."""
+        return self.marked_up or self.text
+
+    def as_written(self, words: str) -> str:
+        """Gives a name the line break that the document has in it. Markup inside a name is left out."""
+        found = self.marked_up and re.search(r"\s+".join(map(re.escape, words.split())), self.marked_up)
+        return found[0] if found else words
 
 
 class Gate:
@@ -45,34 +61,40 @@ class Gate:
         self._relations, self._terms, self._level = catalogue.mined(), catalogue.terms, level
 
     def sentences(self, texts: pa.Array, tally: Counter[str]) -> Iterator[Sentence]:
+        originals = texts.to_pylist()
+        plain = list(map(Prose, originals))
         found = [
-            (number, start, text[start:end])
-            for number, text in enumerate(texts.to_pylist())
-            for start, end in sentence_spans(text)
+            (number, start, prose.text[start:end])
+            for number, prose in enumerate(plain)
+            for start, end in statement_spans(prose.text)
         ]
         sentences = pa.array([text for _, _, text in found], pa.large_string())
         # Each relation has its own expression, because one for all would be too large for RE2's fast engine.
         triggered = np.array([self._triggered(sentences, each) for each in self._relations]).T
         rows = ((found[index], triggered[index]) for index in np.flatnonzero(triggered.any(axis=1)))
         for number, group in groupby(rows, lambda row: row[0][0]):
-            document = None
+            prose, document = plain[number], None
             for (_, start, text), flags in group:
                 if len(text) > MAX_SENTENCE_CHARACTERS:
                     tally["dropped_sentence_too_long"] += 1
                     continue
-                entities = complete(text)
+                entities = with_whole_places(text, complete(text))
                 relations = [self._relations[index] for index in np.flatnonzero(flags)]
                 candidates = [each._replace(type=GIVEN) if each.type == UNKNOWN else each for each in pronouns(text)]
                 if not (relations := self._possible(text, without_overlap([*entities, *candidates]), relations)):
                     continue
-                document = document or Document(texts[number].as_py())
+                document = document or Document(prose.text)
                 references = document.references(text, start, entities)
                 if candidates:
                     relations = self._possible(text, with_references(entities, references, text), relations)
-                if relations:
+                if relations and not is_vouched_for(prose.text, start, start + len(text)):
+                    tally["dropped_not_asserted"] += 1
+                elif relations:
                     tally["sentences_tagged"] += 1
                     tally["characters_tagged"] += len(text)
-                    yield Sentence(number, start, text, [each.name for each in relations], references)
+                    first, after = prose.span(start, start + len(text))
+                    written, names = originals[number][first:after], [each.name for each in relations]
+                    yield Sentence(number, first, text, names, references, None if written == text else written)
 
     def _triggered(self, texts: pa.Array, relation: Relation) -> np.ndarray:
         if self._level == "none":

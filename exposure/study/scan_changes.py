@@ -6,6 +6,7 @@ from typing import NamedTuple
 from exposure.corpus.inspection import Shard
 from exposure.study.identities import Description, differences
 from exposure.study.study import Study
+from exposure.versions import FIRST_VERSIONS
 
 _ITEM_SETS = "item set"
 
@@ -89,6 +90,8 @@ class ScanChanges:
         keys = {"window": "count.window", "candidates": "count.candidates", "seed": "seed", "tagger": "tagger.name"}
         keys |= {"text_column": "corpus.text_column", "extractors": "extract.extractors"}
         known = {key: details[name] for name, key in keys.items() if name in details and key in self._settings}
+        if self._stage == "extract" and self._last_run:
+            known["code version"] = (FIRST_VERSIONS | details.get("code_versions", {}))["mentions"]
         return _Origin(self._settings | known)
 
 

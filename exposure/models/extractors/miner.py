@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Self, TypedDict, cast
 
 from exposure.facts import gazetteer
+from exposure.facts.boundaries import with_whole_places
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.entities import complete
 from exposure.facts.gate import Gate, Sentence
@@ -114,12 +115,12 @@ class Miner:
         described |= describe_files("grammar.yaml") | describe_word_lists()
         return described | self.members.described(self.revisions)
 
-    def identity(self, released: bool = False) -> list[object]:
-        """All that affects what is mined. With `released`, in the form that version 0.1.0 stored."""
+    def identity(self) -> list[object]:
+        """All that affects what is mined."""
         parts = [CODE_VERSIONS["mentions"], self._relations(), self._terms()]
         parts += [load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
-        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released)]
+        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released=False)]
 
     @contextmanager
     def open(self) -> Iterator[Mine]:
@@ -150,7 +151,7 @@ class Miner:
                 else:
                     ballot[name] = score
         for (number, candidate), ballot in ballots.items():
-            self._decide(sentences[number].text, candidate, ballot, results[number])
+            self._decide(sentences[number], candidate, ballot, results[number])
         return results
 
     def _tag(self, texts: list[str]) -> Sequence[Sequence[Entity] | None]:
@@ -161,7 +162,8 @@ class Miner:
     def _candidates(
         self, sentence: Sentence, tagged: Sequence[Entity] | None, tally: Counter[str]
     ) -> dict[votes.Candidate, dict[str, float]]:
-        entities = with_references(complete(sentence.text, tagged), sentence.references, sentence.text)
+        entities = with_whole_places(sentence.text, complete(sentence.text, tagged))
+        entities = with_references(entities, sentence.references, sentence.text)
         reading = Reading(sentence.text, entities, self.catalogue.terms)
         relations = [self.catalogue.relations[name] for name in sentence.relations]
         pairs = votes.typed_pairs(reading, relations, tally) if self.asks_a_model else []
@@ -170,18 +172,19 @@ class Miner:
         matched = votes.by_patterns(reading, relations, tally)
         return {each: {"patterns": float(each in matched)} for each in (*matched, *pairs)}
 
-    def _decide(self, sentence: str, candidate: votes.Candidate, ballot: dict[str, float], mined: Mined) -> None:
+    def _decide(self, sentence: Sentence, candidate: votes.Candidate, ballot: dict[str, float], mined: Mined) -> None:
         name, subject, object_ = candidate
         score = round(fmean(ballot.values() or [0]) * subject.score * object_.score, 4)
         voters = sorted(extractor for extractor, vote in ballot.items() if vote >= 0.5)
         if not voters or score < _LEAST_SCORE:
             return
         try:
-            found = statement(sentence, subject, self.catalogue.relations[name], object_, self.aliases.names)
+            found = statement(sentence.text, subject, self.catalogue.relations[name], object_, self.aliases.names)
         except Unusable as reason:
             mined.dropped[f"dropped_{reason}"] += 1
             return
         row = cast(ScoredStatement, vars(found) | {"score": score, "extractors": voters})
+        row["subject_text"], row["object_text"] = map(sentence.as_written, (found.subject_text, found.object_text))
         twin = next((each for each in mined.statements if each["fact_id"] == found.fact_id), None)
         if twin is None:
             mined.statements.append(row)

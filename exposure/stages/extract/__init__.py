@@ -36,7 +36,12 @@ _MOST_SHARED_COPIES = 16
 _PLACE = pa.struct([SCHEMAS["mentions"].field(name) for name in ("shard", "row", "doc_id", "doc_hash", "start")])
 _ENTITY = pa.struct(zip(Entity._fields, (pa.int64(), pa.int64(), pa.string(), pa.float64(), pa.string()), strict=True))
 _READING = pa.schema(
-    [("sentence", pa.string()), ("relations", pa.list_(pa.string())), ("references", pa.list_(_ENTITY))]
+    [
+        ("sentence", pa.string()),
+        ("marked_up", pa.string()),
+        ("relations", pa.list_(pa.string())),
+        ("references", pa.list_(_ENTITY)),
+    ]
 )
 _SENTENCES = pa.schema([*_PLACE, *_READING, ("lot", pa.int64())])
 
@@ -46,7 +51,8 @@ def run(study: Study) -> None:
     shards = study.shards
     chosen = choose([shard.name for shard in shards], settings.corpus)
     miner = Miner.resolve(settings, study.catalogue)
-    identities = _scan_identities(study, miner)
+    method = fingerprint(miner.identity())
+    identities = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
     single = [each for each in study.catalogue.relations.values() if not each.several]
     record = Record.plan(
         "extract",
@@ -85,18 +91,6 @@ def run(study: Study) -> None:
         )
         details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
-
-
-def _scan_identities(study: Study, miner: Miner) -> dict[str, str]:
-    """By shard. A scan that version 0.1.0 made with the same settings keeps the identity that it has."""
-    stored = set(study.store.read("units", ["unit"])["unit"].to_pylist())
-    released, current = fingerprint(miner.identity(released=True)), fingerprint(miner.identity())
-    return {
-        shard.name: old
-        if (old := fingerprint(shard.fingerprint, released)) in stored
-        else fingerprint(shard.fingerprint, current)
-        for shard in study.shards
-    }
 
 
 def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label: str) -> dict[str, dict[str, int]]:
@@ -140,6 +134,7 @@ def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[
                 "doc_hash": hashes[sentence.document],
                 "start": sentence.start,
                 "sentence": sentence.text,
+                "marked_up": sentence.marked_up,
                 "relations": sentence.relations,
                 "references": [each._asdict() for each in sentence.references],
             }
@@ -152,6 +147,11 @@ def _gate(miner: Broadcast[Miner], batches: Iterator[Documents], tally: Counter[
         yield "sentences", pa.Table.from_pylist(rows, _SENTENCES)
 
 
+def _sentence(row: dict[str, Any]) -> Sentence:
+    references = [Entity(**each) for each in row["references"]]
+    return Sentence(0, 0, row["sentence"], row["relations"], references, row["marked_up"])
+
+
 def _match(shared: Broadcast[Miner], done: Accumulator[float], batches: Batches) -> scan.Found:
     miner = shared.value
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
@@ -160,21 +160,15 @@ def _match(shared: Broadcast[Miner], done: Accumulator[float], batches: Batches)
     with miner.open() as mine:
         for batch in batches:
             rows = batch.to_pylist()
-            sentences = [
-                Sentence(0, 0, row["sentence"], row["relations"], [Entity(**each) for each in row["references"]])
-                for row in rows
-            ]
+            sentences = list(map(_sentence, rows))
             tagged = None
             if miner.tagger.engine == "sparknlp":
                 tagged = [sparknlp.entities_of(row["sentence"], row["tags"]) for row in rows]
             mentions = []
-            for row, mined in zip(rows, mine(sentences, tagged), strict=True):
+            for row, sentence, mined in zip(rows, sentences, mine(sentences, tagged), strict=True):
                 for place in row["places"]:
                     tallies[place["shard"]].update(mined.dropped)
-                    position = place | {
-                        "sentence": row["sentence"],
-                        "end": place["start"] + len(row["sentence"]),
-                    }
+                    position = place | {"sentence": sentence.written, "end": place["start"] + len(sentence.written)}
                     mentions += [statement | position for statement in mined.statements]
             yield "mentions", pa.Table.from_pylist(mentions, SCHEMAS["mentions"])
             done.add(len(rows))
