@@ -7,7 +7,7 @@ table changes and its number did not.
 CODE_VERSIONS = {
     "mentions": 3,
     "facts": 1,
-    "items": 1,
+    "items": 2,
     "counts": 1,
     "candidates": 1,
     "verdicts": 2,

@@ -10,6 +10,7 @@ from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
 from exposure.commands.validate.relations import validate_relations
 from exposure.errors import ExposureError
+from exposure.study.records import Records
 
 pytestmark = pytest.mark.slow
 
@@ -25,6 +26,9 @@ TEXTS = [
     "Tom Noel's daughter Anne Lee came back.",
     "Tom Noel's son Ben Noel left.",
     "Ben Noel sailed. He died in the U.S.",
+    "The Center was founded in 1988.",
+    "Mia Berg and her husband <b>Olaf</b> left.",
+    "<p>**Mia Berg**[1] was born in\nBergen.</p>",
     "=1+1 Zorblat Quux was born in Wibbleton.",
 ]
 FAST = ["tagger=fast", "verify.verifiers=cues"]
@@ -57,6 +61,18 @@ def test_a_fact_and_its_inverse_are_one(study):
     assert facts["Anne Lee", "father", "Tom Noel"]["documents"] == 3
     assert ("Tom Noel", "child", "Anne Lee") not in facts
     assert items["Tom Noel", "child", "Ben Noel"]["answers"] == ["Ben Noel", "Anne Lee"]
+
+
+def test_unsound_facts_are_no_items_and_are_counted_by_reason(study):
+    unsound = {("Center", "inception", "1988"), ("Mia Berg", "spouse", "Olaf")}
+    assert unsound <= rows(study[0], "facts").keys() - rows(study[0], "items").keys()
+    dropped = Records(study[0]).require("items").details["dropped"]
+    assert (dropped["subject_unclear_outside_its_page"], dropped["person_not_named_in_full"]) == (1, 1)
+
+
+def test_a_mention_has_the_documents_own_text_and_clean_names(study):
+    row = rows(study[0], "mentions")["Mia Berg", "place of birth", "Bergen"]
+    assert TEXTS[row["row"]][row["start"] : row["end"]] == row["sentence"] == "Mia Berg**[1] was born in\nBergen."
 
 
 def test_count_and_verify_find_what_extract_merged(study):

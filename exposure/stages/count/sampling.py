@@ -2,18 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
+import pyarrow as pa
 from pyspark.sql import DataFrame, Row, Window
 from pyspark.sql import functions as F
 
+from exposure.cluster.frames import Batches, computed_once, map_arrow
 from exposure.errors import ExposureError
 from exposure.facts import gazetteer
 from exposure.facts.catalogue import Catalogue, Relation
+from exposure.facts.soundness import MinedFact, unsound_because
+from exposure.identity import fingerprint
 from exposure.items.item import Item, accepted_answers
 from exposure.study.fact_columns import MOST_RIVALS, same_name, stratum_number
 from exposure.study.items import as_table, current_items, store_items
 from exposure.study.records import Record
 from exposure.study.study import Study
+
+_FAULTS = pa.schema([("fact_id", pa.string()), ("fault", pa.string())])
 
 
 def items_to_count(study: Study) -> Record:
@@ -23,12 +30,17 @@ def items_to_count(study: Study) -> Record:
         return current_items(study)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    sampling = settings.items.model_dump(exclude={"aliases"})
-    record = Record.plan("items", [records["extract"]], sampling, settings.seed, settings.strata)
+    chosen = settings.items.model_dump(exclude={"aliases"}), settings.seed, settings.strata
+    record = Record.plan("items", [records["extract"]], *chosen)
+    # Items that version 0.1.0 drew from these same facts are kept, since new ones would have to be counted again.
+    if "items" in records and records["items"].fingerprint == fingerprint("items", record.inputs, chosen):
+        return records["items"]
     if not study.records.is_done(record):
         items, dropped = sample_facts(study, records["extract"].details["aliases"])
         if not items:
-            raise ExposureError("extract found no fact to ask about; give a larger corpus, or items.path")
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(dropped.items()))
+            cause = f" (dropped: {reasons})" if reasons else ""
+            raise ExposureError(f"extract found no fact to ask about{cause}; give a larger corpus, or items.path")
         store_items(study, record, as_table(items), source="mined", dropped=dropped)
     return record
 
@@ -38,25 +50,29 @@ def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[li
 
     Facts with one subject and relation make one question, so only the best attested of them is an item.
     """
-    # Spark must be running before any column or window is built.
-    settings, relations, frames = study.settings, study.catalogue.relations, study.frames
+    with computed_once(_faults(study)) as faults:
+        return _sample(study, aliases, faults)
+
+
+def _sample(study: Study, aliases: Mapping[str, Sequence[str]], faults: DataFrame) -> tuple[list[Item], dict[str, int]]:
+    settings, relations = study.settings, study.catalogue.relations
     alike = Window.partitionBy("name", "relation")
     against = F.aggregate("rival_documents", F.lit(0).cast("long"), lambda total, each: total + each)
     is_unsettled = F.col("documents") / (F.col("documents") + against) < settings.items.settled_share
-    of_kin = [name for name, each in relations.items() if each.subject == each.object == ("PERSON",)]
-    # `isin` would make several calls to the JVM for each of these thousands of names.
-    given_names = F.split(F.lit("\n".join(gazetteer.given_names())), "\n")
-    is_a_given_name = F.col("relation").isin(of_kin) & F.array_contains(given_names, F.col("subject"))
     facts = (
-        frames.read("facts")
+        study.frames.read("facts")
+        .join(faults, "fact_id", "left")
         .withColumn("name", same_name("subject"))
         .withColumn("draw", F.xxhash64(F.lit(settings.seed), "fact_id"))
-        .withColumn("place", F.row_number().over(alike.orderBy(F.desc("documents"), "draw", "fact_id")))
+        .withColumn(
+            "place",
+            F.row_number().over(alike.orderBy(F.col("fault").isNotNull(), F.desc("documents"), "draw", "fact_id")),
+        )
         .withColumn(
             "dropped",
             F.when(is_unsettled, "contested")
-            .when(F.col("place") > 1, "better_attested_object")
-            .when(is_a_given_name, "subject_is_a_given_name"),
+            .when(F.col("fault").isNotNull(), F.col("fault"))
+            .when(F.col("place") > 1, "better_attested_object"),
         )
     )
     # Cells take turns, so that the few frequent facts are not drowned by the many seen once.
@@ -79,6 +95,35 @@ def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[li
     dropped = {row["dropped"]: row["count"] for row in reasons}
     not_sampled = study.store.count("facts") - len(items) - sum(dropped.values())
     return items, dropped | ({"not_sampled": not_sampled} if not_sampled else {})
+
+
+def _faults(study: Study) -> DataFrame:
+    """The facts that would make unsound questions, and why. Each is judged by its surest sentence."""
+    # Spark must be running before any column is built.
+    frames, wording = study.frames, ["fact_id", "relation", "subject", "object"]
+    is_matched = F.array_contains("extractors", "patterns").alias("is_matched")
+    surest = F.max(F.struct(is_matched, "score", "sentence", "subject_text", "object_text", "extractors")).alias(
+        "surest"
+    )
+    found = (
+        frames.read("mentions")
+        .where(F.col("shard").isin(study.records.require("extract").details["shards"]))
+        .join(frames.read("facts").select(*wording), wording, "left_semi")
+        .groupBy(*wording)
+        .agg(surest)
+        .select(*wording, "surest.*")
+    )
+    return map_arrow(found, partial(_judge, study.catalogue.relations), _FAULTS)
+
+
+def _judge(relations: Mapping[str, Relation], batches: Batches) -> Batches:
+    for batch in batches:
+        faults = [
+            {"fact_id": row["fact_id"], "fault": fault}
+            for row in batch.to_pylist()
+            if (fault := unsound_because(MinedFact(*map(row.get, MinedFact._fields)), relations[row["relation"]]))
+        ]
+        yield pa.RecordBatch.from_pylist(faults, _FAULTS)
 
 
 def _true_objects(study: Study) -> DataFrame:
