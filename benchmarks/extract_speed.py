@@ -18,7 +18,7 @@ from exposure.facts.sentences import sentence_spans
 from exposure.models.extractors.miner import Miner
 from exposure.models.taggers import load_tagger, tagger_revision
 
-PROFILES = {"default": [], "fast": ["tagger=fast"]}
+PROFILES = {"default": [], "patterns": ["extract.extractors=patterns"], "fast": ["tagger=fast"]}
 BASELINE_SENTENCES = 600
 
 

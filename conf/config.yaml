@@ -27,6 +27,7 @@ extract:
   gate: true
   aliases: null
   nli_model: cross-encoder/nli-deberta-v3-xsmall
+  relation_model: shipped # or a folder that `exposure train` wrote
   commit_mb_per_core: 256
 
 items:

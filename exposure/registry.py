@@ -66,6 +66,12 @@ VERIFIERS = {
 EXTRACTORS = {
     "nli": Member("exposure.models.extractors.judges:by_nli", "nli_model"),
     "llm": Member("exposure.models.extractors.judges:by_llm", "model", prompts=("verify",)),
+    "relation": Member(
+        "exposure.models.extractors.relation:RelationExtractor",
+        "relation_model",
+        keys={"relation_device": "auto"},
+        source="exposure.models.relation.folder:ModelFolder",
+    ),
 }
 
 GROUPS = {"model": ENGINES, "tagger": TAGGERS}

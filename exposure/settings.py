@@ -180,6 +180,7 @@ class ExtractSettings(SectionWithMembers):
     gate: bool
     aliases: Text | None
     nli_model: Text
+    relation_model: Text = "shipped"
     model: ModelSettings
     commit_mb_per_core: PositiveFloat
 

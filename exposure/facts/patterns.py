@@ -25,13 +25,13 @@ class Reading:
     """
 
     def __init__(self, sentence: str, entities: Sequence[Entity], terms: Mapping[str, TermList]) -> None:
-        self.sentence, self._entities, self._terms = sentence, entities, terms
+        self.sentence, self.entities, self._terms = sentence, entities, terms
         self._skeletons: dict[tuple[str, ...], Skeleton] = {}
 
     def skeleton(self, relation: Relation) -> Skeleton:
         kinds = relation.term_types
         if kinds not in self._skeletons:
-            entities = self._entities
+            entities = self.entities
             if terms := [
                 term for kind in kinds if kind in self._terms for term in self._terms[kind].find(self.sentence)
             ]:

@@ -11,12 +11,12 @@ from exposure.models.verifiers.nli import load_nli
 
 def by_nli(name: str, revision: str) -> Judge:
     verifier = load_nli(name, revision)
-    return lambda proposals: verifier.entailment([question(*each) for each in proposals])
+    return lambda proposals: verifier.entailment([question(each) for each in proposals])
 
 
 def by_llm(engine: Engine) -> Judge:
     def judge(proposals: Sequence[Proposal]) -> list[float | None]:
-        verdicts = LlmVerifier(engine).verdicts([question(*each) for each in proposals])
+        verdicts = LlmVerifier(engine).verdicts([question(each) for each in proposals])
         if any(verdict.reason == UNAVAILABLE for verdict in verdicts):
             raise ExposureError("the extractor's server stopped answering; run the same command to resume")
         return [verdict.score for verdict in verdicts]

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
+from math import inf
 from statistics import fmean
 from typing import Self, TypedDict, cast
 
-from exposure.facts import gazetteer
+from exposure.facts import gazetteer, ranker
 from exposure.facts.boundaries import with_whole_places
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.entities import complete
-from exposure.facts.gate import Gate, Sentence
+from exposure.facts.gate import Gate, Level, Sentence
 from exposure.facts.patterns import Reading
 from exposure.facts.references import with_references
 from exposure.facts.resources import load
@@ -27,9 +28,11 @@ from exposure.registry import EXTRACTORS
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
 from exposure.versions import CODE_VERSIONS
 
-_MINING = {"name", "property", "subject", "object", "symmetric", "inverse", "patterns"}
+_MINING = {"name", "property", "subject", "object", "several", "symmetric", "inverse", "patterns"}
 # A statement with a lower score is not stored, so that `mentions` does not fill with pairs that a model rejected.
 _LEAST_SCORE = 0.1
+# These extractors need only the pairs that the ranker or a pattern picks. Any other gets all pairs whose types fit.
+_RANKED_OR_MATCHED = {"patterns", "relation"}
 
 
 class ScoredStatement(TypedDict):
@@ -85,7 +88,17 @@ class Miner:
         return set(self.settings.extractors) != {"patterns"}
 
     def gate(self) -> Gate:
-        return Gate(self.catalogue, "none" if not self.settings.gate else "cues" if self.asks_a_model else "patterns")
+        chosen = set(self.settings.extractors)
+        level: Level = "cues" if chosen - _RANKED_OR_MATCHED else "ranker" if "relation" in chosen else "patterns"
+        return Gate(self.catalogue, level if self.settings.gate else "none")
+
+    @cached_property
+    def _ranker(self) -> ranker.Ranker:
+        return ranker.Ranker(self.catalogue.mined())
+
+    @property
+    def _files(self) -> list[str]:
+        return ["grammar.yaml", *["ranker.yaml"] * ("relation" in self.settings.extractors)]
 
     def _relations(self) -> list[object]:
         return [
@@ -112,13 +125,13 @@ class Miner:
             "revision of tagger.name": self.revisions["tagger"],
         }
         described |= {f"tagger.{name}": each for name, each in tagger_identity(self.tagger).items() if name != "engine"}
-        described |= describe_files("grammar.yaml") | describe_word_lists()
+        described |= describe_files(*self._files) | describe_word_lists()
         return described | self.members.described(self.revisions)
 
     def identity(self) -> list[object]:
         """All that affects what is mined."""
         parts = [CODE_VERSIONS["mentions"], self._relations(), self._terms()]
-        parts += [load("grammar.yaml"), gazetteer.sources(), self.aliases.names]
+        parts += [*map(load, self._files), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
         return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released=False)]
 
@@ -136,22 +149,21 @@ class Miner:
         if tagged is None:
             tagged = self._tag([sentence.text for sentence in sentences])
         results = [Mined() for _ in sentences]
-        ballots: dict[tuple[int, votes.Candidate], dict[str, float]] = {}
-        for number, (sentence, entities) in enumerate(zip(sentences, tagged, strict=True)):
-            for candidate, ballot in self._candidates(sentence, entities, results[number].dropped).items():
-                ballots[number, candidate] = ballot
+        proposed = [
+            proposal._replace(number=number)
+            for number, (sentence, entities) in enumerate(zip(sentences, tagged, strict=True))
+            for proposal in self._proposals(sentence, entities, results[number].dropped)
+        ]
+        has_patterns = "patterns" in self.settings.extractors
+        ballots = [{"patterns": float(each.is_matched)} if has_patterns else {} for each in proposed]
         for name, judge in judges.items():
-            proposals = [
-                votes.Proposal(sentences[number].text, candidate, self.catalogue.relations[candidate.relation])
-                for number, candidate in ballots
-            ]
-            for ((number, _), ballot), score in zip(ballots.items(), judge(proposals), strict=True):
+            for proposal, ballot, score in zip(proposed, ballots, judge(proposed), strict=True):
                 if score is None:
-                    results[number].dropped[f"dropped_no_verdict_from_{name}"] += 1
+                    results[proposal.number].dropped[f"dropped_no_verdict_from_{name}"] += 1
                 else:
                     ballot[name] = score
-        for (number, candidate), ballot in ballots.items():
-            self._decide(sentences[number], candidate, ballot, results[number])
+        for proposal, ballot in zip(proposed, ballots, strict=True):
+            self._decide(sentences[proposal.number], proposal, ballot, results[proposal.number])
         return results
 
     def _tag(self, texts: list[str]) -> Sequence[Sequence[Entity] | None]:
@@ -159,23 +171,36 @@ class Miner:
             return [None] * len(texts)  # `complete` finds the same names itself
         return load_tagger(self.tagger, self.revisions["tagger"]).tag(texts)
 
-    def _candidates(
+    def _proposals(
         self, sentence: Sentence, tagged: Sequence[Entity] | None, tally: Counter[str]
-    ) -> dict[votes.Candidate, dict[str, float]]:
+    ) -> list[votes.Proposal]:
         entities = with_whole_places(sentence.text, complete(sentence.text, tagged))
         entities = with_references(entities, sentence.references, sentence.text)
         reading = Reading(sentence.text, entities, self.catalogue.terms)
         relations = [self.catalogue.relations[name] for name in sentence.relations]
-        pairs = votes.typed_pairs(reading, relations, tally) if self.asks_a_model else []
-        if "patterns" not in self.settings.extractors:
-            return {pair: {} for pair in pairs}
-        matched = votes.by_patterns(reading, relations, tally)
-        return {each: {"patterns": float(each in matched)} for each in (*matched, *pairs)}
+        chosen = set(self.settings.extractors)
+        matched = votes.by_patterns(reading, relations, tally) if chosen & _RANKED_OR_MATCHED else []
+        odds = votes.by_ranker(self._ranker, reading, sentence.relations) if "relation" in chosen else {}
+        pairs = votes.likely_pairs(reading, odds, ranker.LEAST_ODDS if self.settings.gate else -inf, tally)
+        if chosen - _RANKED_OR_MATCHED:
+            pairs += votes.typed_pairs(reading, relations, tally)
+        # A pattern can know a wording, or a whole relation, that the ranker has never met.
+        odds |= {each: max(odds.get(each, -inf), ranker.LEAST_ODDS) for each in matched}
+        return [
+            votes.Proposal(
+                sentence.text,
+                each,
+                self.catalogue.relations[each.relation],
+                odds.get(each, ranker.LEAST_ODDS),
+                each in matched,
+            )
+            for each in dict.fromkeys((*matched, *pairs))
+        ]
 
-    def _decide(self, sentence: Sentence, candidate: votes.Candidate, ballot: dict[str, float], mined: Mined) -> None:
-        name, subject, object_ = candidate
+    def _decide(self, sentence: Sentence, proposal: votes.Proposal, ballot: dict[str, float], mined: Mined) -> None:
+        name, subject, object_ = proposal.candidate
         score = round(fmean(ballot.values() or [0]) * subject.score * object_.score, 4)
-        voters = sorted(extractor for extractor, vote in ballot.items() if vote >= 0.5)
+        voters = {extractor for extractor, vote in ballot.items() if vote >= 0.5}
         if not voters or score < _LEAST_SCORE:
             return
         try:
@@ -183,7 +208,9 @@ class Miner:
         except Unusable as reason:
             mined.dropped[f"dropped_{reason}"] += 1
             return
-        row = cast(ScoredStatement, vars(found) | {"score": score, "extractors": voters})
+        # A pattern's match is part of the vote of `relation`, so the row shows it even if `patterns` was not chosen.
+        voters |= {"patterns"} if proposal.is_matched else set()
+        row = cast(ScoredStatement, vars(found) | {"score": score, "extractors": sorted(voters)})
         row["subject_text"], row["object_text"] = map(sentence.as_written, (found.subject_text, found.object_text))
         twin = next((each for each in mined.statements if each["fact_id"] == found.fact_id), None)
         if twin is None:
@@ -193,5 +220,5 @@ class Miner:
             twin.update(row)
 
     def _rank(self, row: ScoredStatement) -> tuple[bool, float]:
-        is_likely = "patterns" in row["extractors"] or not self.asks_a_model
+        is_likely = "patterns" in row["extractors"] or ("relation" in row["extractors"] and row["score"] >= 0.5)
         return is_likely and not self.catalogue.relations[row["relation"]].several, row["score"]

@@ -1,15 +1,17 @@
 """Each extractor votes on candidates: a relation, and two entities of one sentence."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from exposure.facts.catalogue import Relation, fill
 from exposure.facts.patterns import Reading
+from exposure.facts.ranker import Ranker
 from exposure.facts.sentences import is_asserted
 from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
 
-# A list of n names has n² pairs for each relation. A model is asked only about the pairs that lie closest together.
+# A list of n names has n² pairs for each relation. A model is asked only about the closest or likeliest.
 _MOST_PAIRS = 32
 
 
@@ -25,6 +27,12 @@ class Proposal(NamedTuple):
     sentence: str
     candidate: Candidate
     relation: Relation
+    odds: float = 0.0
+    """The ranker's log-odds that the relation holds."""
+    is_matched: bool = False
+    """Whether a pattern of the relation matches."""
+    number: int = 0
+    """The place of its sentence in the batch. One text can be there twice, with other names for its pronouns."""
 
 
 Judge = Callable[[Sequence[Proposal]], Sequence[float | None]]
@@ -44,14 +52,38 @@ def by_patterns(reading: Reading, relations: Sequence[Relation], tally: Counter[
 
 def typed_pairs(reading: Reading, relations: Sequence[Relation], tally: Counter[str]) -> list[Candidate]:
     pairs = dict.fromkeys(pair for relation in relations for pair in _pairs(reading, relation))
-    closest = sorted(pairs, key=lambda pair: abs(pair.subject.start - pair.object.start))
-    if len(closest) > _MOST_PAIRS:
-        tally["dropped_too_many_pairs"] += len(closest) - _MOST_PAIRS
-    return closest[:_MOST_PAIRS]
+    return _at_most(sorted(pairs, key=lambda pair: abs(pair.subject.start - pair.object.start)), tally)
 
 
-def question(sentence: str, candidate: Candidate, relation: Relation) -> tuple[str, str]:
+def by_ranker(ranker: Ranker, reading: Reading, names: Sequence[str]) -> dict[Candidate, float]:
+    """The log-odds of each pair whose types fit one of these relations, with the likeliest first."""
+    found: dict[Candidate, float] = {}
+    for relation, subject, object_, odds in sorted(ranker.ranked(reading, names, -inf), key=lambda each: -each.odds):
+        found.setdefault(_candidate(relation, subject, object_), odds)
+    return found
+
+
+def likely_pairs(
+    reading: Reading, odds: Mapping[Candidate, float], least: float, tally: Counter[str]
+) -> list[Candidate]:
+    likely = [
+        each
+        for each, value in odds.items()
+        if value >= least
+        and is_asserted(reading.sentence, min(each.subject, each.object).start, max(each.subject, each.object).end)
+    ]
+    return _at_most(likely, tally)
+
+
+def _at_most(pairs: list[Candidate], tally: Counter[str]) -> list[Candidate]:
+    if len(pairs) > _MOST_PAIRS:
+        tally["dropped_too_many_pairs"] += len(pairs) - _MOST_PAIRS
+    return pairs[:_MOST_PAIRS]
+
+
+def question(proposal: Proposal) -> tuple[str, str]:
     """The sentence with the two names in place of any pronoun, and the fact as a statement."""
+    sentence, candidate, relation = proposal[:3]
     names = {each: each.name or sentence[each.start : each.end] for each in (candidate.subject, candidate.object)}
     for entity in sorted(names, reverse=True):
         if entity.type in PARENT or entity.type == UNKNOWN:

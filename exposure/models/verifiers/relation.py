@@ -7,7 +7,7 @@ from exposure.errors import ExposureError
 from exposure.facts.catalogue import Relation
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Query
-from exposure.models.relation.runtime import load_relation_model
+from exposure.models.relation.runtime import RelationModel, load_relation_model
 from exposure.models.verifiers.claim import Claim, Verdict
 
 # The catalogue words a screenwriter like an author. With the names hidden, nothing else tells a film from a novel.
@@ -16,12 +16,16 @@ _CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {s
 
 class RelationVerifier:
     def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
-        if ModelFolder.open(name).revision != revision:
-            raise ExposureError(f"the relation model {name} is not the same on this worker as on the driver")
-        self._model = load_relation_model(name, relation_device)
+        self._model = load_checked(name, revision, relation_device)
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
         return [Verdict(scores[0]) for scores in self._model.scores([query_of(claim) for claim in claims])]
+
+
+def load_checked(name: str, revision: str, device: str) -> RelationModel:
+    if ModelFolder.open(name).revision != revision:
+        raise ExposureError(f"the relation model {name} is not the same on this worker as on the driver")
+    return load_relation_model(name, device)
 
 
 def wording_of(relation: Relation) -> str:
