@@ -22,7 +22,7 @@ corpus:
   role: unstated
 
 extract:
-  extractors: [patterns]
+  extractors: [relation] # the command line chooses [patterns] with tagger=fast
   threshold: 0.5
   gate: true
   aliases: null

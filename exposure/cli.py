@@ -121,6 +121,8 @@ def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
     engines = {key: kept[key]["engine"] for key in _GROUPS if "engine" in kept.get(key, ())}
     on_this_machine = dict.fromkeys(_ENGINES, "vllm") | _WITH_A_GPU if visible_gpus() else {}
     typed = {key: value for key, value in on_this_machine.items() if key in _GROUPS or key not in kept}
+    # The fast tagger is chosen for speed, which the relation model would take away.
+    typed |= {"extract.extractors": "[patterns]"} if given.get("tagger") == "fast" else {}
     typed |= engines | dict(given)
     if typed.get("score.model") == "vllm" and "name" not in kept.get("score.model", ()):
         typed.setdefault("score.model.name", _JUDGE)

@@ -58,6 +58,9 @@ def _checked_choices(study: Study, stages: Sequence[str], has_qrels: bool) -> li
         has_facts, has_questions = _kinds_of_items(study, is_mining="extract" in stages)
         verifies_by_llm = bool(Panel.resolve(settings.verify, has_facts, has_questions).members.engine)
         keys += ["verify.verifiers"] * has_facts + ["verify.questions"] * has_questions
+    if "extract" in stages:
+        extractors_of(settings.extract).revisions()
+        keys.append("extract.extractors")
     keys += ["score.judge"] * ("score" in stages)
     models: dict[str, tuple[str, ModelSettings, bool]] = {
         "extract": ("extract.model", settings.extract.model, bool(extractors_of(settings.extract).engine)),

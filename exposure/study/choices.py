@@ -16,7 +16,7 @@ from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
 
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
-_METHODS = ("verify.verifiers", "verify.questions", "score.judge")
+_METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "score.judge")
 _LAST_COMMAND = "last command"
 _LOCAL = ("transformers", "vllm")
 _GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"
@@ -79,9 +79,13 @@ def _stored(store: Store) -> dict[str, Any]:
 
 def _from_records(store: Store) -> dict[str, Any]:
     """Version 0.1.0 kept no choices, but its records and answers show most of them."""
-    rows = store.read("stages", ["stage", "details"], one_of("stage", ["verify", "answer", "score"])).to_pylist()
+    rows = store.read(
+        "stages", ["stage", "details"], one_of("stage", ["extract", "verify", "answer", "score"])
+    ).to_pylist()
     recorded, choices = {row["stage"]: json.loads(row["details"]) for row in rows}, dict[str, Any]()
     old = {stage: details for stage, details in recorded.items() if "code_versions" not in details}
+    if "extractors" in old.get("extract", ()):
+        choices["extract.extractors"] = old["extract"]["extractors"]
     if "verify" in old and old["verify"]["method"] != "qrels":
         used = old["verify"]["settings"]
         choices |= {"verify.verifiers": used["verifiers"], "verify.questions": used["questions"]}

@@ -13,6 +13,7 @@ from deltalake import DeltaTable
 from helpers import tables_of
 
 from exposure.cli import load_settings
+from exposure.demo.sample import write_corpus
 from exposure.store.tables import Store
 from exposure.study.records import Records
 
@@ -41,6 +42,17 @@ def test_it_can_be_scored_and_reported(run, store):
     run("score report", store.location)
     overall = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["overall"]
     assert (overall["n"], overall["correct"]) == (69, 35)
+
+
+@pytest.mark.slow
+def test_its_items_stay_until_extract_says_why_it_mines_again(run, store, capsys):
+    keys = [f"corpus.path={write_corpus()}", "corpus.role=proxy"]
+    assert load_settings([f"store={store.location}"]).extract.extractors == ["patterns"]
+    before, drawn = tables_of(store, ["mentions", "items"]), Records(store).require("items")
+    assert tables_of(run("count", store.location, *keys), ["mentions", "items"]) == before
+    assert Records(store).require("items") == drawn
+    run("extract", store.location, *keys)
+    assert "code version was 2 and is now" in capsys.readouterr().err
 
 
 @pytest.fixture

@@ -46,3 +46,14 @@ def test_a_secret_is_not_stored_with_the_command(make_on_a_gpu, tmp_path):
     assert withheld == ["model.options.extra_headers.X-Team-Pass", "spark.conf.fs.s3a.secret.key"]
     with pytest.raises(SystemExit, match="X-Team-Pass may be secret"):
         cli.main(["resume", f"store={tmp_path}"])
+
+
+def test_a_store_keeps_its_extractors_unless_the_fast_tagger_is_chosen(tmp_path):
+    def extractors(*keys):
+        return cli.load_settings([f"store={tmp_path}", *keys]).extract.extractors
+
+    assert (extractors(), extractors("tagger=fast")) == (["relation"], ["patterns"])
+    settings = cli.load_settings([f"store={tmp_path}", "extract.extractors=patterns,nli"])
+    keep_command(Store(str(tmp_path)), "extract", settings, ["extract.extractors"])
+    assert (extractors(), extractors("tagger=fast")) == (["patterns", "nli"], ["patterns"])
+    assert extractors("tagger=fast", "extract.extractors=relation") == ["relation"]
