@@ -32,7 +32,7 @@ def notes(summary: Summary) -> list[str]:
     if "found_again" in items:
         found.append(
             f"Measured recall: count and verify found support for {percent(items['found_again'])} of them. "
-            "It is lower for statements that the extractor's patterns miss."
+            "It is lower for statements that the extractor misses."
         )
     if items["with_common_names"]:
         found.append(
