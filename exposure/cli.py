@@ -1,6 +1,7 @@
 """The command line, and the only module that knows Hydra."""
 
 import difflib
+import gc
 import io
 import os
 import re
@@ -184,6 +185,8 @@ def _kept_choices(given: Mapping[str, str]) -> dict[str, Any]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Importing torch and Spark makes millions of objects that stay, which the default of 700 would keep walking over.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if not arguments or arguments[0] == "help" or {"-h", "--help"} & set(arguments):

@@ -1,3 +1,4 @@
+import gc
 import re
 
 import pytest
@@ -9,6 +10,8 @@ from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
 
 _SLOW_THROUGHOUT = re.compile(r"^pytestmark = pytest\.mark\.(slow|cluster|vllm|install)$", re.MULTILINE)
+# As in the command line: frequent collections slow the import of large libraries.
+gc.set_threshold(100_000)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 # `make test-unit` tries fewer examples of each property than `make test` does.

@@ -56,7 +56,7 @@ def test_a_verifier(tmp_path):
 
 
 def test_fetch_and_config_know_them(capsys):
-    keys = ["model=parrot", "tagger=list", "verify.verifiers=near", "score.judge=rules"]
+    keys = ["model=parrot", "tagger=list", "verify.verifiers=near", "score.judge=rules", "extract.extractors=patterns"]
     assert models_of(load_settings(keys)) == [("someone/near", None)]
     main(["config", *keys])
     shown = yaml.safe_load(capsys.readouterr().out)
