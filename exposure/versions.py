@@ -4,6 +4,8 @@ Raise a number with any change that alters that table for the same input and set
 table changes and its number did not.
 """
 
+from collections.abc import Mapping
+
 CODE_VERSIONS = {
     "mentions": 3,
     "facts": 1,
@@ -22,6 +24,6 @@ CODE_VERSIONS = {
 FIRST_VERSIONS = dict.fromkeys(CODE_VERSIONS, 1) | {"mentions": 2, "verdicts": 2}
 
 
-def raised_versions(*tables: str) -> list[tuple[str, int]]:
+def raised_versions(*tables: str, versions: Mapping[str, int] = CODE_VERSIONS) -> list[tuple[str, int]]:
     """What these versions add to an identity. A first version adds nothing, so that work stored by 0.1.0 fits."""
-    return [(table, CODE_VERSIONS[table]) for table in tables if CODE_VERSIONS[table] != FIRST_VERSIONS[table]]
+    return [(table, versions[table]) for table in tables if versions[table] != FIRST_VERSIONS[table]]

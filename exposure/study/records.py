@@ -1,7 +1,7 @@
 """Which stages have finished, and from which inputs, so that no stage builds on tables that are out of date."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,11 +34,13 @@ class Record:
     details: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def plan(cls, stage: str, inputs: Sequence["Record"], *settings: object) -> "Record":
+    def plan(
+        cls, stage: str, inputs: Sequence["Record"], *settings: object, versions: Mapping[str, int] = CODE_VERSIONS
+    ) -> "Record":
         """The record that `stage` will leave, given all that affects its output."""
         sources, tables = {record.stage: record.fingerprint for record in inputs}, _VERSIONED_TABLES.get(stage, ())
-        identity = fingerprint(stage, sources, settings, *raised_versions(*tables))
-        return cls(stage, identity, sources, {"code_versions": {table: CODE_VERSIONS[table] for table in tables}})
+        identity = fingerprint(stage, sources, settings, *raised_versions(*tables, versions=versions))
+        return cls(stage, identity, sources, {"code_versions": {table: versions[table] for table in tables}})
 
     @property
     def is_from_older_code(self) -> bool:

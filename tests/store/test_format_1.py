@@ -1,7 +1,8 @@
 """Stores that version 0.1.0 wrote, compacted. They stay as they are, and later formats add their own.
 
 format-1.tar.gz is the store of `exposure demo`. format-1-served.tar.gz has facts and a question, with their corpus,
-for which a stand-in server was the verifier, the model and the judge.
+for which a stand-in server was the verifier, the model and the judge. format-1-mined.tar.gz has facts that the fast
+tagger mined, counted, with their corpus.
 """
 
 import json
@@ -10,10 +11,9 @@ from pathlib import Path
 
 import pytest
 from deltalake import DeltaTable
-from helpers import tables_of
+from helpers import tables_of, write_shard
 
 from exposure.cli import load_settings
-from exposure.demo.sample import write_corpus
 from exposure.store.tables import Store
 from exposure.study.records import Records
 
@@ -22,11 +22,20 @@ ROWS |= dict.fromkeys(("items", "item_keys", "item_sets", "support", "questions"
 ROWS |= dict.fromkeys(("shard_candidates", "candidates", "verdicts", "evidence"), 131)
 
 
+def unpacked(name, folder, monkeypatch):
+    with tarfile.open(Path(__file__).with_name(name)) as archive:
+        archive.extractall(folder, filter="data")
+    monkeypatch.chdir(folder)
+    return Store("study")
+
+
+def fail(*arguments):
+    raise AssertionError("finished work was done again")
+
+
 @pytest.fixture
-def store(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.gz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    return Store(str(tmp_path / "study"))
+def store(tmp_path, monkeypatch):
+    return unpacked("format-1.tar.gz", tmp_path, monkeypatch)
 
 
 def test_every_row_and_column_opens(store):
@@ -45,22 +54,21 @@ def test_it_can_be_scored_and_reported(run, store):
 
 
 @pytest.mark.slow
-def test_its_items_stay_until_extract_says_why_it_mines_again(run, store, capsys):
-    keys = [f"corpus.path={write_corpus()}", "corpus.role=proxy"]
-    assert load_settings([f"store={store.location}"]).extract.extractors == ["patterns"]
-    before, drawn = tables_of(store, ["mentions", "items"]), Records(store).require("items")
-    assert tables_of(run("count", store.location, *keys), ["mentions", "items"]) == before
-    assert Records(store).require("items") == drawn
-    run("extract", store.location, *keys)
-    assert "code version was 2 and is now" in capsys.readouterr().err
+def test_it_keeps_its_mentions_and_items_even_after_a_slip(run, capsys, tmp_path, monkeypatch):
+    store = unpacked("format-1-mined.tar.gz", tmp_path, monkeypatch)
+    assert load_settings().extract.extractors == ["patterns"]
+    before = tables_of(store, ["mentions", "facts", "items", "counts"])
+    run("extract", "study", "tagger=fast", f"corpus.path={write_shard(tmp_path / 'wrong.parquet', ['Nothing here.'])}")
+    assert store.count("mentions") == 0 and len(before["mentions"]) == 2
+    monkeypatch.setattr("exposure.cluster.scan.scan", fail)
+    assert tables_of(run("extract count", "study", "tagger=fast", "corpus.path=corpus"), list(before)) == before
+    assert "keeping what version 0.1.0 mined" in capsys.readouterr().err
+    assert Records(store).require("extract").is_from_older_code
 
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).with_name("format-1-served.tar.gz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    monkeypatch.chdir(tmp_path)
-    return Store("study")
+    return unpacked("format-1-served.tar.gz", tmp_path, monkeypatch)
 
 
 def test_it_keeps_the_verifier_and_judge_that_it_was_made_with(served):
@@ -70,9 +78,6 @@ def test_it_keeps_the_verifier_and_judge_that_it_was_made_with(served):
 
 @pytest.mark.slow
 def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
-    def fail(*arguments):
-        raise AssertionError("finished work was done again")
-
     # Neither may run, so the server's old address is never contacted.
     monkeypatch.setattr("exposure.cluster.scan.scan", fail)
     monkeypatch.setattr("exposure.stages.verify.verdicts.map_arrow", fail)

@@ -26,7 +26,7 @@ from exposure.models.members import Members
 from exposure.models.taggers import load_tagger, tagger_identity, tagger_revision
 from exposure.registry import EXTRACTORS
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
-from exposure.versions import CODE_VERSIONS
+from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _MINING = {"name", "property", "subject", "object", "several", "symmetric", "inverse", "patterns"}
 # A statement with a lower score is not stored, so that `mentions` does not fill with pairs that a model rejected.
@@ -100,10 +100,10 @@ class Miner:
     def _files(self) -> list[str]:
         return ["grammar.yaml", *["ranker.yaml"] * ("relation" in self.settings.extractors)]
 
-    def _relations(self) -> list[object]:
+    def _relations(self, released: bool = False) -> list[object]:
         return [
             (
-                each.model_dump(include=_MINING),
+                each.model_dump(include=_MINING - {"several"} if released else _MINING),
                 each.triggers(self.asks_a_model),
                 self.asks_a_model and each.hypotheses[0],
             )
@@ -128,12 +128,13 @@ class Miner:
         described |= describe_files(*self._files) | describe_word_lists()
         return described | self.members.described(self.revisions)
 
-    def identity(self) -> list[object]:
-        """All that affects what is mined."""
-        parts = [CODE_VERSIONS["mentions"], self._relations(), self._terms()]
-        parts += [*map(load, self._files), gazetteer.sources(), self.aliases.names]
+    def identity(self, released: bool = False) -> list[object]:
+        """All that affects what is mined. With `released`, the identity that version 0.1.0 gave these settings."""
+        version, files = (FIRST_VERSIONS, ["grammar.yaml"]) if released else (CODE_VERSIONS, self._files)
+        parts = [version["mentions"], self._relations(released), self._terms()]
+        parts += [*map(load, files), gazetteer.sources(), self.aliases.names]
         parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
-        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released=False)]
+        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released)]
 
     @contextmanager
     def open(self) -> Iterator[Mine]:

@@ -1,7 +1,7 @@
 """extract: mines statements from the corpus into `mentions`, and sums them up in `facts`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from math import ceil
@@ -29,7 +29,9 @@ from exposure.store.schemas import SCHEMAS
 from exposure.study.records import Record
 from exposure.study.scan_changes import ScanChanges
 from exposure.study.scans import Scans, total_tally
+from exposure.study.set_aside import SetAside
 from exposure.study.study import Study
+from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _SENTENCES_PER_TASK = 256
 _MOST_SHARED_COPIES = 16
@@ -51,8 +53,7 @@ def run(study: Study) -> None:
     shards = study.shards
     chosen = choose([shard.name for shard in shards], settings.corpus)
     miner = Miner.resolve(settings, study.catalogue)
-    method = fingerprint(miner.identity())
-    identities = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
+    identities, versions = _scan_identities(study, miner, chosen)
     single = [each for each in study.catalogue.relations.values() if not each.several]
     record = Record.plan(
         "extract",
@@ -60,11 +61,12 @@ def run(study: Study) -> None:
         {name: identities[name] for name in chosen},
         settings.extract.threshold,
         [each.name for each in single],
+        versions=versions,
     )
     if study.is_done(record):
         return
 
-    changes = ScanChanges(study, "extract", miner.described(), shards)
+    changes = ScanChanges(study, "extract", miner.described() | {"code version": versions["mentions"]}, shards)
     spark, frames = study.spark, study.frames
     with study.records.writing(record) as details:
         scans = Scans(study.store, "extract", ["mentions"], identities, changes)
@@ -91,6 +93,25 @@ def run(study: Study) -> None:
         )
         details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
+
+
+def _scan_identities(study: Study, miner: Miner, chosen: Sequence[str]) -> tuple[dict[str, str], Mapping[str, int]]:
+    """The identity of each shard's scan, and the code versions behind them.
+
+    An upgrade alone must not cost days of mining, so the scans of version 0.1.0 are kept while they cover all the
+    chosen shards. They are never mixed with new ones, or a fact's count would depend on which shard it is in.
+    """
+    methods = fingerprint(miner.identity(released=True)), fingerprint(miner.identity())
+    released, current = (
+        {each.name: fingerprint(each.fingerprint, method) for each in study.shards} for method in methods
+    )
+    stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("extract"))]
+    stored = {unit for store in stores for unit in store.read("units", ["unit"])["unit"].to_pylist()}
+    has_released, has_current = (all(each[name] in stored for name in chosen) for each in (released, current))
+    if has_current or not has_released:
+        return current, CODE_VERSIONS
+    say("extract: keeping what version 0.1.0 mined. To mine with today's code, give extract.extractors=relation")
+    return released, CODE_VERSIONS | {"mentions": FIRST_VERSIONS["mentions"]}
 
 
 def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label: str) -> dict[str, dict[str, int]]:

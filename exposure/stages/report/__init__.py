@@ -92,7 +92,7 @@ def run(study: Study) -> None:
 
 def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:
     found = [
-        f"The results of {stage} come from older code. `exposure run` makes them again."
+        f"The results of {stage} come from older code, and today's would give others."
         for stage, record in records.items()
         if record.is_from_older_code
     ]
