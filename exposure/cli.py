@@ -180,7 +180,11 @@ def _kept_choices(given: Mapping[str, str]) -> dict[str, Any]:
         store = Store(location)
     except ExposureError:
         return {}  # a command that uses the store gives this error itself
-    return kept_choices(store, given)
+    try:
+        return kept_choices(store, given)
+    except OSError as error:
+        advice = ". Check your key, and its access to the store" if "403 Forbidden" in str(error) else ""
+        raise ExposureError(f"the store {store.location} cannot be read: {first_line(error)}{advice}") from error
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

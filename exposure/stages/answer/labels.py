@@ -12,12 +12,16 @@ def label_of(model: ModelSettings, revision: str, store: Store) -> str:
     if model.label:
         return model.label
     name = str(model.name)
-    stored = store.read("answers", ["model", "revision"]).group_by(["model", "revision"]).aggregate([])
-    taken = {row["model"]: row["revision"] for row in stored.to_pylist()}
+    columns = ["model", "engine", "revision"]
+    stored = {row["model"]: row for row in store.read("answers", columns).group_by(columns).aggregate([]).to_pylist()}
+    taken = {label: row["revision"] for label, row in stored.items()}
     for label in sorted(taken):
         if taken[label] == revision and (label == name or label.startswith(f"{name}@")):
             return label
     if name not in taken:
+        return name
+    # A server does not tell its revision, so moving a model to or from one is a change of engine, not of model.
+    if stored[name]["engine"] != model.engine and "" in (revision, taken[name]):
         return name
     endings = (model.revision, revision[:_SHORT_COMMIT], revision or "latest")
     label = next((label for each in endings if each and (label := f"{name}@{each}") not in taken), f"{name}@{revision}")
