@@ -37,7 +37,7 @@ class Member:
     source: str | None = None
     """For a model that is not on the hub, a class whose `open(name)` gives its `revision` and its `downloads`."""
     needs_rules: bool = True
-    """Whether passages that verifiers/rules.py objects to must be rejected before it sees them."""
+    """Whether all of verifiers/rules.py comes before it, and not only the rule for relatives and sequels."""
     for_facts: bool = True
     for_questions: bool = False
 

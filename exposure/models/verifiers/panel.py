@@ -15,7 +15,7 @@ from exposure.models.members import Members
 from exposure.models.verifiers.claim import Claim, Verdict, Verifier
 from exposure.models.verifiers.cues import rests_on_a_cue
 from exposure.models.verifiers.reader import Answered
-from exposure.models.verifiers.rules import objection
+from exposure.models.verifiers.rules import hidden_name_objection, objection
 from exposure.registry import VERIFIERS
 from exposure.settings import VerifySettings
 from exposure.versions import CODE_VERSIONS
@@ -65,7 +65,6 @@ class Panel:
             described["verify.questions"] = settings.questions
         if self.has_facts:
             described |= {"verify.verifiers": sorted(set(settings.verifiers)), "verify.combine": settings.combine}
-        if self._has_rules:
             described |= describe_files("calibration.yaml", "grammar.yaml") | describe_word_lists()
         return described | self.members.described(self.revisions)
 
@@ -74,7 +73,7 @@ class Panel:
         settings = self.settings
         parts: list[object] = [CODE_VERSIONS["verdicts"], self.revisions, self.has_questions and settings.questions]
         if self.has_facts:
-            data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()] if self._has_rules else []
+            data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
         return parts + self.members.identity(self.revisions, released)
 
@@ -91,7 +90,8 @@ class Panel:
         return [next(of_facts if isinstance(claim, Claim) else of_questions) for claim in claims]
 
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
-        verdicts = [Verdict(0.0, objection(claim) if self._has_rules else None) for claim in claims]
+        rule = objection if self._has_rules else hidden_name_objection
+        verdicts = [Verdict(0.0, rule(claim)) for claim in claims]
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
         opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):

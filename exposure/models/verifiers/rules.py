@@ -31,6 +31,14 @@ def objection(claim: Claim) -> str | None:
     return None
 
 
+def hidden_name_objection(claim: Claim) -> str | None:
+    """Finds a relative or a sequel that takes the subject's place. A model that cannot see the names would miss it."""
+    written = claim.passage[claim.subject.start : claim.subject.end]
+    was_named_before = written in claim.marked.partition(SUBJECT_MARK)[0]
+    may_be_replaced = was_named_before or SUBJECT_MARK not in claim.sentences[-1]
+    return "namesake" if may_be_replaced and _is_namesake(claim, claim.subject, SUBJECT_MARK) else None
+
+
 def _is_namesake(claim: Claim, mention: Mention, mark: str) -> bool:
     """Whether the name is here only a part of a longer one, or the text goes on about such a name."""
     sentence = next(sentence for sentence in claim.sentences if mark in sentence)

@@ -55,3 +55,10 @@ def test_fetch_gets_the_pinned_base():
 def test_a_missing_folder_is_refused_on_the_driver(tmp_path):
     with pytest.raises(ExposureError, match="does not exist"):
         panel(f"verify.relation_model={tmp_path / 'typo'}")
+
+
+@pytest.mark.slow
+def test_a_sequel_is_rejected_before_the_model_sees_it():
+    text = "Much was said about Glass Heron. Glass Heron 2 is a film directed by Ida Brandt."
+    with panel().open() as judge:
+        assert judge([claim("Glass Heron", "P57", "Ida Brandt", text)]) == [(0, "namesake")]
