@@ -31,7 +31,7 @@ from exposure.facts.resources import CONF
 from exposure.interrupts import Interrupts
 from exposure.models.hardware import visible_gpus
 from exposure.progress import say
-from exposure.settings import Settings
+from exposure.settings import MODEL_GROUPS, Settings
 from exposure.stages import PIPELINE
 
 if TYPE_CHECKING:
@@ -100,11 +100,10 @@ _PLAIN_COMMANDS = {
     "fetch": "commands.fetch.fetch_all",
     "doctor": "commands.doctor.check_machine",
 }
-_ENGINES = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 _WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
 _JUDGE = "Qwen/Qwen3-14B"
-_GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in _ENGINES[1:]}
-_FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in _ENGINES))
+_GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
+_FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
@@ -120,7 +119,7 @@ def load_settings(overrides: Sequence[str] = ()) -> Settings:
 def _settings(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:
     """`given` holds text as it was typed. `kept` holds stored values, by the key of a setting or of a whole group."""
     engines = {key: kept[key]["engine"] for key in _GROUPS if "engine" in kept.get(key, ())}
-    on_this_machine = dict.fromkeys(_ENGINES, "vllm") | _WITH_A_GPU if visible_gpus() else {}
+    on_this_machine = dict.fromkeys(MODEL_GROUPS, "vllm") | _WITH_A_GPU if visible_gpus() else {}
     typed = {key: value for key, value in on_this_machine.items() if key in _GROUPS or key not in kept}
     # The fast tagger is chosen for speed, which the relation model would take away.
     typed |= {"extract.extractors": "[patterns]"} if given.get("tagger") == "fast" else {}

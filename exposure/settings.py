@@ -24,6 +24,9 @@ from pydantic import (
 
 from exposure import credentials, registry
 
+# The keys that each choose an engine and a model.
+MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+
 
 def _location(text: str) -> str:
     if credentials.is_in_url(text):

@@ -12,10 +12,9 @@ from functools import reduce
 from typing import Any
 
 from exposure.credentials import secret_keys, without_secrets
-from exposure.settings import Settings
+from exposure.settings import MODEL_GROUPS, Settings
 from exposure.store.tables import Store, one_of
 
-MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "score.judge")
 _LAST_COMMAND = "last command"
 _LOCAL = ("transformers", "vllm")

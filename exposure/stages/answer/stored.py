@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import FEW_SHOT, Examiner, answer_identity
@@ -44,7 +45,7 @@ class StoredAnswers:
         self._discarded: list[AnswerRow] = []
         self._returning: list[tuple[Parcel, set[Key]]] = []
         self.is_unchanged = len(self.kept) == len(stored)
-        if not examiner.settings.again:
+        if not examiner.settings.again and len(self.kept) < len(self._tasks):
             self._recover()
 
     def pending(self) -> list[TaskRow]:
@@ -65,9 +66,7 @@ class StoredAnswers:
 
     def announce(self) -> None:
         if self._leaving:
-            say(
-                f"answer: setting aside {len(self._leaving):,} answers of {self._examiner.label}, because {self._why()}"
-            )
+            say(f"answer: setting aside {len(self._leaving):,} answers of {self._examiner.label}, because {self._why}")
         for parcel, keys in self._returning:
             say(f"answer: {len(keys):,} answers fit again, and come back from {parcel.name}")
 
@@ -77,7 +76,7 @@ class StoredAnswers:
         units = {self._units[name][0]: each.described(name) for name, each in self._examiners.items()}
         for rows, may_return in ((self._leaving, True), (self._discarded, False)):
             if rows:
-                reason = self._why() if may_return else "they were asked again"
+                reason = self._why if may_return else "they were asked again"
                 with set_aside.packing(_STAGE, reason, model=self._examiner.label, may_return=may_return) as parcel:
                     parcel.append("answers", rows)
         if self._discarded:
@@ -135,6 +134,7 @@ class StoredAnswers:
         self.is_unchanged &= not taken
         return set(taken)
 
+    @cached_property
     def _why(self) -> str:
         noted, reasons = self._study.identities.described(_STAGE), Counter[str]()
         asked = {question_id for question_id, _, _ in self._tasks}

@@ -16,6 +16,7 @@ from exposure.store.tables import Store, one_of
 from exposure.study import qrels
 from exposure.study.exposures import all_counted, chosen_shards
 from exposure.study.items import current_items
+from exposure.study.records import Record
 from exposure.study.study import Study
 from exposure.versions import raised_versions
 
@@ -61,13 +62,14 @@ def _shard_set(study: Study, shards: Sequence[str] | None, with_evidence: bool) 
     more = [*raised_versions("support"), *(["with evidence"] if with_evidence else [])]
     name = fingerprint(counted.fingerprint, verified.details["method"], shards, *more)
     if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
-        _measure(study, shards, name, with_evidence)
+        _measure(study, counted, verified, shards, name, with_evidence)
     return ShardSet(study.store, shards, name)
 
 
-def _measure(study: Study, shards: list[str], name: str, with_evidence: bool) -> None:
+def _measure(
+    study: Study, counted: Record, verified: Record, shards: list[str], name: str, with_evidence: bool
+) -> None:
     """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
-    counted, verified = study.records.require("count"), study.records.require("verify")
     if with_evidence:
         study.store.delete("shard_evidence", one_of("shard_set", [name]))
     if counted.details["source"] == qrels.QRELS:
