@@ -49,6 +49,7 @@ class Frames:
 
     def _write(self, name: str, frame: DataFrame, mode: Mode) -> None:
         columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
+        self._store.open_for_writing(name)
         writer, path = frame.select(columns).write, self._path(name)
         if not commits_in_python(self._store, str(self.spark.sparkContext.master)):
             writer.format("delta").mode(mode).save(path)
@@ -59,7 +60,6 @@ class Frames:
         shutil.rmtree(staging)
 
     def _path(self, name: str) -> str:
-        self._store.open(name)
         # On a cluster, a path with no scheme would mean HDFS to Spark and a local folder to delta-rs.
         path = self._store.path(name)
         return f"file:{path}" if self._store.folder else re.sub("^s3://", "s3a://", path)

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 FORMAT_PROPERTY = "exposure.format"
-FORMAT_VERSION = 1
+# Format 2 only adds columns, which `Store.open_for_writing` gives to a table of format 1.
+FORMAT_VERSION = 2
 
 _TEXT, _INT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TEXTS, _INTS, _REALS = (pa.list_(pa.field("element", kind)) for kind in (_TEXT, _INT, _REAL))

@@ -12,13 +12,13 @@ from typing import Any, Literal, TypeAlias
 import fsspec
 import pyarrow as pa
 import pyarrow.parquet as pq
-from deltalake import DeltaTable, WriterProperties, write_deltalake
+from deltalake import DeltaTable, Schema, WriterProperties, write_deltalake
 from deltalake.transaction import AddAction
 from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
 from exposure.store.lease import Lease
-from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS
+from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS, conformed
 
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
 _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
@@ -109,11 +109,28 @@ class Store:
             )
         return table
 
+    def open_for_writing(self, name: str) -> DeltaTable:
+        """The table, brought up to the current format. Rows that were stored earlier have null in its new columns."""
+        table = self.open(name)
+        stored = {field.name for field in table.schema().fields}
+        if missing := [field for field in SCHEMAS[name] if field.name not in stored]:
+            # The number comes first, so that an older release never meets columns that it does not know.
+            table.alter.set_table_properties({FORMAT_PROPERTY: str(FORMAT_VERSION)}, raise_if_not_exists=False)
+            table.alter.add_columns(Schema.from_arrow(pa.schema(missing)).fields)
+        return table
+
     def read(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> pa.Table:
         schema = pa.schema([SCHEMAS[name].field(column) for column in columns or SCHEMAS[name].names])
         if not self.exists(name):
             return schema.empty_table()
-        return pa.table(self.open(name).scan(schema.names, where)).cast(schema)
+        return conformed(self._scan(name, schema.names, where).read_all(), schema)
+
+    def _scan(self, name: str, columns: Sequence[str], where: str | None) -> pa.RecordBatchReader:
+        """Reading never changes a table, so columns that an older format lacks are left out here."""
+        table = self.open(name)
+        stored = [field.name for field in table.schema().fields]
+        present = [column for column in columns if column in stored] or stored[:1]
+        return pa.RecordBatchReader.from_stream(table.scan(present, where))
 
     def count(self, name: str) -> int:
         return self.open(name).count() if self.exists(name) else 0
@@ -127,7 +144,7 @@ class Store:
 
     def commit_files(self, name: str, files: Iterable[Path], mode: Mode) -> None:
         """Moves local parquet files that have the table's schema into it, and adds them in one commit."""
-        table, added = self.open(name), []
+        table, added = self.open_for_writing(name), []
         for file in files:
             if rows := pq.read_metadata(file).num_rows:
                 status = file.rename(Path(self.path(name), file.name)).stat()
@@ -138,8 +155,10 @@ class Store:
     def copy_to(self, target: "Store", name: str, where: str) -> None:
         """Appends the matching rows to the same table of another store, without holding them all in memory."""
         if self.exists(name):
-            rows = pa.RecordBatchReader.from_stream(self.open(name).scan(SCHEMAS[name].names, where))
-            write_deltalake(target.open(name), rows.cast(SCHEMAS[name]), mode="append", writer_properties=_COPY_FORMAT)
+            schema = SCHEMAS[name]
+            tables = (conformed(pa.table(batch), schema) for batch in self._scan(name, schema.names, where))
+            rows = pa.RecordBatchReader.from_batches(schema, (each for table in tables for each in table.to_batches()))
+            write_deltalake(target.open_for_writing(name), rows, mode="append", writer_properties=_COPY_FORMAT)
 
     def vacuum(self, name: str) -> int:
         """Deletes the files that the table's current version does not use, and returns their number."""
@@ -155,7 +174,8 @@ class Store:
     def update(self, name: str, rows: pa.Table, on: str, where: str = "true") -> None:
         """Copies the other columns of `rows` into the stored rows that agree with them in column `on`."""
         changes = {column: f"new.{column}" for column in rows.column_names if column != on}
-        merge = self.open(name).merge(rows, f"old.{on} = new.{on} AND {where}", source_alias="new", target_alias="old")
+        table = self.open_for_writing(name)
+        merge = table.merge(rows, f"old.{on} = new.{on} AND {where}", source_alias="new", target_alias="old")
         merge.when_matched_update(changes).execute()
 
     def has_file(self, name: str) -> bool:
@@ -186,9 +206,9 @@ class Store:
             rows = pa.Table.from_pylist(list(rows), schema)
         data = rows.select(schema.names).cast(schema)
         if mode == "append":
-            write_deltalake(self.open(name), data, mode="append")
+            write_deltalake(self.open_for_writing(name), data, mode="append")
         else:
-            write_deltalake(self.open(name), data, mode="overwrite", predicate=where)
+            write_deltalake(self.open_for_writing(name), data, mode="overwrite", predicate=where)
 
     def _uri(self, name: str) -> str:
         return (self.folder / name).as_uri() if self.folder else self.path(name)

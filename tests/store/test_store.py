@@ -1,5 +1,6 @@
+import pyarrow as pa
 import pytest
-from deltalake import DeltaTable
+from deltalake import DeltaTable, write_deltalake
 
 from exposure.errors import ExposureError
 from exposure.store.tables import Store, one_of
@@ -21,9 +22,9 @@ def test_text_stays_text_in_a_condition(store, text):
 
 def test_tables_carry_their_format_and_a_newer_one_is_refused(store):
     table = store.open("counts")
-    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "1"
-    table.alter.set_table_properties({"exposure.format": "2"}, raise_if_not_exists=False)
-    with pytest.raises(ExposureError, match="format 2"):
+    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "2"
+    table.alter.set_table_properties({"exposure.format": "3"}, raise_if_not_exists=False)
+    with pytest.raises(ExposureError, match="format 3"):
         store.read("counts")
 
 
@@ -43,3 +44,23 @@ def test_a_stage_is_stale_when_an_input_changes_and_unfinished_when_it_dies(stor
         raise KeyError
     with pytest.raises(ExposureError, match="count has not finished"):
         records.require("count")
+
+
+def test_a_table_of_format_1_is_read_as_it_is_and_gains_its_columns_when_written(tmp_path):
+    older = pa.table({"item_id": ["a"], "object": ["Oslo"]})
+    table = DeltaTable.create(
+        tmp_path / "rivals", older.schema, configuration={"exposure.format": "1"}, raise_if_key_not_exists=False
+    )
+    write_deltalake(table, older, mode="append")
+    store, kept = Store(str(tmp_path)), {"item_id": "a", "object": "Oslo", "documents": None}
+
+    assert store.read("rivals").to_pylist() == [kept]
+    assert store.read("rivals", ["documents"]).to_pylist() == [{"documents": None}]
+    store.copy_to(store.inside("copy"), "rivals", "true")
+    assert store.inside("copy").read("rivals").to_pylist() == [kept]
+    assert store.open("rivals").version() == 1
+
+    added = {"item_id": "b", "object": "Bern", "documents": 3}
+    store.append("rivals", [added])
+    assert store.read("rivals").sort_by("item_id").to_pylist() == [kept, added]
+    assert store.open("rivals").metadata().configuration["exposure.format"] == "2"
