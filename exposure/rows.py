@@ -208,3 +208,8 @@ class SupportRow(TypedDict):
     distinct_support_strength: float | None
     common_names: list[str] | None
     ignored_names: list[str] | None
+    support_uncorrected: float | None
+    finding: str | None
+    """`never_together`, `all_read`, `none_in_sample` or `found_in_sample`. None where no passage has a verdict."""
+    error_rates: str | None
+    """Whose rates corrected the support: `shipped`, `audit` or `llm`. With `none` or None, it covers sampling only."""

@@ -67,7 +67,10 @@ SCHEMAS: dict[str, pa.Schema] = {
     "qrels": _columns(("item_id doc_id shard passage reason", _TEXT), ("row start end object_start object_end", _INT)),
     "rivals": _columns(("item_id object", _TEXT), ("documents", _INT)),
     "shard_support": _columns(
-        ("shard_set item_id", _TEXT), ("lexical_so lexical_sro subject_frequency", _INT), ("support", _REAL)
+        ("shard_set item_id", _TEXT),
+        ("lexical_so lexical_sro subject_frequency", _INT),
+        ("support support_low support_high support_uncorrected", _REAL),
+        ("finding error_rates", _TEXT),
     ),
     "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings", _TEXT)),
     "traces": _columns(
@@ -88,6 +91,8 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("distinct_subject_frequency distinct_object_frequency", _INT),
         ("distinct_support distinct_support_low distinct_support_high distinct_support_strength", _REAL),
         ("common_names ignored_names", _TEXTS),
+        ("support_uncorrected", _REAL),
+        ("finding error_rates", _TEXT),
     ),
     "questions": _columns(
         ("question_id item_id kind condition stratum question", _TEXT),

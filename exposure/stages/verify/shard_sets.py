@@ -12,6 +12,7 @@ from exposure.settings import VerifySettings
 from exposure.stages.verify import support
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
+from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store, one_of
 from exposure.study import qrels
 from exposure.study.exposures import all_counted, chosen_shards
@@ -20,7 +21,7 @@ from exposure.study.records import Record
 from exposure.study.study import Study
 from exposure.versions import raised_versions
 
-_MEASURES = ["item_id", "support", "lexical_so", "lexical_sro", "subject_frequency"]
+_MEASURES = [name for name in SCHEMAS["shard_support"].names if name != "shard_set"]
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,13 @@ def support(frames: Frames, documents: DataFrame, evidence: DataFrame) -> DataFr
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
     known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported", *_SAMPLE_SUMS), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
+    finding = (
+        F.when(F.col("lexical_so") == 0, "never_together")
+        .when(F.col("verified") == F.col("lexical_so"), "all_read")
+        .when(F.col("supported") > 0, "found_in_sample")
+        .when(F.col("verified") > 0, "none_in_sample")
+    )
+    filled = filled.withColumns({"finding": finding, "error_rates": F.lit("none")})
     return map_arrow(filled, _estimate, SCHEMAS["support"])
 
 
@@ -92,4 +99,5 @@ def _estimate(batches: Batches) -> Batches:
             others = estimate_support((documents - best).round(9).clip(min=0), Sample(*sums))
             for name, values, sure in zip(_ESTIMATES, others, (supported, supported, supported, strength), strict=True):
                 batch = batch.append_column(prefix + name, pa.array((values + sure).round(6), from_pandas=True))
+        batch = batch.append_column("support_uncorrected", batch["support"])
         yield batch.select(SCHEMAS["support"].names).cast(SCHEMAS["support"])
