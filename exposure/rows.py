@@ -158,6 +158,8 @@ class PassageRow(TypedDict):
     draw: float | None
     relevance: float | None
     precedence: float | None
+    band: int | None
+    """None for a passage of version 0.1.0 or of qrels."""
     rank: int
 
 

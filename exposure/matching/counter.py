@@ -1,4 +1,4 @@
-"""Counts the documents that hold both names of a fact, and keeps a uniform sample of their passages, for one task."""
+"""Counts the documents that hold both names of a fact, and keeps a sample of each band's passages, for one task."""
 
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from exposure.matching.names import Hits
 from exposure.matching.pairs import Pairs, find_occurrences, find_pairs
 from exposure.matching.passages import Passage, cut_passage
 from exposure.matching.plan import Plan
-from exposure.matching.sampling import Smallest, document_keys, draws
+from exposure.matching.sampling import BandedSample, document_keys, draws
 
 
 class Batch(Protocol):
@@ -29,7 +29,7 @@ class CoOccurrences:
     def __init__(self, plan: Plan, window: int | None, sample_size: int, seed: int) -> None:
         self._plan, self._window, self._seed = plan, window, seed
         self._so, self._sro = np.zeros((2, len(plan.item_keys)), np.int64)
-        self._smallest = Smallest(sample_size, np.ones(len(plan.item_keys)))
+        self.sample = BandedSample(plan.item_ids, sample_size)
         self._passages: list[pa.Table] = []
         self.aliases = AliasCounts(plan, window)
 
@@ -38,7 +38,7 @@ class CoOccurrences:
         batch = FoldedBatch(documents.texts)
         hits = self._plan.index.find(batch)
         found = find_occurrences(self._plan, hits, batch)
-        pairs = find_pairs(found, hits, batch, self._window)
+        pairs = find_pairs(self._plan, found, hits, batch, self._window)
         self.aliases.add(hits, found, pairs)
         np.add.at(self._so, pairs.item, 1)
         np.add.at(self._sro, pairs.item[pairs.has_cue], 1)
@@ -52,16 +52,13 @@ class CoOccurrences:
         return pa.table({"item_id": item_ids, "lexical_so": self._so[found], "lexical_sro": self._sro[found]})
 
     def passages(self) -> list[pa.Table]:
-        """Returns the sample: for each item, the passages of the documents with the smallest draws."""
-        return [
-            table.filter(self._smallest.holds(table["item"].to_numpy(), table["draw"].to_numpy()))
-            for table in self._passages
-        ]
+        """Returns the sample: for each item and band, the passages of the documents with the smallest draws."""
+        return [table.filter(self.sample.holds(table)) for table in self._passages]
 
     def _sample(self, documents: Batch, hashes: Ints, edges: Ints, hits: Hits, pairs: Pairs) -> None:
         doc_ids = documents.doc_ids()
         drawn = draws(self._plan.item_keys[pairs.item], document_keys(self._seed, doc_ids, hashes)[pairs.document])
-        rows = np.flatnonzero(self._smallest.admit(pairs.item, drawn))
+        rows = np.flatnonzero(self.sample.add(pairs.item, pairs.band, drawn))
         if not len(rows):
             return
         item, document = pairs.item[rows], pairs.document[rows]
@@ -86,6 +83,7 @@ class CoOccurrences:
                     "object_in_full": hits.in_full[object_],
                     "has_cue": pairs.has_cue[rows],
                     "draw": drawn[rows],
+                    "band": pairs.band[rows],
                 }
             )
         )

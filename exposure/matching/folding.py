@@ -86,6 +86,11 @@ class FoldedBatch:
     def code_points(self, raw_positions: Ints) -> Ints:
         return raw_positions - np.searchsorted(self._continuations, raw_positions)
 
+    def byte_positions(self, code_points: Ints) -> Ints:
+        """The inverse of `code_points`."""
+        starts_before = self._continuations - np.arange(len(self._continuations))
+        return code_points + np.searchsorted(starts_before, code_points, side="right")
+
     def is_capital(self, folded_positions: Ints) -> Flags:
         """Tells whether the letter at each position was a capital. Only ASCII capitals are recognised."""
         return _is_capital(self._with_capitals[folded_positions])
@@ -107,9 +112,6 @@ class FoldedBatch:
         stops = np.flatnonzero(self.bytes == ord("."))
         stops = stops[(self.bytes[stops + 1] == SPACE) & ~_is_capital(self.bytes[stops - 1])]
         return self.code_points(np.sort(np.concatenate([stops, np.flatnonzero(self.bytes == ord("\n"))])))
-
-    def capital_follows(self, raw_ends: Ints) -> Flags:
-        return (self.bytes[raw_ends] == SPACE) & _is_capital(self.bytes.take(raw_ends + 1, mode="clip"))
 
     def _fold_beyond_ascii(self, folded: np.ndarray) -> Ints:
         """Folds the characters that take several bytes, and returns the positions of their continuation bytes."""

@@ -34,8 +34,6 @@ class Hits:
     start: Ints
     end: Ints
     in_full: Flags
-    goes_on: Flags
-    """Whether a capitalised word follows, so that the hit may be the start of a longer name."""
     name: Ints
     """The place of the name that was found among its entity's `names`. It means nothing for a bare surname."""
 
@@ -111,7 +109,6 @@ class NameIndex:
             batch.code_points(start[rows]),
             batch.code_points(end[rows]),
             order < len(named),
-            batch.capital_follows(end[rows]),
             self._place_of[form[rows]],
         )
 

@@ -1,4 +1,4 @@
-"""Finds the documents that hold both names of an item, and in each the pair of occurrences that best shows the fact."""
+"""Finds the documents that hold both names of an item, and in each the pair of occurrences that the ranker puts first."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,14 +9,13 @@ from exposure.matching.arrays import Flags, Ints, expand, run_starts
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.names import Hits
 from exposure.matching.plan import Plan
+from exposure.matching.ranking import CoMentions
 
 CUE_MARGIN = 150
 """A cue counts for S-R-O if it starts between the names or within this many characters of them."""
 
-_CLOSE_CUE_MARGIN = 40
-# A document's passage shows its closest pair of names. Each good sign, such as a cue nearby or both names in one
-# sentence, makes a pair count as this many characters closer.
-_WORTH_OF_A_SIGN = 150
+# A page that repeats both names thousands of times must not cost more than others, so only its closest pairs are scored.
+_MOST_SCORED = 32
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Pairs:
     object_hit: Ints
     number: Ints
     """The place of each among the pairs of `Occurrences`."""
+    band: Ints
 
 
 class Side(NamedTuple):
@@ -67,7 +67,6 @@ class _Meetings(NamedTuple):
     right: Ints
     is_subject_first: Flags
     has_cue: Flags
-    has_close_cue: Flags
 
 
 def find_occurrences(plan: Plan, hits: Hits, batch: FoldedBatch) -> Occurrences:
@@ -83,25 +82,23 @@ def find_occurrences(plan: Plan, hits: Hits, batch: FoldedBatch) -> Occurrences:
     return Occurrences(item, document, side(plan.subject), side(plan.object), side(plan.cues), size)
 
 
-def find_pairs(found: Occurrences, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
-    pair, left, right, is_subject_first, has_cue, has_close_cue = _meetings(
-        found.subjects, found.objects, found.cues, hits, found.size, window
-    )
-    gap, breaks = hits.start[right] - hits.end[left], batch.sentence_breaks()
-    signs = [
-        has_close_cue | (is_subject_first & (gap <= 2)),  # as in "Ulm, Germany"
-        np.searchsorted(breaks, hits.end[left]) == np.searchsorted(breaks, hits.start[right]),
-        ~(hits.goes_on[left] | hits.goes_on[right]),
-    ]
-    order = np.lexsort((hits.start[left], gap - _WORTH_OF_A_SIGN * np.sum(signs, axis=0), pair))
+def find_pairs(plan: Plan, found: Occurrences, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
+    met = _meetings(found.subjects, found.objects, found.cues, hits, found.size, window)
+    closest = np.lexsort((hits.start[met.left], hits.start[met.right] - hits.end[met.left], met.pair))
+    place = np.arange(len(closest)) - np.searchsorted(met.pair[closest], met.pair[closest])
+    pair, left, right, is_subject_first, _ = (column[closest[place < _MOST_SCORED]] for column in met)
+    spans = np.array([hits.start[left], hits.end[left], hits.start[right], hits.end[right]])
+    scores = plan.ranker.scores(batch, CoMentions(spans, is_subject_first, plan.relation[found.item[pair]]))
+    order = np.lexsort((-scores, pair))
     best = order[run_starts(pair[order])]
     return Pairs(
         found.item[pair[best]],
         found.document[pair[best]],
-        np.isin(pair[best], pair[has_cue]),
+        np.isin(pair[best], met.pair[met.has_cue]),
         np.where(is_subject_first, left, right)[best],
         np.where(is_subject_first, right, left)[best],
         pair[best],
+        plan.ranker.bands(scores[best]),
     )
 
 
@@ -120,19 +117,10 @@ def _meetings(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, 
     reach = size if window is None else min(window, size)
     orders = _followed(subjects, objects, reach, size), _followed(objects, subjects, reach, size)
     pair, left, right, furthest_end = map(np.concatenate, zip(*orders, strict=True))
-
-    def has_cue(end: Ints, margin: int) -> Flags:
-        low, high = (hits.start[left] - margin).clip(min=0), (end + margin).clip(max=size)
-        return np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
-
-    return _Meetings(
-        pair,
-        left,
-        right,
-        np.arange(len(pair)) < len(orders[0][0]),
-        has_cue(furthest_end, size if window is None else CUE_MARGIN),
-        has_cue(hits.end[right], _CLOSE_CUE_MARGIN),
-    )
+    margin = size if window is None else CUE_MARGIN
+    low, high = (hits.start[left] - margin).clip(min=0), (furthest_end + margin).clip(max=size)
+    has_cue = np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
+    return _Meetings(pair, left, right, np.arange(len(pair)) < len(orders[0][0]), has_cue)
 
 
 def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:

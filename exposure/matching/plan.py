@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.facts import dates
-from exposure.facts.catalogue import Catalogue
+from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.resources import words
 from exposure.identity import key
 from exposure.matching.arrays import Ints, bounds
 from exposure.matching.folding import fold_name
 from exposure.matching.names import Named, NameIndex
+from exposure.matching.ranking import BandRanker, shipped_weights
 
 OF_THE_NAME, OF_SEVERAL_ALIASES = -1, -2
 
@@ -71,6 +72,9 @@ class Plan:
     anchor_bounds: Ints
     """An item is looked up by its anchor: the one of its two entities that fewer items share, which saves work."""
     aliases: PlannedAliases
+    ranker: BandRanker
+    relation: Ints
+    """The place of the item's relation among those of the ranker."""
 
 
 def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] = ()) -> tuple[Plan, pa.Table]:
@@ -102,12 +106,15 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
 
     columns = ["subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
     cue_sets: dict[tuple[str, ...], int] = {}
+    relations: dict[tuple[str, tuple[str, ...]], tuple[int, Relation]] = {}
+    relation_numbers = []
     for batch in items.select(columns).to_batches(50_000):
         for row in batch.to_pylist():
             relation = catalogue.describe(row["relation"], row["templates"])
             subject = side(row["subject"], tuple(row["subject_aliases"]), relation.subject == ("PERSON",))
             object_ = side(row["object"], tuple(row["object_aliases"]), relation.object == ("PERSON",))
             triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
+            relation_numbers.append(relations.setdefault((relation.name, relation.cues), (len(relations), relation))[0])
             common.append(subject[1] + object_[1])
             ignored.append(subject[2] + object_[2])
             alias_starts.append((subject[3], object_[3]))
@@ -137,6 +144,8 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             np.array(owners, np.int64),
             np.array(alias_starts, np.int64).reshape(-1, 2).T,
         ),
+        BandRanker([relation for _, relation in relations.values()], shipped_weights()),
+        np.array(relation_numbers, np.int64),
     )
     keys = {"subject_key": key_of_entity[subjects], "object_key": key_of_entity[objects]}
     return plan, pa.table(

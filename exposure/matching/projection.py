@@ -1,4 +1,4 @@
-"""Counts the documents that may answer each question, and keeps the best passages and a uniform sample."""
+"""Counts the documents that may answer each question, and keeps the best passages and a sample of each band."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ from exposure.matching.folding import FoldedBatch
 from exposure.matching.passages import window
 from exposure.matching.queries import Queries
 from exposure.matching.relevance import Relevant, find_relevant
-from exposure.matching.sampling import Smallest, document_keys, draws
+from exposure.matching.sampling import BandedSample, Smallest, document_keys, draws
 from exposure.matching.words import Words, words_of
 
 # Relevance has six decimals, so a draw this small breaks only its ties.
 _TIE_BREAK = 1e-7
+RELEVANCE_EDGES = (0.3, 0.45, 0.6)
+"""The lowest relevance of each of a question's bands but the first."""
 
 
 class Bars(NamedTuple):
@@ -26,14 +28,15 @@ class Bars(NamedTuple):
     """
 
     draw: np.ndarray
+    """It has a column for each band."""
     precedence: np.ndarray
 
 
 class Projection:
     def __init__(self, queries: Queries, best: int, sample_size: int, seed: int, bars: Bars | None = None) -> None:
         self._queries, self._seed = queries, seed
-        bars = bars or Bars(*np.ones((2, len(queries.item_keys))))
-        self._sample, self._best = Smallest(sample_size, bars.draw), Smallest(best, bars.precedence)
+        self.sample = BandedSample(queries.item_ids, sample_size, bars.draw if bars else 1.0)
+        self._best = Smallest(best, bars.precedence if bars else np.ones(len(queries.item_keys)))
         self._documents = np.zeros(len(queries.item_keys), np.int64)
         self._passages: list[pa.Table] = []
 
@@ -58,9 +61,8 @@ class Projection:
     def passages(self) -> list[pa.Table]:
         tables = []
         for table in self._passages:
-            item = table["item"].to_numpy()
-            is_best = self._best.holds(item, table["precedence"].to_numpy())
-            tables.append(table.filter(is_best | self._sample.holds(item, table["draw"].to_numpy())))
+            is_best = self._best.holds(table["item"].to_numpy(), table["precedence"].to_numpy())
+            tables.append(table.filter(is_best | self.sample.holds(table)))
         return tables
 
     def _keep(self, documents: Batch, hashes: Ints, found: Relevant, spans: Ints) -> None:
@@ -72,7 +74,8 @@ class Projection:
         draw = draws(item_keys, keys)
         # Ties are broken by a second draw, so that being among the best is independent of being in the sample.
         precedence = 1 - found.relevance + _TIE_BREAK * draws(~item_keys, keys)
-        rows = np.flatnonzero(self._sample.admit(found.item, draw) | self._best.admit(found.item, precedence))
+        band = np.searchsorted(RELEVANCE_EDGES, found.relevance, side="right")
+        rows = np.flatnonzero(self.sample.add(found.item, band, draw) | self._best.admit(found.item, precedence))
         if not len(rows):
             return
         document, (start, end) = found.document[rows], spans[:, rows]
@@ -92,6 +95,7 @@ class Projection:
             "object_start": start - first,
             "object_end": end - first,
             "draw": draw[rows],
+            "band": band[rows],
             "relevance": found.relevance[rows],
             "precedence": precedence[rows],
         }

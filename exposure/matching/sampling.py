@@ -1,9 +1,11 @@
-"""Keeps, for each item, the documents with the smallest random draws. Such samples are bounded and can be merged."""
+"""Keeps the documents with the smallest draws in each band of each item. Such samples are bounded and can be merged."""
 
 import numpy as np
+import pyarrow as pa
 
 from exposure.identity import key
 from exposure.matching.arrays import Ints
+from exposure.matching.ranking import BANDS
 
 
 class Smallest:
@@ -29,6 +31,29 @@ class Smallest:
 
     def holds(self, items: Ints, values: np.ndarray) -> np.ndarray:
         return values <= self.bar[items]
+
+
+class BandedSample:
+    """An exact count of the documents in each band of each item, and a sample of them."""
+
+    def __init__(self, item_ids: pa.Array, size: int, bars: np.ndarray | float = 1.0) -> None:
+        """`bars` has a starting limit for each item and band."""
+        self._item_ids = item_ids
+        self._documents = np.zeros((len(item_ids), BANDS), np.int32)
+        self._smallest = Smallest(size, np.broadcast_to(bars, self._documents.shape).ravel())
+
+    def add(self, items: Ints, bands: Ints, drawn: np.ndarray) -> np.ndarray:
+        """Counts these documents, and tells which of them are in the sample so far."""
+        np.add.at(self._documents, (items, bands), 1)
+        return self._smallest.admit(items * BANDS + bands, drawn)
+
+    def holds(self, passages: pa.Table) -> np.ndarray:
+        item, band, draw = (passages[name].to_numpy() for name in ("item", "band", "draw"))
+        return self._smallest.holds(item * BANDS + band, draw)
+
+    def counts(self) -> pa.Table:
+        item, band = np.nonzero(self._documents)
+        return pa.table({"item_id": self._item_ids.take(item), "band": band, "documents": self._documents[item, band]})
 
 
 def document_keys(seed: int, doc_ids: list[str], hashes: Ints) -> Ints:

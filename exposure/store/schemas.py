@@ -20,6 +20,7 @@ _PASSAGE = (
     ("subject_in_full object_in_full has_cue is_best", _FLAG),
     ("draw relevance precedence", _REAL),
     ("context", _TEXT),
+    ("band", _INT),
 )
 
 _VERDICT = (("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT))
@@ -52,6 +53,9 @@ SCHEMAS: dict[str, pa.Schema] = {
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
     ),
+    "band_counts": _columns(
+        ("item_id shard", _TEXT), ("band documents", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
+    ),
     "alias_counts": _columns(
         ("item_id shard role alias", _TEXT), ("documents added_so added_sro", _INT), ("item_set", _TEXT)
     ),
@@ -80,6 +84,7 @@ SCHEMAS: dict[str, pa.Schema] = {
     ),
     "replies": _columns(("unit prompt_id text error", _TEXT), ("token_logprobs", _REALS)),
     "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
+    "marks": _columns(("key cell", _TEXT), ("population", _INT), ("stated", _FLAG)),
     "evidence": _columns(*_PASSAGE, *_VERDICT),
     "shard_evidence": _columns(("shard_set", _TEXT), *_PASSAGE, *_VERDICT),
     "support": _columns(

@@ -12,41 +12,53 @@ from pyspark.sql import functions as F
 
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import Bars
+from exposure.matching.ranking import BANDS, UNRANKED
 from exposure.store.schemas import SCHEMAS
 
 _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
 
 
+def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
+    """The rows of `band_counts` for these shards. Version 0.1.0 kept its limits in `counts`, for a single band."""
+    unranked = frames.read("counts").where(F.col("kept_below").isNotNull())
+    unranked = unranked.withColumns({"band": F.lit(UNRANKED).cast("long"), "documents": F.col("lexical_so")})
+    banded = frames.read("band_counts")
+    return banded.unionByName(unranked.select(banded.columns)).where(F.col("shard").isin(list(shards)))
+
+
+def band_of_a_passage() -> Column:
+    return F.coalesce("band", F.lit(UNRANKED))
+
+
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
     """Adds `kept_below`. Each passage has a random draw, and a shard keeps only those whose draw is below this limit.
 
-    After n documents, about `_enough` of them lie below that / n, and the chance that fewer than `size`
+    After n documents of a band, about `_enough` of them lie below that / n, and the chance that fewer than `size`
     do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
     """
     if not thin:
         return new_counts.withColumn("kept_below", F.lit(1.0))
-    so_far = F.sum("lexical_so").over(Window.partitionBy("item_id").orderBy("shard"))
     return (
         new_counts.unionByName(earlier_counts, allowMissingColumns=True)
-        .withColumn("so_far", so_far)
+        .withColumn("so_far", _documents_so_far())
         .where(F.col("kept_below").isNull())
         .withColumn("kept_below", F.least(F.lit(1.0), _enough(size) / F.col("so_far")))
     )
 
 
-def thinned_too_far(frames: Frames, size: int) -> list[str]:
+def thinned_too_far(frames: Frames, shards: Sequence[str], size: int) -> list[str]:
     """Shards that kept few passages because of earlier ones which have since gone or changed."""
-    so_far = F.sum("lexical_so").over(Window.partitionBy("item_id").orderBy("shard"))
-    limited = frames.read("counts").withColumn("expected", F.col("kept_below") * so_far).where("kept_below < 1")
-    short = limited.where(F.col("expected") < (size + _enough(size)) / 2)
+    counts = band_counts(frames, shards).withColumn("expected", F.col("kept_below") * _documents_so_far())
+    short = counts.where((F.col("kept_below") < 1) & (F.col("expected") < (size + _enough(size)) / 2))
     return [row.shard for row in short.select("shard").distinct().collect()]
 
 
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
-    """Keeps the passages that may enter the uniform sample, and those marked `is_best`."""
+    """Keeps the passages that may enter their band's sample, and those marked `is_best`."""
+    cell = ["item_id", "shard", "band"]
     return (
-        passages.join(counts.select("item_id", "shard", "kept_below"), ["item_id", "shard"], "inner")
-        .withColumn("rank", _rank("draw", "item_id", "shard"))
+        passages.join(counts.select(*cell, "kept_below"), cell, "inner")
+        .withColumn("rank", _rank("draw", *cell))
         .where(((F.col("draw") < F.col("kept_below")) & (F.col("rank") <= size)) | F.col("is_best"))
     )
 
@@ -68,42 +80,48 @@ def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thi
 def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, best: int) -> Bars:
     """The limits that earlier shards set on a question's passages, so that tasks can drop worse ones at once."""
     earlier = F.col("shard") < shard
-    totals: dict[str, int] = dict(frames.read("counts").where(earlier).groupBy("item_id").sum("lexical_so").collect())
+    sums = frames.read("band_counts").where(earlier).groupBy("item_id", "band").sum("documents").collect()
+    totals = {(item_id, band): documents for item_id, band, documents in sums}
     ranked = frames.read("shard_candidates").where(earlier & F.col("is_best"))
     last = ranked.withColumn("rank", _rank("precedence", "item_id")).where(F.col("rank") == best)
     precedences: dict[str, float] = dict(last.select("item_id", "precedence").collect())
     return Bars(
-        np.array([min(1.0, _enough(size) / totals.get(each, 1)) for each in item_ids]),
+        np.array([[min(1.0, _enough(size) / totals.get((each, band), 1)) for band in range(BANDS)] for each in item_ids]),
         np.array([precedences.get(each, 1.0) for each in item_ids]),
     )
 
 
 def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
-    """Takes each question's best passages, and for every item the smallest draws below all shards' limits."""
-    chosen = F.col("shard").isin(list(shards))
+    """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
     limits = (
-        frames.read("counts")
-        .where(chosen)
-        .groupBy("item_id")
-        .agg(F.min("kept_below").alias("limit"), F.sum("lexical_so").alias("documents"))
+        band_counts(frames, shards)
+        .groupBy("item_id", F.col("band").alias("own_band"))
+        .agg(F.min("kept_below").alias("limit"), F.sum("documents").alias("documents"))
     )
-    all_kept = F.count("*").over(Window.partitionBy("item_id")) == F.col("documents")
+    all_kept = F.count("*").over(Window.partitionBy("item_id", "own_band")) == F.col("documents")
     is_best = F.coalesce("is_best", F.lit(False))
     return (
         frames.read("shard_candidates")
-        .where(chosen)
+        .where(F.col("shard").isin(list(shards)))
         .drop("item_set")
-        .join(limits, "item_id", "inner")
+        .withColumn("own_band", band_of_a_passage())
+        .join(limits, ["item_id", "own_band"], "inner")
+        # All the windows below then share this one shuffle.
+        .repartition("item_id")
         .withColumn("is_best", is_best)
         .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))
         .withColumn("is_best", F.col("is_best") & (_rank("precedence", "item_id", "is_best") <= best))
         .where(F.col("usable") | F.col("is_best"))
-        .withColumn("place", _rank("draw", "item_id", "is_best"))
+        .withColumn("place", _rank("draw", "item_id", "own_band", "is_best"))
         .where(F.col("is_best") | (F.col("place") <= size))
-        .withColumn("order", F.coalesce("precedence", "draw"))
+        .withColumn("order", F.coalesce("precedence", F.col("draw") - F.coalesce("band", F.lit(0))))
         .withColumn("rank", _rank("order", "item_id"))
-        .drop("limit", "documents", "usable", "place", "order")
+        .drop("limit", "documents", "usable", "place", "order", "own_band")
     )
+
+
+def _documents_so_far() -> Column:
+    return F.sum("documents").over(Window.partitionBy("item_id", "band").orderBy("shard"))
 
 
 def _enough(size: int) -> float:

@@ -1,7 +1,7 @@
 """count: finds the items in the corpus, and writes their `counts` and a sample of passages, the `candidates`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil
 
@@ -18,6 +18,7 @@ from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.matching import alias_counts
 from exposure.matching.projection import Bars
+from exposure.matching.ranking import ranker_revision
 from exposure.models.descriptions import describe_files
 from exposure.progress import say
 from exposure.settings import Settings
@@ -30,8 +31,9 @@ from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
 from exposure.study.scan_changes import ScanChanges
 from exposure.study.scans import COUNT_TABLES, Scans, total_tally
+from exposure.study.set_aside import SetAside
 from exposure.study.study import Study
-from exposure.versions import CODE_VERSIONS
+from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _MB_PER_TASK_OF_SUMS = 128
 
@@ -47,16 +49,16 @@ def run(study: Study) -> None:
     items = read_sorted(study, COLUMNS)
     digests = digests_of(study, items)
     counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
-    method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), settings.seed, counting)
-    identities = {shard.name: fingerprint(shard.fingerprint, method) for shard in shards}
-    record = Record.plan("count", [items_record], identities, chosen, identity_of(digests))
-    if study.is_done(record):
+    released, identities = _scan_identities(study, counting)
+    work = chosen, identity_of(digests)
+    record = Record.plan("count", [items_record], identities, *work)
+    as_released = Record.plan("count", [items_record], released, *work, versions=FIRST_VERSIONS)
+    if study.is_done(as_released) or study.is_done(record):
         return
 
     described = {f"count.{name}": value for name, value in counting.items()} | describe_files("words.yaml")
-    changes = ScanChanges(
-        study, "count", described | {"seed": settings.seed, "code version": CODE_VERSIONS["counts"]}, shards
-    )
+    described |= {"seed": settings.seed, "code version": CODE_VERSIONS["counts"], "band ranker": ranker_revision()[:8]}
+    changes = ScanChanges(study, "count", described, shards)
     frames = study.frames
     with study.records.writing(record) as details:
         scans = ItemScans(study.store, Scans(study.store, "count", COUNT_TABLES, identities, changes), digests)
@@ -76,7 +78,7 @@ def run(study: Study) -> None:
                 _count(study, [by_name[name] for name in run], sought, scans, item_set)
 
         fill(chosen)
-        if is_resumed and (again := candidates.thinned_too_far(frames, settings.count.candidates)):
+        if is_resumed and (again := candidates.thinned_too_far(frames, names, settings.count.candidates)):
             scans.set_aside(again, "they kept few passages on account of earlier shards that are now gone or changed")
             fill(again)
         sample = candidates.sample_of(frames, chosen, settings.count.candidates, settings.count.best)
@@ -89,6 +91,22 @@ def run(study: Study) -> None:
     if empty := tally.get("documents_without_text"):
         say(f"count: {empty:,} of the {documents:,} rows have no text in {settings.corpus.text_column}")
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
+
+
+def _scan_identities(study: Study, counting: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
+    """The identity that version 0.1.0 gave each shard's scan, and the one that it has in this store.
+
+    A shard that 0.1.0 scanned keeps that scan. Its counts are the same, and its documents form a band of their own.
+    """
+    method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), study.settings.seed, counting)
+    with_bands = fingerprint(method, CODE_VERSIONS["candidates"], ranker_revision())
+    stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("count"))]
+    stored = {unit for store in stores for unit in store.read("units", ["unit"])["unit"].to_pylist()}
+    released, identities = {}, {}
+    for shard in study.shards:
+        released[shard.name] = old = fingerprint(shard.fingerprint, method)
+        identities[shard.name] = old if old in stored else fingerprint(shard.fingerprint, with_bands)
+    return released, identities
 
 
 def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemScans, item_set: str) -> None:
@@ -107,13 +125,16 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                 )
             with scan.scan(spark, group, partial(_visit, shared, study.settings, bars), OUTPUTS, done) as found:
                 sums = [F.sum(column).alias(column) for column in ("lexical_so", "lexical_sro")]
-                totals = found["counts"].groupBy("item_id", "shard").agg(*sums)
-                append("counts", candidates.with_limits(totals, frames.read("counts"), size, settings.thin))
+                totals = _in_few_tasks(found["counts"], scan.megabytes(group)).groupBy("item_id", "shard").agg(*sums)
+                append("counts", totals.withColumn("kept_below", F.lit(None)))
+                bands = _in_few_tasks(found["band_counts"], scan.megabytes(group)).groupBy("item_id", "shard", "band")
+                totals = bands.agg(F.sum("documents").alias("documents"))
+                append("band_counts", candidates.with_limits(totals, frames.read("band_counts"), size, settings.thin))
                 passages = found["shard_candidates"]
                 if questions:
                     earlier = frames.read("shard_candidates")
                     passages = candidates.with_the_best_marked(passages, earlier, settings.best, settings.thin)
-                append("shard_candidates", candidates.worth_keeping(passages, frames.read("counts"), size))
+                append("shard_candidates", candidates.worth_keeping(passages, frames.read("band_counts"), size))
                 if sought.facts and len(sought.facts.aliases.texts):
                     append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))
                 append("hits", found["hits"].coalesce(spark.sparkContext.defaultParallelism))
@@ -121,11 +142,14 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
     shared.destroy()
 
 
-def _alias_totals(rows: DataFrame, megabytes: float) -> DataFrame:
+def _in_few_tasks(rows: DataFrame, megabytes: float) -> DataFrame:
     """A small scan is summed in one task, which needs no shuffle and so saves a Spark job."""
-    rows = rows.coalesce(max(ceil(megabytes / _MB_PER_TASK_OF_SUMS), 1))
+    return rows.coalesce(max(ceil(megabytes / _MB_PER_TASK_OF_SUMS), 1))
+
+
+def _alias_totals(rows: DataFrame, megabytes: float) -> DataFrame:
     sums = [F.sum(column).alias(column) for column in alias_counts.SUMS]
-    return rows.groupBy("item_id", "shard", "role", "alias").agg(*sums)
+    return _in_few_tasks(rows, megabytes).groupBy("item_id", "shard", "role", "alias").agg(*sums)
 
 
 def _visit(

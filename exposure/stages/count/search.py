@@ -27,7 +27,8 @@ _OF_FACTS = ["item_id", "subject", "subject_aliases", "object", "object_aliases"
 _OF_QUESTIONS = ["item_id", "question", "answers"]
 COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS]))
 OUTPUTS = {
-    "counts": SCHEMAS["counts"].remove(SCHEMAS["counts"].get_field_index("kept_below")),
+    "counts": SCHEMAS["counts"],
+    "band_counts": SCHEMAS["band_counts"].remove(SCHEMAS["band_counts"].get_field_index("kept_below")),
     "alias_counts": SCHEMAS["alias_counts"],
     "shard_candidates": SCHEMAS["shard_candidates"],
     "hits": SCHEMAS["hits"],
@@ -39,7 +40,7 @@ class Sought:
     facts: Plan | None
     questions: queries.Queries | None
     sample_size: int
-    """With questions, the sample must be full even after their best passages are taken out of it."""
+    """For each band. With questions, the sample must be full even after their best passages are taken out of it."""
 
 
 def digests_of(study: Study, items: pa.Table) -> Ints:
@@ -93,6 +94,7 @@ def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Itera
             )
     for counter in counters:
         yield of_shard("counts", counter.counts())
+        yield of_shard("band_counts", counter.sample.counts())
         if isinstance(counter, CoOccurrences):
             yield of_shard("alias_counts", counter.aliases.counts())
         for passages in counter.passages():

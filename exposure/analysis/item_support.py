@@ -1,0 +1,107 @@
+"""One item's support, from the exact count of its documents in each band and from those that were verified."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from exposure.analysis import posterior
+from exposure.analysis.error_rates import ErrorRates, grades_of
+from exposure.analysis.support import Reals, Sample, Support, estimate_support
+from exposure.matching.arrays import Ints
+
+
+class Verified(NamedTuple):
+    """An item's documents that have a verdict. Within a band they must be a uniform sample."""
+
+    band: Ints
+    score: Reals
+    mark: Reals
+    """1 or 0 where people have marked the passage, and otherwise NaN."""
+    weight: Reals
+    """What the document adds to the support if it states the item. It is 1 where documents are simply counted."""
+
+
+class Corrected(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def sampled_support(totals: Mapping[int, float], verified: Verified, threshold: float) -> Support:
+    """Takes the verdicts as true, and scales each band's sample up to the band. It assumes nothing about the ranker.
+
+    `totals` has the weight of all the documents in each band. The bands' intervals are joined by adding their margins
+    in quadrature. A band with no verdict borrows the share of the nearest band that has one, and may hold any number.
+    """
+    bands = np.array(sorted(totals), np.int64)
+    documents, place = np.array([totals[band] for band in bands], float), np.searchsorted(bands, verified.band)
+    weight, accepted = verified.weight, verified.weight * (verified.score >= threshold)
+    sample = Sample(*(np.bincount(place, each, len(bands)) for each in (weight, weight**2, accepted, accepted * verified.score)))
+    value, low, high, strength = estimate_support(documents, sample)
+    if not (is_read := sample.weight > 0).any():
+        unknown = np.nan if documents.sum() else 0.0
+        return Support(*np.array([unknown, 0, documents.sum(), unknown]))
+    read = np.flatnonzero(is_read)
+    nearest = read[np.abs(bands[:, None] - bands[read]).argmin(axis=1)]
+    scale = np.where(is_read, 1, documents / documents[nearest].clip(min=1e-9))
+    value, strength = value[nearest] * scale, strength[nearest] * scale
+    total = value.sum()
+    figures = total, total - np.linalg.norm(value - low), total + np.linalg.norm(high - value), strength.sum()
+    return Support(*np.round(figures, 6))
+
+
+def corrected_support(
+    documents: Mapping[int, int],
+    verified: Verified,
+    threshold: float,
+    rates: ErrorRates,
+    totals: Mapping[int, float] | None = None,
+) -> Corrected:
+    """The support and its 95% interval, with the verifier's errors allowed for.
+
+    Give `totals`, the weight of all the documents in each band, if the documents' weights are not all 1.
+    """
+    grades = grades_of(verified.score, threshold)
+    grades = np.where(np.isnan(verified.mark), grades, posterior.MARKED_NO + (verified.mark == 1))
+    counts = np.zeros((len(rates.statement_bands), posterior.MARKED_YES + 1), np.int64)
+    np.add.at(counts, (verified.band, grades), 1)
+    bands = tuple(posterior.Band(documents.get(number, 0), tuple(row)) for number, row in enumerate(counts.tolist()))
+    # The order of the documents must not change the draws.
+    order = np.lexsort((verified.weight, grades, verified.band))
+    weights = tuple((totals or documents).get(number, 0) for number in range(len(bands)))
+    return _corrected(bands, tuple(verified.weight[order].tolist()), weights, rates)
+
+
+@lru_cache(maxsize=1 << 14)
+def _corrected(
+    bands: tuple[posterior.Band, ...], weights: tuple[float, ...], totals: tuple[float, ...], rates: ErrorRates
+) -> Corrected:
+    """Most items have a few documents, and many look alike, so their results are kept."""
+    chance, support, probable = np.random.default_rng(0), np.zeros(posterior.DRAWS), 0.0
+    by_band = np.split(np.array(weights), np.cumsum([sum(band.grades) for band in bands])[:-1])
+    for band, draws, weight, total in zip(bands, _draws(bands, rates), by_band, totals, strict=True):
+        if not band.documents:
+            continue
+        # Pareto sampling says which of the verified documents are the statements, given their number.
+        grades = np.repeat(np.arange(len(band.grades)), band.grades)
+        keys = draws.log_ratios[:, grades] + chance.logistic(size=(posterior.DRAWS, len(grades)))
+        least = np.append(np.sort(keys), np.full((posterior.DRAWS, 1), np.inf), axis=1)
+        states = keys >= least[np.arange(posterior.DRAWS), len(grades) - draws.verified, None]
+        found = states @ weight
+        support += found
+        by_grade = np.bincount(grades, states.mean(axis=0), len(band.grades)) / np.maximum(band.grades, 1)
+        probable += weight[by_grade[grades] > 0.5].sum()
+        if unread := band.documents - len(weight):
+            # Statements may weigh more or less than the band's other documents, as when they are copied more often.
+            rest = max(total - weight.sum(), 0)
+            heavier = (found / weight.mean() + 1) / (draws.verified + 1) if weight.any() else 1
+            support += np.minimum(draws.others / unread * heavier, 1) * rest
+    low, value, high = np.quantile(support, [0.025, 0.5, 0.975], method="inverted_cdf")
+    if all(band.documents == sum(band.grades) for band in bands):
+        value = probable
+    return Corrected(*np.round([value, min(low, value), max(high, value)], 6).tolist())
+
+
+_draws = lru_cache(maxsize=2)(posterior.draw)
