@@ -120,6 +120,12 @@ class Marks(TypedDict, total=False):
     sequence_probability: float
     self_consistency: float | None
     verbalised: float | None
+    verbalised_reason: str | None
+    span: str
+    span_start: int
+    span_end: int
+    span_probability: float | None
+    option_probability: float | None
 
 
 class ScoreRow(AnswerKey, Marks):
