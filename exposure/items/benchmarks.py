@@ -6,6 +6,7 @@ from typing import Any
 
 from exposure.items.date_cells import answers_with_dates
 from exposure.items.item import Item
+from exposure.items.options import options_of
 from exposure.items.rows import Row
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -29,6 +30,7 @@ def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
             question=row.required("question"),
             answers=answers,
             context=_context(row),
+            options=options_of(row),
         )
 
 

@@ -17,6 +17,7 @@ from exposure.items.date_cells import object_of, with_dates
 from exposure.items.item import Item, accepted_answers, complete_items
 from exposure.items.limits import check_item
 from exposure.items.nanoknow import find_folder
+from exposure.items.options import check_options
 from exposure.items.readers import rows_in
 from exposure.items.rows import Row, column_name
 from exposure.progress import say
@@ -33,6 +34,7 @@ def read_items(path: str, catalogue: Catalogue, corpus: str | None = None, alias
     if aliases is not None:
         _fill_names(items, path, aliases)
     complete_items(items, catalogue)
+    check_options(items, path)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):
         if (first := first_with_id.setdefault(item.item_id, number)) != number:
@@ -55,13 +57,13 @@ def _fill_names(items: list[Item], path: str, aliases: str) -> None:
 def _read_files(path: str, corpus: str | None) -> list[Item]:
     filesystem, files = _locate("items.path", path)
     check_size(filesystem, files, tuple(formats.LAYOUTS), path)
-    templates, columns = cache(partial(_templates, filesystem)), ColumnCheck()
+    relations, columns = cache(partial(_relations, filesystem)), ColumnCheck()
     items: list[Item] = []
     for file in files:
         folder, name = posixpath.split(file)
         stem = posixpath.splitext(name)[0]
         source = formats.Source(
-            stem, partial(templates, folder), corpus and column_name(corpus), len(files) == 1, file, columns
+            stem, partial(relations, folder), corpus and column_name(corpus), len(files) == 1, file, columns
         )
         for item in _items_of(rows_in(filesystem, file, tuple(formats.LAYOUTS)), source):
             items.append(item)
@@ -137,16 +139,18 @@ def _items_of(rows: Iterator[Row], source: formats.Source) -> Iterator[Item]:
     )
 
 
-def _templates(filesystem: Any, folder: str) -> dict[str, list[str]]:
-    templates: dict[str, list[str]] = {}
+def _relations(filesystem: Any, folder: str) -> dict[str, formats.RelationMetadata]:
+    relations = {}
     for file in (f"{posixpath.dirname(folder)}/{_LAMA_METADATA}", f"{folder}/{_LAMA_METADATA}"):
         if filesystem.isfile(file):
             for row in rows_in(filesystem, file, (frozenset(("relation", "template")),)):
                 if (relation := row.optional("relation")) and (template := row.optional("template")):
-                    templates[relation] = [template]
+                    relations[relation] = formats.RelationMetadata([template])
     if filesystem.isfile(file := f"{folder}/{_BEAR_METADATA}"):
         for row in rows_in(filesystem, file, (frozenset(("templates",)),)):
             for relation, entry in row.values.items():
                 if isinstance(entry, dict):
-                    templates[relation.upper()] = Row(f"{file}, {relation}", entry).texts("templates")
-    return templates
+                    parts = Row(f"{file}, {relation}", entry)
+                    answer_space = with_dates(parts.texts("answer_space_labels")) or None
+                    relations[relation.upper()] = formats.RelationMetadata(parts.texts("templates"), answer_space)
+    return relations

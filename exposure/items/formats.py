@@ -1,23 +1,33 @@
 """The layouts that items come in: our plain ones, and those of published benchmarks."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from exposure.items import benchmarks
 from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import answers_with_dates, object_of, with_dates
 from exposure.items.item import Item
 from exposure.items.limits import check_item
+from exposure.items.options import options_of
 from exposure.items.rows import Row, plain_name
 
 _OF_A_FACT = (
     *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
-    *("context", "templates", "subject_popularity", "object_popularity", "subject_id", "object_id"),
+    *("context", "templates", "subject_popularity", "object_popularity", "subject_id", "object_id", "options"),
 )
-_OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context")
+_OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context", "options")
+_COUNTS_OF_EXPOSUREQA = ("relation_support", "lexical_sro", "lexical_so")
+
+
+class RelationMetadata(NamedTuple):
+    """What BEAR and LAMA keep about a relation, in a file beside its facts."""
+
+    templates: Sequence[str] = ()
+    answer_space: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -25,8 +35,8 @@ class Source:
     """What a layout may need to know beside its rows."""
 
     stem: str
-    templates: Callable[[], Mapping[str, Sequence[str]]]
-    """Returns the templates of each property id, from the metadata that BEAR and LAMA keep beside their facts."""
+    relations: Callable[[], Mapping[str, RelationMetadata]]
+    """Returns the metadata of each property id."""
     corpus: str | None
     is_alone: bool
     """Whether this is the only file, so that row numbers can serve as ids."""
@@ -56,6 +66,7 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             object_popularity=row.number("object_popularity"),
             subject_id=row.optional("subject_id"),
             object_id=row.optional("object_id"),
+            options=options_of(row),
         )
 
 
@@ -76,6 +87,7 @@ def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             # PopQA's subj_id and obj_id are numbers of its own, and not Wikidata's.
             subject_id=row.optional("s_uri"),
             object_id=row.optional("o_uri"),
+            options=options_of(row),
         )
 
 
@@ -91,7 +103,7 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
         question, title = row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title"))
         relation, answers = row.required("prop"), benchmarks.answers_of(row)
         item = Item(row.optional("id") or "", title, relation, answers[0], question, answers, [], answers[1:])
-        item.subject_popularity = row.number("pop")
+        item.subject_popularity, item.options = row.number("pop"), options_of(row)
         # No item is yielded until all rows are read, so the limits are checked here as well.
         check_item(item, number, source.file)
         entries.append((item, relation, question, title))
@@ -108,10 +120,11 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
 
 def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     """Reads BEAR, whose files are named after their property, and LAMA's T-REx, whose rows name it."""
-    templates = source.templates()
+    relations = source.relations()
     for row in rows:
         source.columns.check(row, ("sub_aliases", "obj_aliases"), has_others=True)
         relation = row.optional("predicate_id") or source.stem
+        metadata = relations.get(relation, RelationMetadata())
         ends = row.optional("sub_id"), row.optional("obj_id")
         yield Item(
             row.optional("uuid") or (f"{relation}-{ends[0]}-{ends[1]}" if all(ends) else ""),
@@ -120,9 +133,10 @@ def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             object_of(row, "obj_label"),
             subject_aliases=row.texts("sub_aliases"),
             object_aliases=row.texts("obj_aliases"),
-            templates=templates.get(relation, ()),
+            templates=metadata.templates,
             subject_id=ends[0] or row.optional("sub_uri"),
             object_id=ends[1] or row.optional("obj_uri"),
+            options=options_of(row) or metadata.answer_space,
         )
 
 
@@ -139,11 +153,14 @@ def exposureqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
         if source.corpus and source.corpus not in corpora:
             raise document.error(f"items.corpus must be one of {', '.join(corpora)}")
         items: dict[str, Item] = {}
+        counts: dict[str, dict[str, float]] = defaultdict(dict)
         for corpus in [source.corpus] if source.corpus else corpora:
             if not isinstance(corpora[corpus], dict):
                 raise document.error(f"{corpus} must map ids to facts")
             for item_id, fact in corpora[corpus].items():
-                item = _exposureqa_item(item_id, f"{document.place}, {corpus}, {item_id}", fact)
+                row = Row(f"{document.place}, {corpus}, {item_id}", fact if isinstance(fact, dict) else {})
+                item = _exposureqa_item(item_id, row)
+                counts[item_id] |= {f"{corpus}.{name}": count for name, count in _exposureqa_counts(row)}
                 first = items.setdefault(item_id, item)
                 if (first.subject, first.relation, first.object) != (
                     item.subject,
@@ -151,11 +168,20 @@ def exposureqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
                     item.object,
                 ):
                     raise document.error(f"{item_id} is another fact in each corpus; choose one with items.corpus")
-        yield from items.values()
+        for item_id, item in items.items():
+            item.given_counts = json.dumps(counts[item_id], sort_keys=True) if counts[item_id] else None
+            yield item
 
 
-def _exposureqa_item(item_id: str, place: str, fact: Any) -> Item:
-    row = Row(place, fact if isinstance(fact, dict) else {})
+def _exposureqa_counts(row: Row) -> Iterator[tuple[str, float]]:
+    for name in _COUNTS_OF_EXPOSUREQA:
+        if (count := row.number(name)) is not None:
+            if count < 0:
+                raise row.error(f"{name} is {count:g}, and a count cannot be below 0")
+            yield name, int(count) if count.is_integer() else count
+
+
+def _exposureqa_item(item_id: str, row: Row) -> Item:
     given = row.values.get("questions")
     wordings = [
         (kind, text.strip())
@@ -175,6 +201,7 @@ def _exposureqa_item(item_id: str, place: str, fact: Any) -> Item:
         wording_kinds=[kind for kind, _ in wordings],
         wordings=[text for _, text in wordings],
         subject_popularity=row.number("entity_popularity"),
+        options=options_of(row),
     )
 
 

@@ -34,6 +34,9 @@ class Item:
     subject_id: str | None = field(default=None, compare=False)
     object_id: str | None = field(default=None, compare=False)
     """The ids of the two entities serve only to look them up in `items.aliases`, and are not stored."""
+    options: Sequence[str] | None = None
+    given_counts: str | None = None
+    """Counts that came with the file, as a JSON object of names such as `olmo.lexical_so`."""
 
 
 def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:

@@ -12,6 +12,10 @@ from exposure.store.schemas import SCHEMAS
 from exposure.study.records import Record
 from exposure.study.study import Study
 
+# Counts, verdicts and questions do not depend on these columns, so they stay out of the items' identity. A stage that
+# reads one of them puts its values into an identity of its own.
+_EXTRAS = ["options", "given_counts"]
+
 
 def current_items(study: Study) -> Record:
     """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is."""
@@ -20,10 +24,14 @@ def current_items(study: Study) -> Record:
         return study.records.require("items")
     if study.given_items is None:
         table = as_table(read_items(settings.path, study.catalogue, settings.corpus, settings.aliases))
-        study.given_items = Record.plan("items", [], fingerprint_of_rows(table))
-        if not study.records.is_done(study.given_items):
+        study.given_items = Record.plan("items", [], fingerprint_of_rows(table.drop_columns(_EXTRAS)))
+        if not study.records.is_done(study.given_items) or not _has_these_extras(study, table):
             store_items(study, study.given_items, table, source="file", dropped={})
     return study.given_items
+
+
+def _has_these_extras(study: Study, table: pa.Table) -> bool:
+    return read_sorted(study, ["item_id", *_EXTRAS]).select(_EXTRAS).equals(table.select(_EXTRAS))
 
 
 def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
