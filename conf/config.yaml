@@ -76,6 +76,9 @@ answer:
   confidences: [logprob]
   max_tokens: 32
   reasoning_tokens: 128
+  prompts: default
+  template: 1
+  most_options: 100
   shots: 4
   runs: 1
   temperature: 0.0

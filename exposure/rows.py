@@ -64,6 +64,15 @@ class QuestionRow(TypedDict):
     stratum: NotRequired[str]
 
 
+class Choice(TypedDict):
+    """What the ranking protocol compares for one question."""
+
+    frame: list[str]
+    """The statement, cut at each place where an option goes."""
+    options: list[str]
+    right: str
+
+
 class TaskRow(QuestionRow):
     """A question as it is put to a model once: under one protocol, in one run. Tasks are not stored."""
 
@@ -71,6 +80,8 @@ class TaskRow(QuestionRow):
     run: int
     examples: list[tuple[str, str]]
     """The questions and answers that a few-shot prompt shows first."""
+    choice: NotRequired[Choice | str]
+    """For the ranking protocol, what is compared, or the reason why nothing can be."""
     support: NotRequired[float | None]
     sample: NotRequired[int]
     """The number of this sample, when the task is repeated to measure self-consistency."""
@@ -104,6 +115,11 @@ class AnswerRow(AnswerKey):
     samples: NotRequired[list[str | None] | None]
     p_true: NotRequired[float | None]
     shortened: NotRequired[bool | None]
+    token_ends: NotRequired[list[int] | None]
+    options: NotRequired[int | None]
+    right_rank: NotRequired[int | None]
+    right_probability: NotRequired[float | None]
+    option_probability: NotRequired[float | None]
 
 
 class Marks(TypedDict, total=False):

@@ -26,6 +26,7 @@ from exposure import credentials, registry
 
 # The keys that each choose an engine and a model.
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+THINKING_TOKENS = 4096
 
 
 def _location(text: str) -> str:
@@ -130,6 +131,7 @@ class EngineSettings(Section):
     revision: Text | None = None
     label: Text | None = None
     chat: bool | None = None
+    thinking_tokens: NonNegativeInt = THINKING_TOKENS
     commit_every: PositiveInt = 512
 
 
@@ -203,7 +205,7 @@ class VerifySettings(SectionWithMembers):
 
 Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]
 Condition = Literal["closed_book", "corpus_passage", "original_context", "irrelevant", "co_mention", "distractors"]
-Protocol = Literal["zero_shot", "few_shot", "chain_of_thought"]
+Protocol = Literal["zero_shot", "few_shot", "chain_of_thought", "ranking"]
 Confidence = Literal["logprob", "self_consistency", "verbalised", "p_true"]
 
 
@@ -243,6 +245,9 @@ class AnswerSettings(Section):
     sample_temperature: PositiveFloat
     runner: Literal["auto", "local", "spark"]
     again: bool = False
+    prompts: Literal["default", "nanoknow"] = "default"
+    template: PositiveInt = 1
+    most_options: Annotated[int, Field(ge=2)] = 100
 
     @model_validator(mode="after")
     def _runs_can_differ(self) -> Self:

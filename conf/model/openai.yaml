@@ -3,6 +3,7 @@ name: null
 revision: null
 label: null
 chat: null
+thinking_tokens: 4096
 base_url: http://127.0.0.1:8000/v1
 api_key_env: OPENAI_API_KEY
 concurrency: 16

@@ -3,7 +3,9 @@ name: HuggingFaceTB/SmolLM2-135M-Instruct
 revision: null
 label: null
 chat: null
+thinking_tokens: 4096
 trust_remote_code: false
 dtype: float32
+device: auto
 batch_size: 32
 commit_every: 512

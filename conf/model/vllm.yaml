@@ -3,6 +3,7 @@ name: Qwen/Qwen3-8B
 revision: null
 label: null
 chat: null
+thinking_tokens: 4096
 trust_remote_code: false
 dtype: auto
 max_model_len: null

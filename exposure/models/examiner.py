@@ -16,7 +16,7 @@ from exposure.settings import AnswerSettings, ModelSettings
 from exposure.versions import CODE_VERSIONS, raised_versions
 
 _Reply = tuple[Completion, str | None]
-"""The final answer, and the reasoning before it if the protocol asks for any."""
+"""The final answer, and any reasoning before it, whether the protocol asked for it or the model thought unasked."""
 FEW_SHOT, CHAIN_OF_THOUGHT = "few_shot", "chain_of_thought"
 STATEMENT_TOKENS = 12
 _FEWEST_WORDS = 12
@@ -113,6 +113,7 @@ class Examiner:
             prompt=reply.prompt,
             answer=reply.text,
             token_logprobs=reply.token_logprobs,
+            token_ends=reply.token_ends,
             error=reply.error,
             reasoning=reasoning,
             shortened=is_shortened,
@@ -134,10 +135,12 @@ class Examiner:
             for number, task in enumerate(tasks)
         ]
         answers = engine.generate(prompts, self.settings.max_tokens, self._sampling(tasks, temperature, "answer"))
-        return [
-            (thought if thought and thought.error else answer, thought.text if thought else None)
-            for answer, thought in zip(answers, map(reasoning.get, range(len(tasks))), strict=True)
-        ]
+        replies: list[_Reply] = []
+        for number, answer in enumerate(answers):
+            thought = reasoning.get(number, Completion(""))
+            steps = [text for text in (thought.reasoning, thought.text, answer.reasoning) if text is not None]
+            replies.append((thought if thought.error else answer, "\n\n".join(steps) if steps else None))
+        return replies
 
     def _sampling(self, tasks: Sequence[TaskRow], temperature: float, step: str) -> Sampling | None:
         """Seeds are hashes. With consecutive seeds, sample 2 of one run could be sample 1 of the next."""

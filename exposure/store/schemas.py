@@ -104,6 +104,9 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("samples", _TEXTS),
         ("p_true", _REAL),
         ("shortened", _FLAG),
+        ("token_ends", _INTS),
+        ("options right_rank", _INT),
+        ("right_probability option_probability", _REAL),
     ),
     "scores": _columns(
         ("question_id item_id model protocol", _TEXT),

@@ -2,16 +2,21 @@
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, ClassVar, Protocol
 
+from exposure.errors import ExposureError
+from exposure.models.engines.thinking import split_thought
 from exposure.models.hub import revision_of
 from exposure.quiz.prompts import Prompt
-from exposure.settings import EngineSettings, LoadedModelSettings
+from exposure.settings import THINKING_TOKENS, EngineSettings, LoadedModelSettings
 
 TOO_LONG = "prompt_too_long"
 EMPTY = "prompt_empty"
+ONLY_THOUGHT = "no_answer_after_thinking"
 UNAVAILABLE = "server_unavailable"
 """The only failure that is temporary. The next run tries such a prompt again."""
 
@@ -25,6 +30,18 @@ class Completion:
     error: str | None = None
     share: float | None = None
     """The result of `Engine.choose`."""
+    token_ends: list[int] | None = None
+    """For each of `token_logprobs`, the offset in `text` at which that token ends."""
+    reasoning: str | None = None
+    """What a thinking model wrote before its answer."""
+
+
+@dataclass(frozen=True)
+class Likelihoods:
+    """The result of `Engine.likelihoods` for one group of statements."""
+
+    logprobs: list[float] | None = None
+    error: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,11 +58,18 @@ class Engine(Protocol):
     ) -> list[Completion]:
         """Gives one completion for each prompt, in order. Decoding is greedy unless `sampling` is given.
 
-        A prompt that fails gets an `error`, and the other prompts are still answered.
+        A prompt that fails gets an `error`, and the other prompts are still answered. A model that thinks first may
+        write `thinking_tokens` more than `max_tokens`.
         """
 
     def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
         """Sets `share` to P(word) / (P(word) + P(other)) for the next token, in upper or lower case."""
+
+    def likelihoods(self, groups: Sequence[Sequence[str]]) -> list[Likelihoods]:
+        """Gives each statement's log-probability, summed over all its tokens and with no chat template.
+
+        The statements of a group are to be compared with each other, so a group fails as a whole.
+        """
 
     def close(self) -> None: ...
 
@@ -62,6 +86,12 @@ class RegisteredEngine(Engine, ABC):
     @abstractmethod
     def __init__(self, settings: Any, revision: str) -> None: ...
 
+    def likelihoods(self, groups: Sequence[Sequence[str]]) -> list[Likelihoods]:
+        raise ExposureError(
+            f"{type(self).__name__} gives no log-probabilities for a prompt, so it cannot rank; "
+            "use model=transformers or model=vllm, or leave ranking out of answer.protocols"
+        )
+
     @classmethod
     def require_installed(cls) -> None:
         """Raises an `ExposureError` if the engine needs an optional library that is missing."""
@@ -75,9 +105,11 @@ class RegisteredEngine(Engine, ABC):
 
     @classmethod
     def identity(cls, settings: Any) -> dict[str, object]:
-        return settings.model_dump(
-            exclude={"label", "commit_every", "engines", "tensor_parallel_size", *cls.operational}
-        )
+        left_out = {"label", "commit_every", "engines", "tensor_parallel_size", *cls.operational}
+        # The default budget adds nothing, so that answers from before there was a budget still fit.
+        if settings.thinking_tokens == THINKING_TOKENS:
+            left_out.add("thinking_tokens")
+        return settings.model_dump(exclude=left_out)
 
 
 def share_of(logprobs: Sequence[float], others: Sequence[float]) -> float | None:
@@ -87,13 +119,52 @@ def share_of(logprobs: Sequence[float], others: Sequence[float]) -> float | None
 
 
 def finish(
-    prompt: str, text: str, pieces: Sequence[str], logprobs: Sequence[float] | None, one_line: bool
+    prompt: str,
+    text: str,
+    pieces: Sequence[str],
+    logprobs: Sequence[float] | None,
+    one_line: bool,
+    is_open: bool = False,
+    reasoning: str | None = None,
 ) -> Completion:
-    """Cuts a base model's output at the end of its line, and keeps only the answer's own tokens."""
-    pieces = list(pieces)
-    if one_line:
-        text = text.partition("\n")[0]
-        if (last := next((index for index, piece in enumerate(pieces) if "\n" in piece), None)) is not None:
-            head = pieces[last].partition("\n")[0]
-            pieces = pieces[: last + bool(head.strip())]
-    return Completion(prompt, text.strip(), None if logprobs is None else list(logprobs[: len(pieces)]))
+    """Finds the answer in a model's output, and keeps only the answer's own tokens.
+
+    `pieces` are the texts of the tokens. With `one_line`, the answer is the first line that is not blank. `is_open`
+    says that the prompt opened a thought, and `reasoning` is a thought that a server has already taken out of `text`.
+    """
+    thought, rest = split_thought(text, is_open and reasoning is None)
+    thought = thought if reasoning is None else reasoning
+    answer = (rest or "").strip()
+    answer = answer.partition("\n")[0].strip() if one_line else answer
+    if rest is None or (not answer and thought is not None):
+        return Completion(prompt, error=ONLY_THOUGHT, reasoning=thought or None)
+    if logprobs is not None and not answer:
+        return Completion(prompt, "", [], token_ends=[])
+    if logprobs is None:
+        return Completion(prompt, answer, reasoning=thought or None)
+    if (located := locate(answer, rest, pieces, one_line)) is None:
+        # The tokens do not spell the text. They are still the answer's own, unless a thought or a line is among them.
+        are_its_own = thought is None and answer == text.strip()
+        return Completion(prompt, answer, list(logprobs) if are_its_own else None, reasoning=thought or None)
+    first, ends = located
+    own = list(logprobs[first : first + len(ends)])
+    return Completion(prompt, answer, own, token_ends=ends, reasoning=thought or None)
+
+
+def locate(answer: str, rest: str, pieces: Sequence[str], one_line: bool) -> tuple[int, list[int]] | None:
+    """Finds the index of the answer's first token, and the offset in `answer` at which each of its tokens ends.
+
+    `rest` is the output after any thought, and starts with `answer`. The result is None if the pieces do not hold it.
+    """
+    spelled = "".join(pieces)
+    if (start := spelled.rfind(rest.strip())) < 0:
+        return None
+    ends = list(accumulate(map(len, pieces)))
+    # A token that holds only the first bytes of a character has no text, and ends where that character's last does.
+    for index in reversed(range(len(pieces) - 1)):
+        if not pieces[index]:
+            ends[index] = ends[index + 1]
+    # Many tokenizers write the space before a number as a token of its own, which is part of the answer.
+    first = bisect_right(ends, len(spelled[:start].rstrip(" ")))
+    last = bisect_right(ends, ends[bisect_left(ends, start + len(answer))]) if one_line else len(ends)
+    return first, [min(max(end - start, 0), len(answer)) for end in ends[first:last]]

@@ -6,6 +6,7 @@ each row (`benchmarks/answer_speed.py` compares the two). It also has only one s
 
 import inspect
 from collections.abc import Collection, Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ _ROUNDING_IN_32_BITS, _ROUNDING_IN_16_BITS = 0.002, 0.15
 class Decoder:
     def __init__(self, model: Any, batch_size: int) -> None:
         self._model, self._batch_size = model, batch_size
+        self.device = model.device
         arguments = inspect.signature(model.forward).parameters
         self._cache_name = next((name for name in _CACHE_NAMES if name in arguments), None)
         if self._cache_name is None:
@@ -50,7 +52,7 @@ class Decoder:
         prompt, the cache, and a row that ends early. Both sides are given the same tokens, so a near tie is harmless.
         """
         rows = [text[: len(text) // 4] + text[len(text) // 2 :], text, text][: self._batch_size]
-        expected = [self._model(input_ids=torch.tensor([row])).logits[0, -3:] for row in rows[:2]]
+        expected = [self._model(input_ids=torch.tensor([row], device=self.device)).logits[0, -3:] for row in rows[:2]]
         expected = (expected + expected[-1:])[: len(rows)]
         problem = f"Exposure's decoding loop disagrees with transformers on {self._model.name_or_path}"
         libraries, remedy = ("transformers", "torch"), "try model.batch_size=1 or another engine"
@@ -72,13 +74,13 @@ class Decoder:
 
     @torch.inference_mode()
     def continuations(
-        self, prompts: list[list[int]], max_tokens: int, stops: Collection[int], sampling: Sampling | None
+        self, prompts: list[list[int]], limits: list[int], stops: Collection[int], sampling: Sampling | None
     ) -> list[Continuation]:
         done: list[Continuation] = [([], []) for _ in prompts]
         for rows in self._batches(prompts):
             batch = _Batch(self, [prompts[row] for row in rows])
             chances = {row: np.random.default_rng(sampling.seeds[row]) for row in rows} if sampling else {}
-            for step in range(1, max_tokens + 1):
+            for step in count(1):
                 logprobs = batch.logits.float().log_softmax(-1)
                 drawn = [chances[row].random() for row in rows if sampling]
                 tokens = _sample(logprobs, sampling, drawn) if sampling else logprobs.argmax(-1)
@@ -86,8 +88,8 @@ class Decoder:
                 for row, token, score in zip(rows, tokens.tolist(), scores.tolist(), strict=True):
                     done[row][0].append(token)
                     done[row][1].append(score)
-                going = [place for place, token in enumerate(tokens.tolist()) if token not in stops]
-                if not going or step == max_tokens:
+                going = [n for n, row in enumerate(rows) if done[row][0][-1] not in stops and step < limits[row]]
+                if not going:
                     break
                 rows = [rows[place] for place in going]
                 batch.keep(going)
@@ -131,7 +133,7 @@ class _Batch:
         distinct = sorted(set(map(tuple, prompts)))
         most = min(map(len, distinct)) - 1 if decoder.can_share_openings else 0
         shared = next((n for n in range(most) if distinct[0][n] != distinct[-1][n]), most)
-        self._tokens = self._mask = torch.zeros((1, 0), dtype=torch.long)
+        self._tokens = self._mask = torch.zeros((1, 0), dtype=torch.long, device=decoder.device)
         if shared:
             self.feed(torch.tensor([distinct[0][:shared]]))
         self.keep([0] * len(distinct))
@@ -143,8 +145,9 @@ class _Batch:
         self.keep([distinct.index(tuple(prompt)) for prompt in prompts])
 
     def feed(self, tokens: Any, mask: Any = None) -> None:
+        tokens = tokens.to(self._decoder.device)
         self._tokens = torch.cat([self._tokens, tokens], 1)
-        self._mask = torch.cat([self._mask, torch.ones_like(tokens) if mask is None else mask], 1)
+        self._mask = torch.cat([self._mask, torch.ones_like(tokens) if mask is None else mask.to(tokens.device)], 1)
         unread = self._tokens if self._cache is None else tokens
         self.logits, self._cache = self._decoder.forward(unread, self._mask, self._cache)
 
@@ -156,7 +159,7 @@ class _Batch:
         if self._tokens.shape[1]:
             self.logits = self.logits[rows]
         if self._cache is not None:
-            self._cache.reorder_cache(torch.tensor(rows))
+            self._cache.reorder_cache(torch.tensor(rows, device=self._decoder.device))
 
 
 def _sample(logprobs: Any, sampling: Sampling, drawn: list[float]) -> Any:
@@ -166,4 +169,4 @@ def _sample(logprobs: Any, sampling: Sampling, drawn: list[float]) -> Any:
         ranked, order = shares.sort(-1, descending=True)
         shares = shares.scatter(-1, order, ranked * (ranked.cumsum(-1) - ranked < sampling.top_p))
     totals = shares.cumsum(-1)
-    return torch.searchsorted(totals, torch.tensor(drawn, dtype=totals.dtype)[:, None] * totals[:, -1:])[:, 0]
+    return torch.searchsorted(totals, totals.new_tensor(drawn)[:, None] * totals[:, -1:])[:, 0]

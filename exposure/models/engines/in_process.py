@@ -4,15 +4,29 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress, islice
 
 from exposure.errors import ExposureError
-from exposure.models.engines.base import EMPTY, TOO_LONG, Completion, RegisteredEngine, Sampling, finish, share_of
+from exposure.identity import fingerprint, key
+from exposure.models.engines.base import (
+    EMPTY,
+    ONLY_THOUGHT,
+    TOO_LONG,
+    Completion,
+    Likelihoods,
+    RegisteredEngine,
+    Sampling,
+    finish,
+    share_of,
+)
+from exposure.models.engines.thinking import is_part_of_mark, opens_thought, split_thought
 from exposure.models.hub import end_tokens_of, load_tokenizer
 from exposure.quiz.prompts import Prompt
 from exposure.settings import LoadedModelSettings
 
 Continuation = tuple[list[int], list[float]]
 """Tokens, and the log-probability of each."""
+_MOST_STATEMENTS = 16_384
 
 
 class Tokeniser:
@@ -29,11 +43,27 @@ class Tokeniser:
         # The tokenizer need not warn of a long prompt, which gets an error of its own.
         return text, self._tokenizer(text, add_special_tokens=not self._chat, verbose=False)["input_ids"]
 
-    def _render(self, prompt: Prompt) -> str:
-        text = prompt.chat if self._chat else prompt.plain
-        # Corpus text that spells a control token must stay text.
-        for special in self._tokenizer.all_special_tokens:
+    def encode_statements(self, statements: Sequence[str]) -> list[list[int]]:
+        """Each statement follows a start token, so that its first word has a probability too."""
+        start = self._tokenizer.bos_token_id
+        start = self._tokenizer.eos_token_id if start is None else start
+        if start is None:
+            raise ExposureError(f"{self._tokenizer.name_or_path} has no start or end token, so it cannot rank")
+        encoded = self._tokenizer(list(map(self._as_text, statements)), add_special_tokens=False, verbose=False)
+        return [[start, *ids] for ids in encoded["input_ids"]]
+
+    @cached_property
+    def _special_tokens(self) -> list[str]:
+        return self._tokenizer.all_special_tokens
+
+    def _as_text(self, text: str) -> str:
+        """Corpus text that spells a control token must stay text."""
+        for special in self._special_tokens:
             text = text.replace(special, f"{special[0]}\u200b{special[1:]}")
+        return text
+
+    def _render(self, prompt: Prompt) -> str:
+        text = self._as_text(prompt.chat if self._chat else prompt.plain)
         if not self._chat:
             return text
         return self._tokenizer.apply_chat_template(
@@ -51,10 +81,13 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
         super().__init__(settings, revision)
         ends = [self._tokenizer.eos_token_id, *end_tokens_of(settings.name, revision)]
         self._end_tokens = {token for token in ends if token is not None}
+        self._thinking_tokens = settings.thinking_tokens
+        self._is_open = self._chat and opens_thought(self._render(Prompt("?", "?")))
+        self._thinks = self._is_open
 
     @abstractmethod
-    def _continue(self, prompts: list[list[int]], max_tokens: int, sampling: Sampling | None) -> list[Continuation]:
-        """Continues each prompt up to and including one of `_stop_tokens`.
+    def _continue(self, prompts: list[list[int]], limits: list[int], sampling: Sampling | None) -> list[Continuation]:
+        """Continues each prompt up to and including one of `_stop_tokens`, or for as many tokens as its limit.
 
         The log-probabilities must be the model's own, before any temperature is applied.
         """
@@ -62,6 +95,10 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
     @abstractmethod
     def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
         """For each prompt, the log-probability that each of these tokens comes next."""
+
+    @abstractmethod
+    def _total_logprobs(self, sequences: list[list[int]]) -> list[float]:
+        """For each sequence, the sum of the log-probabilities of all its tokens but the first."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -73,21 +110,32 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
         pieces = self._tokenizer.batch_decode([[token] for token in range(len(self._tokenizer))])
         return sorted(self._end_tokens | {token for token, piece in enumerate(pieces) if "\n" in piece})
 
+    @cached_property
+    def _hidden_tokens(self) -> set[int]:
+        """The control tokens that are left out of a reply. Those that mark a thought are needed to find the answer."""
+        added = self._tokenizer.added_tokens_decoder.items()
+        special = {token for token, each in added if each.special} | set(self._tokenizer.all_special_ids)
+        return {token for token in special if not is_part_of_mark(self._tokenizer.decode([token]))} | self._end_tokens
+
     def generate(
         self, prompts: Sequence[Prompt], max_tokens: int, sampling: Sampling | None = None
     ) -> list[Completion]:
         completions, fitting = self._prepare(prompts, max_tokens)
-        sampling = sampling and replace(sampling, seeds=[sampling.seeds[index] for index in fitting])
-        continuations = self._continue(list(fitting.values()), max_tokens, sampling) if fitting else []
-        for index, (answer, logprobs) in zip(fitting, continuations, strict=True):
-            answer = answer[:-1] if answer and answer[-1] in self._end_tokens else answer
-            pieces = [self._tokenizer.decode([token]) for token in answer]
-            text = self._tokenizer.decode(answer, skip_special_tokens=True)
-            completions[index] = finish(completions[index].prompt, text, pieces, logprobs, one_line=not self._chat)
+        for index, (tokens, logprobs) in self._write(fitting, max_tokens, sampling).items():
+            completions[index] = self._finish(completions[index].prompt, tokens, logprobs)
         return completions
 
     def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
         completions, fitting = self._prepare(prompts, 1)
+        if self._thinks:
+            for index, (tokens, logprobs) in self._write(fitting, 1, None).items():
+                reply = self._finish(completions[index].prompt, tokens, logprobs)
+                if reply.token_logprobs:
+                    written = [token for token in tokens if token not in self._end_tokens]
+                    fitting[index] += written[: -len(reply.token_logprobs)]
+                else:
+                    completions[index] = Completion(reply.prompt, error=ONLY_THOUGHT)
+                    del fitting[index]
         mine, theirs = self._spellings(word), self._spellings(other)
         found = self._next_logprobs(list(fitting.values()), mine + theirs) if fitting and mine and theirs else []
         for index, logprobs in zip(fitting, found, strict=False):
@@ -95,6 +143,69 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
                 completions[index].prompt, share=share_of(logprobs[: len(mine)], logprobs[len(mine) :])
             )
         return completions
+
+    def likelihoods(self, groups: Sequence[Sequence[str]]) -> list[Likelihoods]:
+        found: list[Likelihoods] = []
+        step = max(1, _MOST_STATEMENTS // max(map(len, groups), default=1))
+        for first in range(0, len(groups), step):
+            encoded = list(map(self.encode_statements, groups[first : first + step]))
+            # vLLM needs room to write one token.
+            fits = [max(map(len, group)) < self._context_length for group in encoded]
+            sequences = [ids for group in compress(encoded, fits) for ids in group]
+            totals = iter(self._total_logprobs(sequences) if sequences else ())
+            found += [
+                Likelihoods(list(islice(totals, len(group)))) if does_fit else Likelihoods(error=TOO_LONG)
+                for group, does_fit in zip(encoded, fits, strict=True)
+            ]
+        return found
+
+    def _write(
+        self, prompts: dict[int, list[int]], max_tokens: int, sampling: Sampling | None
+    ) -> dict[int, Continuation]:
+        """Continues the prompts in rounds. Only a reply that starts with a thought or a blank line needs a second."""
+        written: dict[int, Continuation] = {index: ([], []) for index in prompts}
+        while limits := {
+            index: limit
+            for index, (tokens, _) in written.items()
+            if (limit := self._tokens_left(len(prompts[index]), tokens, max_tokens)) > 0
+        }:
+            drawn = sampling and replace(
+                sampling, seeds=[_seed_after(sampling.seeds[index], len(written[index][0])) for index in limits]
+            )
+            more = self._continue([prompts[index] + written[index][0] for index in limits], [*limits.values()], drawn)
+            for index, (tokens, logprobs) in zip(limits, more, strict=True):
+                written[index] = written[index][0] + tokens, written[index][1] + logprobs
+        return written
+
+    def _tokens_left(self, prompt_length: int, written: list[int], max_tokens: int) -> int:
+        if written and written[-1] in self._end_tokens:
+            return 0
+        thought, rest = split_thought(self._decode(written), self._is_open)
+        if not self._chat and "\n" in (rest or "").lstrip():
+            return 0
+        self._thinks |= thought is not None
+        limit = max_tokens + (0 if thought is None else self._thinking_tokens)
+        return min(limit, self._context_length - prompt_length) - len(written)
+
+    def _finish(self, prompt: str, tokens: list[int], logprobs: list[float]) -> Completion:
+        tokens = tokens[:-1] if tokens and tokens[-1] in self._end_tokens else tokens
+        pieces = self._pieces(tokens)
+        return finish(prompt, self._decode(tokens), pieces, logprobs[: len(tokens)], not self._chat, self._is_open)
+
+    def _decode(self, tokens: list[int]) -> str:
+        return self._tokenizer.decode([token for token in tokens if token not in self._hidden_tokens]) if tokens else ""
+
+    def _pieces(self, tokens: list[int]) -> list[str]:
+        """The text that each token adds. A token decoded alone may lose its space, or be only part of a character."""
+        pieces, start, done = [], 0, 0
+        for end in range(1, len(tokens) + 1):
+            before, text = self._decode(tokens[start:done]), self._decode(tokens[start:end])
+            if text == before or (text.endswith("\ufffd") and end < len(tokens)):
+                pieces.append("")
+            else:
+                pieces.append(text[len(before) :])
+                start, done = done, end
+        return pieces
 
     def _prepare(self, prompts: Sequence[Prompt], max_tokens: int) -> tuple[list[Completion], dict[int, list[int]]]:
         """Gives each prompt a failure, for the caller to replace, and the tokens of the prompts that fit, by index."""
@@ -107,3 +218,8 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
         forms = [space + form for form in (word, word.lower(), word.upper()) for space in ("", " ")]
         tokens = {self._tokenizer(form, add_special_tokens=False)["input_ids"][0] for form in forms}
         return sorted(token for token in tokens if self._tokenizer.decode([token]).strip().lower() == word.lower())
+
+
+def _seed_after(seed: int, tokens: int) -> int:
+    """A reply that goes on in a second round must not draw the random numbers of its first again."""
+    return key(fingerprint(seed, tokens)) % 2**31 if tokens else seed

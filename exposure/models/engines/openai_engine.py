@@ -237,6 +237,7 @@ class OpenAIEngine(RegisteredEngine):
         # Some servers list the end token, which is no part of the text.
         if choice.finish_reason == "stop" and pieces and _END_TOKEN.fullmatch(pieces[-1]):
             pieces = pieces if pieces[-1] and text.endswith(pieces[-1]) else pieces[:-1]
+            logprobs = logprobs and logprobs[: len(pieces)]
         return finish(self._text_of(prompt), text, pieces, logprobs, not self._chat)
 
     def _quote(self, error: Exception) -> str:

@@ -95,30 +95,37 @@ class VllmEngine(InProcessEngine):
         del self._llm
         gc.collect()
 
-    def _continue(self, prompts: list[list[int]], max_tokens: int, sampling: Sampling | None) -> list[Continuation]:
-        shared = {"max_tokens": max_tokens, "logprobs": 0, "stop_token_ids": self._stop_tokens}
+    def _continue(self, prompts: list[list[int]], limits: list[int], sampling: Sampling | None) -> list[Continuation]:
+        shared = {"logprobs": 0, "stop_token_ids": self._stop_tokens}
         own: list[dict[str, Any]] = [{"temperature": 0}] * len(prompts)
         if sampling:
             own = [
                 {"temperature": sampling.temperature, "top_p": sampling.top_p, "seed": seed} for seed in sampling.seeds
             ]
+        options = [shared | each | {"max_tokens": limit} for each, limit in zip(own, limits, strict=True)]
+        outputs = [result.outputs[0] for result in self._run(prompts, options)]
         return [
             (
                 list(out.token_ids),
                 [step[token].logprob for token, step in zip(out.token_ids, out.logprobs, strict=True)],
             )
-            for out in self._run(prompts, [shared | each for each in own])
+            for out in outputs
         ]
 
     def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
         options = {"temperature": 0, "max_tokens": 1, "logprob_token_ids": tokens}
+        results = self._run(prompts, [options] * len(prompts))
+        return [[result.outputs[0].logprobs[0][token].logprob for token in tokens] for result in results]
+
+    def _total_logprobs(self, sequences: list[list[int]]) -> list[float]:
+        results = self._run(sequences, [{"temperature": 0, "max_tokens": 1, "prompt_logprobs": 0}] * len(sequences))
         return [
-            [out.logprobs[0][token].logprob for token in tokens] for out in self._run(prompts, [options] * len(prompts))
+            sum(result.prompt_logprobs[place][ids[place]].logprob for place in range(1, len(ids)))
+            for ids, result in zip(sequences, results, strict=True)
         ]
 
     def _run(self, prompts: list[list[int]], options: list[dict[str, Any]]) -> list[Any]:
         from vllm import SamplingParams
 
         parameters = [SamplingParams(detokenize=False, **each) for each in options]
-        results = self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
-        return [result.outputs[0] for result in results]
+        return self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
