@@ -9,7 +9,8 @@ from exposure.analysis.dose import logistic
 from exposure.analysis.intervals import Estimate, no_estimate
 from exposure.analysis.resampling import Bootstrap, ratio
 from exposure.analysis.strata import UNKNOWN, Strata
-from exposure.analysis.summary import rows_of, variants_of
+from exposure.analysis.variants import rows_of, variants_of
+from exposure.analysis.baselines import baselines
 from exposure.analysis.summary_types import AliasCheck
 
 _LEAST_GAP = 0.1
@@ -68,6 +69,8 @@ def _check(boot: Bootstrap, answers: pd.DataFrame, names: str, has: np.ndarray, 
                 "n_without": int((rows & ~has).sum()),
                 "with_aliases": accuracy(rows & has),
                 "without_aliases": accuracy(rows & ~has),
+                "baselines_with": baselines(boot, answers, rows & has),
+                "baselines_without": baselines(boot, answers, rows & ~has),
             }
             for name, rows in members.items()
         ],

@@ -6,8 +6,10 @@ from exposure.analysis.intervals import Estimate, no_estimate, wilson
 from exposure.analysis.resampling import Bootstrap, quantile_bins, ratio
 from exposure.analysis.summary_types import Curves, ReliabilityPoint, RiskPoint
 
-# The column of `scores` that holds each confidence.
+# The column of `scores` that holds each confidence. The report leads with the first that a model has.
 CONFIDENCES = {
+    "option": "option_probability",
+    "span": "span_probability",
     "logprob": "answer_probability",
     "self_consistency": "self_consistency",
     "verbalised": "verbalised",

@@ -7,9 +7,9 @@ import pandas as pd
 
 from exposure.analysis.intervals import Estimate
 from exposure.analysis.resampling import Bootstrap
-from exposure.analysis.strata import UNKNOWN, Strata
-from exposure.analysis.summary import rows_of, variants_of
+from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import CountedRate, StratumChange
+from exposure.analysis.variants import rows_of, variants_of
 from exposure.quiz.questions import CLOSED_BOOK
 from exposure.quiz.scoring import contains
 
@@ -36,8 +36,6 @@ def compare(both: pd.DataFrame, strata: Strata, min_n: int) -> list[StratumChang
     both = both[rows_of(both, variants_of(both)[0])]
     boot, (was, now) = Bootstrap.over(both["subject"], min_n), both[["em_before", "em"]].to_numpy(float).T
     is_wrong_in_other_words = (now + was == 0) & both["is_reworded"].to_numpy()
-    names = [*strata.names, *[UNKNOWN] * bool((both["stratum"] == UNKNOWN).any())]
-    parts = {name: (both["stratum"] == name).to_numpy() for name in names} | {"all": np.ones(len(both), bool)}
     return [
         StratumChange(
             stratum=name,
@@ -45,9 +43,9 @@ def compare(both: pd.DataFrame, strata: Strata, min_n: int) -> list[StratumChang
             gained=_counted(boot.where(rows), (now > was)[rows]),
             lost=_counted(boot.where(rows), (now < was)[rows]),
             changed=_counted(boot.where(rows), is_wrong_in_other_words[rows]),
-            difference=_difference(boot.where(rows), (now - was)[rows]),
+            difference=boot.where(rows).difference((now - was)[rows]),
         )
-        for name, rows in parts.items()
+        for name, rows in strata.members(both["stratum"].to_numpy()).items()
     ]
 
 
@@ -76,16 +74,3 @@ def editing(both: pd.DataFrame, edits: Mapping[str, Sequence[str]], min_n: int) 
 
 def _counted(boot: Bootstrap, flags: np.ndarray) -> CountedRate:
     return {**boot.rate(flags.astype(float)), "count": int(flags.sum())}
-
-
-def _difference(boot: Bootstrap, changes: np.ndarray) -> Estimate:
-    """Estimates the mean change in accuracy.
-
-    If all answers changed alike, or none did, the resamples give an interval of no width. It is then widened by the
-    upper bound on the share of answers that could behave otherwise without one being seen.
-    """
-    found = boot.mean(changes)
-    if found["value"] is not None and found["low"] == found["high"]:
-        slack = boot.rate(np.zeros(len(changes)))["high"] or 0
-        found["low"], found["high"] = max(found["value"] - slack, -1), min(found["value"] + slack, 1)
-    return found

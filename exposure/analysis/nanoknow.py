@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from exposure.analysis.baselines import baselines
 from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.summary_types import NanoknowCell, NanoknowTables
 
@@ -18,7 +19,7 @@ def nanoknow_tables(boot: Bootstrap, answers: pd.DataFrame, variants: Sequence[S
 
     def cell(rows: np.ndarray) -> NanoknowCell:
         own = boot.where(rows)
-        return {"count": int(rows.sum()), "em": own.rate(em[rows]), "judge": own.rate(judge[rows])}
+        return {"count": int(rows.sum()), "em": own.rate(em[rows]), "judge": own.rate(judge[rows]), **baselines(boot, answers, rows)}
 
     tables: NanoknowTables = {"splits": [], "buckets": [], "distractors": []}
     for kind, condition, protocol in variants:

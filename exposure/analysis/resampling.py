@@ -56,7 +56,8 @@ class Bootstrap:
 
     def mean(self, values: np.ndarray) -> Estimate:
         """Estimates the mean of the values that are not NaN."""
-        known = ~np.isnan(values)
+        if not (known := ~np.isnan(values)).any():
+            return no_estimate(0)
         own = self.where(known)
         return own.estimate(ratio(own.sums(values[known]), own.sums(1))[0])
 
@@ -68,6 +69,18 @@ class Bootstrap:
         found = self.mean(outcomes)
         if found["value"] in (0, 1):
             found["low"], found["high"] = wilson(found["value"] or 0, self.where(~np.isnan(outcomes))._subjects())
+        return found
+
+    def difference(self, changes: np.ndarray) -> Estimate:
+        """Estimates the mean of paired differences in accuracy, leaving out those that are NaN.
+
+        If all answers changed alike, or none did, the resamples give an interval of no width. It is then widened by the
+        upper bound on the share of answers that could behave otherwise without one being seen.
+        """
+        found = self.mean(changes)
+        if found["value"] is not None and np.isclose(found["low"] or 0, found["high"] or 0):
+            slack = self.rate(changes * 0)["high"] or 0
+            found["low"], found["high"] = max(found["value"] - slack, -1), min(found["value"] + slack, 1)
         return found
 
     def _subjects(self) -> int:

@@ -1,7 +1,6 @@
 """Sums up one model's scores: overall, by stratum, by relation and by the way of asking."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -11,48 +10,34 @@ from exposure.analysis.dose import half_recall, predictors
 from exposure.analysis.nanoknow import nanoknow_tables
 from exposure.analysis.recalibration import recalibration
 from exposure.analysis.resampling import Bootstrap
-from exposure.analysis.strata import UNKNOWN, Strata
+from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Accuracy, Figures, ModelFigures, VariantAccuracy
-from exposure.quiz.conditions import condition_names
+from exposure.analysis.trend import trend
+from exposure.analysis.variants import VARIANT, numbers, rows_of, variants_of, with_one_plain_kind
+from exposure.analysis.baselines import baselines, lead_over_baselines
+from exposure.analysis.doubt import doubt
+from exposure.analysis.gaps import gaps
+from exposure.analysis.ranking import ranking
+from exposure.analysis.retrieval import retrieval
 from exposure.quiz.marking import ERROR_KINDS
-from exposure.quiz.questions import GIVEN, TEMPLATE
-from exposure.settings import Condition, Kind, Protocol
 
-VARIANT = ["kind", "condition", "protocol"]
-_ORDERS = (get_args(Kind), condition_names(get_args(Condition), range(1, 5)), get_args(Protocol))
-
-
-def variants_of(answers: pd.DataFrame) -> list[tuple[str, str, str]]:
-    """Lists the ways in which a model was asked, each as a kind, a condition and a protocol.
-
-    The plainest comes first, and the model's main figures are computed for that one.
-    """
-    found = answers[VARIANT].drop_duplicates().itertuples(index=False, name=None)
-    return sorted(found, key=lambda own: [(*order, name).index(name) for name, order in zip(own, _ORDERS, strict=True)])
-
-
-def with_one_plain_kind(answers: pd.DataFrame) -> pd.DataFrame:
-    """Renames the kind `given` to `template`, since an item's own question only takes its template's place."""
-    return answers.assign(kind=answers["kind"].replace(GIVEN, TEMPLATE))
-
-
-def rows_of(answers: pd.DataFrame, variant: Sequence[str]) -> np.ndarray:
-    return np.logical_and.reduce(
-        [(answers[name] == value).to_numpy() for name, value in zip(VARIANT, variant, strict=True)]
-    )
+__all__ = ["VARIANT", "rows_of", "summarise_model", "variants_of", "with_one_plain_kind"]
 
 
 def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelFigures:
     """`answers` are rows of `scores`, each with its item's subject, relation, measures and stratum."""
     variants = variants_of(answers)
     unscored = answers["reason"].dropna().value_counts().to_dict()
+    missing, doubts = gaps(answers, strata), doubt(answers[rows_of(answers, variants[0])], strata, min_n)
     answers = answers[answers["em"].notna()]
     everything = Bootstrap.over(answers["subject"], min_n)
     is_main = rows_of(answers, variants[0])
     main, boot = answers[is_main], everything.where(is_main)
-    names = [*strata.names, *[UNKNOWN] * bool((answers["stratum"] == UNKNOWN).any())]
-    right, support = _column(main, "em"), _column(main, "support")
-    confidences = {name: _column(main, column) for name, column in CONFIDENCES.items() if main[column].notna().any()}
+    names = strata.names_for(answers["stratum"].to_numpy())
+    right, support = numbers(main, "em"), numbers(main, "support")
+    confidences = {
+        name: values for name, column in CONFIDENCES.items() if np.isfinite(values := numbers(main, column)).any()
+    }
     relations = main["relation"].dropna().value_counts().sort_index().index
     return {
         "asked": dict(zip(VARIANT, variants[0], strict=True)),
@@ -63,7 +48,7 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelF
         "relations": [
             {
                 "relation": name,
-                "half_recall": half_recall(own, _column(rows, "support"), _column(rows, "em")),
+                "half_recall": half_recall(own, numbers(rows, "support"), numbers(rows, "em")),
                 **_figures(own, rows, confidences),
             }
             for name, (own, rows) in _parts(boot, main, "relation", relations)
@@ -75,6 +60,13 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelF
         "recalibration": {name: recalibration(boot, values, support, right) for name, values in confidences.items()},
         "nanoknow": nanoknow_tables(everything, answers, [each for each in variants if each[::2] == variants[0][::2]]),
         "unscored": unscored,
+        "leading_confidence": next(iter(confidences), None),
+        "over_baselines": lead_over_baselines(boot, main),
+        "trend": trend(main, support, min_n, (numbers(main, "support_low"), numbers(main, "support_high"))),
+        "doubt": doubts,
+        "ranking": ranking(everything, answers, strata),
+        "retrieval": retrieval(everything, answers, strata),
+        "gaps": missing,
     }
 
 
@@ -110,26 +102,23 @@ def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> Accuracy:
     return {
         "n": len(answers),
         "correct": round(answers["em"].sum()),
-        "accuracy": boot.rate(_column(answers, "em")),
-        "judge": boot.rate(_column(answers, "judge")),
-        "coverage": boot.rate(1 - _column(answers, "abstained")),
+        "accuracy": boot.rate(numbers(answers, "em")),
+        "judge": boot.rate(numbers(answers, "judge")),
+        "coverage": boot.rate(1 - numbers(answers, "abstained")),
+        **baselines(boot, answers),
     }
 
 
 def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str]) -> Figures:
-    right = _column(answers, "em")
+    right = numbers(answers, "em")
     wrong = answers["error_kind"][right == 0]
     return {
         **_accuracy(boot, answers),
-        "em_verbatim": boot.rate(_column(answers, "em_verbatim")),
-        "em_strict": boot.rate(_column(answers, "em_strict")),
-        "f1": boot.mean(_column(answers, "f1")),
-        "answer_probability": boot.mean(_column(answers, "answer_probability")),
-        "sequence_probability": boot.mean(_column(answers, "sequence_probability")),
+        "em_verbatim": boot.rate(numbers(answers, "em_verbatim")),
+        "em_strict": boot.rate(numbers(answers, "em_strict")),
+        "f1": boot.mean(numbers(answers, "f1")),
+        "answer_probability": boot.mean(numbers(answers, "answer_probability")),
+        "sequence_probability": boot.mean(numbers(answers, "sequence_probability")),
         "errors": {kind: boot.where(right == 0).rate((wrong == kind).to_numpy(float)) for kind in ERROR_KINDS},
-        "confidence": {name: calibration(boot, _column(answers, CONFIDENCES[name]), right) for name in confidences},
+        "confidence": {name: calibration(boot, numbers(answers, CONFIDENCES[name]), right) for name in confidences},
     }
-
-
-def _column(answers: pd.DataFrame, name: str) -> np.ndarray:
-    return answers[name].to_numpy(float)

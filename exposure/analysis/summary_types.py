@@ -8,7 +8,14 @@ from typing import TypedDict
 from exposure.analysis.intervals import Estimate
 
 
-class Accuracy(TypedDict):
+class Baselines(TypedDict):
+    """The accuracy that needs no knowledge of the subject, on the same answers as the accuracy beside it."""
+
+    chance: Estimate
+    commonest_answer: Estimate
+
+
+class Accuracy(Baselines):
     n: int
     correct: int
     accuracy: Estimate
@@ -98,7 +105,7 @@ class Predictor(Spearman):
     log_odds_per_doubling: Estimate
 
 
-class NanoknowCell(TypedDict):
+class NanoknowCell(Baselines):
     count: int
     em: Estimate
     judge: Estimate
@@ -125,8 +132,108 @@ class NanoknowTables(TypedDict):
     distractors: list[DistractorCell]
 
 
+class Trend(TypedDict):
+    """The change in accuracy when exposure doubles, as a share of the answers."""
+
+    pooled: Estimate
+    within_relations: Estimate
+    relations: int
+    drawn: dict[str, Estimate] | None
+    """Both trends with each item's support drawn from its interval. None if no item has an interval of any width."""
+
+
+class Zero(Baselines):
+    """The items that have support 0 for one reason."""
+
+    finding: str
+    items: int
+    accuracy: Estimate
+
+
+class StratumDoubt(TypedDict):
+    """How many of a stratum's items have an interval of support that reaches into another stratum."""
+
+    stratum: str
+    items: int
+    could_be_lower: int
+    could_be_higher: int
+    could_move: int
+    without_interval: int
+
+
+class Doubt(TypedDict):
+    zeros: list[Zero]
+    strata: list[StratumDoubt]
+    """The last row is for all items of known support."""
+    error_rates: dict[str, int]
+    """The number of items, by the source of the verifier's error rates. With `none`, only sampling is covered."""
+
+
+class StratumRanking(Baselines):
+    stratum: str
+    n: int
+    accuracy: Estimate
+    rank: Estimate
+    rank_by_chance: Estimate
+    reciprocal_rank: Estimate
+    right_probability: Estimate
+    confidence: dict[str, Estimate]
+    """The calibration of the chosen option's probability."""
+
+
+class StratumRetrieval(Baselines):
+    """The same questions, asked closed-book and with the passages of the user's retriever."""
+
+    stratum: str
+    n: int
+    closed_book: Estimate
+    retrieved: Estimate
+    difference: Estimate
+
+
+class Gap(TypedDict):
+    """The replies that lack something for one reason."""
+
+    lacks: str
+    """`answer`, `span`, `span_probability` or `stated_confidence`."""
+    reason: str | None
+    count: int
+    of: int
+    strata: dict[str, int]
+
+
+class StratumByGivenCount(Baselines):
+    stratum: str
+    n: int
+    accuracy: Estimate
+
+
+class GivenCountRecall(TypedDict):
+    """A model's recall by a count that came with the items."""
+
+    given_count: str
+    strata: list[StratumByGivenCount]
+    trend: Trend
+
+
+class CountAgreement(TypedDict):
+    """A count that came with the items, beside one of our measures."""
+
+    given_count: str
+    measure: str
+    items: int
+    spearman: Estimate
+    median_ratio: float | None
+    """Ours divided by theirs, where neither is 0."""
+    only_given: int
+    only_ours: int
+
+
 class ModelFigures(TypedDict):
-    """One model's figures. All but `variants` and `nanoknow` are for its plainest questions, which `asked` names."""
+    """One model's figures. Most are for its plainest questions, which `asked` names.
+
+    `variants`, `nanoknow`, `unscored`, `ranking`, `retrieval` and `gaps` also draw on the other ways of asking.
+    """
 
     asked: dict[str, str]
     overall: StratumFigures
@@ -140,6 +247,14 @@ class ModelFigures(TypedDict):
     nanoknow: NanoknowTables
     unscored: dict[str, int]
     """The number of answers that are left out, by reason."""
+    leading_confidence: str | None
+    over_baselines: dict[str, Estimate]
+    """The accuracy less each baseline, paired by answer."""
+    trend: Trend
+    doubt: Doubt
+    ranking: list[StratumRanking]
+    retrieval: list[StratumRetrieval]
+    gaps: list[Gap]
 
 
 class StratumByAliases(TypedDict):
@@ -150,6 +265,8 @@ class StratumByAliases(TypedDict):
     n_without: int
     with_aliases: Estimate
     without_aliases: Estimate
+    baselines_with: Baselines
+    baselines_without: Baselines
 
 
 class AliasCheck(TypedDict):
