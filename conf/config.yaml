@@ -93,6 +93,7 @@ report:
   under_exposed: 6
   models: []
   edits: null
+  equal_strata: null
 
 audit:
   per_stratum: 10

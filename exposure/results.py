@@ -19,12 +19,13 @@ from exposure.study.questions import usable_among
 from exposure.study.records import Record, Records
 from exposure.study.scored_answers import ANSWER_KEY, fingerprint_of_answers
 
-_OF_THE_ITEM = ["subject", "relation", "object", "property", "subject_popularity", "object_popularity"]
+_OF_THE_ITEM = ["subject", "relation", "object", "property", "subject_popularity", "object_popularity", "given_counts"]
 _OF_THE_QUESTION = ["kind", "condition", "question", "answers", "passages", "second_item_id", "false_answer"]
 _MEASURES = [
-    *("support", "support_low", "support_high", "support_strength", "distinct_support"),
+    *("support", "support_low", "support_high", "support_uncorrected", "support_strength", "distinct_support"),
     *("lexical_so", "lexical_sro", "subject_frequency"),
 ]
+_OF_THE_SUPPORT = ["finding", "error_rates"]
 _MARKS = [name for name in SCHEMAS["scores"].names if name not in (*SCHEMAS["answers"].names, *_OF_THE_QUESTION)]
 _FIRST = [*ANSWER_KEY, "item_id", "subject", "relation", "object", "question", "answer", "em", "support", "stratum"]
 
@@ -86,11 +87,13 @@ class StudyTables:
         answers = self._store.read("answers").sort_by([(name, "ascending") for name in ANSWER_KEY])
         scores = _matching(answers, self._store.read("scores"), ANSWER_KEY)
         items = _matching(
-            answers, self._store.read("items", ["item_id", *_OF_THE_ITEM, "question", "answers"]), ["item_id"]
+            answers,
+            self._store.read("items", ["item_id", *_OF_THE_ITEM, "question", "answers", "options"]),
+            ["item_id"],
         )
         questions = _questions_of(self._store, answers, items, scores)
         columns = {name: answers[name] for name in answers.column_names if name != "unit"}
-        columns |= {name: items[name] for name in _OF_THE_ITEM}
+        columns |= {name: items[name] for name in _OF_THE_ITEM} | {"item_options": items["options"]}
         columns |= {"accepted_answers" if name == "answers" else name: questions[name] for name in _OF_THE_QUESTION}
         columns |= _exposures_of(self._store, answers, questions, current)
         columns |= _current_marks(answers, scores, current)
@@ -121,7 +124,7 @@ def _exposures_of(
     store: Store, answers: pa.Table, questions: pa.Table, current: Mapping[str, Record]
 ) -> dict[str, pa.Array]:
     """Measures each answer's exposure as the report does: by its rarer hop, and in its model's own shards."""
-    support, verified = store.read("support", ["item_id", *_MEASURES]), current.get("verify")
+    support, verified = store.read("support", ["item_id", *_MEASURES, *_OF_THE_SUPPORT]), current.get("verify")
     if verified is None and len(support):
         warnings.warn("support is out of date and is left out; run `exposure verify`", stacklevel=3)
         support = support.slice(0, 0)
@@ -147,7 +150,13 @@ def _exposures_of(
     # An answer's own stratum has the bounds that the study chose. Imported answers have none, and get the default ones.
     by_default = pa.array(Strata(load("config.yaml")["strata"]).of_all(measures["support"]), pa.string())
     strata = pc.if_else(np.isnan(measures["support"]), UNKNOWN, pc.coalesce(answers["stratum"], by_default))
-    return {name: pa.array(values) for name, values in measures.items()} | {"stratum": strata}
+    is_second = _numbers(second["support"]) < _numbers(first["support"])
+    is_measured = ~np.isnan(measures["support"]) & ~is_invented & ~has_own_shards
+    texts = {
+        name: pc.if_else(is_measured, pc.if_else(is_second, second[name], first[name]), None)
+        for name in _OF_THE_SUPPORT
+    }
+    return {name: pa.array(values) for name, values in measures.items()} | texts | {"stratum": strata}
 
 
 def _current_marks(answers: pa.Table, scores: pa.Table, current: Mapping[str, Record]) -> dict[str, pa.Array]:

@@ -260,6 +260,7 @@ class ReportSettings(Section):
     under_exposed: PositiveInt
     models: list[Text]
     edits: Text | None
+    equal_strata: PositiveInt | None = None
 
 
 class AuditSettings(Section):

@@ -17,7 +17,7 @@ CODE_VERSIONS = {
     "questions": 1,
     "answers": 1,
     "scores": 1,
-    "report": 2,
+    "report": 3,
 }
 
 # The numbers that version 0.1.0 stands for. They never change.

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from exposure.analysis.baselines import baselines
 from exposure.analysis.dose import logistic
 from exposure.analysis.intervals import Estimate, no_estimate
 from exposure.analysis.resampling import Bootstrap, ratio
 from exposure.analysis.strata import UNKNOWN, Strata
-from exposure.analysis.variants import rows_of, variants_of
-from exposure.analysis.baselines import baselines
 from exposure.analysis.summary_types import AliasCheck
+from exposure.analysis.variants import rows_of, variants_of
 
 _LEAST_GAP = 0.1
 

@@ -9,8 +9,8 @@ from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Doubt, StratumDoubt, Zero
 from exposure.analysis.variants import numbers
 
-NOT_RECORDED, SAMPLING_ONLY = "not_recorded", "none"
-FINDINGS = ("never_together", "all_read", "none_in_sample", "found_in_sample", NOT_RECORDED)
+NOT_LISTED, NOT_RECORDED, SAMPLING_ONLY = "not_listed", "not_recorded", "none"
+FINDINGS = ("never_together", "all_read", "none_in_sample", "found_in_sample", NOT_LISTED, NOT_RECORDED)
 
 
 def doubt(answers: pd.DataFrame, strata: Strata, min_n: int) -> Doubt:
@@ -32,7 +32,9 @@ def findings_of(measures: pd.DataFrame) -> np.ndarray:
     )
     is_sampled = high > low
     implied = np.select(
-        [together == 0, high == low, is_sampled & (support == 0), is_sampled & (support > 0)], FINDINGS[:4], NOT_RECORDED
+        [together == 0, high == low, is_sampled & (support == 0), is_sampled & (support > 0)],
+        FINDINGS[:4],
+        NOT_RECORDED,
     )
     return np.where(measures["finding"].isna(), implied, measures["finding"].to_numpy(object))
 

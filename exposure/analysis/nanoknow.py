@@ -19,7 +19,12 @@ def nanoknow_tables(boot: Bootstrap, answers: pd.DataFrame, variants: Sequence[S
 
     def cell(rows: np.ndarray) -> NanoknowCell:
         own = boot.where(rows)
-        return {"count": int(rows.sum()), "em": own.rate(em[rows]), "judge": own.rate(judge[rows]), **baselines(boot, answers, rows)}
+        return {
+            "count": int(rows.sum()),
+            "em": own.rate(em[rows]),
+            "judge": own.rate(judge[rows]),
+            **baselines(boot, answers, rows),
+        }
 
     tables: NanoknowTables = {"splits": [], "buckets": [], "distractors": []}
     for kind, condition, protocol in variants:

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from exposure.analysis.baselines import baselines, lead_over_baselines
 from exposure.analysis.calibration import CONFIDENCES, calibration, curves
 from exposure.analysis.dose import half_recall, predictors
+from exposure.analysis.doubt import doubt
+from exposure.analysis.gaps import gaps
 from exposure.analysis.nanoknow import nanoknow_tables
+from exposure.analysis.ranking import ranking
 from exposure.analysis.recalibration import recalibration
 from exposure.analysis.resampling import Bootstrap
+from exposure.analysis.retrieval import retrieval
 from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Accuracy, Figures, ModelFigures, VariantAccuracy
 from exposure.analysis.trend import trend
 from exposure.analysis.variants import VARIANT, numbers, rows_of, variants_of, with_one_plain_kind
-from exposure.analysis.baselines import baselines, lead_over_baselines
-from exposure.analysis.doubt import doubt
-from exposure.analysis.gaps import gaps
-from exposure.analysis.ranking import ranking
-from exposure.analysis.retrieval import retrieval
 from exposure.quiz.marking import ERROR_KINDS
 
 __all__ = ["VARIANT", "rows_of", "summarise_model", "variants_of", "with_one_plain_kind"]

@@ -48,7 +48,11 @@ def alias_notes(summary: Summary) -> Iterator[str]:
 
 def accuracy_rows(summary: Summary) -> Iterator[Mapping[str, object]]:
     for model, check in _checks(summary):
-        yield from ({"model": model, "aliases_of": check["names"], **row} for row in check["strata"])
+        for row in check["strata"]:
+            cells = {"model": model, "aliases_of": check["names"], **row}
+            del cells["baselines_with"], cells["baselines_without"]
+            sides = {"with": row["baselines_with"], "without": row["baselines_without"]}
+            yield cells | {f"{name}_{side}": each for side, both in sides.items() for name, each in both.items()}
 
 
 def trend_rows(summary: Summary) -> Iterator[Mapping[str, object]]:

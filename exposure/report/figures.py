@@ -5,6 +5,8 @@ from exposure.analysis.summary_types import HalfRecall
 
 NOT_ENOUGH = "not enough data"
 NAMES = {
+    "option": "option probability",
+    "span": "span probability",
     "logprob": "token probability",
     "self_consistency": "self-consistency",
     "verbalised": "verbalised confidence",
@@ -14,6 +16,16 @@ NAMES = {
     "lexical_so": "lexical S-O",
     "subject_frequency": "subject frequency",
     "popularity": "given popularity",
+    "chance": "chance",
+    "commonest_answer": "the relation's commonest answer",
+}
+ZEROS = {
+    "never_together": "the names never occur together",
+    "all_read": "the names occur together, and all passages were read",
+    "none_in_sample": "none found in a sample of the passages",
+    "found_in_sample": "found in a sample, but no more than the verifier's errors explain",
+    "not_listed": "the qrels list no document",
+    "not_recorded": "the names occur together, and how many passages were read is not recorded",
 }
 
 
@@ -34,6 +46,21 @@ def points(estimate: Estimate) -> str:
         return NOT_ENOUGH
     value, low, high = (100 * (each or 0) for each in (estimate["value"], estimate["low"], estimate["high"]))
     return f"{value:+.1f} points ({low:+.1f} to {high:+.1f})"
+
+
+def share(estimate: Estimate) -> str:
+    """A baseline is shown without its interval, so that it does not crowd the accuracy beside it."""
+    return "" if estimate["value"] is None else f"{estimate['value']:.1%}"
+
+
+def tenths(estimate: Estimate) -> str:
+    if estimate["value"] is None:
+        return NOT_ENOUGH
+    return f"{estimate['value']:,.1f} ({estimate['low']:,.1f} to {estimate['high']:,.1f})"
+
+
+def plain(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def crossing(half_recall: HalfRecall) -> str:

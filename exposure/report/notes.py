@@ -1,8 +1,11 @@
 """Writes the caveats that a reader must know before quoting the figures."""
 
+from collections.abc import Iterator
+
 from exposure.report.aliases import alias_notes
-from exposure.report.figures import percent
-from exposure.report.summary import Summary
+from exposure.report.figures import percent, plain
+from exposure.report.method import coverage_of_intervals
+from exposure.report.summary import ModelSummary, Summary
 
 _ROLES = {
     "training": "The corpus is the model's training data.",
@@ -10,12 +13,17 @@ _ROLES = {
     "proxy": "The corpus is only a proxy for the model's training data.",
     "unstated": "Whether the model was trained on this corpus has not been stated (corpus.role).",
 }
+_GAPS = {
+    "span": "replies have no answer span. They count in the accuracy, but not in the figures of span probability",
+    "span_probability": "answer spans have no probability, since the places of their tokens were not recorded",
+    "stated_confidence": "stated confidences could not be read",
+}
 
 
 def notes(summary: Summary) -> list[str]:
     corpus, items = summary["corpus"], summary["items"]
     if corpus is None:
-        return ["No corpus was counted, so the exposure of every item is unknown."]
+        return ["No corpus was counted, so the exposure of every item is unknown.", *_model_notes(summary)]
     shards = f"{corpus['shards']:,} of {corpus['shards_in_corpus']:,} shards"
     if corpus["source"] == "qrels":
         counted = (
@@ -24,6 +32,7 @@ def notes(summary: Summary) -> list[str]:
     else:
         counted = f"Support counts those that state the fact, of {corpus['documents']:,} documents in {shards}."
     found = [_ROLES[corpus["role"]], f"{counted} Support 0 means none found, not unseen."]
+    found += coverage_of_intervals(summary)
     if corpus["skipped_files"]:
         size = corpus["skipped_bytes"] / 1e6
         found.append(f"{corpus['skipped_files']:,} of those shards, {size:,.1f} MB, were damaged and not counted.")
@@ -39,7 +48,12 @@ def notes(summary: Summary) -> list[str]:
             f"{items['with_common_names']:,} of {items['n']:,} items have a name too common to mean much; "
             "the support table lists them under common_names."
         )
-    found += alias_notes(summary)
+    found += [*_crowding(summary), *alias_notes(summary)]
+    return found + _model_notes(summary)
+
+
+def _model_notes(summary: Summary) -> list[str]:
+    found = []
     for model in summary["models"]:
         if model["shards"]:
             found.append(
@@ -54,4 +68,23 @@ def notes(summary: Summary) -> list[str]:
         if model["unscored"]:
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in model["unscored"].items())
             found.append(f"Left out of the figures for {model['model']}: {reasons}.")
+        found += _gaps(model)
     return found
+
+
+def _gaps(model: ModelSummary) -> Iterator[str]:
+    for lacks, wording in _GAPS.items():
+        if gaps := [gap for gap in model["gaps"] if gap["lacks"] == lacks]:
+            reasons = ", ".join(f"{gap['count']:,} {plain(gap['reason'])}" for gap in gaps if gap["reason"])
+            count = sum(gap["count"] for gap in gaps)
+            yield f"For {model['model']}, {count:,} of {gaps[0]['of']:,} {wording}{reasons and f': {reasons}'}."
+
+
+def _crowding(summary: Summary) -> Iterator[str]:
+    *strata, everything = summary["models"][-1]["doubt"]["strata"]
+    is_chosen = summary["provenance"]["report"]["report"]["equal_strata"] is not None
+    if not is_chosen and 2 * (top := strata[-1])["items"] > everything["items"]:
+        yield (
+            f"{top['items']:,} of {everything['items']:,} items lie in the top stratum, {top['stratum']}. "
+            "For strata that follow the data, run `exposure report report.equal_strata=5`."
+        )

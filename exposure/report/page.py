@@ -10,9 +10,10 @@ from typing import Any, TypedDict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from exposure.report.claims import UNDECIDED
 from exposure.report.plot import Plot
 from exposure.report.summary import Summary
-from exposure.report.tables import Table, as_text
+from exposure.report.tables import Table, as_text, for_reading
 from exposure.rows import EvidenceRow
 
 MOST_BYTES = 9_500_000
@@ -28,6 +29,10 @@ class ShownAnswer(TypedDict):
     error_kind: str | None
     reason: str | None
     answer_probability: float | None
+    span: str | None
+    span_probability: float | None
+    right_rank: float | None
+    options: float | None
 
 
 class ShownQuestion(TypedDict):
@@ -69,7 +74,9 @@ def render_page(
     script = (files("exposure.report") / "templates" / "search.js").read_text(encoding="utf-8")
     values = {
         "summary": summary,
-        "tables": [table._replace(rows=table.rows[:_MOST_ROWS]) for table in tables],
+        "tables": [for_reading(table._replace(rows=table.rows[:_MOST_ROWS])) for table in tables],
+        "hidden": ["model"] if len(summary["models"]) == 1 else [],
+        "undecided": UNDECIDED,
         "cut": {table.name for table in tables if len(table.rows) > _MOST_ROWS},
         "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots],
         "errors": errors,

@@ -1,24 +1,32 @@
-"""Draws the report's plots. A point with too little data keeps its place on the axis and is not drawn."""
+"""Draws the report's plots at the width of a paper's column.
+
+A point with too little data keeps its place on the axis and is not drawn.
+"""
 
 import io
+import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from exposure.analysis.intervals import Estimate
-from exposure.analysis.summary_types import Curves
-from exposure.quiz.conditions import POSITIONS
-from exposure.report.figures import NAMES
-from exposure.report.summary import ModelSummary
+from exposure.report.charts import Chart, Models, Point, charts_of
+from exposure.report.sheets import as_csv
 
-Models = Sequence[ModelSummary]
-_WIDTH = 9.5
+# This is the column of ICML's template, in inches. Those of ACL and IEEE are within 8% of it.
+COLUMN_WIDTH = 3.25
 # Maths is off, since a model's name may hold dollar signs. The fixed salt makes the same data give the same SVG.
-_STYLE: Any = {"text.parse_math": False, "svg.hashsalt": "exposure", "pdf.fonttype": 42, "font.size": 9.5}
+_STYLE: Any = {"text.parse_math": False, "svg.hashsalt": "exposure", "pdf.fonttype": 42, "font.size": 8}
+_STYLE |= {"axes.titlesize": 8, "xtick.labelsize": 7, "ytick.labelsize": 7, "legend.fontsize": 7, "lines.linewidth": 1}
+# Models differ in marker as well as colour, for papers that are printed in grey.
+_MARKERS = "os^Dv<>PXh"
+_BASELINES = {"chance": ("chance", ":"), "commonest_answer": ("the relation's commonest answer", "--")}
+_LONGEST_NAME, _LETTERS_ON_AN_AXIS = 44, 42
 
 
 class Plot(NamedTuple):
@@ -26,145 +34,99 @@ class Plot(NamedTuple):
     caption: str
     svg: bytes
     pdf: bytes
+    csv: bytes = b""
 
 
 def plots_of(models: Models) -> list[Plot]:
     """Draws every plot that these models have data for."""
-    if not models:
-        return []
-    drawings: list[tuple[str, str, Callable[[Models], Figure | None]]] = [
-        ("strata", "Accuracy and confidence by the number of documents that state the fact.", _strata),
-        (
-            "reliability",
-            "Accuracy against confidence, in ten bins. On the diagonal, a model is calibrated.",
-            _reliability,
-        ),
-        ("risk_coverage", "The share wrong among the most confident answers.", _risk),
-        ("predictors", "How well each measure of exposure tells right answers from wrong ones.", _predictors),
-        ("conditions", "Accuracy on supported items, by what the model is shown.", _conditions),
-        ("distractors", "Accuracy by the number of distractors, for each position of the true passage.", _distractors),
-    ]
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figures = ((name, caption, draw(models)) for name, caption, draw in drawings)
-        return [
-            Plot(name, caption, _saved(each, "svg"), _saved(each, "pdf")) for name, caption, each in figures if each
-        ]
+        return [_plot(chart, [model["model"] for model in models]) for chart in charts_of(models)]
 
 
-def _strata(models: Models) -> Figure:
-    figure, panels = _figure(models, 2)
-    measures: dict[str, Literal["accuracy", "answer_probability"]] = {
-        "Accuracy": "accuracy",
-        "Mean answer probability": "answer_probability",
-    }
-    for axes, (title, measure) in zip(panels, measures.items(), strict=True):
-        _by_category(axes, [{row["stratum"]: row[measure] for row in model["strata"]} for model in models])
-        axes.set(title=title, xlabel="Documents that state the fact")
-    return figure
+def _plot(chart: Chart, models: Sequence[str]) -> Plot:
+    figure = _figure(chart, models)
+    svg = _saved(figure, "svg")
+    # The first saving has placed everything, and placing takes longer than drawing.
+    figure.set_layout_engine(None)
+    rows = [point._asdict() | dict(point.y) for point in chart.points]
+    data = as_csv(("panel", "model", "series", "x", "value", "low", "high", "n"), rows)
+    return Plot(chart.name, chart.caption, svg, _saved(figure, "pdf"), data)
 
 
-def _reliability(models: Models) -> Figure | None:
-    def draw(axes: Any, curves: Curves, colour: str) -> None:
-        axes.plot([0, 1], [0, 1], color="0.8", linewidth=1, zorder=0)
-        _points(axes, {row["confidence"]: row["accuracy"] for row in curves["reliability"]}, colour, "o-")
-
-    return _by_confidence(models, draw, "Confidence", "Accuracy")
-
-
-def _risk(models: Models) -> Figure | None:
-    def draw(axes: Any, curves: Curves, colour: str) -> None:
-        rows = [row for row in curves["risk_coverage"] if row["risk"]["value"] is not None]
-        shares, risks = [row["coverage"] for row in rows], [row["risk"] for row in rows]
-        low, high = [each["low"] for each in risks], [each["high"] for each in risks]
-        axes.plot(shares, [each["value"] for each in risks], ".-", color=colour)
-        axes.fill_between(shares, low, high, color=colour, alpha=0.15, linewidth=0)
-
-    return _by_confidence(models, draw, "Share answered", "Share wrong")
-
-
-def _by_confidence(models: Models, draw: Callable[[Any, Curves, str], None], x: str, y: str) -> Figure | None:
-    if not (names := list(dict.fromkeys(name for model in models for name in model["curves"]))):
-        return None
-    figure, panels = _figure(models, len(names), 3.1)
-    for axes, name in zip(panels, names, strict=True):
-        for number, model in enumerate(models):
-            if name in model["curves"]:
-                draw(axes, model["curves"][name], f"C{number}")
-        axes.set(title=NAMES[name], xlabel=x, xlim=(-0.02, 1.02), box_aspect=1)
-    panels[0].set_ylabel(y)
-    return figure
-
-
-def _predictors(models: Models) -> Figure | None:
-    series = [{NAMES[row["measure"]]: row["auroc"] for row in model["predictors"]} for model in models]
-    if not any(series):
-        return None
-    figure, (axes,) = _figure(models, 1, 3.1)
-    axes.axhline(0.5, color="0.6", linewidth=1)
-    _by_category(axes, series)
-    axes.set_ylabel("AUROC")
-    return figure
-
-
-def _conditions(models: Models) -> Figure | None:
-    series = [
-        {
-            row["condition"].replace("_", " "): row["em"]
-            for row in model["nanoknow"]["splits"]
-            if row["split"] == "supported"
-        }
-        for model in models
-    ]
-    if all(len(each) < 2 for each in series):
-        return None
-    figure, (axes,) = _figure(models, 1, 3.1)
-    _by_category(axes, series)
-    axes.set_ylabel("Accuracy")
-    return figure
-
-
-def _distractors(models: Models) -> Figure | None:
-    tables = [model["nanoknow"]["distractors"] for model in models]
-    if not any(tables):
-        return None
-    figure, panels = _figure(models, len(POSITIONS), 3.1)
-    for axes, position in zip(panels, POSITIONS, strict=True):
-        _by_category(
-            axes,
-            [{str(row["distractors"]): row["em"] for row in rows if row["position"] == position} for rows in tables],
+def _figure(chart: Chart, models: Sequence[str]) -> Figure:
+    panels = list(dict.fromkeys(point.panel for point in chart.points))
+    categories = list(dict.fromkeys(point.x for point in chart.points if isinstance(point.x, str)))
+    longest = max(map(len, categories), default=0) + 1
+    columns = 2 if len(panels) > 1 and longest * len(categories) <= _LETTERS_ON_AN_AXIS // 3 else 1
+    rows, is_slanted = math.ceil(len(panels) / columns), longest * len(categories) > _LETTERS_ON_AN_AXIS
+    keys = _keys(chart, models)
+    height = 0.45 + rows * (1.45 if len(panels) > 1 else 1.7) + 0.25 * is_slanted + 0.15 * len(keys)
+    figure = Figure(figsize=(COLUMN_WIDTH, height), layout="constrained")
+    for number, panel in enumerate(panels):
+        axes = figure.add_subplot(rows, columns, number + 1)
+        _draw(axes, chart, [point for point in chart.points if point.panel == panel], models, categories)
+        is_lowest = number + columns >= len(panels)
+        axes.set(
+            title=panel[:_LONGEST_NAME],
+            xlabel=chart.x_label * is_lowest,
+            ylabel=chart.y_label * (number % columns == 0),
         )
-        axes.set(title=position, xlabel="Distractors")
-    panels[0].set_ylabel("Accuracy")
+        if categories:
+            slant: Any = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
+            axes.set_xticks(range(len(categories)), categories, **slant)
+        axes.tick_params(labelbottom=is_lowest, labelleft=number % columns == 0)
+    figure.legend(*zip(*keys, strict=True), loc="outside lower center", frameon=False, labelspacing=0.3)
     return figure
 
 
-def _figure(models: Models, columns: int, height: float = 3.6) -> tuple[Figure, list[Any]]:
-    figure = Figure(figsize=(_WIDTH, height + 0.2 * ((len(models) + 1) // 2)), layout="constrained")
-    panels = list(figure.subplots(1, columns, squeeze=False)[0])
-    for axes in panels:
-        axes.set_ylim(-0.02, 1.02)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", alpha=0.3)
-    keys = [Line2D([], [], color=f"C{number}", marker="o", linestyle="") for number in range(len(models))]
-    figure.legend(keys, [model["model"][-70:] for model in models], loc="outside lower center", ncols=2, frameon=False)
-    return figure, panels
+def _keys(chart: Chart, models: Sequence[str]) -> list[tuple[Line2D, str]]:
+    shown, series = {point.model for point in chart.points}, {point.series for point in chart.points}
+    keys = [
+        (
+            Line2D([], [], linestyle="", **_look(number)),
+            name if len(name) <= _LONGEST_NAME else f"…{name[-_LONGEST_NAME:]}",
+        )
+        for number, name in enumerate(models)
+        if name in shown
+    ]
+    return keys + [
+        (Line2D([], [], color="0.4", linestyle=dashes), label)
+        for name, (label, dashes) in _BASELINES.items()
+        if name in series
+    ]
 
 
-def _by_category(axes: Any, series: Sequence[Mapping[str, Estimate]]) -> None:
-    categories = list(dict.fromkeys(name for each in series for name in each))
-    for number, estimates in enumerate(series):
-        shift = (number - (len(series) - 1) / 2) * min(0.12, 0.6 / len(series))
-        _points(axes, {categories.index(name) + shift: each for name, each in estimates.items()}, f"C{number}", "o")
-    axes.set_xticks(range(len(categories)), categories)
-    axes.set_xlim(-0.5, max(len(categories), 1) - 0.5)
+def _draw(axes: Any, chart: Chart, points: Sequence[Point], models: Sequence[str], categories: Sequence[str]) -> None:
+    lines: dict[tuple[int, str], list[Point]] = defaultdict(list)
+    for point in points:
+        if point.y["value"] is not None:
+            lines[models.index(point.model), point.series].append(point)
+    step = min(0.15, 0.7 / len(models))
+    for (number, series), own in lines.items():
+        look, shift = _look(number), (number - (len(models) - 1) / 2) * step
+        x = np.array([categories.index(each.x) + shift if isinstance(each.x, str) else each.x for each in own])
+        y, low, high = np.array([(each.y["value"], each.y["low"], each.y["high"]) for each in own]).T
+        if series in _BASELINES:
+            dashes = _BASELINES[series][1]
+            axes.hlines(y, x - 0.3, x + 0.3, colors=look["color"], linestyles=dashes, linewidth=0.8, alpha=0.7)
+        elif chart.style == "band":
+            axes.plot(x, y, **look | {"markersize": 2})
+            axes.fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
+        else:
+            axes.errorbar(x, y, np.abs([low - y, high - y]), linestyle="" if categories else "-", capsize=1.5, **look)
+    if chart.style == "diagonal":
+        axes.plot([0, 1], [0, 1], color="0.8", zorder=0)
+    if chart.level is not None:
+        axes.axhline(chart.level, color="0.6", zorder=0)
+    lowest = min((point.y["low"] or 0 for point in points), default=0)
+    axes.set(xlim=(-0.5, len(categories) - 0.5) if categories else (-0.03, 1.03), ylim=(min(lowest, 0) - 0.03, 1.03))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.3)
 
 
-def _points(axes: Any, estimates: Mapping[float, Any], colour: str, style: str) -> None:
-    known = {x: each for x, each in estimates.items() if each["value"] is not None}
-    reach = [[abs(each[end] - each["value"]) for each in known.values()] for end in ("low", "high")]
-    values = [each["value"] for each in known.values()]
-    axes.errorbar(list(known), values, yerr=reach, fmt=style, color=colour, capsize=2, markersize=4, linewidth=1)
+def _look(number: int) -> dict[str, Any]:
+    return {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "markersize": 3}
 
 
 def _saved(figure: Figure, kind: str) -> bytes:

@@ -3,7 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from exposure.analysis.intervals import Estimate
-from exposure.analysis.summary_types import AliasCheck, ModelFigures, StratumChange
+from exposure.analysis.summary_types import AliasCheck, CountAgreement, GivenCountRecall, ModelFigures, StratumChange
 
 
 class ModelSummary(ModelFigures):
@@ -14,6 +14,7 @@ class ModelSummary(ModelFigures):
     """The number of shards of the model's own. None if it is reported on those of `verify`."""
     settings: dict[str, Any] | None
     shortened: int
+    given_counts: list[GivenCountRecall]
 
 
 class Comparison(TypedDict):
@@ -103,6 +104,8 @@ class ModelWarning(TypedDict):
 class Summary(TypedDict):
     version: str
     min_n: int
+    strata: list[int]
+    """The lower bounds of this report's strata."""
     judge: str
     warnings: list[ModelWarning]
     models: list[ModelSummary]
@@ -111,7 +114,9 @@ class Summary(TypedDict):
     corpus: CorpusSummary | None
     items: ItemsSummary
     aliases: AliasSummary | None
+    given_counts: list[CountAgreement]
     dropped: dict[str, dict[str, int]]
     provenance: dict[str, Any]
     findings: list[Finding]
     notes: list[str]
+    method: str

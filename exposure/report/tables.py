@@ -1,21 +1,25 @@
-"""Flattens the summary into tables. The page shows them, and each is also saved as a CSV file."""
+"""Flattens the summary into tables. The page shows them, and each is also saved as CSV and as LaTeX."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, cast
 
+from exposure.analysis.baselines import BASELINES
 from exposure.analysis.intervals import Estimate
-from exposure.analysis.summary_types import Figures, StratumFigures
+from exposure.analysis.summary_types import Figures, StratumFigures, Trend
 from exposure.report.aliases import accuracy_rows, trend_rows
-from exposure.report.figures import NAMES, crossing, percent, points, probability
+from exposure.report.figures import NAMES, ZEROS, crossing, percent, plain, points, probability, share, tenths
 from exposure.report.summary import ModelSummary, Summary
 
 Cells = Mapping[str, object]
 """One row of a table, by column. A cell holds text, a number, an `Estimate` or a `HalfRecall`."""
-_RATES = frozenset(
-    (
-        *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
-        *("gained", "lost", "changed", "with_aliases", "without_aliases"),
-    )
+_RATES = (
+    *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
+    *("gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
+)
+_STYLES = (
+    dict.fromkeys(_RATES, percent)
+    | dict.fromkeys(("difference", "pooled", "within_relations"), points)
+    | dict.fromkeys(("rank", "rank_by_chance"), tenths)
 )
 
 
@@ -23,6 +27,7 @@ class Table(NamedTuple):
     name: str
     title: str
     rows: list[Cells]
+    section: str = ""
 
 
 def tables_of(summary: Summary) -> list[Table]:
@@ -37,56 +42,87 @@ def tables_of(summary: Summary) -> list[Table]:
     def aliases(part: Literal["strata", "dominant"]) -> list[Cells]:
         return [*summary["aliases"][part]] if summary["aliases"] else []
 
-    headline = ("n", "correct", "accuracy", "judge", "coverage")
+    headline = ("n", "correct", "accuracy", *BASELINES, "judge", "coverage")
     changes: list[Cells] = [
         {**_pick(each, "before", "after"), **row} for each in summary["comparisons"] for row in each["strata"]
     ]
-    tables = [
-        Table(
-            "strata",
-            "Accuracy by support",
-            each_model(lambda m: (_pick(r, "stratum", *headline, "answer_probability") for r in _strata(m))),
-        ),
-        Table("comparisons", "What changed, by the later model's support", changes),
-        Table("nanoknow", "Supported and unsupported items, by condition", nanoknow("splits")),
-        Table("buckets", "Accuracy by frequency bucket", nanoknow("buckets")),
-        Table(
-            "distractors", "Accuracy by number of distractors and position of the true passage", nanoknow("distractors")
-        ),
-        Table("variants", "Accuracy by kind of question, condition and protocol", each_model(_variants)),
-        Table("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
-        Table("calibration", "Confidence and calibration", each_model(lambda m: _calibration(_strata(m), "stratum"))),
-        Table("predictors", "Which measure predicts recall", each_model(_predictors)),
-        Table("aliases", "Facts with no aliases, by support", aliases("strata")),
-        Table("alias_accuracy", "Accuracy with and without aliases", list(accuracy_rows(summary))),
-        Table("alias_trends", "The trend with and without aliases", list(trend_rows(summary))),
-        Table("dominant_aliases", "Aliases that give most of a count", aliases("dominant")),
-        Table("recalibration", "Confidence recalibrated without and with exposure", each_model(_recalibration)),
-        Table(
-            "relations",
-            "Accuracy by relation",
-            each_model(
-                lambda m: (_pick(r, "relation", *headline, "half_recall") | r["errors"] for r in m["relations"])
+    by_relation = each_model(
+        lambda m: (_pick(r, "relation", *headline, "half_recall") | r["errors"] for r in m["relations"])
+    )
+    sections: dict[str, list[tuple[str, str, Sequence[Cells]]]] = {
+        "Recall": [
+            (
+                "strata",
+                "Accuracy by support",
+                each_model(lambda m: (_pick(r, "stratum", *headline, "answer_probability") for r in _strata(m))),
             ),
-        ),
-        Table(
-            "relation_calibration",
-            "Calibration by relation",
-            each_model(lambda m: _calibration(m["relations"], "relation")),
-        ),
+            ("trends", "Change in accuracy when exposure doubles", each_model(_trends)),
+            ("relations", "Accuracy by relation", by_relation),
+            ("ranking", "Ranking: the place of the right option", each_model(_ranking)),
+            ("predictors", "Which measure predicts recall", each_model(_predictors)),
+            ("buckets", "Accuracy by frequency bucket", nanoknow("buckets")),
+            ("given_count_accuracy", "Accuracy by the counts that came with the items", each_model(_given_counts)),
+            ("comparisons", "What changed, by the later model's support", changes),
+        ],
+        "Ways of asking": [
+            ("variants", "Accuracy by kind of question, condition and protocol", each_model(_variants)),
+            ("retrieval", "What retrieval adds", each_model(lambda m: m["retrieval"])),
+            ("nanoknow", "Supported and unsupported items, by condition", nanoknow("splits")),
+            (
+                "distractors",
+                "Accuracy by number of distractors and position of the true passage",
+                nanoknow("distractors"),
+            ),
+        ],
+        "Confidence and errors": [
+            ("calibration", "Confidence and calibration", each_model(lambda m: _calibration(_strata(m), "stratum"))),
+            (
+                "relation_calibration",
+                "Calibration by relation",
+                each_model(lambda m: _calibration(m["relations"], "relation")),
+            ),
+            ("recalibration", "Confidence recalibrated without and with exposure", each_model(_recalibration)),
+            ("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
+            ("gaps", "Replies that lack an answer, a span or a confidence, by support", _gaps(summary)),
+        ],
+        "How sure the counts are": [
+            ("zeros", "Why items have support 0", each_model(lambda m: m["doubt"]["zeros"])),
+            ("stratum_doubt", "Items that could lie in another stratum", each_model(_doubt)),
+            ("given_counts", "The counts that came with the items, beside ours", summary["given_counts"]),
+            ("aliases", "Facts with no aliases, by support", aliases("strata")),
+            ("alias_accuracy", "Accuracy with and without aliases", list(accuracy_rows(summary))),
+            ("alias_trends", "The trend with and without aliases", list(trend_rows(summary))),
+            ("dominant_aliases", "Aliases that give most of a count", aliases("dominant")),
+        ],
+    }
+    return [
+        Table(name, title, list(rows), section)
+        for section, tables in sections.items()
+        for name, title, rows in tables
+        if rows
     ]
-    return [table for table in tables if table.rows]
+
+
+def for_reading(table: Table) -> Table:
+    """Drops the columns that would tell a reader nothing: figures that no row has data for, such as chance."""
+
+    def is_idle(column: str) -> bool:
+        return all(isinstance(cell := row[column], dict) and cell.get("n") == 0 for row in table.rows)
+
+    columns = [column for column in table.rows[0] if column == "accuracy" or not is_idle(column)]
+    return table._replace(rows=[_pick(row, *columns) for row in table.rows])
 
 
 def as_text(column: str, value: Any) -> str:
     if column == "half_recall":
         return crossing(value)
     if isinstance(value, dict):
-        return (percent if column in _RATES else points if column == "difference" else probability)(
-            cast(Estimate, value)
-        )
+        style = share if column.startswith(BASELINES) else _STYLES.get(column, probability)
+        return style(cast(Estimate, value))
     if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.2g}"
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.0f}" if value >= 100 else f"{value:.2g}"
+    if column == "finding":
+        return ZEROS[value]
     return "" if value is None else NAMES.get(value, value) if column in ("confidence", "measure") else value
 
 
@@ -118,7 +154,7 @@ def _variants(model: ModelSummary) -> Iterator[Cells]:
         rows: list[Cells] = [*variant["strata"], {**variant, "stratum": "all"}]
         for row in rows:
             spread = {"runs": runs["n"], "variance_between_runs": runs["variance"] if row["stratum"] == "all" else None}
-            yield asked | _pick(row, "stratum", "n", "accuracy", "judge", "coverage") | spread
+            yield asked | _pick(row, "stratum", "n", "accuracy", *BASELINES, "judge", "coverage") | spread
 
 
 def _errors(model: ModelSummary) -> Iterator[Cells]:
@@ -138,3 +174,40 @@ def _predictors(model: ModelSummary) -> Iterator[Cells]:
 
 def _recalibration(model: ModelSummary) -> Iterator[Cells]:
     return ({"confidence": name, **figures} for name, figures in model["recalibration"].items() if figures)
+
+
+def _trends(model: ModelSummary) -> Iterator[Cells]:
+    trends: list[tuple[str, Trend | dict[str, Estimate] | None]] = [
+        ("support", model["trend"]),
+        ("support, drawn from its intervals", model["trend"]["drawn"]),
+        *((f"given {each['given_count']}", each["trend"]) for each in model["given_counts"]),
+    ]
+    for exposure, trend in trends:
+        if trend and trend["pooled"]["n"]:
+            yield {"exposure": exposure, "n": trend["pooled"]["n"], **_pick(trend, "pooled", "within_relations")}
+
+
+def _ranking(model: ModelSummary) -> Iterator[Cells]:
+    for row in model["ranking"]:
+        sure = row["confidence"]
+        cells = {column: cell for column, cell in row.items() if column != "confidence"}
+        yield cells | {"option_probability": sure["mean"], **_pick(sure, "ece_equal_width", "auroc")}
+
+
+def _given_counts(model: ModelSummary) -> Iterator[Cells]:
+    return ({"given_count": each["given_count"], **row} for each in model["given_counts"] for row in each["strata"])
+
+
+def _doubt(model: ModelSummary) -> Sequence[Cells]:
+    strata = model["doubt"]["strata"]
+    return strata if strata[-1]["items"] else []
+
+
+def _gaps(summary: Summary) -> list[Cells]:
+    found = [(model["model"], gap) for model in summary["models"] for gap in model["gaps"]]
+    strata = dict.fromkeys(name for _, gap in found for name in gap["strata"])
+    return [
+        {"model": model, "lacks": plain(gap["lacks"]), **_pick(gap, "reason", "count", "of")}
+        | {f"at_{name}": gap["strata"].get(name, 0) for name in strata}
+        for model, gap in found
+    ]

@@ -7,17 +7,24 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from exposure.analysis.intervals import Estimate
+from exposure.analysis.baselines import BASELINES
+from exposure.analysis.intervals import Estimate, no_estimate
+from exposure.report import tables
 from exposure.report.broken_models import without_broken_models
-from exposure.report.figures import percent, probability
+from exposure.report.figures import NAMES, percent, probability, share
 from exposure.report.summary import Summary
 from exposure.report.tables import Cells, as_text
+
+_BASELINES = {"chance": "chance", "commonest_answer": "commonest"}
 
 
 def print_summary(summary: Summary) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     for model in without_broken_models(summary)["models"]:
-        headings = ("support", "n", "right", "accuracy (95%)", "answer probability (95%)")
+        leading, overall = model["leading_confidence"], model["overall"]
+        baselines = {name: title for name, title in _BASELINES.items() if dict(overall)[name] != no_estimate(0)}
+        headings = ["support", "n", "right", "accuracy (95%)", *baselines.values()]
+        headings += [NAMES[leading]] if leading else []
         table = Table(
             *(Column(heading, justify="right") for heading in headings),
             box=box.SIMPLE_HEAD,
@@ -25,17 +32,16 @@ def print_summary(summary: Summary) -> None:
             collapse_padding=True,
         )
         for row in (*model["strata"], model["overall"]):
-            figures = percent(row["accuracy"]), probability(row["answer_probability"])
+            figures = [percent(row["accuracy"]), *(as_text(name, dict(row)[name]) for name in baselines)]
+            figures += [share(row["confidence"][leading]["mean"])] if leading else []
             table.add_row(row["stratum"], f"{row['n']:,}", f"{row['correct']:,}", *figures)
         console.print(f"\n{model['model']}", table)
         if len(model["variants"]) > 1:
-            columns = ("kind", "condition", "protocol", "n", "accuracy")
+            columns = ("kind", "condition", "protocol", "n", "accuracy", *BASELINES)
             variants: Sequence[Cells] = model["variants"]
-            print_table("", [{name: as_text(name, row[name]) for name in columns} for row in variants])
+            _print_figures([{name: row[name] for name in columns} for row in variants])
         if model["nanoknow"]["buckets"] and summary["corpus"] and summary["corpus"]["source"] == "qrels":
-            print_table(
-                "", [{name: as_text(name, cell) for name, cell in row.items()} for row in model["nanoknow"]["splits"]]
-            )
+            _print_figures(model["nanoknow"]["splits"])
     for note in summary["notes"]:
         console.print(note, soft_wrap=True)
     # Warnings come last, where they are still on the screen when the command ends.
@@ -44,6 +50,11 @@ def print_summary(summary: Summary) -> None:
     for warning in summary["warnings"]:
         console.print(f"\nWarning: {warning['message']}", style="bold red", soft_wrap=True)
         console.print(warning["advice"], soft_wrap=True)
+
+
+def _print_figures(rows: Sequence[Cells]) -> None:
+    shown = tables.for_reading(tables.Table("", "", list(rows))).rows
+    print_table("", [{_BASELINES.get(name, name): as_text(name, cell) for name, cell in row.items()} for row in shown])
 
 
 def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> None:

@@ -6,11 +6,17 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
+import pandas as pd
+
 from exposure.analysis.intervals import rate
+from exposure.analysis.strata import Strata
+from exposure.analysis.variants import rows_of, variants_of
 from exposure.progress import say
 from exposure.report import sentences
 from exposure.report.aliases import alias_warnings
 from exposure.report.broken_models import without_broken_models
+from exposure.report.latex import as_latex, escaped
+from exposure.report.method import method
 from exposure.report.notes import notes
 from exposure.report.page import render_page
 from exposure.report.plot import plots_of
@@ -20,8 +26,10 @@ from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
 from exposure.stages.report import cases
 from exposure.stages.report.aliases import summarise_aliases
+from exposure.stages.report.answers import answers_of
 from exposure.stages.report.breakage import warnings_of
-from exposure.stages.report.findings import answers_of, comparisons, reported_models, summarise_models
+from exposure.stages.report.findings import comparisons, reported_models, summarise_models
+from exposure.stages.report.given_counts import compare_given_counts
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_in
 from exposure.store.schemas import SCHEMAS
@@ -33,6 +41,7 @@ from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS
 
 _MOST_MODELS_PLOTTED = 10
+_REPLACED = ("tables/*.csv", "tables/*.tex", "figures/*.pdf", "figures/*.svg", "figures/*.csv")
 _TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "answer", "support", "doc_ids")
 
 
@@ -46,28 +55,35 @@ def run(study: Study) -> None:
         model: answers_of(study, model, measures_in(study, own) if own and support else chosen.measures())
         for model, own in shards.items()
     }
+    strata = _strata(study, answers)
+    for rows in answers.values():
+        rows["stratum"] = strata.of_all(rows["support"].to_numpy())
     # Errors were traced in the shards of `verify`, and would not fit a report on others.
     traces, errors = cases.traced_errors(study, scored) if chosen.name is None else ([], [])
-    models = summarise_models(study, answers, shards)
+    models = summarise_models(study, answers, shards, strata)
     summary: Summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
+        "strata": list(strata.lower_bounds),
         "judge": scored["judge"],
         "warnings": warnings_of(study, models, answers),
         "models": models,
-        "comparisons": comparisons(study, answers),
+        "comparisons": comparisons(study, answers, strata),
         "traces": traces,
         "corpus": _corpus(study, chosen, records),
         "items": _items(study, chosen, records),
-        "aliases": summarise_aliases(study, chosen, answers),
+        "aliases": summarise_aliases(study, chosen, answers, strata),
+        "given_counts": compare_given_counts(study, chosen),
         "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
         "findings": [],
         "notes": [],
+        "method": "",
     }
     if summary["aliases"]:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
+    summary["method"] = method(summary)
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}
     errors = [error for error in errors if error["model"] in sound_answers]
@@ -81,13 +97,23 @@ def run(study: Study) -> None:
             _TO_ADD, cases.data_to_add(study, chosen, sound_answers) if sound_answers else []
         ),
         **{f"tables/{table.name}.csv": as_csv(list((rows := as_numbers(table.rows))[0]), rows) for table in tables},
-        **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg")},
+        **{f"tables/{table.name}.tex": as_latex(table) for table in tables_of(sound)},
+        **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg", "csv")},
+        "method.tex": f"{escaped(summary['method'])}\n".encode(),
     }
-    study.store.remove_files("report/tables/*.csv", "report/figures/*.pdf", "report/figures/*.svg")
+    study.store.remove_files(*(f"report/{pattern}" for pattern in _REPLACED))
     for name, content in files.items():
         study.store.write_file(f"report/{name}", content)
     print_summary(summary)
     say(f"report: {study.store.path('report')}/index.html, with summary.json, figures and tables beside it")
+
+
+def _strata(study: Study, answers: Mapping[str, pd.DataFrame]) -> Strata:
+    """With `report.equal_strata`, the bounds follow the items that the models were asked about, and all share them."""
+    if (count := study.settings.report.equal_strata) is None:
+        return study.strata
+    asked = [rows[rows_of(rows, variants_of(rows)[0])].drop_duplicates("item_id") for rows in answers.values()]
+    return Strata.equally_full(pd.concat(rows["support"] for rows in asked).to_numpy(float), count)
 
 
 def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:

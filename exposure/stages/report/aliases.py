@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.analysis.aliases import alias_checks, names_with_aliases
-from exposure.analysis.strata import UNKNOWN
+from exposure.analysis.strata import Strata
 from exposure.matching.plan import searched_aliases
 from exposure.report.summary import AliasSummary, DominantAlias, StratumAliases
 from exposure.stages.verify import ShardSet
@@ -19,14 +19,15 @@ from exposure.study.study import Study
 _MOST_DOMINANT = 1000
 
 
-def summarise_aliases(study: Study, chosen: ShardSet, answers: Mapping[str, pd.DataFrame]) -> AliasSummary | None:
+def summarise_aliases(
+    study: Study, chosen: ShardSet, answers: Mapping[str, pd.DataFrame], strata: Strata | None = None
+) -> AliasSummary | None:
     """Returns None for a study of questions alone, since only facts have aliases."""
     if (facts := _facts(study)).empty:
         return None
     measures = chosen.measures()
     support = measures.select(["item_id", "support"]).to_pandas().set_index("item_id")["support"]
-    strata, has = study.strata.of_all(support.reindex(facts.index).to_numpy(float)), names_with_aliases(facts)
-    by_stratum = {name: strata == name for name in (*study.strata.names, *[UNKNOWN] * (UNKNOWN in strata))}
+    strata, has = strata or study.strata, names_with_aliases(facts)
     with_aliases = pa.array(facts.index[has["either"]].tolist(), pa.string())
     additions = additions_in(study.store, chosen.shards, measures.filter(pc.is_in(measures["item_id"], with_aliases)))
     dominant = additions.rows.filter(additions.rows["dominates"])
@@ -39,11 +40,10 @@ def summarise_aliases(study: Study, chosen: ShardSet, answers: Mapping[str, pd.D
                 without_subject_aliases=int((rows & ~has["subject"]).sum()),
                 without_object_aliases=int((rows & ~has["object"]).sum()),
             )
-            for name, rows in (by_stratum | {"all": pd.notna(strata)}).items()
+            for name, rows in strata.members(strata.of_all(support.reindex(facts.index).to_numpy(float))).items()
         ],
         "checks": {
-            model: alias_checks(rows, facts, study.strata, study.settings.report.min_n)
-            for model, rows in answers.items()
+            model: alias_checks(rows, facts, strata, study.settings.report.min_n) for model, rows in answers.items()
         },
         "warnings": [],
         "dominated": pc.count_distinct(dominant["item_id"]).as_py(),

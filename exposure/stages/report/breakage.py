@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from exposure.analysis.variants import RANKING
 from exposure.quiz.breakage import Asked, symptom_of
 from exposure.report.broken_models import warning_about
 from exposure.report.summary import ModelSummary, ModelWarning
@@ -21,7 +22,9 @@ def warnings_of(study: Study, models: list[ModelSummary], answers: Mapping[str, 
     }
     found = []
     for model in models:
-        rows = answers[model["model"]][["question_id", "item_id", "answer"]].dropna()
+        own = answers[model["model"]]
+        # A ranked answer is one of the options, and always choosing the same one is a result and not a fault.
+        rows = own.loc[own["protocol"] != RANKING, ["question_id", "item_id", "answer"]].dropna()
         keys = zip(rows["question_id"].tolist(), rows["item_id"].tolist(), strict=True)
         questions = [asked.get(question_id) or items[item_id] for question_id, item_id in keys]
         if symptom := symptom_of(rows["answer"].tolist(), questions):

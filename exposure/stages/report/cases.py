@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.summary import rows_of, variants_of
+from exposure.analysis.variants import rows_of, variants_of
 from exposure.identity import key
 from exposure.report.page import ShownError, ShownQuestion
 from exposure.report.summary import TraceTotals
@@ -18,7 +18,20 @@ from exposure.study.study import Study
 
 _MOST_QUESTIONS = 3000
 _MOST_ANSWERS, _MOST_PASSAGES, _MOST_TRACES = 12, 2, 100
-_SHOWN = ["model", "protocol", "run", "answer", "em", "error_kind", "reason", "answer_probability"]
+_SHOWN = [
+    "model",
+    "protocol",
+    "run",
+    "answer",
+    "em",
+    "error_kind",
+    "reason",
+    "answer_probability",
+    "span",
+    "span_probability",
+    "right_rank",
+    "options",
+]
 _PASSAGE = [
     "item_id",
     "doc_id",

@@ -1,0 +1,143 @@
+"""Writes a paragraph of method for a paper. Every setting in it is one that a stage recorded when it ran."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.strata import Strata
+from exposure.analysis.variants import RANKING
+from exposure.report.broken_models import without_broken_models
+from exposure.report.figures import plain
+from exposure.report.summary import CorpusSummary, ModelSummary, Summary
+
+_CORRECTED = "sampling and the verifier's errors, at the rates "
+_COVERED = {
+    "shipped": _CORRECTED + "that ship with Exposure, which were measured on other text",
+    "audit": _CORRECTED + "found in marked audit sheets of this corpus",
+    "llm": _CORRECTED + "found by an LLM's verdicts on a sample of this corpus",
+    SAMPLING_ONLY: "sampling only, and not the verifier's errors",
+}
+_ROLES = {
+    "training": "the training data",
+    "part": "a part of the training data",
+    "proxy": "a proxy for the training data",
+}
+_CONFIDENCES = {
+    "option": "the chosen option's probability, normalised over the options",
+    "span": "the probability of the tokens of the answer's span",
+    "logprob": "the geometric mean of the probabilities of the reply's tokens",
+    "self_consistency": "the share of sampled replies that agree",
+    "verbalised": "the one that the model states",
+    "p_true": "the probability that the model calls its answer true",
+}
+_REVISION_LENGTH = 12
+
+
+def method(summary: Summary) -> str:
+    stages, models = summary["provenance"]["stages"], without_broken_models(summary)["models"]
+    counting = [*_counting(summary["corpus"], stages), *coverage_of_intervals(summary)] if summary["corpus"] else []
+    if counting:
+        counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
+    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
+
+
+def has_spans(scored: Mapping[str, Any]) -> bool:
+    """Tells from the record of `score` whether it looked for the answer's span, as version 0.1.0 did not."""
+    return scored.get("code_versions", {}).get("scores", 1) > 1
+
+
+def coverage_of_intervals(summary: Summary) -> list[str]:
+    """Says what the intervals of support cover, which depends on the error rates that `verify` had."""
+    if summary["corpus"] is None or summary["corpus"]["source"] != "corpus":
+        return []
+    items: dict[str, int] = {}
+    for model in summary["models"]:
+        for source, count in model["doubt"]["error_rates"].items():
+            items[source] = max(count, items.get(source, 0))
+    return [
+        f"{f'For {count:,} items, the' if len(items) > 1 else 'The'} intervals of support cover {_COVERED[source]}."
+        for source, count in items.items()
+    ]
+
+
+def _items(summary: Summary, stages: Mapping[str, Any]) -> str:
+    start = f"We used Exposure {summary['version']} to study {summary['items']['n']:,}"
+    if summary["items"]["source"] != "mined" or "extract" not in stages:
+        return f"{start} given items."
+    mined = stages["extract"]
+    return (
+        f"{start} facts mined from the corpus (extractors: {', '.join(mined['extractors'])}; "
+        f"tagger: {mined['tagger']}; threshold {mined['threshold']})."
+    )
+
+
+def _counting(corpus: CorpusSummary, stages: Mapping[str, Any]) -> Iterator[str]:
+    shards = f"{corpus['shards']:,} of the corpus's {corpus['shards_in_corpus']:,} shards"
+    if corpus["source"] != "corpus":
+        yield f"An item's support is the number of documents that the given qrels list for it in {shards}."
+        return
+    role = f", {_ROLES[corpus['role']]}" if corpus["role"] in _ROLES else ""
+    yield (
+        f"An item's support is the number of documents that state it, among {corpus['documents']:,} documents "
+        f"({corpus['bytes'] / 1e6:,.{1 if corpus['bytes'] > 1e6 else 3}f} MB of text) in {shards}{role}."
+    )
+    window = "" if corpus["window"] is None else f" within {corpus['window']:,} characters"
+    yield f"A document was a candidate if it held both names of a fact{window}, or a question's answer in a relevant passage."
+    settings, revisions = stages["verify"]["settings"], corpus["verifier_revisions"]
+    # The revisions are those of the models that gave verdicts. Verifiers that are only rules have none.
+    names = {"llm": settings.get("model", {}).get("name")} | {
+        each: settings.get(f"{each}_model") for each in ("relation", "nli", "reader")
+    }
+    verifiers = "; ".join(
+        ", ".join(filter(None, (each, names.get(each), _revision(revisions.get(each)))))
+        for each in dict.fromkeys((*corpus["verifiers"], *revisions))
+    )
+    yield (
+        f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had at most "
+        f"{corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which its support was estimated."
+    )
+
+
+def _asking(models: list[ModelSummary]) -> Iterator[str]:
+    alike: dict[str, list[str]] = defaultdict(list)
+    for model in models:
+        shards = model["shards"] and f"exposure counted in {model['shards']:,} shards"
+        about = ", ".join(filter(None, (model["engine"], _revision(model["revision"]), shards)))
+        alike[_how_asked(model)].append(f"{model['model']} ({about})")
+    for how, names in alike.items():
+        yield f"The main figures for {', '.join(names)} are for {how}."
+
+
+def _how_asked(model: ModelSummary) -> str:
+    kind, condition, protocol = (model["asked"][name] for name in ("kind", "condition", "protocol"))
+    if not (used := (model["settings"] or {}).get(protocol)):
+        return "answers that were made elsewhere"
+    if protocol == RANKING:
+        return f"ranking, {plain(condition)}: the answer is the option with which the whole statement is likeliest"
+    details = [plain(condition), plain(protocol)]
+    details += [f"{used['shots']} examples"] * (protocol == "few_shot")
+    details += [f"at most {used['reasoning_tokens']} tokens of reasoning"] * (protocol == "chain_of_thought")
+    sampling = f"temperature {used['temperature']}, top-p {used['top_p']}, seed {used['seed']}"
+    details += [sampling if used["temperature"] else "temperature 0", f"at most {used['max_tokens']} tokens"]
+    details += [f"{used['runs']} runs"] * (used["runs"] > 1)
+    return f"{plain(kind)} questions ({', '.join(details)})"
+
+
+def _marking(summary: Summary, stages: Mapping[str, Any], models: list[ModelSummary]) -> Iterator[str]:
+    if any(model["asked"]["protocol"] != RANKING for model in models):
+        what = "the span that gives its answer matches" if has_spans(stages["score"]) else "it contains"
+        yield (
+            f"A reply is right if {what} an accepted answer, ignoring case, accents, punctuation and articles. "
+            f"A judge ({summary['judge']}) that also accepts other wordings is reported separately."
+        )
+    if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
+        yield f"The main confidence is {' or '.join(leading)}."
+    yield (
+        "Intervals are at 95%, and come from resampling subjects. A trend is the slope of accuracy against "
+        "log2(1 + support), with a score interval that is clustered by subject."
+    )
+
+
+def _revision(revision: str | None) -> str | None:
+    return revision and f"revision {revision[:_REVISION_LENGTH]}"
