@@ -20,6 +20,8 @@ class _ItemColumns(TypedDict):
     wordings: list[str]
     subject_popularity: float | None
     object_popularity: float | None
+    options: NotRequired[list[str] | None]
+    given_counts: NotRequired[str | None]
 
 
 class FactItemRow(_ItemColumns):

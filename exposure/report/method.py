@@ -36,8 +36,9 @@ _REVISION_LENGTH = 12
 
 def method(summary: Summary) -> str:
     stages, models = summary["provenance"]["stages"], without_broken_models(summary)["models"]
-    counting = [*_counting(summary["corpus"], stages), *coverage_of_intervals(summary)] if summary["corpus"] else []
-    if counting:
+    counting: list[str] = []
+    if corpus := summary["corpus"]:
+        counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
     return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
 
@@ -72,7 +73,7 @@ def _items(summary: Summary, stages: Mapping[str, Any]) -> str:
     )
 
 
-def _counting(corpus: CorpusSummary, stages: Mapping[str, Any]) -> Iterator[str]:
+def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool) -> Iterator[str]:
     shards = f"{corpus['shards']:,} of the corpus's {corpus['shards_in_corpus']:,} shards"
     if corpus["source"] != "corpus":
         yield f"An item's support is the number of documents that the given qrels list for it in {shards}."
@@ -83,19 +84,22 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any]) -> Iterator[str]
         f"({corpus['bytes'] / 1e6:,.{1 if corpus['bytes'] > 1e6 else 3}f} MB of text) in {shards}{role}."
     )
     window = "" if corpus["window"] is None else f" within {corpus['window']:,} characters"
-    yield f"A document was a candidate if it held both names of a fact{window}, or a question's answer in a relevant passage."
     settings, revisions = stages["verify"]["settings"], corpus["verifier_revisions"]
-    # The revisions are those of the models that gave verdicts. Verifiers that are only rules have none.
-    names = {"llm": settings.get("model", {}).get("name")} | {
-        each: settings.get(f"{each}_model") for each in ("relation", "nli", "reader")
+    of_facts = corpus["verifiers"] if has_facts else []
+    held = [f"both names of a fact{window}"] * has_facts
+    held += ["a question's answer in a relevant passage"] * (not has_facts or settings.get("questions") in revisions)
+    yield f"A document was a candidate if it held {', or '.join(held)}."
+    models = {each: settings.get(f"{each}_model") for each in revisions} | {
+        "llm": settings.get("model", {}).get("name")
     }
     verifiers = "; ".join(
-        ", ".join(filter(None, (each, names.get(each), _revision(revisions.get(each)))))
-        for each in dict.fromkeys((*corpus["verifiers"], *revisions))
+        ", ".join(filter(None, (f"the verifier {each}", models.get(each), _revision(revisions.get(each)))))
+        for each in dict.fromkeys((*of_facts, *revisions))
     )
     yield (
-        f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had at most "
-        f"{corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which its support was estimated."
+        f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had "
+        f"at most {corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which "
+        "its support was estimated."
     )
 
 
@@ -114,8 +118,12 @@ def _how_asked(model: ModelSummary) -> str:
     if not (used := (model["settings"] or {}).get(protocol)):
         return "answers that were made elsewhere"
     if protocol == RANKING:
-        return f"ranking, {plain(condition)}: the answer is the option with which the whole statement is likeliest"
+        return (
+            f"ranking ({plain(condition)}, template {used.get('template', 1)}), in which the answer is the option "
+            "that makes the whole statement likeliest"
+        )
     details = [plain(condition), plain(protocol)]
+    details += ["NanoKnow's prompts"] * (used.get("prompts") == "nanoknow")
     details += [f"{used['shots']} examples"] * (protocol == "few_shot")
     details += [f"at most {used['reasoning_tokens']} tokens of reasoning"] * (protocol == "chain_of_thought")
     sampling = f"temperature {used['temperature']}, top-p {used['top_p']}, seed {used['seed']}"

@@ -44,7 +44,8 @@ def _accuracy(model: ModelSummary) -> Iterator[str]:
     baselines = {"chance": overall["chance"], "commonest_answer": overall["commonest_answer"]}
     known = {name: each for name, each in baselines.items() if each["value"] is not None}
     beside = " and ".join(f"{share(each)} for {NAMES[name]}" for name, each in known.items())
-    yield f"It is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{beside and f', against {beside}'}."
+    against = beside and f", against {beside}"
+    yield f"It is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
     if known:
         best = max(known, key=lambda name: known[name]["value"] or 0)
         name = "that baseline" if len(known) == 1 else "the higher baseline"
@@ -110,15 +111,17 @@ def _doubt(model: ModelSummary) -> Iterator[str]:
         reasons = "; ".join(f"for {row['items']:,}, {ZEROS[row['finding']]}" for row in zeros)
         yield f"Support is 0 for {sum(row['items'] for row in zeros):,} of {everything['items']:,} items: {reasons}."
     if everything["could_move"]:
-        yield f"By their intervals of support, {everything['could_move']:,} of {everything['items']:,} items could lie in another stratum."
+        movers = f"{everything['could_move']:,} of {everything['items']:,} items"
+        yield f"By their intervals of support, {movers} could lie in another stratum."
 
 
 def _ranking(model: ModelSummary) -> Iterator[str]:
     for ranked in model["ranking"][-1:]:
         if ranked["rank"]["value"] is not None:
             yield (
-                f"In ranking, the right option comes first in {percent(ranked['accuracy'])}, against {share(ranked['chance'])} "
-                f"by chance. Its mean rank is {tenths(ranked['rank'])}, against {ranked['rank_by_chance']['value']:,.1f}."
+                f"In ranking, the right option comes first in {percent(ranked['accuracy'])}, against "
+                f"{share(ranked['chance'])} by chance. Its mean rank is {tenths(ranked['rank'])}, against "
+                f"{ranked['rank_by_chance']['value']:,.1f}."
             )
 
 
@@ -133,7 +136,8 @@ def _confidence(model: ModelSummary) -> Iterator[str]:
         *(f"On average {its} is {side} its accuracy" for side in ("above", "below", "close to")),
     )
     if spanless := [gap for gap in model["gaps"] if gap["lacks"] == "span" and leading == "span"]:
-        yield f"{spanless[0]['count']:,} of its {spanless[0]['of']:,} replies had no answer span, and so no span probability."
+        replies = f"{spanless[0]['count']:,} of its {spanless[0]['of']:,} replies"
+        yield f"{replies} had no answer span, and so no span probability."
     if len(figures) > 1:
         yield from _best({name: each["auroc"] for name, each in figures.items()}, "its confidences")
     if (gain := (model["recalibration"][leading] or {}).get("gain")) and verdict_on(gain, BRIER.negligible) == "above":
@@ -210,7 +214,8 @@ def _best(areas: Mapping[str, Estimate], among: str) -> Iterator[str]:
         return
     tells = "tells right answers from wrong ones"
     if rivals := [name for name in known[1:] if not _is_clear(gap_between(best, areas[name]))]:
-        question = f"which of {among} best {tells}: {NAMES[known[0]]} has an AUROC of {probability(best)}, and {NAMES[rivals[0]]} {probability(areas[rivals[0]])}"
+        first, second = (f"{probability(areas[name])} for {NAMES[name]}" for name in (known[0], rivals[0]))
+        question = f"which of {among} best {tells}: the AUROC is {first}, and {second}"
         yield undecided(question, gap_between(best, areas[rivals[0]]), AUROC)
     else:
         yield f"Of {among}, {NAMES[known[0]]} best {tells}, with an AUROC of {probability(best)}."

@@ -48,6 +48,8 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("property context", _TEXT),
         ("templates wording_kinds wordings", _TEXTS),
         ("subject_popularity object_popularity", _REAL),
+        ("options", _TEXTS),
+        ("given_counts", _TEXT),
     ),
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)

@@ -22,7 +22,15 @@ def test_questions_with_no_answers_have_no_commonest():
 
 def test_zeros_and_doubtful_strata_of_rows_that_have_no_finding():
     columns = ["lexical_so", "support", "support_low", "support_high"]
-    rows = [(0, 0, 0, 0), (9, 0, 0, 0), (900, 0, 0, 90), (900, 0, None, None), (50, 8, 4, 20), (50, 9, 6, 30), (9, None, 0, 9)]
+    rows = [
+        (0, 0, 0, 0),
+        (9, 0, 0, 0),
+        (900, 0, 0, 90),
+        (900, 0, None, None),
+        (50, 8, 4, 20),
+        (50, 9, 6, 30),
+        (9, None, 0, 9),
+    ]
     answers = pd.DataFrame(rows, columns=columns).assign(item_id=range(7), subject=range(7), em=1.0)
     found = doubt(pd.concat([answers, answers]), Strata([0, 1, 6]), 5)
     assert {row["finding"]: row["items"] for row in found["zeros"]} == dict.fromkeys(

@@ -23,4 +23,8 @@ def test_a_table_has_its_figures_and_no_column_without_data():
     change, nothing = {"n": 9, "value": -0.1, "low": -0.2, "high": 0.05}, {"n": 0, "value": None}
     row = {"model": "[a]-b", "difference": change, "chance": nothing}
     lines = as_latex(Table("t", "Title", [row])).decode().splitlines()
-    assert lines[1:6:2] == [r"\begin{tabular}{lr}", r"model & difference \\", r"{[}a{]}-b & $-$10.0 points ($-$20.0 to +5.0) \\"]
+    assert lines[1:6:2] == [
+        r"\begin{tabular}{lr}",
+        r"model & difference \\",
+        r"{[}a{]}-b & $-$10.0 points ($-$20.0 to +5.0) \\",
+    ]

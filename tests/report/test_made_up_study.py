@@ -32,14 +32,31 @@ def rows_about(number):
     together, support, low, high, finding, known = GROUPS[number // 40]
     item = {"item_id": f"i{number}"}
     gold = "Paris" if number % 4 == 0 else f"Town{number}"
-    yield "items", item | {
-        "subject": f"S{number}", "relation": f"r_{number // 20 % 2}", "object": gold, "answers": [gold],
-        "subject_aliases": [], "object_aliases": [], "given_counts": json.dumps({"theirs": 2 * support}),
-    }
-    yield "support", item | {
-        "lexical_so": together, "support": support, "support_low": low, "support_high": high, "finding": finding,
-        "error_rates": "shipped",
-    }
+    yield (
+        "items",
+        item
+        | {
+            "subject": f"S{number}",
+            "relation": f"r_{number // 20 % 2}",
+            "object": gold,
+            "answers": [gold],
+            "subject_aliases": [],
+            "object_aliases": [],
+            "given_counts": json.dumps({"theirs": 2 * support}),
+        },
+    )
+    yield (
+        "support",
+        item
+        | {
+            "lexical_so": together,
+            "support": support,
+            "support_low": low,
+            "support_high": high,
+            "finding": finding,
+            "error_rates": "shipped",
+        },
+    )
     for condition in ("closed_book", "retrieved")[: 1 if number == 0 else 2]:
         asked = item | {"question_id": f"{condition}{number}", "kind": "template", "condition": condition}
         yield "questions", asked | {"question": f"Where is S{number}?", "answers": [gold]}
@@ -57,7 +74,10 @@ def rows_about(number):
         yield "scores", reply | marks
         if condition == "closed_book":
             ranked = reply | {"model": BASE, "protocol": "ranking", "answer": "Paris", "option_probability": 0.4}
-            yield "answers", ranked | {"options": 5, "right_rank": 1 if gold == "Paris" else 3, "right_probability": 0.2}
+            yield (
+                "answers",
+                ranked | {"options": 5, "right_rank": 1 if gold == "Paris" else 3, "right_probability": 0.2},
+            )
             yield "scores", ranked | {"em": float(gold == "Paris"), "span": "Paris"}
 
 
@@ -72,7 +92,10 @@ def fill(study, numbers, is_counted=True):
         study.store.append("counts", [{"item_id": "i0", "shard": "s"}])
         scan = {"shards": ["s"], "corpus_shards": ["s"], "source": "corpus", "window": 777, "candidates": 19, "seed": 3}
         verifier = {"settings": {"verifiers": ["cues"], "threshold": 0.6}, "revisions": {}, "method": ""}
-        records += [(counted, scan), (Record.plan("verify", [counted]), scan | verifier | {"tally": {"documents": 12345}})]
+        records += [
+            (counted, scan),
+            (Record.plan("verify", [counted]), scan | verifier | {"tally": {"documents": 12345}}),
+        ]
     scored = {"answers": answers_fingerprint(study), "judge": "rules", "code_versions": {"scores": 2}}
     for record, details in [*records, (Record.plan("score", [items]), scored)]:
         with study.records.writing(record) as stored:
@@ -107,7 +130,9 @@ def said_of(summary, name):
 def test_ranking_stands_beside_its_baselines(summary):
     base = model_of(summary, BASE)
     figures = {name: base["ranking"][-1][name]["value"] for name in ("accuracy", "chance", "commonest_answer", "rank")}
-    assert figures == pytest.approx({"accuracy": 60 / 239, "chance": 0.2, "commonest_answer": 60 / 239, "rank": 597 / 239})
+    assert figures == pytest.approx(
+        {"accuracy": 60 / 239, "chance": 0.2, "commonest_answer": 60 / 239, "rank": 597 / 239}
+    )
     assert base["leading_confidence"] == "option" and base["gaps"] == [] and summary["warnings"] == []
     said = said_of(summary, BASE)
     assert "20.0% for chance" in said and "level with the higher baseline" in said and "rises" not in said
@@ -155,13 +180,21 @@ def test_the_files_for_a_paper(summary, folder):
     for name in ("tables/strata.tex", "method.tex"):
         assert r"chat\_\textless{}b\textgreater{}\&50\%" in (folder / "report" / name).read_text(encoding="utf-8")
     assert CHAT not in Path(folder / "report/index.html").read_text(encoding="utf-8")
-    assert all(each in summary["method"] for each in ("12,345 documents", "777 characters", "at most 19", "threshold 0.6"))
+    assert all(
+        each in summary["method"] for each in ("12,345 documents", "777 characters", "at most 19", "threshold 0.6")
+    )
 
 
 def test_results_have_the_new_columns(summary, folder):
     results = exposure.open(folder).results().set_index(["model", "question_id"])
     row = results.loc[BASE, "closed_book41"]
-    assert list(row[["right_rank", "options", "span", "finding", "error_rates"]]) == [3, 5, "Paris", "none_in_sample", "shipped"]
+    assert list(row[["right_rank", "options", "span", "finding", "error_rates"]]) == [
+        3,
+        5,
+        "Paris",
+        "none_in_sample",
+        "shipped",
+    ]
     assert json.loads(row["given_counts"]) == {"theirs": 0} and row["item_options"] is None
 
 
@@ -171,13 +204,21 @@ def test_a_small_study_says_how_much_it_lacks_and_strata_can_follow_it(tmp_path)
     assert re.search(r"not enough data to tell whether accuracy changes with .*? take about [\d,]+ answers", said)
     assert not re.search("Accuracy (rises|falls)|reaches one half|at support", said)
     assert [(row["stratum"], row["n"]) for row in summary["models"][0]["strata"]] == [
-        ("0", 0), ("1–999", 4), ("1000–4999", 3), ("5000+", 3)
+        ("0", 0),
+        ("1–999", 4),
+        ("1000–4999", 3),
+        ("5000+", 3),
     ]
 
 
 def test_given_counts_stratify_a_study_with_no_corpus(tmp_path):
     summary = reported(tmp_path, range(0, 240, 3), f"report.models=['{CHAT}']", is_counted=False)
     (given,) = summary["models"][0]["given_counts"]
-    assert {row["stratum"]: row["n"] for row in given["strata"] if row["n"]} == {"0": 26, "6–20": 13, "51+": 40, "all": 79}
+    assert {row["stratum"]: row["n"] for row in given["strata"] if row["n"]} == {
+        "0": 26,
+        "6–20": 13,
+        "51+": 40,
+        "all": 79,
+    }
     assert "Accuracy rises with each doubling of the given count theirs" in said_of(summary, CHAT)
     assert summary["given_counts"] == [] and "1 thinking_unfinished" in " ".join(summary["notes"])
