@@ -119,6 +119,7 @@ def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str])
         "f1": boot.mean(numbers(answers, "f1")),
         "answer_probability": boot.mean(numbers(answers, "answer_probability")),
         "sequence_probability": boot.mean(numbers(answers, "sequence_probability")),
+        "span_probability": boot.mean(numbers(answers, "span_probability")),
         "errors": {kind: boot.where(right == 0).rate((wrong == kind).to_numpy(float)) for kind in ERROR_KINDS},
         "confidence": {name: calibration(boot, numbers(answers, CONFIDENCES[name]), right) for name in confidences},
     }

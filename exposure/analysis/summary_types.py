@@ -31,6 +31,7 @@ class Figures(Accuracy):
     f1: Estimate
     answer_probability: Estimate
     sequence_probability: Estimate
+    span_probability: Estimate
     errors: dict[str, Estimate]
     """By kind of error, as shares of the wrong answers."""
     confidence: dict[str, dict[str, Estimate]]

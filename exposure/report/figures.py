@@ -45,7 +45,7 @@ def points(estimate: Estimate) -> str:
     if estimate["value"] is None:
         return NOT_ENOUGH
     value, low, high = (100 * (each or 0) for each in (estimate["value"], estimate["low"], estimate["high"]))
-    return f"{value:+.1f} points ({low:+.1f} to {high:+.1f})"
+    return f"{value:+z.1f} points ({low:+.1f} to {high:+.1f})"
 
 
 def share(estimate: Estimate) -> str:

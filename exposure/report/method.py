@@ -67,9 +67,10 @@ def _items(summary: Summary, stages: Mapping[str, Any]) -> str:
     if summary["items"]["source"] != "mined" or "extract" not in stages:
         return f"{start} given items."
     mined = stages["extract"]
+    revisions = "".join(f"; {name} {_revision(each)}" for name, each in mined.get("revisions", {}).items() if each)
     return (
         f"{start} facts mined from the corpus (extractors: {', '.join(mined['extractors'])}; "
-        f"tagger: {mined['tagger']}; threshold {mined['threshold']})."
+        f"tagger: {mined['tagger']}; threshold {mined['threshold']}{revisions})."
     )
 
 

@@ -6,6 +6,7 @@ from exposure.analysis.intervals import Estimate
 from exposure.analysis.strata import UNKNOWN
 from exposure.analysis.sufficiency import gap_between, verdict_on
 from exposure.analysis.summary_types import CountAgreement, Trend
+from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, UNDECIDED, claim, undecided
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
@@ -34,8 +35,12 @@ def _of_model(model: ModelSummary, trace: TraceTotals | None) -> Iterator[str]:
             f"About {FOR_A_START}, on different subjects, would give the accuracy to within 10 points."
         )
         return
-    for part in (_accuracy, _recall, _doubt, _ranking, _confidence, _context):
-        yield from part(model)
+    for topic in (_accuracy, _ranking, _strata, _trends, _doubt, _predictors, _confidence, _context):
+        sentences = list(topic(model))
+        # What is known about a topic reads as one point. Each open question stands alone, after all that is known.
+        if known := [each for each in sentences if not each.startswith(UNDECIDED)]:
+            yield " ".join(known)
+        yield from (each for each in sentences if each not in known)
     yield from _errors(trace)
 
 
@@ -59,20 +64,25 @@ def _accuracy(model: ModelSummary) -> Iterator[str]:
         )
 
 
-def _recall(model: ModelSummary) -> Iterator[str]:
-    if not model["trend"]["pooled"]["n"]:
-        for given in model["given_counts"][:1]:
-            yield from _trend(given["trend"], f"the given count {given['given_count']}")
-        return
+def _strata(model: ModelSummary) -> Iterator[str]:
     known = [row for row in model["strata"] if row["accuracy"]["value"] is not None and row["stratum"] != UNKNOWN]
     if len(known) > 1 and _is_clear(gap_between(known[-1]["accuracy"], known[0]["accuracy"])):
         least, most = (f"{percent(row['accuracy'])} at support {row['stratum']}" for row in (known[0], known[-1]))
         yield f"It is right in {least}, and in {most}."
-    yield from _trend(model["trend"], "support")
     half = model["half_recall"]
     if verdict_on(model["trend"]["pooled"], 0) == "above" and None not in half["exposure"].values():
         yield f"Recall reaches one half at a support of {crossing(half)}."
-    yield from _best({row["measure"]: row["auroc"] for row in model["predictors"]}, "the measures of exposure")
+
+
+def _trends(model: ModelSummary) -> Iterator[str]:
+    if model["trend"]["pooled"]["n"]:
+        yield from _trend(model["trend"], "support")
+    elif given := model["given_counts"]:
+        yield from _trend(given[0]["trend"], f"the given count {given[0]['given_count']}")
+
+
+def _predictors(model: ModelSummary) -> Iterator[str]:
+    return _best({row["measure"]: row["auroc"] for row in model["predictors"]}, "the measures of exposure")
 
 
 def _trend(trend: Trend, measure: str) -> Iterator[str]:
@@ -87,13 +97,14 @@ def _trend(trend: Trend, measure: str) -> Iterator[str]:
         f"Accuracy hardly changes {each}",
     )
     if trend["relations"] > 1 and (_is_clear(pooled) or _is_clear(within)):
+        it = "it" if _is_clear(pooled) else f"{each}, accuracy"
         yield claim(
             within,
             TREND,
-            "that holds within relations, or comes from easy relations being the frequent ones",
-            f"Within relations, it rises {each}",
-            f"Within relations, it falls {each}",
-            f"Within relations, it hardly changes {each}",
+            "the trend holds within relations, or comes from differences between them",
+            f"Within relations, {it} rises",
+            f"Within relations, {it} falls",
+            f"Within relations, {it} hardly changes",
         )
     name, effect = ("within_relations", within) if _is_clear(within) else ("pooled", pooled)
     if trend["drawn"] and _is_clear(effect):
@@ -110,19 +121,21 @@ def _doubt(model: ModelSummary) -> Iterator[str]:
     if zeros:
         reasons = "; ".join(f"for {row['items']:,}, {ZEROS[row['finding']]}" for row in zeros)
         yield f"Support is 0 for {sum(row['items'] for row in zeros):,} of {everything['items']:,} items: {reasons}."
-    if everything["could_move"]:
+    if everything["items"] and not everything["without_interval"]:
         movers = f"{everything['could_move']:,} of {everything['items']:,} items"
         yield f"By their intervals of support, {movers} could lie in another stratum."
 
 
 def _ranking(model: ModelSummary) -> Iterator[str]:
-    for ranked in model["ranking"][-1:]:
-        if ranked["rank"]["value"] is not None:
-            yield (
-                f"In ranking, the right option comes first in {percent(ranked['accuracy'])}, against "
-                f"{share(ranked['chance'])} by chance. Its mean rank is {tenths(ranked['rank'])}, against "
-                f"{ranked['rank_by_chance']['value']:,.1f}."
-            )
+    if not model["ranking"] or (ranked := model["ranking"][-1])["rank"]["value"] is None:
+        return
+    if model["asked"]["protocol"] != RANKING:
+        yield (
+            f"In ranking it is right in {percent(ranked['accuracy'])}, against {share(ranked['chance'])} for chance "
+            f"and {share(ranked['commonest_answer'])} for {NAMES['commonest_answer']}."
+        )
+    by_chance = ranked["rank_by_chance"]["value"]
+    yield f"The right option's mean rank is {tenths(ranked['rank'])}, against {by_chance:,.1f} for chance."
 
 
 def _confidence(model: ModelSummary) -> Iterator[str]:
@@ -196,8 +209,8 @@ def _agreement(rows: list[CountAgreement]) -> Iterator[str]:
         if row["measure"] == "support":
             yield (
                 f"Over {row['items']:,} items, the rank correlation of {row['given_count']} with our support is "
-                f"{probability(row['spearman'])}. It is above 0 for {row['only_given']:,} items where ours is 0, "
-                f"and 0 for {row['only_ours']:,} where ours is not."
+                f"{probability(row['spearman'])}. It finds {row['only_given']:,} items that we do not, "
+                f"and we find {row['only_ours']:,} that it does not."
             )
 
 

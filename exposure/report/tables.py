@@ -42,7 +42,7 @@ def tables_of(summary: Summary) -> list[Table]:
     def aliases(part: Literal["strata", "dominant"]) -> list[Cells]:
         return [*summary["aliases"][part]] if summary["aliases"] else []
 
-    headline = ("n", "correct", "accuracy", *BASELINES, "judge", "coverage")
+    headline = ("n", "correct", "accuracy", *BASELINES, "span_probability", "judge", "coverage")
     changes: list[Cells] = [
         {**_pick(each, "before", "after"), **row} for each in summary["comparisons"] for row in each["strata"]
     ]
@@ -117,6 +117,8 @@ def as_text(column: str, value: Any) -> str:
     if column == "half_recall":
         return crossing(value)
     if isinstance(value, dict):
+        if value.get("n") == 0 and column != "accuracy":
+            return ""
         style = share if column.startswith(BASELINES) else _STYLES.get(column, probability)
         return style(cast(Estimate, value))
     if isinstance(value, int | float):
