@@ -107,7 +107,7 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
 def _asking(models: list[ModelSummary]) -> Iterator[str]:
     alike: dict[str, list[str]] = defaultdict(list)
     for model in models:
-        shards = model["shards"] and f"exposure counted in {model['shards']:,} shards"
+        shards = f"exposure counted in {model['shards']:,} shards" if model["shards"] else None
         about = ", ".join(filter(None, (model["engine"], _revision(model["revision"]), shards)))
         alike[_how_asked(model)].append(f"{model['model']} ({about})")
     for how, names in alike.items():

@@ -39,7 +39,7 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     answers["has_span"] = answers["span"].notna().astype(float) if has_spans(records["score"].details) else np.nan
     answers = answers.assign(**_exposures(table, measures), **_baselines(study, table, answers))
     if "count" in records and records["count"].details["source"] == QRELS:
-        answers["finding"] = np.where(answers["support"] == 0, NOT_LISTED, None)
+        answers["finding"] = answers["finding"].mask(answers["support"] == 0, NOT_LISTED)
     return answers.assign(stratum=study.strata.of_all(answers["support"].to_numpy()))
 
 
