@@ -141,7 +141,7 @@ def _marking(summary: Summary, stages: Mapping[str, Any], models: list[ModelSumm
             f"A judge ({summary['judge']}) that also accepts other wordings is reported separately."
         )
     if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
-        yield f"The main confidence is {' or '.join(leading)}."
+        yield f"The main confidence is {', or else '.join(leading)}."
     yield (
         "Intervals are at 95%, and come from resampling subjects. A trend is the slope of accuracy against "
         "log2(1 + support), with a score interval that is clustered by subject."

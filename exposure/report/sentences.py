@@ -48,7 +48,8 @@ def _accuracy(model: ModelSummary) -> Iterator[str]:
     overall, leads = model["overall"], model["over_baselines"]
     baselines = {"chance": overall["chance"], "commonest_answer": overall["commonest_answer"]}
     known = {name: each for name, each in baselines.items() if each["value"] is not None}
-    beside = " and ".join(f"{share(each)} for {NAMES[name]}" for name, each in known.items())
+    names = NAMES if model["relations"] else NAMES | {"commonest_answer": "the commonest answer"}
+    beside = " and ".join(f"{share(each)} for {names[name]}" for name, each in known.items())
     against = beside and f", against {beside}"
     yield f"It is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
     if known:
@@ -153,7 +154,7 @@ def _confidence(model: ModelSummary) -> Iterator[str]:
         yield f"{replies} had no answer span, and so no span probability."
     if len(figures) > 1:
         yield from _best({name: each["auroc"] for name, each in figures.items()}, "its confidences")
-    if (gain := (model["recalibration"][leading] or {}).get("gain")) and verdict_on(gain, BRIER.negligible) == "above":
+    if (gain := (model["recalibration"][leading] or {}).get("gain")) and BRIER.verdict_on(gain) == "above":
         yield f"Knowing the exposure improves {its} on held-out subjects: the Brier score falls by {probability(gain)}."
 
 
@@ -220,15 +221,15 @@ def _is_clear(effect: Estimate) -> bool:
 
 def _best(areas: Mapping[str, Estimate], among: str) -> Iterator[str]:
     """Names the measure with the highest AUROC, but only if its interval is clear of one half and of all the others."""
-    known = sorted(
-        (name for name in areas if areas[name]["value"] is not None), key=lambda name: -(areas[name]["value"] or 0)
-    )
-    if not known or ((best := areas[known[0]])["low"] or 0) <= 0.5:
+    known = [name for name in areas if areas[name]["value"] is not None]
+    known.sort(key=lambda name: -(areas[name]["value"] or 0))
+    if not known or ((best := areas[known[0]])["low"] or 0) <= 0.5 or best["n"] < AUROC.fewest:
         return
-    tells = "tells right answers from wrong ones"
-    if rivals := [name for name in known[1:] if not _is_clear(gap_between(best, areas[name]))]:
-        first, second = (f"{probability(areas[name])} for {NAMES[name]}" for name in (known[0], rivals[0]))
-        question = f"which of {among} best {tells}: the AUROC is {first}, and {second}"
-        yield undecided(question, gap_between(best, areas[rivals[0]]), AUROC)
+    first, tells = NAMES[known[0]], "right answers from wrong ones"
+    if not (rival := next((name for name in known[1:] if not _is_clear(gap_between(best, areas[name]))), None)):
+        yield f"Of {among}, {first} best tells {tells}, with an AUROC of {probability(best)}."
+    elif AUROC.verdict_on(gap := gap_between(best, areas[rival])) == "negligible":
+        yield f"Of {among}, {first} and {NAMES[rival]} tell {tells} about equally well: AUROC {probability(best)}."
     else:
-        yield f"Of {among}, {NAMES[known[0]]} best {tells}, with an AUROC of {probability(best)}."
+        figures = f"the AUROC is {probability(best)} for {first}, and {probability(areas[rival])} for {NAMES[rival]}"
+        yield undecided(f"which of {among} best tells {tells}: {figures}", gap, AUROC)

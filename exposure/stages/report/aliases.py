@@ -58,7 +58,7 @@ def _facts(study: Study) -> pd.DataFrame:
     items = study.store.read("items", columns, "subject IS NOT NULL")
     flags = {
         role: [
-            next(searched_aliases(name, aliases), None) is not None
+            next(searched_aliases(name, aliases or ()), None) is not None
             for batch in items.to_batches(50_000)
             for name, aliases in zip(batch[role].to_pylist(), batch[f"{role}_aliases"].to_pylist(), strict=True)
         ]
