@@ -46,7 +46,8 @@ def agreement_of_counts(given: pd.DataFrame, ours: pd.DataFrame, min_n: int) -> 
     """Both frames are indexed by item id. `ours` has our measures, and the `subject` by which items are resampled."""
     boot, given, found = Bootstrap.over(ours["subject"], min_n), given.reindex(ours.index), []
     for name in map(str, given):
-        for measure in _OURS:
+        # A count that is named for one of our measures, such as olmo.lexical_so, is compared with that one alone.
+        for measure in [each for each in _OURS if name.endswith(each)] or _OURS:
             theirs, own = numbers(given, name), numbers(ours, measure)
             if (known := ~np.isnan(theirs + own)).any():
                 found.append(_agreement(boot.where(known), name, measure, theirs[known], own[known]))

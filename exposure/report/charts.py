@@ -11,7 +11,7 @@ from exposure.report.summary import ModelSummary
 
 Models = Sequence[ModelSummary]
 _BY_SUPPORT = "Documents that state the fact"
-_MOST_GIVEN_COUNTS = 4
+_MOST_GIVEN_COUNTS = 3
 
 
 class Point(NamedTuple):

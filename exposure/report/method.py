@@ -76,6 +76,9 @@ def _items(summary: Summary, stages: Mapping[str, Any]) -> str:
 
 def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool) -> Iterator[str]:
     shards = f"{corpus['shards']:,} of the corpus's {corpus['shards_in_corpus']:,} shards"
+    if corpus["given"]:
+        yield f"An item's support is the count {corpus['given']} that came with it."
+        return
     if corpus["source"] != "corpus":
         yield f"An item's support is the number of documents that the given qrels list for it in {shards}."
         return

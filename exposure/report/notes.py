@@ -25,7 +25,9 @@ def notes(summary: Summary) -> list[str]:
     if corpus is None:
         return ["No corpus was counted, so the exposure of every item is unknown.", *_model_notes(summary)]
     shards = f"{corpus['shards']:,} of {corpus['shards_in_corpus']:,} shards"
-    if corpus["source"] == "qrels":
+    if corpus["given"]:
+        counted = f"No corpus was counted here: support is the count {corpus['given']} that came with the items."
+    elif corpus["source"] == "qrels":
         counted = (
             f"Support is the number of documents that the given qrels list in {shards}. NanoKnow lists 100 at most."
         )

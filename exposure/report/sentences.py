@@ -19,9 +19,8 @@ def findings(summary: Summary) -> list[Finding]:
     traces = {row["model"]: row for row in summary["traces"]}
     found = [(model["model"], _of_model(model, traces.get(model["model"]))) for model in summary["models"]]
     found += [(f"From {each['before']} to {each['after']}", _change(each)) for each in summary["comparisons"]]
-    found += [("The counts that came with the items", _agreement(summary["given_counts"]))] * bool(
-        summary["given_counts"]
-    )
+    if agreement := list(_agreement(summary["given_counts"])):
+        found.append(("The counts that came with the items", iter(agreement)))
     return [
         Finding(about=about, sentences=sorted(sentences, key=lambda each: each.startswith(UNDECIDED)))
         for about, sentences in found

@@ -35,6 +35,8 @@ class TraceTotals(TypedDict):
 class CorpusSummary(TypedDict):
     role: str
     source: str
+    given: str | None
+    """The name of the items' own count that stands for support, where no corpus was counted."""
     shards: int
     shards_in_corpus: int
     documents: int

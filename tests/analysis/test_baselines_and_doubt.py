@@ -57,6 +57,12 @@ def test_strata_that_follow_the_data(support, names):
     assert Strata.equally_full(np.array(support, float), 3).names == names
 
 
+def test_a_given_count_is_compared_with_its_namesake():
+    ours = pd.DataFrame(dict.fromkeys(("support", "lexical_so", "lexical_sro", "subject"), range(6)))
+    given = pd.DataFrame(dict.fromkeys(("olmo.relation_support", "olmo.lexical_so"), range(6)))
+    assert [row["measure"] for row in agreement_of_counts(given, ours, 5)] == ["support", "lexical_so"]
+
+
 def test_given_counts_are_compared_item_by_item():
     theirs, ours = [0, 1, 2, 4, 8, 8, 30, 5], [3, 0, 4, 8, 16, 16, 9, np.nan]
     given = pd.DataFrame({"theirs": theirs}, list("abcdefgh"))

@@ -156,6 +156,7 @@ def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> Corpu
     return {
         "role": study.settings.corpus.role,
         "source": counted["source"],
+        "given": counted.get("given"),
         "shards": len(chosen.shards),
         "shards_in_corpus": len(counted["corpus_shards"]),
         "documents": tally.get("documents", 0),

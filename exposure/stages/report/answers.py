@@ -14,7 +14,6 @@ from exposure.report.method import has_spans
 from exposure.stages.score import ANSWER_KEY
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.tables import one_of
-from exposure.study.qrels import QRELS
 from exposure.study.study import Study
 
 _MEASURES = ["support", "support_low", "support_high", "lexical_so", "lexical_sro", "subject_frequency"]
@@ -38,7 +37,9 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     answers["abstained"] = table["abstained"].cast(pa.float64()).to_numpy()
     answers["has_span"] = answers["span"].notna().astype(float) if has_spans(records["score"].details) else np.nan
     answers = answers.assign(**_exposures(table, measures), **_baselines(study, table, answers))
-    if "count" in records and records["count"].details["source"] == QRELS:
+    if "count" in records and records["count"].details["source"] != "corpus":
+        # Qrels and given counts come with no interval, and with no reason for a 0.
+        answers[["support_low", "support_high"]] = np.nan
         answers["finding"] = answers["finding"].mask(answers["support"] == 0, NOT_LISTED)
     return answers.assign(stratum=study.strata.of_all(answers["support"].to_numpy()))
 

@@ -20,7 +20,8 @@ def given_counts(study: Study) -> pd.DataFrame:
 
 
 def compare_given_counts(study: Study, chosen: ShardSet) -> list[CountAgreement]:
-    if (given := given_counts(study)).empty:
+    """Where no corpus was counted, the support is itself a given count, and there is nothing to compare."""
+    if not chosen.shards or (given := given_counts(study)).empty:
         return []
     subjects = study.store.read("items", ["item_id", "subject"])
     ours = chosen.measures().join(subjects, "item_id").sort_by("item_id").to_pandas()
