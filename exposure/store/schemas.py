@@ -49,6 +49,8 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("property context", _TEXT),
         ("templates wording_kinds wordings", _TEXTS),
         ("subject_popularity object_popularity", _REAL),
+        ("options", _TEXTS),
+        ("given_counts", _TEXT),
     ),
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
@@ -114,6 +116,9 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("samples", _TEXTS),
         ("p_true", _REAL),
         ("shortened", _FLAG),
+        ("token_ends", _INTS),
+        ("options right_rank", _INT),
+        ("right_probability option_probability", _REAL),
     ),
     "scores": _columns(
         ("question_id item_id model protocol", _TEXT),
@@ -122,6 +127,9 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("self_consistency verbalised p_true", _REAL),
         ("abstained", _FLAG),
         ("reason kind condition error_kind", _TEXT),
+        ("span verbalised_reason", _TEXT),
+        ("span_start span_end", _INT),
+        ("span_probability option_probability", _REAL),
     ),
     "units": _columns(("stage shard unit tally item_set", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
