@@ -53,6 +53,10 @@ verify:
   nli_model: cross-encoder/nli-deberta-v3-xsmall
   relation_model: shipped # or a folder that `exposure train` wrote
   reader_model: deepset/tinyroberta-squad2
+  rounds: 3
+  margin: 0.25
+  error_rates: auto
+  llm_labels: 25
 
 ask:
   kinds: [template]

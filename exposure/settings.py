@@ -200,6 +200,10 @@ class VerifySettings(SectionWithMembers):
     nli_model: Text
     reader_model: Text
     relation_model: Text = "shipped"
+    rounds: PositiveInt = 3
+    margin: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.25
+    error_rates: Literal["auto", "shipped", "audit", "llm", "none"] = "auto"
+    llm_labels: PositiveInt = 25
     model: ModelSettings
 
 

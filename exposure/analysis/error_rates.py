@@ -10,12 +10,14 @@ from scipy.special import expit, logit, ndtr
 
 from exposure.analysis.support import Reals
 from exposure.matching.arrays import Flags, Ints
+from exposure.matching.ranking import BANDS
 
 # Scores fall into grades. These are the lowest log-odds of each grade but the first, less those of the threshold.
 _GRADE_EDGES = np.array([-3.0, -1.5, 0.0, 1.0, 2.0, 3.0])
 GRADES = len(_GRADE_EDGES) + 1
 FIRST_ACCEPTED = 3
-_MIDDLE_BAND = 3.5
+_MIDDLE_BAND = (BANDS - 1) / 2
+UNCORRECTED = "none"
 
 
 def grades_of(scores: Reals, threshold: float) -> Ints:
@@ -43,11 +45,11 @@ class Curve(BaseModel):
     def refitted(self, bands: Ints, grades: Ints, weights: Reals, firmness: float) -> Self:
         """The curve that best fits these passages. This one counts as `firmness` further passages, spread evenly."""
         size = weights.sum() ** 2 / (weights**2).sum() if len(weights) else 0.0
-        levels = np.arange(2 * _MIDDLE_BAND + 1)
+        levels = np.arange(BANDS, dtype=float)
         counts = firmness / len(levels) * self.chances(levels, np.zeros(1))[:, 0]
         np.add.at(counts, (bands, grades), weights * size / max(weights.sum(), 1e-9))
 
-        def curve(values: Reals) -> Self:
+        def curve(values: Reals) -> Curve:
             cuts = np.cumsum([values[1], *np.exp(values[2:])]).round(10)
             return self.model_copy(update={"cuts": tuple(cuts.tolist()), "slope": float(values[0])})
 
@@ -90,10 +92,12 @@ class ErrorRates(BaseModel):
         """Where the fit starts for a verifier with no shipped rates: it is right nine times in ten, and mostly sure."""
         cuts = np.array([0.0, 0.7, 1.3, 1.5, 1.7, 2.0])
         wrong, right = (Curve(cuts=tuple(each.tolist()), slope=0, doubt=1) for each in (cuts, -cuts[::-1] + 0.2))
-        return cls(source="none", statements=right, strangers=wrong, decoys=wrong, statement_bands=tuple(statement_bands))
+        return cls(
+            source=UNCORRECTED, statements=right, strangers=wrong, decoys=wrong, statement_bands=tuple(statement_bands)
+        )
 
     def from_labels(self, labels: Labels, source: str) -> Self:
-        """The rates in a user's own labels. These rates count as a few passages, which matters only if labels are few."""
+        """The rates in a user's own labels. These rates count as a few more, which matters only if labels are few."""
 
         def refitted(curve: Curve, which: Flags) -> Curve:
             return curve.refitted(labels.band[which], labels.grade[which], labels.weight[which], firmness=4)
@@ -106,3 +110,16 @@ class ErrorRates(BaseModel):
             statement_bands=self.statement_bands,
             usual_share=round(float(np.average(labels.stated, weights=labels.weight)), 3),
         )
+
+
+class StudyRates(BaseModel):
+    """The rates that correct each kind of item. With None, its verdicts are taken as true."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    facts: ErrorRates | None = None
+    questions: ErrorRates | None = None
+
+    @property
+    def uses_marks(self) -> bool:
+        return any(each and each.source == "audit" for each in (self.facts, self.questions))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from exposure.analysis import posterior
-from exposure.analysis.error_rates import ErrorRates, grades_of
+from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, grades_of
 from exposure.analysis.support import Reals, Sample, Support, estimate_support
 from exposure.matching.arrays import Ints
+from exposure.matching.ranking import UNRANKED
 
 
 class Verified(NamedTuple):
@@ -29,20 +30,62 @@ class Corrected(NamedTuple):
     high: float
 
 
+class ItemSupport(NamedTuple):
+    """None means unknown."""
+
+    value: float | None
+    low: float
+    high: float
+    strength: float | None
+    uncorrected: float | None
+    error_rates: str
+
+
+def item_support(
+    documents: Mapping[int, int],
+    verified: Verified,
+    threshold: float,
+    rates: ErrorRates | None,
+    totals: Mapping[int, float] | None = None,
+) -> ItemSupport:
+    """The support of an item with so many `documents` in each band, corrected by `rates` if there are any.
+
+    If the documents' weights are not all 1, `totals` gives the weight of all the documents in each band.
+    """
+    weights = {}
+    for band, count in documents.items():
+        read = verified.weight[verified.band == band]
+        if count:
+            weights[band] = float(read.sum()) if len(read) == count else (totals or documents)[band]
+    uncorrected, low, high, strength = (
+        None if np.isnan(each) else float(each) for each in sampled_support(weights, verified, threshold)
+    )
+    if rates is None or UNRANKED in documents:
+        return ItemSupport(uncorrected, low or 0.0, high or 0.0, strength, uncorrected, UNCORRECTED)
+    if uncorrected is None:
+        return ItemSupport(None, 0.0, round(sum(weights.values()), 6), None, None, rates.source)
+    corrected = corrected_support(documents, verified, threshold, rates, weights)
+    return ItemSupport(*corrected, strength, uncorrected, rates.source)
+
+
 def sampled_support(totals: Mapping[int, float], verified: Verified, threshold: float) -> Support:
     """Takes the verdicts as true, and scales each band's sample up to the band. It assumes nothing about the ranker.
 
     `totals` has the weight of all the documents in each band. The bands' intervals are joined by adding their margins
     in quadrature. A band with no verdict borrows the share of the nearest band that has one, and may hold any number.
+    If such bands hold most of the documents, the support is unknown.
     """
     bands = np.array(sorted(totals), np.int64)
     documents, place = np.array([totals[band] for band in bands], float), np.searchsorted(bands, verified.band)
     weight, accepted = verified.weight, verified.weight * (verified.score >= threshold)
-    sample = Sample(*(np.bincount(place, each, len(bands)) for each in (weight, weight**2, accepted, accepted * verified.score)))
+    sample = Sample(
+        *(np.bincount(place, each, len(bands)).astype(float) for each in (weight, weight**2, accepted, accepted * verified.score))
+    )
     value, low, high, strength = estimate_support(documents, sample)
-    if not (is_read := sample.weight > 0).any():
+    is_read = sample.weight > 0
+    if not is_read.any() or documents[~is_read].sum() > documents.sum() / 2:
         unknown = np.nan if documents.sum() else 0.0
-        return Support(*np.array([unknown, 0, documents.sum(), unknown]))
+        return Support(*np.round([unknown, low.sum(), high.sum(), unknown], 6))
     read = np.flatnonzero(is_read)
     nearest = read[np.abs(bands[:, None] - bands[read]).argmin(axis=1)]
     scale = np.where(is_read, 1, documents / documents[nearest].clip(min=1e-9))

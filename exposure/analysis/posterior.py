@@ -78,7 +78,8 @@ def draw(bands: Sequence[Band], rates: ErrorRates) -> list[Draws]:
     # Evenly spaced points make the draws steadier than independent ones would.
     total = np.cumsum(np.exp(posterior - posterior.max()))
     points = np.searchsorted(total, (np.arange(DRAWS) + 0.5) / DRAWS * total[-1])
-    return [each.draw(*np.unravel_index(points, posterior.shape), chance=chance) for each in terms]
+    others, statements, share, verifier = np.unravel_index(points, posterior.shape)
+    return [each.draw(others, statements, share, verifier, chance) for each in terms]
 
 
 _KIND_OF_SPREAD = np.array([0] * len(_OF_STRANGERS) + [1] * len(_OF_DECOYS))

@@ -6,7 +6,7 @@ from typing import Any
 from exposure.analysis.audit import Judged, agreement_of_markers, share_marked_yes
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import fill
-from exposure.items.marks import read_marks
+from exposure.items.marks import REJECTED, Marked, read_marks, sealed_id
 from exposure.progress import say
 from exposure.report.figures import probability
 from exposure.report.sheets import as_csv
@@ -14,21 +14,8 @@ from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.study.study import Study
 
-_COLUMNS = (
-    "mark",
-    "claim",
-    "text",
-    "note",
-    "doc_id",
-    "subject",
-    "relation",
-    "object",
-    "id",
-    "stratum",
-    "population",
-)
-# A marker should not see the verifier's verdict, so the sheet has these in place of "accepted" and "rejected".
-_ACCEPTED, _REJECTED = "group A", "group B"
+_BLIND_COLUMNS = ("mark", "claim", "text", "note", "doc_id", "subject", "relation", "object", "id")
+_COLUMNS = (*_BLIND_COLUMNS, "stratum", "population")
 
 
 def export_sheet(settings: Settings, table: str = "facts") -> str:
@@ -39,7 +26,7 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     with study.exclusive():
         from exposure.commands.audit_sample import sample_evidence, sample_facts
 
-        rows = sample_facts(study, record.details) if table == "facts" else sample_evidence(study, _ACCEPTED, _REJECTED)
+        rows = sample_facts(study, record.details) if table == "facts" else sample_evidence(study)
     if not rows:
         raise ExposureError(f"the table {table} has no row to audit")
     for row in rows:
@@ -48,7 +35,9 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
         else:
             relation = study.catalogue.describe(row["relation"], row.get("templates") or ())
             row["claim"] = fill(relation.hypotheses[0], row["subject"], row["object"])
-    study.store.write_file(name, as_csv(_COLUMNS, rows))
+        if table != "facts":
+            row["id"] = sealed_id(row["key"], row["stratum"], row["population"])
+    study.store.write_file(name, as_csv(_COLUMNS if table == "facts" else _BLIND_COLUMNS, rows))
     say(f"audit: {len(rows):,} rows in {study.store.path(name)}. Under `mark`, write yes if the text states the claim,")
     say("and no if it does not. Give each marker a copy, then run `exposure audit SHEET...`")
     return study.store.path(name)
@@ -56,8 +45,8 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
 
 def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
     rows, min_n = read_marks(paths), settings.report.min_n
-    measures = {"precision": [row for row in rows if row.stratum != _REJECTED]}
-    if rejected := [row for row in rows if row.stratum == _REJECTED]:
+    measures = {"precision": [row for row in rows if row.stratum != REJECTED]}
+    if rejected := [row for row in rows if row.stratum == REJECTED]:
         measures["stated though rejected"] = rejected
 
     def judged(chosen: Sequence[Any], relation: str | None = None) -> list[Judged]:
@@ -80,4 +69,23 @@ def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
     unmarked = sum(not row.marks for row in rows)
     if unmarked:
         print(f"{unmarked:,} of {len(rows):,} rows have no mark. A stratum with none is left out of the figures.")
+    _keep_marks(Study(settings), [row for row in rows if row.key and row.marks])
     return {"relations": shares, "markers": markers, "unmarked": unmarked}
+
+
+def _keep_marks(study: Study, rows: Sequence[Marked]) -> None:
+    """Keeps the majority's mark on each verified passage, for `verify`. A tie is kept as no mark."""
+    if not rows:
+        return
+    if "count" not in study.records.stored():
+        say(f"audit: {study.store.location} holds no study; name one with store= to correct its support by these marks")
+        return
+    marks = {}
+    for row in rows:
+        lead = 2 * sum(row.marks.values()) - len(row.marks)
+        cell = {"key": row.key, "cell": f"{row.relation}, {row.stratum}", "population": row.population}
+        marks[str(row.key)] = cell | {"stated": lead > 0 if lead else None}
+    with study.exclusive():
+        earlier = {row["key"]: row for row in study.store.read("marks").to_pylist()}
+        study.store.replace("marks", list((earlier | marks).values()))
+    say(f"audit: kept the marks of {len(marks):,} passages. Run `exposure verify` to correct the support by them")

@@ -6,6 +6,8 @@ from typing import Any
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from exposure.items.marks import ACCEPTED, REJECTED
+from exposure.study.candidates import with_keys
 from exposure.study.fact_columns import stratum_number
 from exposure.study.study import Study
 
@@ -30,19 +32,18 @@ def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, A
     return _shuffled(chosen.join(sentences, "fact_id", "inner"))
 
 
-def sample_evidence(study: Study, accepted: str, rejected: str) -> list[dict[str, Any]]:
+def sample_evidence(study: Study, accepted: str = ACCEPTED, rejected: str = REJECTED) -> list[dict[str, Any]]:
     """Samples accepted and rejected passages from each relation."""
     items = study.frames.read("items").select(
         "item_id", "subject", "relation", "object", "templates", "question", "answers"
     )
     evidence = (
-        study.frames.read("evidence")
+        with_keys(study.frames, study.frames.read("evidence"))
         .where(F.col("supported").isNotNull() & F.col("passage").isNotNull())
         .join(items, "item_id", "inner")
         .withColumns(
             {
                 "stratum": F.when(F.col("supported"), accepted).otherwise(rejected),
-                "key": F.hex(F.xxhash64("item_id", "shard", "row", "start")),
                 "text": F.col("passage"),
             }
         )
@@ -61,6 +62,9 @@ def _stratified(study: Study, rows: DataFrame) -> DataFrame:
 
 
 def _shuffled(rows: DataFrame) -> list[dict[str, Any]]:
-    """Shuffles, so that a half-marked sheet is still a sample. The "r" stops Excel reading an id as a number."""
+    """Shuffles, so that a half-marked sheet is still a sample and no row's place shows its stratum.
+
+    The "r" stops Excel reading an id as a number.
+    """
     named = rows.withColumn("id", F.concat(F.lit("r"), "key"))
-    return [row.asDict() for row in named.orderBy("place", "draw", "key").collect()]
+    return [row.asDict() for row in named.orderBy(F.xxhash64("draw"), "key").collect()]

@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from exposure.commands.verify_cost import estimate_verify
 from exposure.corpus.reader import Documents, read_split, split_shards
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.models.extractors.miner import Miner
 from exposure.report.terminal import print_table
 from exposure.rows import ItemRow
-from exposure.stages.count.search import search, sought_in
+from exposure.stages.count.search import OUTPUTS, search, sought_in
 from exposure.store.schemas import SCHEMAS
 from exposure.study.study import Study
 
@@ -37,8 +38,10 @@ def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, An
         raise ExposureError(f"the sample of corpus.path {study.settings.corpus.path} holds no text")
     total = sum(split.size for split in splits)
     costs = {"extract": _extract(study, sample)} if study.settings.items.path is None else {}
+    found: list[tuple[str, pa.Table]] = []
     if items:
-        costs["count"] = _count(study, sample, items)
+        found, seconds = _count(study, sample, items)
+        costs["count"] = seconds / _size(sample), _stored(_rows_of("hits", found)) / _size(sample)
     rows = [
         {"stage": stage, "core_hours": seconds * total / 3600, "storage_gb": stored * total / 1e9}
         for stage, (seconds, stored) in costs.items()
@@ -46,7 +49,9 @@ def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, An
     print_table(f"About {total / 1e9:,.2f} GB of text, from a sample of {_size(sample) / 1e6:,.1f} MB", rows)
     print("Core-hours are this machine's, without Spark's own work. Storage is that of the tables that grow with text.")
     if items:
-        print(f"verify reads at most {len(items) * study.settings.count.candidates:,} sampled passages.")
+        seen = {row["item_id"]: row["lexical_so"] for row in _rows_of("counts", found).to_pylist()}
+        passages = _rows_of("shard_candidates", found).to_pylist()
+        estimate_verify(study, items, seen, max(total / _size(sample), 1), passages)
     return rows
 
 
@@ -67,12 +72,16 @@ def _extract(study: Study, sample: Sequence[Documents]) -> tuple[float, float]:
     return (gating + scale * tagging) / size, scale * _stored(pa.Table.from_pylist(rows, SCHEMAS["mentions"])) / size
 
 
-def _count(study: Study, sample: Sequence[Documents], items: Sequence[ItemRow]) -> tuple[float, float]:
+def _count(
+    study: Study, sample: Sequence[Documents], items: Sequence[ItemRow]
+) -> tuple[list[tuple[str, pa.Table]], float]:
     sought, _ = sought_in(study, pa.Table.from_pylist(list(items), SCHEMAS["items"]))
     list(search(sought, study.settings, None, iter(sample[:1])))
-    found, seconds = _timed(lambda: list(search(sought, study.settings, None, iter(sample))))
-    hits = pa.concat_tables(table for name, table in found if name == "hits")
-    return seconds / _size(sample), _stored(hits) / _size(sample)
+    return _timed(lambda: list(search(sought, study.settings, None, iter(sample))))
+
+
+def _rows_of(name: str, found: Sequence[tuple[str, pa.Table]]) -> pa.Table:
+    return pa.concat_tables([OUTPUTS[name].empty_table(), *(table for each, table in found if each == name)])
 
 
 def _timed(work: Callable[[], Result]) -> tuple[Result, float]:

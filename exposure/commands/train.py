@@ -76,7 +76,8 @@ def labelled_rows(paths: Sequence[str], catalogue: Catalogue) -> list[Labelled]:
 
 def _is_a_sheet(path: str) -> bool:
     first = next(read_file_rows("the labelled file", path, frozenset(("subject", "relation", "object", "text"))), None)
-    return first is not None and "stratum" in first.values and "supported" not in first.values
+    columns = first.values if first else {}
+    return "supported" not in columns and any(name == "stratum" or name.startswith("mark") for name in columns)
 
 
 def _from_sheets(paths: Sequence[str], catalogue: Catalogue, left_out: Counter[str]) -> Iterator[_Passage]:

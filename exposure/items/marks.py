@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
+from exposure.identity import key
 from exposure.items.files import read_file_rows
 from exposure.items.rows import Row
 
-_COLUMNS = frozenset(("id", "relation", "stratum", "population"))
+# The strata of a sheet of evidence. Sheets of version 0.1.0 showed these names.
+ACCEPTED, REJECTED = "group A", "group B"
+
+_COLUMNS = frozenset(("id", "relation"))
+_SEALED_ID = re.compile("r([0-9A-F]+)-([0-9A-F]{14})")
+_POPULATION_BITS, _SEAL_BITS = 40, 56
 
 
 @dataclass
@@ -19,8 +25,32 @@ class Marked:
     stratum: str
     population: int
     row: Row = field(compare=False)
+    key: str | None = None
+    """The passage's key in the table `marks`, if the row is from a blind sheet."""
     marks: dict[str, bool] = field(default_factory=dict)
     """The verdict of each marker. Every column that starts with "mark", in every sheet, is one marker."""
+
+
+def sealed_id(passage: str, stratum: str, population: int) -> str:
+    """An id that holds the verdict and the population, scrambled so that no marker can read or sort by them."""
+    hidden = population | (stratum == ACCEPTED) << _POPULATION_BITS
+    return f"r{passage}-{hidden ^ _pad(passage):014X}"
+
+
+def _pad(passage: str) -> int:
+    return key(passage) % 2**_SEAL_BITS
+
+
+def _unmarked(row: Row) -> Marked:
+    if sealed := _SEALED_ID.fullmatch(row.required("id")):
+        is_accepted, size = divmod(int(sealed[2], 16) ^ _pad(sealed[1]), 2**_POPULATION_BITS)
+        if is_accepted <= 1 and size:
+            return Marked(row.required("relation"), ACCEPTED if is_accepted else REJECTED, size, row, sealed[1])
+    if sealed or not {"stratum", "population"} & set(row.values):
+        raise row.error("the id must be the one that was exported, and a sheet of facts needs stratum and population")
+    if not re.fullmatch("[1-9][0-9]*", population := (row.optional("population") or "").removesuffix(".0")):
+        raise row.error("population must be the whole number that was exported")
+    return Marked(row.required("relation"), row.required("stratum"), int(population), row)
 
 
 def read_marks(paths: Sequence[str]) -> list[Marked]:
@@ -28,13 +58,10 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
     for path in dict.fromkeys(paths):
         seen = set()
         for row in read_file_rows("the sheet", path, _COLUMNS):
-            row_id, population = row.required("id"), (row.optional("population") or "").removesuffix(".0")
+            row_id, own = row.required("id"), _unmarked(row)
             if row_id in seen:
                 raise row.error(f"the id {row_id} is there twice")
-            if not re.fullmatch("[1-9][0-9]*", population):
-                raise row.error("population must be the whole number that was exported")
             seen.add(row_id)
-            own = Marked(row.required("relation"), row.required("stratum"), int(population), row)
             first = found.setdefault(row_id, own)
             if (first.relation, first.stratum, first.population) != (
                 own.relation,

@@ -101,6 +101,7 @@ class CoOccurrences:
                     hits.document[first], self._plan.key_of_entity[hits.entity[first]], len(hashes)
                 ),
                 "so": lists_by_owner(pairs.document, item_keys, len(hashes)),
+                "bands": lists_by_owner(pairs.document, pairs.band, len(hashes)),
                 "sro": lists_by_owner(pairs.document[pairs.has_cue], item_keys[pairs.has_cue], len(hashes)),
             }
         )

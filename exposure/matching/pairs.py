@@ -1,4 +1,4 @@
-"""Finds the documents that hold both names of an item, and in each the pair of occurrences that the ranker puts first."""
+"""Finds the documents that hold both names of an item, and in each the pair of occurrences that ranks highest."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from exposure.matching.ranking import CoMentions
 CUE_MARGIN = 150
 """A cue counts for S-R-O if it starts between the names or within this many characters of them."""
 
-# A page that repeats both names thousands of times must not cost more than others, so only its closest pairs are scored.
+# A page that repeats both names thousands of times must not cost far more, so only its closest pairs are scored.
 _MOST_SCORED = 32
 
 

@@ -18,6 +18,8 @@ from exposure.matching.words import Words, words_of
 _TIE_BREAK = 1e-7
 RELEVANCE_EDGES = (0.3, 0.45, 0.6)
 """The lowest relevance of each of a question's bands but the first."""
+BAND_OF_THE_BEST = len(RELEVANCE_EDGES) + 1
+"""A question's best passages are all verified, so `verify` takes them out of their bands and into this one."""
 
 
 class Bars(NamedTuple):
@@ -47,10 +49,12 @@ class Projection:
         found = find_relevant(self._queries, words)
         np.add.at(self._documents, found.item, 1)
         hashes = np.array(documents.hashes(), np.int64)
-        self._keep(documents, hashes, found, _spans(batch, words, found))
+        band = np.searchsorted(RELEVANCE_EDGES, found.relevance, side="right")
+        self._keep(documents, hashes, found, band, _spans(batch, words, found))
         nothing = lists_by_owner(found.item[:0], found.item[:0], len(hashes))
         items = lists_by_owner(found.document, self._queries.item_keys[found.item], len(hashes))
         columns = {"site": documents.sites(), "doc_hash": hashes, "entities": nothing, "so": items, "sro": nothing}
+        columns["bands"] = lists_by_owner(found.document, band, len(hashes))
         columns["row"] = documents.first_row + np.arange(len(hashes))
         return pa.table(columns).take(np.unique(found.document))
 
@@ -65,7 +69,7 @@ class Projection:
             tables.append(table.filter(is_best | self.sample.holds(table)))
         return tables
 
-    def _keep(self, documents: Batch, hashes: Ints, found: Relevant, spans: Ints) -> None:
+    def _keep(self, documents: Batch, hashes: Ints, found: Relevant, band: Ints, spans: Ints) -> None:
         doc_ids = documents.doc_ids()
         item_keys, keys = (
             self._queries.item_keys[found.item],
@@ -74,7 +78,6 @@ class Projection:
         draw = draws(item_keys, keys)
         # Ties are broken by a second draw, so that being among the best is independent of being in the sample.
         precedence = 1 - found.relevance + _TIE_BREAK * draws(~item_keys, keys)
-        band = np.searchsorted(RELEVANCE_EDGES, found.relevance, side="right")
         rows = np.flatnonzero(self.sample.add(found.item, band, draw) | self._best.admit(found.item, precedence))
         if not len(rows):
             return

@@ -95,7 +95,7 @@ class BandRanker:
         return np.searchsorted(self._weights.edges, scores, side="right")
 
     def features(self, batch: FoldedBatch, found: CoMentions) -> tuple[Ints, Hashes]:
-        """Returns every feature with the row of its co-mention. Each comes once in general and once for its relation."""
+        """Returns every feature with its co-mention's row. Each comes once in general and once for its relation."""
         count, rows = len(found.relation), np.arange(len(found.relation))
         tokens = _tokens(batch, found.spans)
         owner, stretch = np.divmod(tokens.stretch, _STRETCHES)

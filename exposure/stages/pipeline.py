@@ -57,7 +57,8 @@ def _checked_choices(study: Study, stages: Sequence[str], has_qrels: bool) -> li
     if "verify" in stages and not has_qrels:
         has_facts, has_questions = _kinds_of_items(study, is_mining="extract" in stages)
         verifies_by_llm = bool(Panel.resolve(settings.verify, has_facts, has_questions).members.engine)
-        keys += ["verify.verifiers"] * has_facts + ["verify.questions"] * has_questions
+        verifies_by_llm |= settings.verify.error_rates == "llm"
+        keys += ["verify.verifiers"] * has_facts + ["verify.questions"] * has_questions + ["verify.error_rates"]
     if "extract" in stages:
         extractors_of(settings.extract).revisions()
         keys.append("extract.extractors")

@@ -62,7 +62,11 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("item_id shard role alias", _TEXT), ("documents added_so added_sro", _INT), ("item_set", _TEXT)
     ),
     "hits": _columns(
-        ("shard site item_set", _TEXT), ("row doc_hash", _INT), ("entities so sro", _INTS), ("of_questions", _FLAG)
+        ("shard site item_set", _TEXT),
+        ("row doc_hash", _INT),
+        ("entities so sro", _INTS),
+        ("of_questions", _FLAG),
+        ("bands", _INTS),
     ),
     "item_keys": _columns(
         ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)

@@ -26,8 +26,23 @@ def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
     return banded.unionByName(unranked.select(banded.columns)).where(F.col("shard").isin(list(shards)))
 
 
+def documents_by_band(frames: Frames, shards: Sequence[str]) -> DataFrame:
+    """For each item, `documents`: a list of its bands, each with its exact number of documents in these shards."""
+    totals = band_counts(frames, shards).repartition("item_id").groupBy("item_id", "band")
+    rows = totals.agg(F.sum("documents").alias("total")).groupBy("item_id")
+    return rows.agg(F.collect_list(F.struct("band", "total")).alias("documents"))
+
+
 def band_of_a_passage() -> Column:
     return F.coalesce("band", F.lit(UNRANKED))
+
+
+def with_keys(frames: Frames, passages: DataFrame) -> DataFrame:
+    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the passage stay the same."""
+    items = frames.read("items").select("item_id", F.xxhash64("subject", "relation", "object", "question").alias("key"))
+    return passages.join(items, "item_id", "inner").withColumn(
+        "key", F.hex(F.xxhash64("key", "item_id", "shard", "row", "passage"))
+    )
 
 
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
@@ -86,7 +101,9 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
     last = ranked.withColumn("rank", _rank("precedence", "item_id")).where(F.col("rank") == best)
     precedences: dict[str, float] = dict(last.select("item_id", "precedence").collect())
     return Bars(
-        np.array([[min(1.0, _enough(size) / totals.get((each, band), 1)) for band in range(BANDS)] for each in item_ids]),
+        np.array(
+            [[min(1.0, _enough(size) / totals.get((each, band), 1)) for band in range(BANDS)] for each in item_ids]
+        ),
         np.array([precedences.get(each, 1.0) for each in item_ids]),
     )
 

@@ -15,7 +15,7 @@ from exposure.credentials import secret_keys, without_secrets
 from exposure.settings import MODEL_GROUPS, Settings
 from exposure.store.tables import Store, one_of
 
-_METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "score.judge")
+_METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "verify.error_rates", "score.judge")
 _LAST_COMMAND = "last command"
 _LOCAL = ("transformers", "vllm")
 _GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"

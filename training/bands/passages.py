@@ -20,7 +20,7 @@ _NAME = re.compile(r"(?<![.!?]\s)(?<!\n)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*\b")
 _WORD = re.compile(r"\b[A-Za-z]+\b")
 _SPACE = re.compile(r"(?<= )(?=\w)")
 PLACINGS = ("names", "words", "spaces")
-"""Where a chance co-mention has its names: in place of the page's own names, in place of any words, or between words."""
+"""Where a chance co-mention has its names: in place of the page's own, in place of any words, or between words."""
 _SHORTEST_PAGE = 1000
 
 
@@ -54,7 +54,9 @@ def chance_pairs(pages: Sequence[str], like: Sequence[Pair], count: int, chance:
     """Chance co-mentions, with relations in the same proportions as those of `like`."""
     for number in range(count):
         other = chance.choice(like)
-        text, subject, object_ = by_chance(pages, PLACINGS[number % 2 and 1 + number // 2 % 2], "Xenna", "Yorvil", chance)
+        text, subject, object_ = by_chance(
+            pages, PLACINGS[number % 2 and 1 + number // 2 % 2], "Xenna", "Yorvil", chance
+        )
         yield Pair("Xenna", other.relation, text, subject, object_, False, other.wording)
 
 

@@ -80,13 +80,17 @@ def _labelled(
     weights = [_WEIGHT_OF_THE_WEB] * len(web) + [1] * len(others)
     pairs = web + others
     # Two related names that do not state this fact cost one verdict, whereas a statement in a low band is missed.
-    return pairs, np.array([weight if pair.stated else weight / 10 for pair, weight in zip(pairs, weights, strict=True)])
+    return pairs, np.array(
+        [weight if pair.stated else weight / 10 for pair, weight in zip(pairs, weights, strict=True)]
+    )
 
 
 def _plain_statements(pages: Sequence[str], catalogue: Catalogue, chance: random.Random) -> list[Pair]:
     """Each relation's own wordings, since the labelled rows lack many relations."""
     wordings = [(each.id, with_slots(text)) for each in RELATIONS.values() for text in each.wordings]
-    wordings += [(each.property or name, text) for name, each in catalogue.relations.items() for text in each.hypotheses]
+    wordings += [
+        (each.property or name, text) for name, each in catalogue.relations.items() for text in each.hypotheses
+    ]
     pairs = []
     for relation, wording in wordings * 8:
         before = by_chance(pages, "words", "it", "this", chance)[0].rpartition(". ")[0] + ". "
@@ -104,7 +108,9 @@ def _table(pairs: Sequence[Pair], catalogue: Catalogue, chance: random.Random) -
     """
     is_own = np.array([chance.random() < _SHARE_AS_A_USERS_OWN for _ in pairs])
     known: list[Relation] = [
-        relation_of(pair._replace(relation="P0", wording=pair.wording or RELATIONS[pair.relation].wordings[0]), catalogue)
+        relation_of(
+            pair._replace(relation="P0", wording=pair.wording or RELATIONS[pair.relation].wordings[0]), catalogue
+        )
         if own
         else relation_of(pair, catalogue)
         for pair, own in zip(pairs, is_own, strict=True)
@@ -124,4 +130,8 @@ def _fit(table: sparse.csr_array, targets: np.ndarray, weights: np.ndarray) -> n
     yes, no = np.flatnonzero(targets > 0), np.flatnonzero(targets < 1)
     labels = np.arange(len(yes) + len(no)) < len(yes)
     shares = np.concatenate([(weights * targets)[yes], (weights * (1 - targets))[no]])
-    return LogisticRegression(C=0.12, max_iter=300, tol=3e-4).fit(table[np.concatenate([yes, no])], labels, shares).coef_[0]
+    return (
+        LogisticRegression(C=0.12, max_iter=300, tol=3e-4)
+        .fit(table[np.concatenate([yes, no])], labels, shares)
+        .coef_[0]
+    )

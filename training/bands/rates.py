@@ -28,7 +28,9 @@ class Scored(NamedTuple):
     scores: Reals
 
 
-def scored_passages(sources: Sources, pages: Sequence[str], weights: Weights, model: RelationModel) -> dict[str, Scored]:
+def scored_passages(
+    sources: Sources, pages: Sequence[str], weights: Weights, model: RelationModel
+) -> dict[str, Scored]:
     """The `dev` subjects' statements and decoys, and chance co-mentions from every band, by their curve's name."""
     chance, catalogue = random.Random(0), Catalogue.load()
 

@@ -3,7 +3,7 @@
 from exposure.credentials import without_secrets
 from exposure.progress import say
 from exposure.settings import VerifySettings
-from exposure.stages.verify import support
+from exposure.stages.verify import correction, support
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.rivals import absent_names, rivals
@@ -15,6 +15,7 @@ from exposure.study.questions import tie_questions_to_verify
 from exposure.study.records import Record
 from exposure.study.scans import total_tally
 from exposure.study.study import Study
+from exposure.versions import FIRST_VERSIONS
 
 __all__ = ["ShardSet", "chosen_shard_set", "current_support", "measures_in", "run"]
 
@@ -29,8 +30,11 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     judges = None if counted.details["source"] == qrels.QRELS else Judges.of(study, settings)
     method = judges.method if judges else qrels.QRELS
     fetched_from = not judges and study.settings.corpus.path and [each.fingerprint for each in study.shards]
-    record = Record.plan("verify", [counted], shards, method, fetched_from)
-    if study.is_done(record):
+    work = shards, method, fetched_from
+    estimation = [settings.rounds, settings.margin, correction.identity(study, judges)] if judges else []
+    record = Record.plan("verify", [counted], *work, *estimation)
+    as_released = Record.plan("verify", [counted], *work, versions=FIRST_VERSIONS)
+    if study.is_done(as_released) or study.is_done(record):
         return
 
     tie_questions_to_verify(study)
@@ -42,7 +46,12 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
             with evidence_in(study, counted, shards, judges) as (documents, evidence):
                 frames = study.frames
                 frames.replace("evidence", evidence)
-                frames.replace("support", support.support(frames, documents, frames.read("evidence")))
+                rates = correction.error_rates(study, judges)
+                measures = support.support(
+                    frames, shards, documents, frames.read("evidence"), settings.threshold, rates
+                )
+                frames.replace("support", measures)
+                details.update(error_rates=rates.model_dump())
                 if judges.panel.has_facts:
                     frames.replace("rivals", rivals(frames, documents))
                     details.update(absent_names=absent_names(documents, counted.details["seed"]))
@@ -57,6 +66,8 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
             tally=total_tally(study.store, "count", shards),
         )
     say(f"verify: {sum(map(bool, found.values())):,} of {len(found):,} items have support")
+    if judges:
+        correction.say_what_is_covered(study)
     if unknown := list(found.values()).count(None):
         say(f"verify: the support of {unknown:,} items is unknown; see `Unknown support` in docs/method.md")
 

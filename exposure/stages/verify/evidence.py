@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 from exposure.cluster.frames import computed_once
 from exposure.stages.verify import support
 from exposure.stages.verify.judges import Judges
-from exposure.stages.verify.verdicts import with_verdicts
+from exposure.stages.verify.rounds import verified_in_rounds
 from exposure.study import candidates
 from exposure.study.records import Record
 from exposure.study.study import Study
@@ -25,8 +25,11 @@ def evidence_in(
         sample = frames.read("candidates")
     else:
         sample = candidates.sample_of(frames, shards, counted.details["candidates"], counted.details["best"])
-    judged = with_verdicts(study, sample, judges)
-    with computed_once(support.distinct_documents(frames, shards)) as documents:
+    bands = candidates.documents_by_band(frames, shards)
+    with (
+        verified_in_rounds(study, sample, bands, counted.details["candidates"], judges) as judged,
+        computed_once(support.distinct_documents(frames, shards)) as documents,
+    ):
         evidence = judged.join(
             documents.select("doc_hash", "of_questions", "copies"), ["doc_hash", "of_questions"], "inner"
         ).withColumn("supported", F.col("score") >= judges.panel.settings.threshold)

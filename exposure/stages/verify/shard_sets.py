@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from pyspark.sql import functions as F
 
+from exposure.analysis.error_rates import StudyRates
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.settings import VerifySettings
@@ -60,11 +61,20 @@ def _shard_set(study: Study, shards: Sequence[str] | None, with_evidence: bool) 
     if shards is None or list(shards) == verified.details["shards"]:
         return ShardSet(study.store, verified.details["shards"])
     shards = all_counted(list(shards), counted)
-    more = [*raised_versions("support"), *(["with evidence"] if with_evidence else [])]
+    more = [*_estimation(verified), *(["with evidence"] if with_evidence else [])]
     name = fingerprint(counted.fingerprint, verified.details["method"], shards, *more)
     if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
         _measure(study, counted, verified, shards, name, with_evidence)
     return ShardSet(study.store, shards, name)
+
+
+def _estimation(verified: Record) -> list[object]:
+    """What turns verdicts into support. It is nothing for version 0.1.0, so that the sets which it measured stay."""
+    if "error_rates" not in verified.details:
+        return []
+    settings = verified.details["settings"]
+    rates = verified.details["error_rates"]
+    return [*raised_versions("support"), settings["rounds"], settings["margin"], rates]
 
 
 def _measure(
@@ -85,5 +95,6 @@ def _measure(
     with evidence_in(study, counted, shards, judges) as (documents, evidence):
         if with_evidence:
             study.frames.append("shard_evidence", evidence.withColumn("shard_set", F.lit(name)))
-        measures = support.support(study.frames, documents, evidence)
+        rates = StudyRates.model_validate(verified.details.get("error_rates", {}))
+        measures = support.support(study.frames, shards, documents, evidence, judges.panel.settings.threshold, rates)
         study.frames.append("shard_support", measures.withColumn("shard_set", F.lit(name)))

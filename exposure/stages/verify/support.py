@@ -1,18 +1,27 @@
 """The `support` table: every measure of every item, over a set of shards."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.support import Sample, estimate_support
+from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, StudyRates
+from exposure.analysis.item_support import Verified, item_support
 from exposure.cluster.frames import Batches, Frames, map_arrow
+from exposure.matching.projection import BAND_OF_THE_BEST
+from exposure.matching.ranking import UNRANKED
 from exposure.store.schemas import SCHEMAS
+from exposure.study.candidates import band_of_a_passage, documents_by_band, with_keys
 
-_OF_THE_BEST = ("best", "best_supported", "best_strength")
-_SAMPLE_SUMS = [f"{prefix}{name}" for prefix in ("", "distinct_") for name in (*Sample._fields, *_OF_THE_BEST)]
-_ESTIMATES = ("support", "support_low", "support_high", "support_strength")
+_FIGURES = ("support", "support_low", "support_high", "support_strength")
+_ESTIMATES = pa.schema(
+    SCHEMAS["support"].field(name)
+    for name in (*_FIGURES, *(f"distinct_{each}" for each in _FIGURES), "support_uncorrected", "finding", "error_rates")
+)
 
 
 def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
@@ -20,19 +29,30 @@ def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
 
     A document has a row in `hits` for each pass that found something in it. Its copies hold the same.
     """
+    bands = F.coalesce("bands", F.array_repeat(F.lit(UNRANKED).cast("long"), F.size("so")))
+    banded = F.zip_with("so", bands, lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
+    lists = ("entities", "so", "sro", "banded")
     return (
         frames.read("hits")
         .where(F.col("shard").isin(list(shards)))
+        .withColumn("banded", banded)
         .groupBy("doc_hash", "of_questions")
         .agg(
             F.count_distinct("shard", "row").alias("copies"),
             F.collect_set("site").alias("sites"),
-            *(F.array_distinct(F.flatten(F.collect_set(column))).alias(column) for column in ("entities", "so", "sro")),
+            *(F.array_distinct(F.flatten(F.collect_set(column))).alias(column) for column in lists),
         )
     )
 
 
-def support(frames: Frames, documents: DataFrame, evidence: DataFrame) -> DataFrame:
+def support(
+    frames: Frames,
+    shards: Sequence[str],
+    documents: DataFrame,
+    evidence: DataFrame,
+    threshold: float,
+    rates: StudyRates,
+) -> DataFrame:
     def totals(column: str, key: str, name: str) -> DataFrame:
         found = documents.select(F.explode(column).alias(key), "copies").groupBy(key)
         return found.agg(F.sum("copies").alias(name), F.count("*").alias(f"distinct_{name}"))
@@ -47,7 +67,9 @@ def support(frames: Frames, documents: DataFrame, evidence: DataFrame) -> DataFr
         .join(totals("entities", "subject_key", "subject_frequency"), "subject_key", "left")
         .join(totals("entities", "object_key", "object_frequency"), "object_key", "left")
         .join(sites.groupBy("item_key").agg(F.count_distinct("site").alias("sites")), "item_key", "left")
-        .join(_sample_sums(evidence), "item_id", "left")
+        .join(_distinct_by_band(documents), "item_key", "left")
+        .join(documents_by_band(frames, shards), "item_id", "left")
+        .join(_verdicts(frames, evidence, rates), "item_id", "left")
     )
     # Nothing found is 0. A name that cannot be searched for, such as "!!!", gives null instead.
     subject, object_ = F.col("subject_key").isNotNull(), F.col("object_key").isNotNull()
@@ -56,48 +78,67 @@ def support(frames: Frames, documents: DataFrame, evidence: DataFrame) -> DataFr
         "lexical_so": subject & object_
     }
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
-    known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported", *_SAMPLE_SUMS), F.lit(True))
+    known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported"), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
-    finding = (
-        F.when(F.col("lexical_so") == 0, "never_together")
-        .when(F.col("verified") == F.col("lexical_so"), "all_read")
-        .when(F.col("supported") > 0, "found_in_sample")
-        .when(F.col("verified") > 0, "none_in_sample")
-    )
-    filled = filled.withColumns({"finding": finding, "error_rates": F.lit("none")})
-    return map_arrow(filled, _estimate, SCHEMAS["support"])
+    return map_arrow(filled, partial(_estimate, threshold, rates), SCHEMAS["support"])
 
 
-def _sample_sums(evidence: DataFrame) -> DataFrame:
-    yes = F.col("supported").cast("int")
+def _distinct_by_band(documents: DataFrame) -> DataFrame:
+    found = documents.select(F.inline("banded")).groupBy("item_key", "band").agg(F.count("*").alias("total"))
+    return found.groupBy("item_key").agg(F.collect_list(F.struct("band", "total")).alias("texts"))
 
-    def sums(weight: Column) -> list[Column]:
-        drawn, best = F.when(~F.col("is_best"), weight), F.when(F.col("is_best"), weight)
-        parts = (drawn, drawn * drawn, drawn * yes, drawn * yes * F.col("score"))
-        return [F.sum(each) for each in (*parts, best, best * yes, best * yes * F.col("score"))]
 
-    columns = zip([*sums(F.lit(1.0)), *sums(1 / F.col("copies"))], _SAMPLE_SUMS, strict=True)
-    return (
-        evidence.where(F.col("supported").isNotNull())
-        .groupBy("item_id")
-        .agg(
-            F.count("*").alias("verified"),
-            F.sum(yes).alias("supported"),
-            *(c.alias(name) for c, name in columns),
-        )
+def _verdicts(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
+    """A question's best passage is listed even if it has no verdict, since it is no part of its band's sample."""
+    marked = evidence.withColumn("stated", F.lit(None).cast("double"))
+    if rates.uses_marks:
+        marks = frames.read("marks").select("key", F.col("stated").cast("double"))
+        marked = with_keys(frames, evidence).join(F.broadcast(marks), "key", "left")
+    verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", "stated", "copies")
+    return marked.groupBy("item_id").agg(
+        F.count("supported").alias("verified"),
+        F.sum(F.col("supported").cast("int")).alias("supported"),
+        F.sort_array(F.collect_list(verdict)).alias("verdicts"),
     )
 
 
-def _estimate(batches: Batches) -> Batches:
-    """A question's best passages are counted as they are, and the sample speaks for the other documents."""
+def _estimate(threshold: float, rates: StudyRates, batches: Batches) -> Batches:
     for batch in batches:
-        for prefix in ("", "distinct_"):
-            documents, *sums, best, supported, strength = (
-                batch[prefix + name].cast(pa.float64()).to_numpy(zero_copy_only=False)
-                for name in ("lexical_so", *Sample._fields, *_OF_THE_BEST)
-            )
-            others = estimate_support((documents - best).round(9).clip(min=0), Sample(*sums))
-            for name, values, sure in zip(_ESTIMATES, others, (supported, supported, supported, strength), strict=True):
-                batch = batch.append_column(prefix + name, pa.array((values + sure).round(6), from_pandas=True))
-        batch = batch.append_column("support_uncorrected", batch["support"])
-        yield batch.select(SCHEMAS["support"].names).cast(SCHEMAS["support"])
+        rows = batch.select(["is_fact", "lexical_so", "documents", "texts", "verdicts"]).to_pylist()
+        found = [_estimates(row, threshold, rates.facts if row["is_fact"] else rates.questions) for row in rows]
+        estimates = pa.RecordBatch.from_pylist(found, _ESTIMATES)
+        columns = [(estimates if name in _ESTIMATES.names else batch)[name] for name in SCHEMAS["support"].names]
+        yield pa.record_batch(columns, names=SCHEMAS["support"].names).cast(SCHEMAS["support"])
+
+
+def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None) -> dict[str, object]:
+    source = rates.source if rates else UNCORRECTED
+    if not item["lexical_so"]:
+        known = (
+            {} if item["lexical_so"] is None else dict.fromkeys(_ESTIMATES.names, 0.0) | {"finding": "never_together"}
+        )
+        return known | {"error_rates": source}
+    documents, texts = ({each["band"]: each["total"] for each in item[name]} for name in ("documents", "texts"))
+    rows = []
+    for each in item["verdicts"] or ():
+        band, weight = each["band"], 1 / each["copies"]
+        if each["is_best"]:
+            for totals, amount in ((documents, 1), (texts, weight)):
+                totals[band] = round(totals[band] - amount, 9)
+                totals[BAND_OF_THE_BEST] = totals.get(BAND_OF_THE_BEST, 0) + amount
+        if each["score"] is not None:
+            rows.append((BAND_OF_THE_BEST if each["is_best"] else band, each["score"], each["stated"], weight))
+    bands, scores, marks, weights = np.array(rows, float).reshape(-1, 4).T
+    once = Verified(bands.astype(np.int64), scores, marks, np.ones(len(rows)))
+    raw = item_support(documents, once, threshold, rates)
+    distinct = (
+        raw if texts == documents else item_support(documents, once._replace(weight=weights), threshold, rates, texts)
+    )
+    found: dict[str, object] = {"support_uncorrected": raw.uncorrected, "error_rates": raw.error_rates}
+    for prefix, own in (("", raw), ("distinct_", distinct)):
+        found |= zip((prefix + name for name in _FIGURES), (own.value, own.low, own.high, own.strength), strict=True)
+    if len(rows) == item["lexical_so"]:
+        found["finding"] = "all_read"
+    elif raw.value is not None:
+        found["finding"] = "found_in_sample" if raw.value else "none_in_sample"
+    return found

@@ -32,7 +32,8 @@ _CLAIMS_PER_TASK = 128
 _TASKS_PER_CORE_AND_COMMIT = 64
 
 
-def with_verdicts(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
+def claims_of(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
+    """Joins each passage with its item, and gives it the id that its verdict is stored under."""
     frames = study.frames
     of_questions = F.col("subject").isNull()
     items = frames.read("items").withColumns(
@@ -41,7 +42,11 @@ def with_verdicts(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
     claims = sample.join(items.select("item_id", *_ITEM), "item_id", "inner").withColumn("of_questions", of_questions)
     wordings = F.from_json(F.lit(json.dumps(judges.relations)), "map<string,string>")
     wording = wordings[F.concat_ws(SEPARATOR, "relation", "templates")].alias("wording")
-    claims = claims.withColumn("claim_id", F.sha2(F.to_json(F.struct(wording, *_ITEM, *_PASSAGE)), 224))
+    return claims.withColumn("claim_id", F.sha2(F.to_json(F.struct(wording, *_ITEM, *_PASSAGE)), 224))
+
+
+def with_verdicts(study: Study, claims: DataFrame, judges: Judges) -> DataFrame:
+    """Adds `score` and `reason`, and first judges the claims that have no verdict yet."""
     judged = []
     for judge in judges.each():
         own = claims.where(F.col("of_questions") == judge.panel.has_questions)

@@ -1,0 +1,130 @@
+"""Chooses the error rates that correct a study's support: the shipped ones, or those in labels on its own corpus."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, Labels, StudyRates, grades_of
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint_of_rows
+from exposure.matching.projection import BAND_OF_THE_BEST
+from exposure.models.verifiers.shipped_rates import has_shipped_rates, shipped_rates
+from exposure.progress import say
+from exposure.stages.verify.judges import Judges
+from exposure.stages.verify.verdicts import claims_of, with_verdicts
+from exposure.study.candidates import with_keys
+from exposure.study.study import Study
+
+LEAST_LABELS = 20
+_MARKED = "stated IS NOT NULL"
+# Each of a question's bands is taken to hold more of its statements than the one below.
+_OF_QUESTIONS = ErrorRates.unmeasured([(band + 1) / 15 for band in range(BAND_OF_THE_BEST + 1)])
+_COVERED = {
+    "shipped": "the error rates that ship with the relation model",
+    "audit": "the error rates in your marked audit sheets",
+    "llm": "the error rates in an LLM's verdicts on a sample",
+}
+
+
+def identity(study: Study, judges: Judges) -> list[object]:
+    """All that the rates depend on, beyond the verdicts. It fails if the user asks for rates that cannot be had."""
+    settings, source = judges.panel.settings, _source(study, judges)
+    parts: list[object] = [source, shipped_rates().model_dump(), has_shipped_rates(judges.panel)]
+    if source == "audit":
+        parts.append(fingerprint_of_rows(study.store.read("marks", where=_MARKED).sort_by("key")))
+    if source == "llm":
+        parts += [_labeller(study, judges).method, settings.llm_labels]
+    return parts
+
+
+def error_rates(study: Study, judges: Judges) -> StudyRates:
+    """Must be called once `evidence` is written, since the labels are on its passages."""
+    source = _source(study, judges)
+    if source == UNCORRECTED:
+        return StudyRates()
+    shipped = shipped_rates() if has_shipped_rates(judges.panel) else None
+    if source == "shipped":
+        return StudyRates(facts=shipped)
+    evidence = study.frames.read("evidence").where(F.col("score").isNotNull() & F.col("band").isNotNull())
+    evidence = with_keys(study.frames, evidence).withColumn("is_fact", F.col("subject_start").isNotNull())
+    evidence = evidence.withColumn("band", F.when(F.col("is_best"), BAND_OF_THE_BEST).otherwise(F.col("band")))
+    labelled = _marked(study, evidence) if source == "audit" else _labelled_by_an_llm(study, evidence, judges)
+    columns = "key", "is_fact", "band", "score", "stated", "cell", "population"
+    rows = [row.asDict() for row in sorted(labelled.where(_MARKED).select(*columns).collect())]
+
+    def fitted(is_fact: bool, start: ErrorRates) -> ErrorRates | None:
+        own = [row for row in rows if row["is_fact"] == is_fact]
+        if len(own) >= LEAST_LABELS:
+            return start.from_labels(_as_labels(own, judges.panel.settings.threshold), source)
+        if judges.panel.has_facts if is_fact else judges.panel.has_questions:
+            kind = "facts" if is_fact else "questions"
+            say(f"verify: the labels on {kind} are not used, since it takes {LEAST_LABELS} and there are {len(own)}")
+        return None
+
+    of_facts = fitted(True, shipped or ErrorRates.unmeasured(shipped_rates().statement_bands))
+    return StudyRates(facts=of_facts or shipped, questions=fitted(False, _OF_QUESTIONS))
+
+
+def say_what_is_covered(study: Study) -> None:
+    items = Counter(study.store.read("support", ["error_rates"], "lexical_so > 0")["error_rates"].to_pylist())
+    for source, count in sorted(items.items()):
+        if source == UNCORRECTED:
+            say(
+                f"verify: for {count:,} items the verdicts are taken as true, so the intervals cover sampling only; "
+                "see `The verifier's errors` in docs/method.md"
+            )
+        else:
+            say(f"verify: the support of {count:,} items is corrected by {_COVERED[source]}")
+
+
+def _source(study: Study, judges: Judges) -> str:
+    asked, has_marks = judges.panel.settings.error_rates, len(study.store.read("marks", ["key"], _MARKED)) > 0
+    if asked == "audit" and not has_marks:
+        raise ExposureError(
+            "verify.error_rates=audit needs marks, and the store has none; "
+            "run `exposure audit evidence`, mark the sheet, and run `exposure audit SHEET`"
+        )
+    if asked == "shipped" and not has_shipped_rates(judges.panel):
+        raise ExposureError(
+            "verify.error_rates=shipped holds only for facts that the shipped relation model verifies alone, "
+            "with verify.threshold=0.5; choose auto, audit, llm or none"
+        )
+    return asked if asked != "auto" else "audit" if has_marks else "shipped"
+
+
+def _marked(study: Study, evidence: DataFrame) -> DataFrame:
+    return evidence.join(F.broadcast(study.frames.read("marks")), "key", "inner")
+
+
+def _labeller(study: Study, judges: Judges) -> Judges:
+    if judges.panel.members.engine:
+        raise ExposureError(
+            "verify.error_rates=llm would have verify.model check its own verdicts; "
+            "choose other verifiers, as with verify.verifiers=relation verify.questions=reader"
+        )
+    return Judges.of(study, judges.panel.settings.model_copy(update={"verifiers": ["llm"], "questions": "llm"}))
+
+
+def _labelled_by_an_llm(study: Study, evidence: DataFrame, judges: Judges) -> DataFrame:
+    """Samples the accepted and the rejected passages of each band."""
+    cell = Window.partitionBy("cell")
+    sample = (
+        evidence.withColumn("cell", F.concat_ws(" ", "is_fact", "band", "supported"))
+        .withColumn("population", F.count("*").over(cell))
+        .withColumn("place", F.row_number().over(cell.orderBy("key")))
+        .where(F.col("place") <= judges.panel.settings.llm_labels)
+    )
+    labeller = _labeller(study, judges)
+    claims = claims_of(study, sample.withColumnRenamed("score", "own_score").drop("reason"), labeller)
+    judged = with_verdicts(study, claims, labeller)
+    return judged.withColumns({"stated": F.col("score") >= 0.5, "score": F.col("own_score")})
+
+
+def _as_labels(rows: list[dict[str, Any]], threshold: float) -> Labels:
+    labelled = Counter(row["cell"] for row in rows)
+    band, score, stated = (np.array([row[name] for row in rows]) for name in ("band", "score", "stated"))
+    weight = np.array([row["population"] / labelled[row["cell"]] for row in rows])
+    return Labels(band, grades_of(score, threshold), stated, weight)
