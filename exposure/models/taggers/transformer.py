@@ -1,4 +1,4 @@
-"""A Hugging Face token classifier that runs in the Python worker, on ONNX Runtime or on PyTorch."""
+"""A Hugging Face token classifier that runs in the Python worker, on ONNX Runtime or, with a GPU too, on PyTorch."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from exposure.facts.types import Entity
+from exposure.models.devices import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.models.onnx_export import OnnxModel
 from exposure.models.taggers.base import RegisteredTagger, Tagger
@@ -67,16 +68,15 @@ class TransformerTagger(RegisteredTagger):
 class TorchTagger(TransformerTagger):
     def __init__(self, name: str, revision: str, batch_size: int) -> None:
         tokenizer = load_tokenizer(name, revision)
-        self._model = load_model("AutoModelForTokenClassification", name, revision)
+        self._model = SmallModel(load_model("AutoModelForTokenClassification", name, revision))
         labels = [label for _, label in sorted(self._model.config.id2label.items())]
         super().__init__(tokenizer.backend_tokenizer, labels, min(tokenizer.model_max_length, 512), batch_size)
 
     def _logits(self, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
         import torch
 
-        with torch.inference_mode():
-            output = self._model(input_ids=torch.from_numpy(tokens), attention_mask=torch.from_numpy(mask))
-        return output.logits.float().numpy()
+        output = self._model({"input_ids": torch.from_numpy(tokens), "attention_mask": torch.from_numpy(mask)})
+        return output["logits"].numpy()
 
 
 class OnnxTagger(TransformerTagger):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from exposure.errors import ExposureError
+from exposure.models.devices import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.models.verifiers.claim import Claim, Verdict
 
@@ -21,7 +22,7 @@ def premise(claim: Claim) -> str:
 class NliVerifier:
     def __init__(self, name: str, revision: str) -> None:
         self._tokenizer = load_tokenizer(name, revision)
-        self._model = load_model("AutoModelForSequenceClassification", name, revision)
+        self._model = SmallModel(load_model("AutoModelForSequenceClassification", name, revision))
         labels = {label.lower(): number for number, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
             raise ExposureError(f"the NLI model {name} has no label 'entailment', only {', '.join(labels)}")
@@ -35,8 +36,6 @@ class NliVerifier:
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each premise and hypothesis, the probability that the one entails the other."""
-        import torch
-
         order = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]))
         scores: dict[tuple[str, str], float] = {}
         for first in range(0, len(order), _BATCH_SIZE):
@@ -45,8 +44,7 @@ class NliVerifier:
             encoded = self._tokenizer(
                 premises, hypotheses, padding=True, truncation=True, max_length=512, return_tensors="pt"
             )
-            with torch.inference_mode():
-                found = self._model(**encoded).logits.softmax(-1)[:, self._entailment].tolist()
+            found = self._model(encoded)["logits"].softmax(-1)[:, self._entailment].tolist()
             scores.update(zip(batch, found, strict=True))
         return [scores[pair] for pair in pairs]
 

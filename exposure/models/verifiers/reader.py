@@ -10,6 +10,7 @@ import numpy as np
 
 from exposure.matching.passages import window
 from exposure.matching.queries import is_yes_or_no
+from exposure.models.devices import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.models.verifiers.claim import Verdict
 
@@ -63,7 +64,7 @@ class MatchVerifier:
 class ReaderVerifier:
     def __init__(self, name: str, revision: str) -> None:
         self._tokenizer = load_tokenizer(name, revision)
-        self._model = load_model("AutoModelForQuestionAnswering", name, revision)
+        self._model = SmallModel(load_model("AutoModelForQuestionAnswering", name, revision))
 
     def check(self, claims: Sequence[Answered]) -> list[Verdict]:
         verdicts = [Verdict(None, "yes_or_no")] * len(claims)
@@ -78,13 +79,10 @@ class ReaderVerifier:
         return verdicts
 
     def _read(self, questions: list[str], excerpts: list[tuple[str, list[tuple[int, int]]]]) -> list[float | None]:
-        import torch
-
         texts = [text for text, _ in excerpts]
         encoded = self._tokenizer(questions, texts, padding=True, truncation=True, max_length=512, return_tensors="pt")
-        with torch.inference_mode():
-            output = self._model(**encoded)
-        starts, ends = output.start_logits.float().numpy(), output.end_logits.float().numpy()
+        output = self._model(encoded)
+        starts, ends = output["start_logits"].numpy(), output["end_logits"].numpy()
         return [_share(encoded[row], starts[row], ends[row], spans) for row, (_, spans) in enumerate(excerpts)]
 
 
