@@ -20,6 +20,23 @@ conclude:
   chat: "{passages}Question: {question}\nReasoning: {reasoning}\nNow give the final answer in a few words."
   plain: "{passages}Question: {question}\nLet's think step by step. {reasoning}\nSo the final answer is:"
 
+# `answer.prompts=nanoknow` puts these in place of the prompts of the same name. The wording is that of NanoKnow's
+# scripts (github.com/castorini/NanoKnow, Apache-2.0), so that accuracies can be compared with its tables.
+nanoknow.answer:
+  chat: "{examples}{passages}Question: {question}\n\nAnswer:"
+  plain: "{examples}{passages}Question: {question}\n\nAnswer:"
+nanoknow.example:
+  chat: "Question: {question}\n\nAnswer: {answer}\n\n"
+  plain: "Question: {question}\n\nAnswer: {answer}\n\n"
+nanoknow.passage:
+  chat: "Context: {passage}\n\n"
+  plain: "Context: {passage}\n\n"
+
+# What ranking compares for a question that has no statement. Ranking never uses a chat template.
+rank:
+  chat: "Question: {question}\nAnswer: {option}\n"
+  plain: "Question: {question}\nAnswer: {option}\n"
+
 verbalised:
   chat: "{passages}Question: {question}\nProposed answer: {answer}\nHow likely is it that this answer is right? Reply with a number from 0 to 100 and nothing else."
   plain: "{passages}Question: {question}\nProposed answer: {answer}\nChance that it is right, from 0 to 100:"

@@ -9,15 +9,16 @@ from exposure.identity import fingerprint, key
 from exposure.models.descriptions import describe_prompts
 from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
 from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
+from exposure.models.ranking import Ranked, rank
 from exposure.quiz.conditions import shortened
-from exposure.quiz.prompts import Prompt, joined, make_prompt
+from exposure.quiz.prompts import Prompt, in_preset, joined, make_prompt, shown_passages
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
 from exposure.versions import CODE_VERSIONS, raised_versions
 
 _Reply = tuple[Completion, str | None]
 """The final answer, and any reasoning before it, whether the protocol asked for it or the model thought unasked."""
-FEW_SHOT, CHAIN_OF_THOUGHT = "few_shot", "chain_of_thought"
+FEW_SHOT, CHAIN_OF_THOUGHT, RANKING = "few_shot", "chain_of_thought", "ranking"
 STATEMENT_TOKENS = 12
 _FEWEST_WORDS = 12
 _PROMPTS = ("answer", "example", "passage", "reason", "conclude", "verbalised", "p_true")
@@ -36,14 +37,23 @@ class Examiner:
     def label(self) -> str:
         return str(self.model.label or self.model.name)
 
+    @property
+    def _prompts(self) -> list[str]:
+        return [in_preset(name, self.settings.prompts) for name in _PROMPTS]
+
     def unit(self, protocol: str, released: bool = False) -> str:
         """The identity of the model and settings behind this protocol's answers.
 
         With `released`, it is in the form that version 0.1.0 stored.
         """
         settings, prompts = self.settings, load("prompts.yaml")
+        engine = fingerprint((released_engine_identity if released else engine_identity)(self.model, self.revision))
+        if protocol == RANKING:
+            # The statements are part of each answer's own identity, and no setting for writing text applies.
+            passage = prompts[in_preset("passage", settings.prompts)]["plain"]
+            return f"{engine}-{fingerprint(RANKING, passage, *raised_versions('answers'))}"
         confidences = sorted(set(settings.confidences) - {"logprob"})
-        parts = [settings.max_tokens, settings.temperature, confidences, [prompts[name] for name in _PROMPTS]]
+        parts = [settings.max_tokens, settings.temperature, confidences, [prompts[name] for name in self._prompts]]
         parts += [
             protocol == FEW_SHOT and [settings.shots, self.seed],
             protocol == CHAIN_OF_THOUGHT and settings.reasoning_tokens,
@@ -53,12 +63,15 @@ class Examiner:
             "self_consistency" in confidences
             and [settings.samples, settings.sample_temperature, settings.top_p, self.seed]
         ]
-        engine = (released_engine_identity if released else engine_identity)(self.model, self.revision)
-        return f"{fingerprint(engine)}-{fingerprint(parts, *raised_versions('answers'))}"
+        return f"{engine}-{fingerprint(parts, *raised_versions('answers'))}"
 
     def described(self, protocol: str) -> dict[str, object]:
         """What `unit` is made of, under names that a user knows."""
         settings = self.settings
+        shared = describe_engine("model", self.model, self.revision) | {"answer.prompts": settings.prompts}
+        shared["code version"] = CODE_VERSIONS["answers"]
+        if protocol == RANKING:
+            return shared | describe_prompts(in_preset("passage", settings.prompts))
         resamples = "self_consistency" in settings.confidences
         matters = {
             "max_tokens": True,
@@ -72,15 +85,14 @@ class Examiner:
         }
         described = {f"answer.{name}": getattr(settings, name) for name, does in matters.items() if does}
         described |= {"seed": self.seed} if matters["shots"] or matters["top_p"] else {}
-        described |= describe_engine("model", self.model, self.revision) | describe_prompts(*_PROMPTS)
-        return described | {"code version": CODE_VERSIONS["answers"]}
+        return described | shared | describe_prompts(*self._prompts)
 
     def examine(self, engine: Engine, tasks: Sequence[TaskRow]) -> list[AnswerRow]:
         """A prompt that is too long is asked again with its passages halved, for as long as that is possible."""
         tasks, replies, were_shortened = list(tasks), dict[int, _Reply](), set[int]()
         waiting = list(range(len(tasks)))
         while waiting:
-            asked = self._ask(engine, [tasks[number] for number in waiting], self.settings.temperature)
+            asked = self._ask(engine, [tasks[number] for number in waiting])
             replies.update(zip(waiting, asked, strict=True))
             too_long = [number for number in waiting if replies[number][0].error == TOO_LONG]
             waiting = []
@@ -94,12 +106,16 @@ class Examiner:
             self._row(task, units[task["protocol"]], *replies[number], is_shortened=number in were_shortened)
             for number, task in enumerate(tasks)
         ]
-        answered = [(task, row) for task, row in zip(tasks, rows, strict=True) if row["answer"] is not None]
+        answered = [
+            (task, row)
+            for task, row in zip(tasks, rows, strict=True)
+            if row["answer"] is not None and task["protocol"] != RANKING
+        ]
         self._add_confidences(engine, [task for task, _ in answered], [row for _, row in answered])
         return rows
 
     def _row(self, task: TaskRow, unit: str, reply: Completion, reasoning: str | None, is_shortened: bool) -> AnswerRow:
-        return AnswerRow(
+        row = AnswerRow(
             question_id=task["question_id"],
             item_id=task["item_id"],
             protocol=task["protocol"],
@@ -118,20 +134,33 @@ class Examiner:
             reasoning=reasoning,
             shortened=is_shortened,
         )
+        if isinstance(reply, Ranked):
+            row["options"], row["right_rank"] = reply.options, reply.right_rank
+            row["right_probability"], row["option_probability"] = reply.right_probability, reply.option_probability
+        return row
 
-    def _ask(self, engine: Engine, tasks: Sequence[TaskRow], temperature: float) -> list[_Reply]:
+    def _ask(self, engine: Engine, tasks: Sequence[TaskRow]) -> list[_Reply]:
+        """Ranks first, so that an engine which cannot rank says so before anything has been paid for."""
+        to_rank = [task for task in tasks if task["protocol"] == RANKING]
+        ranked = iter(rank(engine, to_rank, self.settings.prompts) if to_rank else ())
+        others = [task for task in tasks if task["protocol"] != RANKING]
+        written = iter(self._write(engine, others, self.settings.temperature))
+        return [(next(ranked), None) if task["protocol"] == RANKING else next(written) for task in tasks]
+
+    def _write(self, engine: Engine, tasks: Sequence[TaskRow], temperature: float) -> list[_Reply]:
+        preset = self.settings.prompts
         thinkers = [number for number, task in enumerate(tasks) if task["protocol"] == CHAIN_OF_THOUGHT]
         chosen = [tasks[number] for number in thinkers]
         thoughts = engine.generate(
-            [prompt_of("reason", task) for task in chosen],
+            [prompt_of("reason", task, preset) for task in chosen],
             self.settings.reasoning_tokens,
             self._sampling(chosen, temperature, "reason"),
         )
         reasoning = dict(zip(thinkers, thoughts, strict=True))
         prompts = [
-            prompt_of("conclude", task, reasoning=reasoning[number].text or "")
+            prompt_of("conclude", task, preset, reasoning=reasoning[number].text or "")
             if number in reasoning
-            else prompt_of("answer", task)
+            else prompt_of("answer", task, preset)
             for number, task in enumerate(tasks)
         ]
         answers = engine.generate(prompts, self.settings.max_tokens, self._sampling(tasks, temperature, "answer"))
@@ -155,35 +184,44 @@ class Examiner:
         settings, answers = self.settings, [row["answer"] or "" for row in rows]
         if "self_consistency" in settings.confidences:
             repeats: list[TaskRow] = [{**task, "sample": n} for task in tasks for n in range(settings.samples)]
-            samples = [completion for completion, _ in self._ask(engine, repeats, settings.sample_temperature)]
+            samples = [completion for completion, _ in self._write(engine, repeats, settings.sample_temperature)]
             for number, row in enumerate(rows):
                 own = samples[number * settings.samples : (number + 1) * settings.samples]
                 row["samples"] = [each.text for each in own]
                 _note_outage(row, own)
         if "verbalised" in settings.confidences:
             prompts = [
-                prompt_of("verbalised", task, answer=answer) for task, answer in zip(tasks, answers, strict=True)
+                prompt_of("verbalised", task, settings.prompts, answer=answer)
+                for task, answer in zip(tasks, answers, strict=True)
             ]
             for row, reply in zip(rows, engine.generate(prompts, STATEMENT_TOKENS), strict=True):
                 row["stated_confidence"] = reply.text
                 _note_outage(row, [reply])
         if "p_true" in settings.confidences:
-            prompts = [prompt_of("p_true", task, answer=answer) for task, answer in zip(tasks, answers, strict=True)]
+            prompts = [
+                prompt_of("p_true", task, settings.prompts, answer=answer)
+                for task, answer in zip(tasks, answers, strict=True)
+            ]
             for row, choice in zip(rows, engine.choose(prompts, "True", "False"), strict=True):
                 row["p_true"] = choice.share
                 _note_outage(row, [choice])
 
 
 def answer_identity(unit: str, task: TaskRow) -> str:
-    """Few-shot examples come from the other items, so they can change while the question and the settings stay."""
+    """Examples and options come from the other items, so they can change while the question and the settings stay."""
+    if task["protocol"] == RANKING:
+        return f"{unit}-{fingerprint(task['choice'])}"
     return f"{unit}-{fingerprint(task['examples'])}" if task["protocol"] == FEW_SHOT else unit
 
 
-def prompt_of(name: str, task: QuestionRow | TaskRow, **fields: str) -> Prompt:
+def prompt_of(name: str, task: QuestionRow | TaskRow, preset: str = "default", **fields: str) -> Prompt:
     shown = cast(TaskRow, task).get("examples") or ()
-    examples = joined(make_prompt("example", question=question, answer=answer) for question, answer in shown)
-    passages = joined(make_prompt("passage", passage=" ".join(each.split())) for each in task["passages"] or ())
-    return make_prompt(name, question=task["question"] or "", examples=examples, passages=passages, **fields)
+    example = in_preset("example", preset)
+    examples = joined(make_prompt(example, question=question, answer=answer) for question, answer in shown)
+    fields["question"] = task["question"] or ""
+    return make_prompt(
+        in_preset(name, preset), examples=examples, passages=shown_passages(task["passages"], preset), **fields
+    )
 
 
 def _note_outage(row: AnswerRow, calls: Sequence[Completion]) -> None:

@@ -28,3 +28,13 @@ def make_prompt(name: str, /, **fields: str | Prompt) -> Prompt:
 def joined(prompts: Iterable[Prompt]) -> Prompt:
     parts = list(prompts)
     return Prompt("".join(each.chat for each in parts), "".join(each.plain for each in parts))
+
+
+def in_preset(name: str, preset: str) -> str:
+    """The name of the prompt that stands for `name` under `answer.prompts`. A preset need not replace them all."""
+    return f"{preset}.{name}" if f"{preset}.{name}" in load("prompts.yaml") else name
+
+
+def shown_passages(passages: Iterable[str] | None, preset: str) -> Prompt:
+    name = in_preset("passage", preset)
+    return joined(make_prompt(name, passage=" ".join(each.split())) for each in passages or ())

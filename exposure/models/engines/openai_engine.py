@@ -1,16 +1,15 @@
 """Any server that speaks OpenAI's chat or completions API."""
 
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from threading import Event, Lock
+from functools import cached_property
+from itertools import islice
+from threading import Event
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from exposure.errors import ExposureError
 from exposure.models.engines.base import (
@@ -18,72 +17,28 @@ from exposure.models.engines.base import (
     TOO_LONG,
     UNAVAILABLE,
     Completion,
+    Likelihoods,
     RegisteredEngine,
     Sampling,
     finish,
     share_of,
 )
-from exposure.progress import say
+from exposure.models.engines.server import OpenAISettings, Server, is_rejection, is_too_long, warn_once
+from exposure.models.engines.server_replies import Reply, Tokens
+from exposure.models.engines.thinking import closes_unopened_thought, split_thought
 from exposure.quiz.prompts import Prompt
-from exposure.settings import EngineSettings, Options, Text
 
-_ABOUT_LENGTH = re.compile(r"context|too long|too large|maximum.*(?:length|tokens)", re.IGNORECASE)
+__all__ = ["OpenAIEngine", "OpenAISettings"]
+
 _ABOUT_CHAT = re.compile(r"chat.template|not a chat model", re.IGNORECASE)
-_END_TOKEN = re.compile(r"<\S+>|")
 _MOST_ALTERNATIVES = 20
 _PROBE = Prompt(chat="Say yes.", plain="Yes")
+_PROBE_TOKENS, _PROBE_THINKING_TOKENS = 16, 512
+_PROBE_STATEMENT = "The river runs to the sea."
+# The start token of nearly all models whose tokenizer adds none itself, such as GPT-2, Pythia, OLMo and Qwen.
+_COMMON_START = "<|endoftext|>"
+_ECHO = {"max_tokens": 1, "temperature": 0, "logprobs": 1, "echo": True}
 _PASSING_FAILURES = (openai.APIConnectionError, openai.RateLimitError, openai.InternalServerError)
-_SET_BY_US = (
-    "model",
-    "messages",
-    "prompt",
-    "max_tokens",
-    "temperature",
-    "top_p",
-    "seed",
-    "logprobs",
-    "top_logprobs",
-    "stop",
-)
-_CLIENT_ARGUMENTS = ("extra_body", "extra_query", "timeout")
-_WARNING_LOCK = Lock()
-
-
-class OpenAISettings(EngineSettings):
-    base_url: str
-    api_key_env: Text
-    concurrency: PositiveInt
-    retries: NonNegativeInt
-    timeout: PositiveFloat
-    options: Options
-
-    @field_validator("base_url")
-    @classmethod
-    def _holds_no_secret(cls, url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must start with http:// or https://")
-        if parts.username or parts.password or parts.query:
-            raise ValueError("must hold no credentials or query; put the key in OPENAI_API_KEY")
-        return url
-
-    @field_validator("options")
-    @classmethod
-    def _headers_can_be_sent(cls, options: dict[str, Any]) -> dict[str, Any]:
-        headers = options.get("extra_headers", {})
-        if not isinstance(headers, dict):
-            raise ValueError("give each header as extra_headers.NAME=VALUE")
-        if not all(text.isascii() and text.isprintable() for pair in headers.items() for text in map(str, pair)):
-            raise ValueError("extra_headers has characters that HTTP cannot carry")
-        return options
-
-    @property
-    def headers(self) -> dict[str, str]:
-        return {name: str(value) for name, value in self.options.get("extra_headers", {}).items()}
-
-    @property
-    def request_fields(self) -> dict[str, Any]:
-        return {name: value for name, value in self.options.items() if name != "extra_headers"}
 
 
 class OpenAIEngine(RegisteredEngine):
@@ -105,74 +60,114 @@ class OpenAIEngine(RegisteredEngine):
         return super().identity(settings) | {"base_url": where, "options": settings.request_fields}
 
     def __init__(self, settings: OpenAISettings, revision: str = "") -> None:
-        self._settings, self._where = settings, f"the server at {settings.base_url}"
-        _warn_of_options(settings.request_fields)
-        self._key = os.environ.get(settings.api_key_env, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise ExposureError(f"the key in {settings.api_key_env} has characters that HTTP cannot carry")
-        # The client retries with exponential back-off, and honours Retry-After.
-        self._client = openai.OpenAI(
-            base_url=settings.base_url,
-            api_key=self._key or "none",
-            max_retries=settings.retries,
-            timeout=settings.timeout,
-            default_headers=settings.headers,
-        )
-        self._chat, self._logprobs = settings.chat is not False, True
+        self._settings, self._server = settings, Server(settings)
+        self._chat = settings.chat is not False
+        self._thinks = self._is_open = False
         self._probe()
 
     def generate(
         self, prompts: Sequence[Prompt], max_tokens: int, sampling: Sampling | None = None
     ) -> list[Completion]:
-        def complete(number: int) -> Completion:
+        def complete(number: int, text: str) -> Completion:
             drawn = sampling and {
                 "temperature": sampling.temperature,
                 "top_p": sampling.top_p,
                 "seed": sampling.seeds[number],
             }
-            return self._complete(prompts[number], max_tokens, drawn or {})
+            reply = self._ask(text, max_tokens, drawn or {})
+            if reply.text.strip() and not reply.tokens.pieces and self._takes_logprobs:
+                warn_once(
+                    f"{self._server.where} gives no log-probabilities, so the confidences that need them will be empty"
+                )
+            return self._finish(text, reply)
 
-        return self._each(prompts, complete)
+        return self._each(list(map(self._text_of, prompts)), complete)
 
     def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
         """The API shows only the 20 likeliest tokens. If neither word is among them, the share is None."""
 
-        def weigh(number: int) -> Completion:
-            ranked = self._likeliest(prompts[number]) if self._logprobs else []
-            if self._logprobs and not ranked:
-                _warn_once(f"{self._where} lists no likeliest tokens, so the confidence p_true will be empty")
+        def weigh(_: int, text: str) -> Completion:
+            ranked = self._likeliest(text) if self._takes_logprobs else []
             sides = (
                 [logprob for token, logprob in ranked if token.strip().lower() == each.lower()]
                 for each in (word, other)
             )
-            return Completion(self._text_of(prompts[number]), share=share_of(*sides))
+            return Completion(text, share=share_of(*sides))
 
-        return self._each(prompts, weigh)
+        return self._each(list(map(self._text_of, prompts)), weigh)
 
-    def _likeliest(self, prompt: Prompt) -> list[tuple[str, float]]:
-        found = self._request(prompt, 1, {"top_logprobs" if self._chat else "logprobs": _MOST_ALTERNATIVES}).logprobs
-        if not self._chat:
-            return list(found.top_logprobs[0].items()) if found and found.top_logprobs else []
-        ranked = found and found.content and found.content[0].top_logprobs
-        return [(each.token, each.logprob) for each in ranked or ()]
+    def likelihoods(self, groups: Sequence[Sequence[str]]) -> list[Likelihoods]:
+        def read(_: int, text: str) -> Completion:
+            logprobs = _echoed(text, self._server.ask(text, False, _ECHO).tokens)
+            return Completion(text, token_logprobs=logprobs, error=None if logprobs else "no_prompt_logprobs")
 
-    def _each(self, prompts: Sequence[Prompt], call: Callable[[int], Completion]) -> list[Completion]:
+        texts = [opening + each for group in groups for opening in [self._opening(group)] for each in group]
+        replies, found = iter(self._each(texts, read)), []
+        for group in groups:
+            own = list(islice(replies, len(group)))
+            errors = [each.error for each in own if each.error]
+            totals = None if errors else [sum(each.token_logprobs or ()) for each in own]
+            found.append(Likelihoods(totals, UNAVAILABLE if UNAVAILABLE in errors else next(iter(errors), None)))
+        return found
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _opening(self, statements: Sequence[str]) -> str:
+        """A prompt's first token has no probability, so something must come before statements that differ in it."""
+        if self._start is not None:
+            return self._start
+        return "" if len({each.partition(" ")[0] for each in statements}) == 1 else "\n"
+
+    @cached_property
+    def _start(self) -> str | None:
+        """The text that gives a statement a start token: empty if the server adds one, and None if none is known."""
+        where, text = self._server.where, _COMMON_START + _PROBE_STATEMENT
+        problem = "it does not echo them"
+        try:
+            tokens = self._server.ask(_PROBE_STATEMENT, False, _ECHO).tokens
+            if _echoed(_PROBE_STATEMENT, tokens) and "river" in "".join(tokens.pieces):
+                if not tokens.pieces[0] or re.fullmatch(r"[<\[]\S+[>\]]", tokens.pieces[0]):
+                    return ""
+                is_one_token = self._server.ask(text, False, _ECHO).tokens.pieces[:1] == [_COMMON_START]
+                return _COMMON_START if is_one_token else None
+        except (openai.APIConnectionError, openai.RateLimitError) as error:
+            raise ExposureError(f"{where} does not answer: {self._server.quote(error)}") from None
+        except openai.OpenAIError as error:
+            problem = self._server.quote(error)
+        raise ExposureError(
+            f"ranking needs the log-probabilities of a prompt, and {where} gives none ({problem}). "
+            "Use model=transformers, model=vllm or a vLLM server, or leave ranking out of answer.protocols"
+        )
+
+    def _likeliest(self, text: str) -> list[tuple[str, float]]:
+        """The tokens that were likeliest at the start of the answer, which for a thinking model follows its thought."""
+        reply = self._ask(text, 1, {"top_logprobs" if self._chat else "logprobs": _MOST_ALTERNATIVES}, one_line=False)
+        tokens = reply.tokens
+        if not any(tokens.likeliest):
+            warn_once(f"{self._server.where} lists no likeliest tokens, so the confidence p_true will be empty")
+            return []
+        if not self._has_thought(reply):
+            return tokens.likeliest[0]
+        own = self._finish(text, reply).token_logprobs
+        return tokens.likeliest[len(tokens.pieces) - len(own)] if own else []
+
+    def _each(self, texts: Sequence[str], call: Callable[[int, str], Completion]) -> list[Completion]:
         give_up = Event()
         failures_in_a_row = 0
 
-        def attempt(number: int) -> Completion:
+        def attempt(number: int, text: str) -> Completion:
             nonlocal failures_in_a_row
-            text = self._text_of(prompts[number])
             if not text or give_up.is_set():
                 return Completion(text, error=UNAVAILABLE if text else EMPTY)
             try:
-                completion = call(number)
+                completion = call(number, text)
                 failures_in_a_row = 0
                 return completion
             except openai.OpenAIError as error:
-                if getattr(error, "status_code", None) in (400, 413, 422):
-                    too_long = _ABOUT_LENGTH.search(str(error))
-                    return Completion(text, error=TOO_LONG if too_long else f"rejected: {self._quote(error)}")
+                if is_rejection(error):
+                    reason = TOO_LONG if is_too_long(error) else f"rejected: {self._server.quote(error)}"
+                    return Completion(text, error=reason)
                 failures_in_a_row += 1
                 # A server that is gone would otherwise cost every remaining prompt its full back-off.
                 if failures_in_a_row > self._settings.concurrency:
@@ -180,89 +175,77 @@ class OpenAIEngine(RegisteredEngine):
                 return Completion(text, error=UNAVAILABLE)
 
         with ThreadPoolExecutor(self._settings.concurrency) as pool:
-            return list(pool.map(attempt, range(len(prompts))))
-
-    def close(self) -> None:
-        self._client.close()
+            return list(pool.map(attempt, range(len(texts)), texts))
 
     def _probe(self) -> None:
-        """Finds out whether the server has a chat template and log-probabilities, or else why it cannot be used."""
-        where = self._where
+        """Finds out whether the model has a chat template and whether it thinks, or else why it cannot be used."""
+        where, quote, settings = self._server.where, self._server.quote, self._settings
         try:
-            self._complete(_PROBE, 1, {})
-        except (openai.AuthenticationError, openai.PermissionDeniedError):
-            problem = "refused the key in" if self._key else "needs a key in"
-            raise ExposureError(f"{where} {problem} {self._settings.api_key_env}") from None
+            reply = self._request(self._text_of(_PROBE), _PROBE_TOKENS if self._chat else 1, {})
+            # A thought that the chat template opened can be told from an answer only by the mark that closes it.
+            if self._chat and reply.is_cut and not self._has_thought(reply):
+                reply = self._request_with_room(_PROBE.chat, _PROBE_TOKENS, _PROBE_THINKING_TOKENS, {})
+        except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
+            problem = "refused the key in" if self._server.has_key else "needs a key in"
+            detail = f": {quote(error)}" if isinstance(error, openai.PermissionDeniedError) else ""
+            raise ExposureError(f"{where} {problem} {settings.api_key_env}{detail}") from None
         except _PASSING_FAILURES as error:
-            raise ExposureError(f"{where} does not answer: {self._quote(error)}") from None
+            raise ExposureError(f"{where} does not answer: {quote(error)}") from None
         except openai.OpenAIError as error:
             lacks_chat = isinstance(error, openai.NotFoundError) or _ABOUT_CHAT.search(str(error))
-            if self._chat and self._settings.chat is None and lacks_chat:
-                self._chat = False
-                _warn_once(f"{where} has no chat for {self._settings.name}, so it is prompted as a base model")
-            elif self._logprobs and "logprobs" in str(error):
-                self._logprobs = False
-                _warn_once(f"{where} refuses log-probabilities, so the confidences that need them will be empty")
-            else:
-                raise ExposureError(f"{where} refused model {self._settings.name}: {self._quote(error)}") from None
+            if not (self._chat and settings.chat is None and lacks_chat):
+                raise ExposureError(f"{where} refused model {settings.name}: {quote(error)}") from None
+            self._chat = False
+            warn_once(f"{where} has no chat for {settings.name}, so it is prompted as a base model")
             self._probe()
+        else:
+            self._thinks, self._is_open = self._has_thought(reply), closes_unopened_thought(reply.text)
+
+    @property
+    def _takes_logprobs(self) -> bool:
+        return not self._server.refuses("logprobs", True if self._chat else 1)
 
     def _text_of(self, prompt: Prompt) -> str:
         return prompt.chat if self._chat else prompt.plain
 
-    def _request(self, prompt: Prompt, max_tokens: int, more: Mapping[str, Any]) -> Any:
-        request: dict[str, Any] = {"model": self._settings.name, "max_tokens": max_tokens, "temperature": 0}
-        request["extra_body"] = self._settings.request_fields
-        if self._logprobs:
-            request["logprobs"] = True if self._chat else 1
-        request |= more
-        if self._chat:
-            reply = self._client.chat.completions.create(messages=[{"role": "user", "content": prompt.chat}], **request)
-        else:
-            reply = self._client.completions.create(prompt=prompt.plain, stop=["\n"], **request)
-        if not getattr(reply, "choices", None):
-            raise openai.OpenAIError("the reply is not in OpenAI's format")
-        return reply.choices[0]
+    def _has_thought(self, reply: Reply) -> bool:
+        return reply.reasoning is not None or split_thought(reply.text).thought is not None
 
-    def _complete(self, prompt: Prompt, max_tokens: int, more: Mapping[str, Any]) -> Completion:
-        choice, pieces, logprobs = self._request(prompt, max_tokens, more), [], None
-        text = (choice.message.content if self._chat else choice.text) or ""
-        if self._chat and choice.logprobs and choice.logprobs.content:
-            pieces = [token.token for token in choice.logprobs.content]
-            logprobs = [token.logprob for token in choice.logprobs.content]
-        elif not self._chat and choice.logprobs and choice.logprobs.tokens:
-            pieces, logprobs = choice.logprobs.tokens, choice.logprobs.token_logprobs
-        if text and logprobs is None and self._logprobs:
-            _warn_once(f"{self._where} gives no log-probabilities, so the confidences that need them will be empty")
-        # Some servers list the end token, which is no part of the text.
-        if choice.finish_reason == "stop" and pieces and _END_TOKEN.fullmatch(pieces[-1]):
-            pieces = pieces if pieces[-1] and text.endswith(pieces[-1]) else pieces[:-1]
-            logprobs = logprobs and logprobs[: len(pieces)]
-        return finish(self._text_of(prompt), text, pieces, logprobs, not self._chat)
+    def _ask(self, text: str, max_tokens: int, more: Mapping[str, Any], one_line: bool = True) -> Reply:
+        """Asks again if a blank line or an unforeseen thought kept the model from reaching its answer."""
+        if not self._thinks:
+            stops = one_line and not self._chat
+            reply = self._request(text, max_tokens, {**more, "stop": ["\n"]} if stops else more)
+            if stops and not reply.text.strip():
+                reply, stops = self._request(text, max_tokens, more), False
+            if not (self._has_thought(reply) and (reply.is_cut or stops)):
+                return reply
+        return self._request_with_room(text, max_tokens, self._settings.thinking_tokens, more)
 
-    def _quote(self, error: Exception) -> str:
-        """Gives the server's message without the key or a header's value, which servers sometimes echo."""
-        text = str(error)
-        for secret in filter(None, (self._key, *self._settings.headers.values())):
-            text = text.replace(secret, "***")
-        return " ".join(text.split())[:300]
+    def _request_with_room(self, text: str, max_tokens: int, room: int, more: Mapping[str, Any]) -> Reply:
+        """Allows `room` more tokens for a thought, or fewer if the model's context has no space for that many."""
+        try:
+            return self._request(text, max_tokens + room, more)
+        except openai.OpenAIError as error:
+            if not (room and is_too_long(error)):
+                raise
+        return self._request_with_room(text, max_tokens, room // 2, more)
+
+    def _request(self, text: str, max_tokens: int, more: Mapping[str, Any]) -> Reply:
+        fields = {"max_tokens": max_tokens, "temperature": 0, "logprobs": True if self._chat else 1}
+        return self._server.ask(text, self._chat, {**fields, **more})
+
+    def _finish(self, prompt: str, reply: Reply) -> Completion:
+        if reply.error:
+            return Completion(prompt, error=reply.error)
+        tokens, is_open = reply.tokens, self._is_open and reply.is_cut
+        logprobs = tokens.logprobs if tokens.pieces else None
+        return finish(prompt, reply.text, tokens.pieces, logprobs, not self._chat, is_open, reply.reasoning)
 
 
-def _warn_of_options(fields: Mapping[str, Any]) -> None:
-    for name, value in fields.items():
-        if name in _SET_BY_US:
-            _warn_once(f"the model's options.{name} replaces the value that Exposure would send")
-        elif name in _CLIENT_ARGUMENTS:
-            _warn_once(f"the model's options.{name} is sent as a field of each request, and most servers ignore it")
-        elif name == "n" and value != 1:
-            _warn_once("the model's options.n asks for several answers, but only the first is read; see answer.runs")
-
-
-def _warn_once(message: str) -> None:
-    with _WARNING_LOCK:
-        _warn(message)
-
-
-@cache
-def _warn(message: str) -> None:
-    say(f"warning: {message}")
+def _echoed(prompt: str, tokens: Tokens) -> list[float] | None:
+    """The log-probabilities of the prompt's tokens after the first, without that of the one token that was written."""
+    # A server may list no written token, when the model ends the text at once.
+    is_only_prompt = "".join(tokens.pieces).endswith(prompt) and tokens.pieces[-1] != ""
+    own = tokens.logprobs[1:] if is_only_prompt else tokens.logprobs[1:-1]
+    return own if own and None not in own else None

@@ -6,11 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pydantic import PositiveInt
+from pydantic import PositiveInt, field_validator
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
+from exposure.models.engines.main_guard import unguarded_script
 from exposure.settings import GpuModelSettings, Options
 
 # These arguments of `vllm.LLM` change only speed or memory. Any other is taken to change the answers.
@@ -44,6 +45,12 @@ class VllmSettings(GpuModelSettings):
     max_model_len: PositiveInt | None
     options: Options
 
+    @field_validator("max_model_len", mode="before")
+    @classmethod
+    def _fitted_by_default(cls, length: object) -> object:
+        """-1 is vLLM's own way to ask for the longest context that fits the memory, which null gives too."""
+        return None if length in (-1, "-1") else length
+
 
 class VllmEngine(InProcessEngine):
     settings_type = VllmSettings
@@ -68,6 +75,11 @@ class VllmEngine(InProcessEngine):
         os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
         # A forked child of a process that has threads or has touched CUDA may hang.
         os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")
+        # FlashInfer's sampler needs a CUDA compiler, and serves neither greedy nor seeded requests, which ours all are.
+        os.environ.setdefault("VLLM_USE_FLASHINFER_SAMPLER", "0")
+        guard_advice = _guard_advice()
+        if guard_advice and os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") != "0":
+            raise ExposureError(guard_advice)
         super().__init__(settings, revision)
         from vllm import LLM
 
@@ -77,7 +89,7 @@ class VllmEngine(InProcessEngine):
             "revision": pinned,
             "tokenizer_revision": pinned,
             "dtype": settings.dtype,
-            "max_model_len": settings.max_model_len,
+            "max_model_len": settings.max_model_len or -1,
             "tensor_parallel_size": settings.tensor_parallel_size,
             "trust_remote_code": settings.trust_remote_code,
             "load_format": "safetensors",
@@ -87,7 +99,8 @@ class VllmEngine(InProcessEngine):
         try:
             self._llm = LLM(**arguments | settings.options)
         except (OSError, RuntimeError, TypeError, ValueError) as error:
-            raise ExposureError(f"vLLM could not start {settings.name}: {first_line(error)}") from error
+            advice = f". The likely cause: {guard_advice}" if guard_advice else ""
+            raise ExposureError(f"vLLM could not start {settings.name}: {first_line(error)}{advice}") from error
         self._context_length = self._llm.llm_engine.model_config.max_model_len
 
     def close(self) -> None:
@@ -129,3 +142,12 @@ class VllmEngine(InProcessEngine):
 
         parameters = [SamplingParams(detokenize=False, **each) for each in options]
         return self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
+
+
+def _guard_advice() -> str | None:
+    if os.environ["VLLM_WORKER_MULTIPROC_METHOD"] != "spawn" or (script := unguarded_script()) is None:
+        return None
+    return (
+        f"vLLM's workers import {script} again, and would run all of it; "
+        'put its work under `if __name__ == "__main__":`'
+    )

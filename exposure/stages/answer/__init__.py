@@ -5,10 +5,12 @@ from collections import Counter
 from itertools import chain
 
 from exposure.errors import ExposureError
+from exposure.identity import fingerprint
 from exposure.models.engines import resolve_revision
-from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.engines.base import ONLY_THOUGHT, UNAVAILABLE
 from exposure.models.examiner import Examiner
 from exposure.progress import say
+from exposure.quiz.options import require_choices
 from exposure.quiz.questions import exposure_of
 from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.labels import label_of
@@ -42,6 +44,8 @@ def run(study: Study) -> None:
 
     questions = study.store.read("questions", _ASKED).sort_by("question_id").to_pylist()
     stored = StoredAnswers(study, examiner, questions)
+    ranking = stored.ranking_tasks()
+    require_choices([task["choice"] for task in ranking])
     if settings.answer.again or is_mended(study, examiner, stored.asked_now()):
         stored.discard()
     pending = stored.pending()
@@ -49,6 +53,8 @@ def run(study: Study) -> None:
         task["support"] = exposure_of(task, support)
         task["stratum"] = study.strata.of(task["support"])
     units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
+    # An item's options and templates can change while its question stays the same.
+    units += [fingerprint([task["choice"] for task in ranking])] if ranking else []
     record = Record.plan("answer", [asked], label, units, settings.answer.runs, shards)
     if not pending and stored.is_unchanged and study.is_done(record):
         warn_if_broken(study, label, questions)
@@ -76,6 +82,11 @@ def run(study: Study) -> None:
     )
     failures = "".join(f"; {count:,} failed: {error}" for error, count in errors.most_common(3))
     say(f"answer: {label} was asked {len(questions):,} questions{failures}")
+    if errors[ONLY_THOUGHT]:
+        say(
+            f"warning: {errors[ONLY_THOUGHT]:,} replies were all thought and no answer, and are left out of accuracy; "
+            f"model.thinking_tokens is {settings.model.thinking_tokens:,}, and more may help"
+        )
     warn_if_broken(study, label, questions)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from exposure.models.examiner import Examiner
+from exposure.models.examiner import RANKING, Examiner
 from exposure.progress import say
 from exposure.quiz.breakage import symptom_of
 from exposure.report.broken_models import warning_about
@@ -32,7 +32,9 @@ def is_mended(study: Study, examiner: Examiner, stored: Sequence[tuple[TaskRow, 
 
 def warn_if_broken(study: Study, label: str, questions: Sequence[QuestionRow]) -> None:
     by_id = {question["question_id"]: question for question in questions}
-    rows = study.store.read("answers", ["question_id", "answer"], one_of("model", [label])).to_pylist()
+    # A weak model that works may well rank the same option first every time.
+    written = f"{one_of('model', [label])} AND NOT {one_of('protocol', [RANKING])}"
+    rows = study.store.read("answers", ["question_id", "answer"], written).to_pylist()
     if symptom := symptom_of([row["answer"] for row in rows], [by_id[row["question_id"]] for row in rows]):
         warning = warning_about(label, symptom)
         say(f"warning: {warning['message']} {warning['advice']}")

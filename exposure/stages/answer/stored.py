@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from exposure.models.engines.base import UNAVAILABLE
-from exposure.models.examiner import FEW_SHOT, Examiner, answer_identity
+from exposure.models.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
@@ -49,12 +49,18 @@ class StoredAnswers:
             self._recover()
 
     def pending(self) -> list[TaskRow]:
+        """Ranking comes first, so that a server which cannot rank is found out before its answers are paid for."""
         asked = self._examiner.settings.protocols
-        return [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
+        tasks = [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
+        return sorted(tasks, key=lambda task: task["protocol"] != RANKING)
+
+    def ranking_tasks(self) -> list[TaskRow]:
+        is_asked = RANKING in self._examiner.settings.protocols
+        return [task for task in self._tasks.values() if is_asked and task["protocol"] == RANKING]
 
     def asked_now(self) -> list[tuple[TaskRow, AnswerRow]]:
-        """The kept answers under this command's protocols, each with its task, in a fixed order."""
-        asked = self._examiner.settings.protocols
+        """The kept answers that the model wrote under this command's protocols, with their tasks, in a fixed order."""
+        asked = set(self._examiner.settings.protocols) - {RANKING}
         return [(self._tasks[key], self.kept[key]) for key in sorted(self.kept) if key[1] in asked]
 
     def discard(self) -> None:
@@ -98,7 +104,9 @@ class StoredAnswers:
         found = {}
         for protocol, used in (json.loads(rows[0]) if rows else {}).items():
             seed = used.pop("seed")
-            settings = AnswerSettings(**self._examiner.settings.model_dump() | used | {"protocols": [protocol]})
+            # A key that did not exist at that time had the effect of its default.
+            now = self._examiner.settings.model_dump(include={"runner", "again"})
+            settings = AnswerSettings(**now | used | {"protocols": [protocol]})
             found[protocol] = replace(self._examiner, settings=settings, seed=seed)
         return found
 
@@ -145,6 +153,8 @@ class StoredAnswers:
                 reasons["their questions are no longer among those of `ask`"] += 1
             elif row["run"] >= (runs := self._examiners[protocol].settings.runs):
                 reasons[f"answer.runs was {self._earlier[protocol].settings.runs} and is now {runs}"] += 1
+            elif unit in self._units[protocol] and protocol == RANKING:
+                reasons["their options or statements changed"] += 1
             elif unit in self._units[protocol]:
                 reasons["their few-shot examples changed with the items"] += 1
             else:
