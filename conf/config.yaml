@@ -96,6 +96,7 @@ report:
   under_exposed: 6
   models: []
   edits: null
+  equal_strata: null
 
 audit:
   per_stratum: 10

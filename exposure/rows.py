@@ -20,6 +20,8 @@ class _ItemColumns(TypedDict):
     wordings: list[str]
     subject_popularity: float | None
     object_popularity: float | None
+    options: NotRequired[list[str] | None]
+    given_counts: NotRequired[str | None]
 
 
 class FactItemRow(_ItemColumns):
@@ -136,6 +138,12 @@ class Marks(TypedDict, total=False):
     sequence_probability: float
     self_consistency: float | None
     verbalised: float | None
+    verbalised_reason: str | None
+    span: str
+    span_start: int
+    span_end: int
+    span_probability: float | None
+    option_probability: float | None
 
 
 class ScoreRow(AnswerKey, Marks):
@@ -224,3 +232,8 @@ class SupportRow(TypedDict):
     distinct_support_strength: float | None
     common_names: list[str] | None
     ignored_names: list[str] | None
+    support_uncorrected: float | None
+    finding: str | None
+    """`never_together`, `all_read`, `none_in_sample` or `found_in_sample`. None where no passage has a verdict."""
+    error_rates: str | None
+    """Whose rates corrected the support: `shipped`, `audit` or `llm`. With `none` or None, it covers sampling only."""
