@@ -8,6 +8,7 @@ from functools import cached_property
 
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
+from exposure.models.ranking import in_reading_order
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
@@ -52,7 +53,8 @@ class StoredAnswers:
         """Ranking comes first, so that a server which cannot rank is found out before its answers are paid for."""
         asked = self._examiner.settings.protocols
         tasks = [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
-        return sorted(tasks, key=lambda task: task["protocol"] != RANKING)
+        to_rank = in_reading_order([task for task in tasks if task["protocol"] == RANKING])
+        return to_rank + [task for task in tasks if task["protocol"] != RANKING]
 
     def ranking_tasks(self) -> list[TaskRow]:
         is_asked = RANKING in self._examiner.settings.protocols
