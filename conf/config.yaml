@@ -70,6 +70,26 @@ trace:
 export:
   benchmark: custom
   corpus: corpus
+  items: null
+  ids: []
+  documents: statements
+  all: false
+  format: parquet
+  to: null
+
+rewrite:
+  items: null
+  to: null
+  copies: null
+  documents: co_mentions
+
+grep:
+  strings: []
+  file: null
+  match: text
+  ignore_case: false
+  examples: 3
+  to: null
 
 answer:
   protocols: [zero_shot]

@@ -26,6 +26,7 @@ from exposure import credentials, registry
 
 # The keys that each choose an engine and a model.
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+MOST_COPIES = 1_000_000
 
 
 def _location(text: str) -> str:
@@ -225,9 +226,34 @@ class TraceSettings(Section):
     limit: PositiveInt
 
 
+WhichDocuments = Literal["statements", "co_mentions"]
+
+
 class ExportSettings(Section):
     benchmark: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     corpus: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    items: Text | None = None
+    ids: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    documents: WhichDocuments = "statements"
+    all: bool = False
+    format: Literal["parquet", "jsonl"] = "parquet"
+    to: Text | None = None
+
+
+class RewriteSettings(Section):
+    items: Text | None = None
+    to: Text | None = None
+    copies: Annotated[int, Field(ge=0, le=MOST_COPIES)] | None = None
+    documents: WhichDocuments = "co_mentions"
+
+
+class GrepSettings(Section):
+    strings: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    file: Text | None = None
+    match: Literal["text", "name", "regex"] = "text"
+    ignore_case: bool = False
+    examples: Annotated[int, Field(ge=0, le=100)] = 3
+    to: Text | None = None
 
 
 class AnswerSettings(Section):
@@ -296,6 +322,8 @@ class Settings(Section):
     score: ScoreSettings
     trace: TraceSettings
     export: ExportSettings
+    rewrite: RewriteSettings = RewriteSettings()
+    grep: GrepSettings = GrepSettings()
     answers: AnswersSettings
     report: ReportSettings
     audit: AuditSettings

@@ -1,24 +1,34 @@
 """Fetches single documents by their shard and row."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import Split, read_split, split_shards
+from exposure.corpus.reader import Documents, Split, read_split, split_shards
 
 
-def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
-    """Returns the text of each row. Rows beyond the end of the shard are left out.
+def documents_at(shard: Shard, rows: Iterable[int]) -> Iterator[Documents]:
+    """Yields the batches that hold any of the rows, with all other texts emptied.
 
     In a parquet file, only the row groups that hold the rows are read.
     """
-    starts, wanted = [0, *accumulate(shard.group_rows)], set(rows)
-    found: dict[int, str] = {}
-    groups = sorted({bisect_right(starts, row) - 1 for row in wanted if row < starts[-1]})
-    splits = [Split(shard, range(n, n + 1), starts[n], 0) for n in groups]
+    starts, wanted = np.cumsum([0, *shard.group_rows]), np.unique(np.fromiter(rows, np.int64))
+    groups = np.unique(starts.searchsorted(wanted[wanted < starts[-1]], side="right") - 1).tolist()
+    splits = [Split(shard, range(n, n + 1), int(starts[n]), 0) for n in groups]
     for split in splits if shard.group_rows else split_shards([shard], sum(shard.group_bytes)):
         for documents in read_split(split):
-            own = wanted.intersection(range(documents.first_row, documents.first_row + len(documents.texts)))
-            found |= {row: documents.texts[row - documents.first_row].as_py() for row in own}
-    return found
+            low, high = wanted.searchsorted([documents.first_row, documents.first_row + len(documents.texts)])
+            if low < high:
+                yield documents.only(np.isin(documents.first_row + np.arange(len(documents.texts)), wanted[low:high]))
+
+
+def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
+    """Returns the text of each row. Rows beyond the end of the shard are left out."""
+    wanted = set(rows)
+    return {
+        row: text.as_py()
+        for documents in documents_at(shard, wanted)
+        for row, text in enumerate(documents.texts, documents.first_row)
+        if row in wanted
+    }

@@ -1,6 +1,7 @@
 """Checks one file of a corpus and describes it as a shard, before any long work starts."""
 
 import os
+import posixpath
 import re
 from dataclasses import dataclass, replace
 from typing import IO, Any, TypedDict
@@ -40,10 +41,17 @@ class Shard:
     """Whether the file is compressed as a whole, so that only unpacking it shows if it is complete."""
     skipped_bytes: int | None = None
     """Set for a damaged file. It keeps its place among the shards, and has no documents."""
+    schema: str = ""
+    """A fingerprint of the names and types of a parquet file's columns."""
 
     @property
     def path(self) -> str:
         return self.uri.removeprefix("file://")
+
+    @property
+    def file_name(self) -> str:
+        """The file's path below the corpus, with its extension."""
+        return posixpath.join(posixpath.dirname(self.name), posixpath.basename(self.uri))
 
 
 class NoDocuments(ExposureError):
@@ -61,6 +69,7 @@ class _Layout(TypedDict, total=False):
     group_rows: tuple[int, ...]
     group_bytes: tuple[int, ...]
     is_archive: bool
+    schema: str
 
 
 def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Shard:
@@ -130,6 +139,7 @@ def _parquet(file: IO[bytes], path: str, text_column: str) -> _Layout:
         "extra_columns": tuple(column for column in ("id", "url") if column in leaves and column != text_column),
         "group_rows": tuple(group.num_rows for group in groups),
         "group_bytes": sizes,
+        "schema": fingerprint([str(field) for field in schema]),
     }
 
 

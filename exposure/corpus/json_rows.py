@@ -40,6 +40,11 @@ def rows_of(stream: io.BufferedReader) -> Iterator[SizedRow]:
     return ((line, len(line)) for line in lines if not line.isspace())
 
 
+def is_array(start: bytes) -> bool:
+    """Tells from the first bytes of an unpacked file whether its rows are in one array."""
+    return start.decode("utf-16" if start.startswith(_UTF16) else "utf-8-sig", "ignore").lstrip().startswith("[")
+
+
 def is_cut_short(start: bytes, end: bytes) -> bool:
     """Tells from the first and last bytes of an uncompressed file whether its last row is incomplete."""
     return not start.startswith(_UTF16) and not end.rstrip().endswith(b"]" if _ARRAY.match(start) else b"}")

@@ -1,7 +1,7 @@
 """Cuts shards into the splits that tasks work on, and streams the documents of a split in small batches."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, inf
 from typing import IO, Any
 from uuid import UUID
@@ -58,6 +58,10 @@ class Documents:
         rows = enumerate(given, self.first_row)
         return [f"{self.shard}_{row}" if doc_id is None else doc_id for row, doc_id in rows]
 
+    def only(self, wanted: np.ndarray) -> "Documents":
+        """Empties the text of all other rows. They keep their places, so row numbers and ids stay as they are."""
+        return replace(self, texts=pc.if_else(wanted, self.texts, pa.scalar("", pa.large_string())))
+
     def count_without_text(self) -> int:
         return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0))
 
@@ -113,7 +117,7 @@ def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
     for number, pieces in enumerate(_batches_of_parquet(file, split)):
         if split.has_batch(number):
             batch = pa.concat_batches(pieces) if len(pieces) > 1 else pieces[0]
-            extra = {name: _labels(batch.column(name)) for name in shard.extra_columns}
+            extra = {name: labels(batch.column(name)) for name in shard.extra_columns}
             texts = _valid_text(batch.column(shard.text_column))
             yield Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
         row += sum(map(len, pieces))
@@ -201,7 +205,7 @@ def _valid_text(column: pa.Array) -> pa.LargeStringArray:
         return pa.array([text.decode(errors="replace") for text in raw.to_pylist()], pa.large_string())
 
 
-def _labels(column: pa.Array) -> pa.Array:
+def labels(column: pa.Array) -> pa.Array:
     """Turns a column of ids or URLs into text, whatever its type."""
     if isinstance(column.type, pa.UuidType):
         return pa.array([each and str(each) for each in column.to_pylist()], pa.string())

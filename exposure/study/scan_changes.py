@@ -1,7 +1,7 @@
 """Tells the user why finished scans no longer fit: which key or file differs, with both values."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exposure.corpus.inspection import Shard
 from exposure.study.identities import Description, differences
@@ -93,6 +93,26 @@ class ScanChanges:
         if self._stage == "extract" and self._last_run:
             known["code version"] = (FIRST_VERSIONS | details.get("code_versions", {}))["mentions"]
         return _Origin(self._settings | known)
+
+
+def corpus_of_count(study: Study) -> dict[str, object]:
+    """The keys of `corpus` that name what `count` read. There are none if the store does not tell."""
+    origin, counted = next(iter(_origins_of_count(study).values()), None), study.records.stored().get("count")
+    if origin is None or counted is None:
+        return {}
+    return {"path": origin.corpus} | {name: counted.details[name] for name in ("text_column", "skip_damaged")}
+
+
+def unchanged_since_count(study: Study, shards: Sequence[Shard]) -> set[str]:
+    """The shards whose rows are still those that the stored scans of `count` speak of."""
+    origins = _origins_of_count(study)
+    return {each.name for each in shards if each.name in origins and origins[each.name].contents == _contents(each)}
+
+
+def _origins_of_count(study: Study) -> dict[str, _Origin]:
+    noted: dict[str, Any] = study.identities.described("count")
+    units = study.store.read("units", ["shard", "unit"], "stage = 'count'").to_pylist()
+    return {row["shard"]: _Origin(**noted[row["unit"]]) for row in units if row["unit"] in noted}
 
 
 def _contents(shard: Shard) -> str:

@@ -1,0 +1,1 @@
+"""The commands that work on whole documents of the corpus: `export documents` and `rewrite`."""

@@ -1,0 +1,33 @@
+"""The corpus that a command takes its documents from."""
+
+from typing import NamedTuple
+
+from exposure.corpus.inspection import Shard
+from exposure.corpus.shards import choose, list_shards
+from exposure.settings import CorpusSettings, Settings
+from exposure.study.scan_changes import corpus_of_count
+from exposure.study.study import Study, existing_study
+
+
+class Source(NamedTuple):
+    corpus: CorpusSettings
+    shards: list[Shard]
+
+    @property
+    def path(self) -> str:
+        return self.corpus.path or ""
+
+
+def study_with_items(settings: Settings) -> Study:
+    """With `items.path` the store may be new. Otherwise a mistyped store must not be made."""
+    return Study(settings) if settings.items.path else existing_study(settings)
+
+
+def source_of(study: Study) -> Source:
+    """The chosen shards of `corpus.path`. If that is not given, it is the corpus that `count` read."""
+    corpus = study.settings.corpus
+    if corpus.path is None:
+        corpus = corpus.model_copy(update=corpus_of_count(study))
+    shards = list_shards(corpus)
+    chosen = set(choose([shard.name for shard in shards], corpus))
+    return Source(corpus, [shard for shard in shards if shard.name in chosen])

@@ -1,0 +1,110 @@
+"""A folder into which documents of a corpus are written."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import IO, Any
+from uuid import uuid4
+
+import fsspec
+from fsspec.implementations.local import LocalFileSystem
+from fsspec.utils import glob_translate
+
+from exposure.corpus.inspection import Shard
+from exposure.errors import ExposureError, first_line
+
+# Readers of a corpus, ours and others, skip names that start with an underscore.
+_UNFINISHED = "_unfinished"
+
+
+class Target:
+    """Any task can write to it, and a file appears only once it is whole."""
+
+    def __init__(self, key: str, location: str) -> None:
+        """`key` is the setting that names the folder."""
+        try:
+            filesystem, path = fsspec.core.url_to_fs(location)
+        except (ImportError, ValueError) as error:
+            raise ExposureError(f"{key} {location} cannot be written: {first_line(error)}") from error
+        self.key, self.root = key, path.rstrip("/")
+        self.location = filesystem.unstrip_protocol(self.root).removeprefix("file://")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Target, (self.key, self.location)
+
+    @cached_property
+    def _filesystem(self) -> Any:
+        # Other machines write here, so no listing may be remembered.
+        return fsspec.core.url_to_fs(self.location, use_listings_cache=False)[0]
+
+    def has(self, name: str) -> bool:
+        return self._filesystem.exists(f"{self.root}/{name}")
+
+    def read(self, name: str) -> bytes:
+        return self._filesystem.cat_file(f"{self.root}/{name}")
+
+    def files(self) -> set[str]:
+        return {posixpath.relpath(file, self.root) for file in self._filesystem.find(self.root)}
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        draft, path = f"{self.root}/{_UNFINISHED}/{uuid4().hex}", f"{self.root}/{name}"
+        if isinstance(self._filesystem, LocalFileSystem):
+            for each in (draft, path):
+                self._filesystem.makedirs(posixpath.dirname(each), exist_ok=True)
+        with self._filesystem.open(draft, "wb") as file:
+            yield file
+        # fsspec's `mv` would read brackets in a name as a glob.
+        if isinstance(self._filesystem, LocalFileSystem):
+            os.replace(draft, path)
+        else:
+            self._filesystem.cp_file(draft, path)
+            self._filesystem.rm_file(draft)
+
+    def write(self, name: str, content: bytes) -> None:
+        with self.writing(name) as file:
+            file.write(content)
+
+    def remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._filesystem.rm_file(f"{self.root}/{name}")
+
+    def tidy(self) -> None:
+        """Deletes what killed tasks left half written."""
+        self.remove(name for name in self.files() if name.startswith(f"{_UNFINISHED}/"))
+        if self.has(_UNFINISHED):
+            self._filesystem.rmdir(f"{self.root}/{_UNFINISHED}")
+
+    def require_empty(self) -> None:
+        if self._filesystem.isfile(self.root):
+            raise ExposureError(f"{self.key} {self.location} is a file; name a new folder")
+        entries = self._filesystem.ls(self.root, detail=False) if self._filesystem.exists(self.root) else []
+        names = {posixpath.relpath(entry, self.root) for entry in entries} - {".", _UNFINISHED}
+        if names:
+            raise ExposureError(f"{self.key} {self.location} is not empty (it holds {min(names)}); name a new folder")
+
+    def require_outside(self, corpus_path: str, shards: Sequence[Shard]) -> None:
+        """Refuses a folder whose files would become a part of the corpus that they come from."""
+        filesystem, source = fsspec.core.url_to_fs(corpus_path)
+        if type(filesystem) is not type(self._filesystem):
+            return
+        resolved = os.path.realpath if isinstance(filesystem, LocalFileSystem) else posixpath.normpath
+        root = PurePosixPath(resolved(self.root))
+        # A folder of the corpus may be a link to another disk.
+        folders = {resolved(posixpath.dirname(fsspec.core.strip_protocol(each.uri))) for each in shards}
+        if filesystem.isdir(source):
+            is_inside = any(root.is_relative_to(folder) for folder in {resolved(source), *folders})
+        else:
+            matches = re.compile(glob_translate(resolved(source))).match
+            files = [root / each.file_name for each in shards]
+            is_inside = any(matches(str(path)) for path in {*files, *(up for file in files for up in file.parents)})
+        if is_inside:
+            raise ExposureError(
+                f"{self.key} {self.location} lies inside the source, corpus.path {corpus_path}; name a folder outside it"
+            )
+        if any(PurePosixPath(folder).is_relative_to(root) for folder in folders):
+            raise ExposureError(f"{self.key} {self.location} is not empty: it holds the source; name a new folder")
