@@ -20,6 +20,7 @@ corpus:
   text_column: text
   skip_damaged: false
   role: unstated
+  where: null
 
 extract:
   extractors: [relation] # the command line chooses [patterns] with tagger=fast

@@ -58,6 +58,9 @@ Other commands:
   plan                    the hours and storage that the corpus will cost, and the prompts and tokens
   trace                   count the most confident wrong answers as facts, for the report
   export nanoknow         write topics and qrels in NanoKnow's format
+  export documents        write the documents that state or mention items, as parquet or JSON Lines
+  rewrite                 write a new corpus, with the documents of some items removed or multiplied
+  grep STRING...          count any strings or patterns in the corpus, with examples
   validate KIND FILE      score against labels; KIND is relations, support or judge
   train FILE...           fine-tune the relation model on labelled passages or marked sheets
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
@@ -84,12 +87,13 @@ Examples:
   spark-submit --master 'local[4]' jobs/count.py corpus.path=fineweb-edu/
 """
 
-_STAGES = (*PIPELINE, "run", "trace")
+_STAGES = (*PIPELINE, "run", "trace", "rewrite")
 _OPERANDS = {
     "evidence": "SUBJECT",
     "validate": "support|relations|judge FILE",
     "train": "FILE...",
-    "export": "nanoknow",
+    "export": "nanoknow|documents",
+    "grep": "STRING...",
     "audit": "[facts|evidence|SHEET...]",
     "forget": "[NAME...]",
 }
@@ -104,10 +108,10 @@ _WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.ju
 _JUDGE = "Qwen/Qwen3-14B"
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
 _FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in MODEL_GROUPS))
-_BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences)")
+_BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits)")
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits|where|items|to|file)")
 
 
 def load_settings(overrides: Sequence[str] = ()) -> Settings:
@@ -215,7 +219,10 @@ def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
         _call("commands.resume.note_store", settings.store)
         interrupts.advice = f"Finished work is kept. To go on: exposure resume {shlex.quote(f'store={settings.store}')}"
 
-    _call("stages.pipeline.run_stage", stage, settings, on_start)
+    if stage == "rewrite":
+        _call("commands.documents.rewrite.rewrite", settings, on_start)
+    else:
+        _call("stages.pipeline.run_stage", stage, settings, on_start)
 
 
 def _resume(given: Mapping[str, str], interrupts: Interrupts) -> None:
@@ -260,6 +267,10 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
             _call("commands.set_aside.forget", settings, operands)
         case ["export", "nanoknow"]:
             _call("commands.export.export_nanoknow", settings)
+        case ["export", "documents"]:
+            _call("commands.documents.export.export_documents", settings)
+        case ["grep", *_]:
+            _call("commands.grep.grep", settings, operands)
         case _ if command in _PLAIN_COMMANDS:
             _call(_PLAIN_COMMANDS[command], settings)
         case ["import-tagger"]:

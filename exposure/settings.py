@@ -87,6 +87,7 @@ class CorpusSettings(Section):
     text_column: Text
     skip_damaged: bool
     role: Literal["training", "part", "proxy", "unstated"]
+    where: Annotated[str, Field(min_length=1)] | None = None
 
     @property
     def is_narrowed(self) -> bool:

@@ -127,7 +127,9 @@ def collect_tallies(tally: DataFrame, shards: Sequence[Shard]) -> dict[str, dict
 
 def _tallied(batches: Iterator[Documents], tally: Counter[str]) -> Iterator[Documents]:
     for documents in batches:
-        tally["documents"] += len(documents.texts)
+        tally["documents"] += len(documents.texts) - documents.filtered_out
+        if documents.filtered_out:
+            tally["documents_filtered_out"] += documents.filtered_out
         tally["bytes"] += pc.sum(pc.binary_length(documents.texts)).as_py()
         if empty := documents.count_without_text():
             tally["documents_without_text"] += empty

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
@@ -40,7 +41,7 @@ _CODECS = {
         lambda file: zstd.ZstdFile(file, options=_ANY_WINDOW), lambda file: zstd.ZstdFile(file, "w")
     ),
     rb"BZh": _Codec(lambda file: pa.CompressedInputStream(file, "bz2"), lambda file: bz2.BZ2File(file, "w")),
-    rb"\xfd7zXZ": _Codec(lzma.LZMAFile, lambda file: lzma.LZMAFile(file, "w")),
+    rb"\xfd7zXZ": _Codec(lzma.LZMAFile, partial(lzma.LZMAFile, mode="w")),
 }
 
 

@@ -12,6 +12,7 @@ import xxhash
 
 from exposure.corpus import archives, json_rows
 from exposure.corpus.patience import open_file, patiently
+from exposure.corpus.where import columns_of
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 from exposure.settings import CorpusSettings
@@ -43,6 +44,8 @@ class Shard:
     """Set for a damaged file. It keeps its place among the shards, and has no documents."""
     schema: str = ""
     """A fingerprint of the names and types of a parquet file's columns."""
+    where: str | None = None
+    """The condition that a document must meet to be read."""
 
     @property
     def path(self) -> str:
@@ -88,6 +91,9 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
                 layout = _parquet(file, path, corpus.text_column)
             else:
                 layout = _json(file, path, corpus.text_column, size, start, footer)
+        if corpus.where and layout.get("group_bytes"):
+            with open_file(uri, block_size=_FOOTER_BYTES) as file:
+                _check_columns(file, path, corpus.where, is_parquet="group_rows" in layout)
     except _Damaged as error:
         if not corpus.skip_damaged:
             raise ExposureError(f"{error}; {_HOW_TO_SKIP}") from None
@@ -101,7 +107,8 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
     is_plain = size > _FOOTER_BYTES and not layout.get("group_rows") and not layout.get("is_archive")
     stamp = next((str(info[name]) for name in ("ETag", "etag", "blob_id", "mtime") if is_plain and name in info), "")
     identity = fingerprint(size, xxhash.xxh3_64_hexdigest(footer), corpus.text_column, stamp)
-    return Shard(name, uri, identity, corpus.text_column, **layout)
+    identity = fingerprint(identity, corpus.where) if corpus.where else identity
+    return Shard(name, uri, identity, corpus.text_column, where=corpus.where, **layout)
 
 
 def unpacked_once(shard: Shard, corpus: CorpusSettings) -> Shard:
@@ -189,6 +196,21 @@ def _check_text_field(file: IO[bytes], path: str, text_column: str) -> bool:
     raise (ExposureError if probed > _PROBE_BYTES and number else NoDocuments)(
         f"{path} has no text field {text_column!r} among {', '.join(seen)[:200]}; name it with corpus.text_column"
     )
+
+
+def _check_columns(file: IO[bytes], path: str, condition: str, is_parquet: bool) -> None:
+    """Writers of JSON may leave null fields out, so there we look further than the first row."""
+    needed, probed = set(columns_of(condition)), 0
+    seen = dict.fromkeys(pq.ParquetFile(file).schema_arrow.names if is_parquet else ())
+    for row, size in () if is_parquet else json_rows.rows_of(archives.unpacked(file)):
+        seen |= dict.fromkeys(json_rows.fields_of(row))
+        if needed <= seen.keys() or (probed := probed + size) > _PROBE_BYTES:
+            break
+    if missing := needed - seen.keys():
+        raise ExposureError(
+            f"corpus.where: {path} has no column {min(missing)!r}; its columns are {', '.join(seen)[:300]}. "
+            "Text in a condition needs 'quotation marks'"
+        )
 
 
 def _wraps_documents(fields: dict[str, Any], text_column: str) -> bool:

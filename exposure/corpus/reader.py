@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import archives, json_rows
+from exposure.corpus import archives, json_rows, where
 from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
 from exposure.corpus.patience import open_file
 from exposure.errors import ExposureError, first_line
@@ -52,6 +52,8 @@ class Documents:
     """A row with no text keeps its place, as an empty text."""
     ids: pa.Array | None
     urls: pa.Array | None
+    filtered_out: int = 0
+    """How many rows do not meet `corpus.where`. They too keep their places, as empty texts."""
 
     def doc_ids(self) -> list[str]:
         given = self.ids.to_pylist() if self.ids is not None else [None] * len(self.texts)
@@ -63,7 +65,7 @@ class Documents:
         return replace(self, texts=pc.if_else(wanted, self.texts, pa.scalar("", pa.large_string())))
 
     def count_without_text(self) -> int:
-        return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0))
+        return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0)) - self.filtered_out
 
     def hashes(self) -> list[int]:
         """Returns a hash of each text, by which exact copies of a document are recognised."""
@@ -119,7 +121,9 @@ def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
             batch = pa.concat_batches(pieces) if len(pieces) > 1 else pieces[0]
             extra = {name: labels(batch.column(name)) for name in shard.extra_columns}
             texts = _valid_text(batch.column(shard.text_column))
-            yield Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
+            documents = Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
+            columns = {name: batch.column(name).to_pylist() for name in _filtered_by(shard)}
+            yield _filtered(documents, shard, columns)
         row += sum(map(len, pieces))
 
 
@@ -130,10 +134,11 @@ def _batches_of_parquet(file: IO[bytes], split: Split) -> Iterator[list[pa.Recor
     parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES, binary_type=pa.large_binary())
     mean = max(shard.group_bytes[group] / max(shard.group_rows[group], 1) for group in split.groups)
     is_large = any(shard.group_bytes[group] > _LARGE_GROUP_BYTES for group in split.groups)
+    columns = list(dict.fromkeys([shard.text_column, *shard.extra_columns, *_filtered_by(shard)]))
     pieces: list[pa.RecordBatch] = []
     rows = size = 0
     # The sizes in the footer count a repeated text once. So the first read is one row, and each read sizes the next.
-    for piece in parquet.iter_batches(1, split.groups, [shard.text_column, *shard.extra_columns], use_threads=False):
+    for piece in parquet.iter_batches(1, split.groups, columns, use_threads=False):
         if not pa.types.is_large_string((texts := piece.column(0)).type):
             piece = piece.set_column(0, shard.text_column, texts := texts.cast(pa.large_binary()))
         offsets = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
@@ -162,15 +167,19 @@ def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:
     first = 0
     for number, batch in enumerate(_batches_of_json(file)):
         if split.has_batch(number):
-            found = []
+            found, columns = [], {name: list[Any]() for name in _filtered_by(split.shard)}
             for row, content in enumerate(batch, first):
                 try:
-                    found.append(json_rows.document_of(json_rows.fields_of(content), split.shard.text_column))
+                    fields = json_rows.fields_of(content)
+                    found.append(json_rows.document_of(fields, split.shard.text_column))
                 except ValueError as error:
                     raise _BadRow(row, error) from None
+                for name, values in columns.items():
+                    values.append(fields.get(name))
             texts, ids, urls = zip(*found, strict=True)
             others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
-            yield Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
+            documents = Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
+            yield _filtered(documents, split.shard, columns)
         first += len(batch)
 
 
@@ -185,6 +194,17 @@ def _batches_of_json(file: IO[bytes]) -> Iterator[list[Any]]:
         total += size
     if batch:
         yield batch
+
+
+def _filtered_by(shard: Shard) -> tuple[str, ...]:
+    return where.columns_of(shard.where) if shard.where else ()
+
+
+def _filtered(documents: Documents, shard: Shard, columns: dict[str, list[Any]]) -> Documents:
+    if shard.where is None:
+        return documents
+    wanted = where.holds(shard.where, columns)
+    return replace(documents.only(wanted), filtered_out=int(np.count_nonzero(~wanted)))
 
 
 def _refuse_giants(documents: Documents, path: str) -> None:

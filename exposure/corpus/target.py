@@ -104,7 +104,7 @@ class Target:
             is_inside = any(matches(str(path)) for path in {*files, *(up for file in files for up in file.parents)})
         if is_inside:
             raise ExposureError(
-                f"{self.key} {self.location} lies inside the source, corpus.path {corpus_path}; name a folder outside it"
+                f"{self.key} {self.location} lies inside the source, corpus.path {corpus_path}; name one outside it"
             )
         if any(PurePosixPath(folder).is_relative_to(root) for folder in folders):
             raise ExposureError(f"{self.key} {self.location} is not empty: it holds the source; name a new folder")

@@ -13,6 +13,7 @@ from exposure.stages import PIPELINE
 from exposure.study.choices import keep_command
 from exposure.study.items import current_items
 from exposure.study.qrels import QRELS, qrels_of
+from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
 
 STAGES = tuple(PIPELINE)
@@ -29,6 +30,8 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
     if stage in ("run", "extract", "count") and not (has_qrels and settings.corpus.path is None):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
+    else:
+        require_the_filter_of_count(study)
     with study.exclusive():
         keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
         on_start(study)

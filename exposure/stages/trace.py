@@ -83,6 +83,6 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
         "first_shards": None,
         "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
     }
-    values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged") if name in counted}
+    values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged", "where") if name in counted}
     values["count"] |= {name: counted[name] for name in ("window", "candidates")}
     return Settings.model_validate(values | {"verify": verified.details["settings"]})

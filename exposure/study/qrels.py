@@ -37,6 +37,8 @@ def import_qrels(study: Study) -> bool:
     """Takes the counts from the qrels of `items.path`, in place of a scan. Returns False if it has no qrels."""
     if (folder := qrels_of(study.settings.items)) is None:
         return False
+    if study.settings.corpus.where:
+        raise ExposureError("corpus.where cannot filter qrels; give items.qrels=false to count in corpus.path")
     qrels, path = folder.judgments(), study.settings.items.path
     record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
     if is_counted_in_a_corpus(study):

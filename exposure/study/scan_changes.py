@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exposure.corpus.inspection import Shard
+from exposure.errors import ExposureError
 from exposure.study.identities import Description, differences
 from exposure.study.study import Study
 from exposure.versions import FIRST_VERSIONS
 
 _ITEM_SETS = "item set"
+_IN_FINGERPRINTS = ("corpus.text_column", "corpus.where")
 
 
 class _Origin(NamedTuple):
@@ -24,7 +26,7 @@ class ScanChanges:
     def __init__(self, study: Study, stage: str, settings: Description, shards: Sequence[Shard]) -> None:
         """Must be made before the stage starts to write, while the record of its last run is still there."""
         self._study, self._stage, corpus = study, stage, study.settings.corpus
-        self._settings = {**settings, "corpus.text_column": corpus.text_column}
+        self._settings = {**settings, "corpus.text_column": corpus.text_column, "corpus.where": corpus.where}
         self._now = {each.name: _Origin(self._settings, corpus.path, each.path, _contents(each)) for each in shards}
         self._last_run = study.records.stored().get(stage)
 
@@ -52,12 +54,12 @@ class ScanChanges:
 
     def _explain_files(self, before: Mapping[str, _Origin], is_explained: bool) -> list[str]:
         gone = [shard for shard in before if shard not in self._now]
-        # Another text column alters every file's fingerprint, and a scan with no noted origin may differ in anything.
+        # Another text column or filter alters every fingerprint. A scan with no noted origin may differ in anything.
         changed = [
             shard
             for shard, origin in before.items()
             if shard in self._now and origin.contents != self._now[shard].contents
-            if not is_explained or origin.settings.get("corpus.text_column") == self._settings["corpus.text_column"]
+            if not is_explained or all(origin.settings.get(key) == self._settings[key] for key in _IN_FINGERPRINTS)
             if not is_explained or origin.contents
         ]
         if not gone and not changed:
@@ -93,6 +95,14 @@ class ScanChanges:
         if self._stage == "extract" and self._last_run:
             known["code version"] = (FIRST_VERSIONS | details.get("code_versions", {}))["mentions"]
         return _Origin(self._settings | known)
+
+
+def require_the_filter_of_count(study: Study) -> None:
+    """Later stages read no documents, so a new `corpus.where` would silently change nothing."""
+    if (condition := study.settings.corpus.where) is None:
+        return
+    if (counted := study.records.stored().get("count")) and condition != counted.details.get("where"):
+        raise ExposureError(f"count did not have corpus.where={condition!r}; run `exposure count` with it first")
 
 
 def corpus_of_count(study: Study) -> dict[str, object]:

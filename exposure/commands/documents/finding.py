@@ -32,6 +32,8 @@ from exposure.study.study import Study
 
 _HITS = pa.schema([OUTPUTS["hits"].field(name) for name in ("shard", "row", "so")])
 
+ShardRows = tuple[int, tuple[list[int], list[Any]]]
+
 
 class Finder:
     """Searches and judges with the study's own code and settings, so that a new count agrees with it."""
@@ -119,9 +121,7 @@ class Finder:
         return Judges.of(self._study, VerifySettings(**verified.details["settings"]))
 
 
-def by_shard(
-    documents: DataFrame, column: str, shards: Sequence[Shard]
-) -> RDD[tuple[int, tuple[list[int], list[Any]]]]:
+def by_shard(documents: DataFrame, column: str, shards: Sequence[Shard]) -> RDD[ShardRows]:
     """Gives each shard a task, and in it the shard's number, its rows in rising order and their values in `column`."""
     numbers = {shard.name: number for number, shard in enumerate(shards)}
     entries = documents.groupBy("shard").agg(F.sort_array(F.collect_list(F.struct("row", column))).alias("entries"))

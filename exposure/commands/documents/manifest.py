@@ -8,6 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from exposure.commands.documents.source import Source
 from exposure.corpus.edits import COPY, REMOVED
 from exposure.corpus.inspection import Shard
 from exposure.corpus.listing import MANIFEST
@@ -40,6 +41,7 @@ class ShardEffect(TypedDict):
 
 class Manifest(TypedDict):
     source: str
+    where: str | None
     documents: str
     window: int | None
     seed: int
@@ -74,7 +76,7 @@ def effects_on_items(
 
 def manifest_of(
     settings: Settings,
-    source: str,
+    source: Source,
     window: int | None,
     shards: Sequence[Shard],
     tallies: Mapping[str, Counter[str]],
@@ -86,7 +88,8 @@ def manifest_of(
         if (tally := tallies.get(each.name)) is not None
     ]
     return Manifest(
-        source=source,
+        source=source.path,
+        where=source.corpus.where,
         documents=settings.rewrite.documents,
         window=window,
         seed=settings.seed,

@@ -13,7 +13,7 @@ from exposure.cluster import scan
 from exposure.cluster.frames import computed_once
 from exposure.cluster.meter import meter
 from exposure.commands.documents import manifest
-from exposure.commands.documents.finding import Finder, by_shard
+from exposure.commands.documents.finding import Finder, ShardRows, by_shard
 from exposure.commands.documents.shard_tasks import Message, Rewriter
 from exposure.commands.documents.source import source_of, study_with_items
 from exposure.corpus.inspection import Shard
@@ -57,6 +57,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
             )
         plan = {
             "rewrite.documents": wanted.documents,
+            "corpus.where": source.corpus.where,
             "seed": settings.seed,
             "count.window": finder.window,
             "the fingerprint of rewrite.items": fingerprint(copies),
@@ -88,7 +89,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
         ):
             items = manifest.effects_on_items(co_mentions, changes, finder.items, copies)
             tallies = _write_shards(study, shards, changes, target, written)
-        result = manifest.manifest_of(settings, source.path, finder.window, checked, tallies, items)
+        result = manifest.manifest_of(settings, source, finder.window, checked, tallies, items)
         target.tidy()
         target.write(MANIFEST, json.dumps(result, indent=1, ensure_ascii=False).encode())
     manifest.show(result, target.location, finder.has_questions)
@@ -127,7 +128,7 @@ def _write_shards(
     sizes = {number: scan.megabytes([shards[number]]) for number in rewriter.pending}
     with meter(study.spark, "rewrite", sum(sizes.values()), "MB") as done:
         # Spark sends inner functions by value, which spares each worker the slow import of this module.
-        def send(task: tuple[int, tuple[list[int], list[int]]]) -> Iterator[Message]:
+        def send(task: ShardRows) -> Iterator[Message]:
             return shared.value.send(task[0], *task[1])
 
         def write(number: int, messages: Iterable[Message]) -> Iterator[Counter[str]]:

@@ -26,6 +26,7 @@ def trial(
         values: dict[str, Any] = settings.model_dump() | {"store": str(folder / "store")}
         pq.write_table(pa.table({"text": pa.array(texts, pa.string())}), folder / "texts.parquet", row_group_size=100)
         values["corpus"] |= {"path": str(folder / "texts.parquet"), "text_column": "text", "shards": []}
+        values["corpus"]["where"] = None
         values["count"]["candidates"] = candidates or settings.count.candidates
         for section, rows in (("items", items), ("answers", answers)):
             (folder / f"{section}.json").write_text(json.dumps(rows))

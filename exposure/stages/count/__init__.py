@@ -83,9 +83,11 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
-        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
+        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged", "where"}))
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
+    if filtered_out := tally.get("documents_filtered_out"):
+        say(f"count: corpus.where keeps {documents:,} of {documents + filtered_out:,} documents")
     if empty := tally.get("documents_without_text"):
         say(f"count: {empty:,} of the {documents:,} rows have no text in {settings.corpus.text_column}")
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")

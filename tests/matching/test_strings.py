@@ -1,0 +1,67 @@
+import re
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exposure.errors import ExposureError
+from exposure.matching.strings import searcher_for
+
+
+def found_in(texts, strings, match="text", ignore_case=False):
+    """The number of occurrences and the first one, by string and document."""
+    searcher = searcher_for(strings, match, ignore_case)
+    column = pa.array(["a", *texts], pa.large_string())[1:]
+    return {
+        (strings[string], document): (count, searcher.first_span(string, column.slice(document, 1)))
+        for string, document, count in zip(*(each.tolist() for each in searcher.find(column)), strict=True)
+    }
+
+
+def by_python(texts, patterns, flags):
+    return {
+        (name, number): (len(matches), matches[0].span())
+        for name, pattern in patterns.items()
+        for number, text in enumerate(texts)
+        if (matches := list(re.finditer(pattern, text, flags)))
+    }
+
+
+@given(
+    st.lists(st.text("aAéÉσς. \0", max_size=9), max_size=4),
+    st.lists(st.text("aAéΣ. ", min_size=1, max_size=3), min_size=1, max_size=4, unique=True),
+    st.booleans(),
+)
+def test_text_is_counted_as_python_counts_it(texts, strings, ignore_case):
+    wanted = by_python(texts, {each: re.escape(each) for each in strings}, re.IGNORECASE * ignore_case)
+    assert found_in(texts, strings, "text", ignore_case) == wanted
+
+
+@given(st.lists(st.text("abAé1 ", max_size=9), max_size=4), st.booleans())
+def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
+    patterns = ["^a", r"\ba", "(a|b)+1", "é.", "(?P<x>a)b", "(?P<x>b)a", *(f"b{{{n}}}" for n in range(1, 40))]
+    wanted = by_python(texts, dict(zip(patterns, patterns, strict=True)), re.ASCII | re.IGNORECASE * ignore_case)
+    assert found_in(texts, patterns, "regex", ignore_case) == wanted
+
+
+def test_names_are_found_as_count_finds_them():
+    texts = ["An Ulmer in Ulm, and Ulm again", "é Kurt\nGodel"]
+    assert found_in(texts, ["Ulm", "Kurt Gödel"], "name") == {
+        ("Ulm", 0): (2, (12, 15)),
+        ("Kurt Gödel", 1): (1, (2, 12)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("string", "match", "problem"),
+    [
+        ("a)(b", "regex", "not a regular expression"),
+        ("(?<=a)b", "regex", "RE2"),
+        ("a*", "regex", "everywhere"),
+        ("!!!", "name", "no letter"),
+    ],
+)
+def test_what_cannot_be_searched_for_is_refused(string, match, problem):
+    with pytest.raises(ExposureError, match=problem):
+        searcher_for([string], match, False)
