@@ -46,6 +46,8 @@ class Shard:
     """A fingerprint of the names and types of a parquet file's columns."""
     where: str | None = None
     """The condition that a document must meet to be read."""
+    changes: str | None = None
+    """If `rewrite` wrote this file, the URI of its list of changes."""
 
     @property
     def path(self) -> str:

@@ -7,9 +7,6 @@ from typing import Any, NamedTuple
 
 from exposure.corpus import delta
 
-# What `rewrite` puts into a new corpus first, and what it puts there last.
-REWRITE_FOLDER, MANIFEST = "_rewrite", "_manifest.json"
-
 _WILDCARD = re.compile(r"[*?\[]")
 _DATA = re.compile(r"\.(?:parquet|pq|(?:jsonl?|ndjson)(?:\.(?:gz|zstd?|bz2|xz))?)$", re.IGNORECASE)
 

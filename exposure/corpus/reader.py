@@ -15,6 +15,7 @@ import xxhash
 from exposure.corpus import archives, json_rows, where
 from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
 from exposure.corpus.patience import open_file
+from exposure.corpus.rewritten import rows_of_copies
 from exposure.errors import ExposureError, first_line
 
 _ROWS_PER_BATCH = 256
@@ -97,11 +98,12 @@ def split_shards(shards: Sequence[Shard], target_bytes: int, most_bytes: float =
 def read_split(split: Split) -> Iterator[Documents]:
     path, row = split.shard.path, split.first_row
     try:
+        copies = np.array(rows_of_copies(split.shard), np.int64)
         with open_file(split.shard.uri) as file:
             for documents in (_parquet if split.shard.group_rows else _json)(file, split):
                 _refuse_giants(documents, path)
                 row = documents.first_row + len(documents.texts)
-                yield documents
+                yield _with_copies_renamed(documents, copies)
     except _BadRow as error:
         raise ExposureError(f"{path} cannot be read from row {error.args[0]}: {error.args[1]}") from None
     except ExposureError:
@@ -205,6 +207,14 @@ def _filtered(documents: Documents, shard: Shard, columns: dict[str, list[Any]])
         return documents
     wanted = where.holds(shard.where, columns)
     return replace(documents.only(wanted), filtered_out=int(np.count_nonzero(~wanted)))
+
+
+def _with_copies_renamed(documents: Documents, copies: np.ndarray) -> Documents:
+    """A copy has its original's id. Samples go by ids, and would take either all of a document's copies or none."""
+    if documents.ids is None or not len(copies):
+        return documents
+    is_copy = np.isin(documents.first_row + np.arange(len(documents.texts)), copies)
+    return replace(documents, ids=pc.if_else(is_copy, None, documents.ids))
 
 
 def _refuse_giants(documents: Documents, path: str) -> None:

@@ -9,8 +9,9 @@ from fnmatch import fnmatchcase
 import fsspec
 
 from exposure.corpus.inspection import NoDocuments, Shard, inspect
-from exposure.corpus.listing import MANIFEST, REWRITE_FOLDER, find_files, shard_name
+from exposure.corpus.listing import find_files, shard_name
 from exposure.corpus.patience import patiently
+from exposure.corpus.rewritten import with_their_changes
 from exposure.errors import ExposureError, first_line
 from exposure.progress import say
 from exposure.settings import CorpusSettings
@@ -29,8 +30,6 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
         raise
     except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"corpus.path {corpus.path} cannot be listed: {first_line(error)}") from error
-    if f"{root}/{REWRITE_FOLDER}" in left_out and f"{root}/{MANIFEST}" not in left_out:
-        raise ExposureError(f"corpus.path {corpus.path} is an unfinished rewrite; run that command again to finish it")
     names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
     refusals: dict[str, NoDocuments] = {}
 
@@ -63,7 +62,7 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
             "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
         )
         raise ExposureError(f"corpus.path {corpus.path} {problem}")
-    return list(shards.values())
+    return with_their_changes(filesystem, root, list(shards.values()))
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:

@@ -46,7 +46,7 @@ def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
 
 
 def test_names_are_found_as_count_finds_them():
-    texts = ["An Ulmer in Ulm, and Ulm again", "é Kurt\nGodel"]
+    texts = ["An Ulmer in Ulm, and Ulm again", "é KURT GÖDEL"]
     assert found_in(texts, ["Ulm", "Kurt Gödel"], "name") == {
         ("Ulm", 0): (2, (12, 15)),
         ("Kurt Gödel", 1): (1, (2, 12)),

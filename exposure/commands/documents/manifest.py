@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from exposure.commands.documents.source import Source
 from exposure.corpus.edits import COPY, REMOVED
 from exposure.corpus.inspection import Shard
-from exposure.corpus.listing import MANIFEST
+from exposure.corpus.rewritten import MANIFEST
 from exposure.identity import key
 from exposure.progress import say
 from exposure.report.terminal import print_table
@@ -71,7 +71,7 @@ def effects_on_items(
                     item_id=item_id, copies=copies.get(item_id), before=before, lost=lost, gained=gained, after=after
                 )
             )
-    return sorted(effects, key=lambda each: -(each["lost"] + each["gained"]) / max(each["before"], 1))
+    return sorted(effects, key=lambda each: -(each["lost"] + each["gained"]) / max(each["before"] + each["gained"], 1))
 
 
 def manifest_of(

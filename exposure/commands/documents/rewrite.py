@@ -17,7 +17,7 @@ from exposure.commands.documents.finding import Finder, ShardRows, by_shard
 from exposure.commands.documents.shard_tasks import Message, Rewriter
 from exposure.commands.documents.source import source_of, study_with_items
 from exposure.corpus.inspection import Shard
-from exposure.corpus.listing import MANIFEST, REWRITE_FOLDER
+from exposure.corpus.rewritten import MANIFEST, STARTED
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
@@ -29,7 +29,6 @@ from exposure.study.identities import Description, differences
 from exposure.study.items import current_items
 from exposure.study.study import Study
 
-_STARTED = f"{REWRITE_FOLDER}/started.json"
 # Raise this when the same input gives another corpus, so that no rewrite is resumed by code that would differ.
 _CODE_VERSION = 1
 
@@ -43,7 +42,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
     study = study_with_items(settings)
     source, target = source_of(study), Target("rewrite.to", wanted.to)
     target.require_outside(source.path, source.shards)
-    if not target.has(_STARTED):
+    if not target.has(STARTED):
         target.require_empty()
 
     with study.exclusive():
@@ -79,7 +78,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
         shards = [shard for shard in checked if shard.skipped_bytes is None]
         if not shards:
             raise ExposureError(f"every chosen file of corpus.path {source.path} is damaged")
-        target.write(_STARTED, json.dumps(plan, indent=1).encode())
+        target.write(STARTED, json.dumps(plan, indent=1).encode())
         target.remove(written & {MANIFEST})
 
         with (
@@ -98,9 +97,9 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
 
 def _files_to_keep(target: Target, plan: Description) -> set[str]:
     """The files that an earlier run of the same rewrite has finished."""
-    if not target.has(_STARTED):
+    if not target.has(STARTED):
         return set()
-    if changed := differences(json.loads(target.read(_STARTED)), plan):
+    if changed := differences(json.loads(target.read(STARTED)), plan):
         raise ExposureError(
             f"rewrite.to {target.location} is not empty: it holds another rewrite ({changed[0]}); name a new folder"
         )

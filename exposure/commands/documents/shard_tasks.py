@@ -1,7 +1,5 @@
 """The two steps of `rewrite` for one shard: sending its changes to the shards that they concern, and writing it."""
 
-import csv
-import io
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -15,8 +13,8 @@ import numpy as np
 from exposure.corpus import json_edits, parquet_edits
 from exposure.corpus.edits import Change, Copy, Edits
 from exposure.corpus.inspection import Shard
-from exposure.corpus.listing import REWRITE_FOLDER
 from exposure.corpus.patience import open_file
+from exposure.corpus.rewritten import changes_file, read_changes
 from exposure.corpus.spread import Spread
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError, first_line
@@ -30,10 +28,6 @@ Sorted by key, a shard's messages are its removed rows, which have the place -1,
 
 _REMOVALS = -1.0
 _COPY_BYTES = 1 << 23
-
-
-def changes_file(shard: Shard) -> str:
-    return f"{REWRITE_FOLDER}/changes/{shard.name}.csv"
 
 
 class Rewriter:
@@ -66,8 +60,7 @@ class Rewriter:
         """Writes a shard unless it is finished, and returns how many changes of each kind it has."""
         shard = self.shards[number]
         if number not in self.pending:
-            listed = io.StringIO(self._target.read(changes_file(shard)).decode("utf-8-sig"), newline="")
-            return Counter(row["change"] for row in csv.DictReader(listed))
+            return Counter(row["change"] for row in read_changes(self._target.read(changes_file(shard))))
         with _reading(shard) as file, self._target.writing(shard.file_name) as sink:
             changes = _write(file, shard, iter(messages), sink)
         # The list of changes is written last, so a shard that has one is finished.

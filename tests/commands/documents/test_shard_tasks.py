@@ -37,7 +37,8 @@ def rewrite(source, to, copies):
         messages += rewriter.send(number, rows, [copies[number, row] for row in rows])
     messages.sort(key=lambda message: message[0])
     tallies = [rewriter.write(number, [each for each in messages if each[0][0] == number]) for number in numbers]
-    target.write("_manifest.json", b"{}")
+    for name in ("_rewrite/started.json", "_manifest.json"):
+        target.write(name, b"{}")
     return sum(tallies, Counter())
 
 
@@ -161,6 +162,14 @@ def test_a_resumed_rewrite_gives_the_same_files_and_leaves_finished_ones_alone(t
     (new / "b.parquet").unlink()
     assert rewrite(tmp_path / "source", new, copies) == tally
     assert (new / "b.parquet").read_bytes() == whole and (new / "a.parquet").stat().st_ino == finished.st_ino
+
+
+def test_a_copy_keeps_its_id_in_the_file_and_is_read_under_one_of_its_own(tmp_path):
+    write_shard(tmp_path / "source/s.parquet", ["a", "b"], id=[70, 71])
+    rewrite(tmp_path / "source", tmp_path / "new", {(0, 0): 3})
+    assert Counter(pq.read_table(tmp_path / "new")["id"].to_pylist()) == {70: 3, 71: 1}
+    (documents,) = read_split(*split_shards(list_shards(corpus_at(tmp_path / "new/*.parquet")), 1))
+    assert len(set(documents.doc_ids())) == 4 and {"70", "71"} < set(documents.doc_ids())
 
 
 def test_an_unfinished_rewrite_is_no_corpus(tmp_path):
