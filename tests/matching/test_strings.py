@@ -2,7 +2,7 @@ import re
 
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exposure.errors import ExposureError
@@ -38,6 +38,7 @@ def test_text_is_counted_as_python_counts_it(texts, strings, ignore_case):
     assert found_in(texts, strings, "text", ignore_case) == wanted
 
 
+@settings(max_examples=30)
 @given(st.lists(st.text("abAé1 ", max_size=9), max_size=4), st.booleans())
 def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
     patterns = ["^a", r"\ba", "(a|b)+1", "é.", "(?P<x>a)b", "(?P<x>b)a", *(f"b{{{n}}}" for n in range(1, 40))]

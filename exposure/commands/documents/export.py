@@ -64,10 +64,10 @@ def export_documents(settings: Settings) -> str:
         known = set(study.store.read("items", ["item_id"])["item_id"].to_pylist())
         item_ids = sorted({known_id(row, known) for row in named} or known)
         outcome = (_all if export.all else _sample)(study, source, item_ids, target)
-    target.tidy()
     described = {"finished": True, "corpus": source.path, "which": export.documents, "items": len(item_ids)}
     described |= {"is_complete": not outcome.sampled_items, **outcome._asdict()}
     target.write(_DESCRIPTION, json.dumps(described, indent=1).encode())
+    target.tidy()
 
     verb = "state" if export.documents == "statements" else "mention"
     say(f"export: {outcome.documents:,} documents that {verb} any of {len(item_ids):,} items are in {target.location}")

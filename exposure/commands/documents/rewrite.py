@@ -89,8 +89,8 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
             items = manifest.effects_on_items(co_mentions, changes, finder.items, copies)
             tallies = _write_shards(study, shards, changes, target, written)
         result = manifest.manifest_of(settings, source, finder.window, checked, tallies, items)
-        target.tidy()
         target.write(MANIFEST, json.dumps(result, indent=1, ensure_ascii=False).encode())
+        target.tidy()
     manifest.show(result, target.location, finder.has_questions)
     return result
 

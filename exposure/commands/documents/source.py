@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from exposure.corpus.inspection import Shard
 from exposure.corpus.shards import choose, list_shards
+from exposure.progress import say
 from exposure.settings import CorpusSettings, Settings
 from exposure.study.scan_changes import corpus_of_count
 from exposure.study.study import Study, existing_study
@@ -26,8 +27,9 @@ def study_with_items(settings: Settings) -> Study:
 def source_of(study: Study) -> Source:
     """The chosen shards of `corpus.path`. If that is not given, it is the corpus that `count` read."""
     corpus = study.settings.corpus
-    if corpus.path is None:
-        corpus = corpus.model_copy(update=corpus_of_count(study))
+    if corpus.path is None and (counted := corpus_of_count(study)):
+        corpus = corpus.model_copy(update=counted)
+        say(f"corpus: reading {corpus.path}, as count did")
     shards = list_shards(corpus)
     chosen = set(choose([shard.name for shard in shards], corpus))
     return Source(corpus, [shard for shard in shards if shard.name in chosen])
