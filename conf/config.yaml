@@ -97,6 +97,9 @@ answer:
   confidences: [logprob]
   max_tokens: 32
   reasoning_tokens: 128
+  prompts: default
+  template: 1
+  most_options: 100
   shots: 4
   runs: 1
   temperature: 0.0
@@ -114,6 +117,7 @@ report:
   under_exposed: 6
   models: []
   edits: null
+  equal_strata: null
 
 audit:
   per_stratum: 10

@@ -20,6 +20,8 @@ class _ItemColumns(TypedDict):
     wordings: list[str]
     subject_popularity: float | None
     object_popularity: float | None
+    options: NotRequired[list[str] | None]
+    given_counts: NotRequired[str | None]
 
 
 class FactItemRow(_ItemColumns):
@@ -64,6 +66,15 @@ class QuestionRow(TypedDict):
     stratum: NotRequired[str]
 
 
+class Choice(TypedDict):
+    """What the ranking protocol compares for one question."""
+
+    frame: list[str]
+    """The statement, cut at each place where an option goes."""
+    options: list[str]
+    right: str
+
+
 class TaskRow(QuestionRow):
     """A question as it is put to a model once: under one protocol, in one run. Tasks are not stored."""
 
@@ -71,6 +82,8 @@ class TaskRow(QuestionRow):
     run: int
     examples: list[tuple[str, str]]
     """The questions and answers that a few-shot prompt shows first."""
+    choice: NotRequired[Choice | str]
+    """For the ranking protocol, what is compared, or the reason why nothing can be."""
     support: NotRequired[float | None]
     sample: NotRequired[int]
     """The number of this sample, when the task is repeated to measure self-consistency."""
@@ -104,6 +117,11 @@ class AnswerRow(AnswerKey):
     samples: NotRequired[list[str | None] | None]
     p_true: NotRequired[float | None]
     shortened: NotRequired[bool | None]
+    token_ends: NotRequired[list[int] | None]
+    options: NotRequired[int | None]
+    right_rank: NotRequired[int | None]
+    right_probability: NotRequired[float | None]
+    option_probability: NotRequired[float | None]
 
 
 class Marks(TypedDict, total=False):
@@ -120,6 +138,12 @@ class Marks(TypedDict, total=False):
     sequence_probability: float
     self_consistency: float | None
     verbalised: float | None
+    verbalised_reason: str | None
+    span: str
+    span_start: int
+    span_end: int
+    span_probability: float | None
+    option_probability: float | None
 
 
 class ScoreRow(AnswerKey, Marks):
@@ -208,3 +232,8 @@ class SupportRow(TypedDict):
     distinct_support_strength: float | None
     common_names: list[str] | None
     ignored_names: list[str] | None
+    support_uncorrected: float | None
+    finding: str | None
+    """`never_together`, `all_read`, `none_in_sample` or `found_in_sample`. None where no passage has a verdict."""
+    error_rates: str | None
+    """Whose rates corrected the support: `shipped`, `audit` or `llm`. With `none` or None, it covers sampling only."""
