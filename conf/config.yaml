@@ -33,6 +33,7 @@ extract:
 items:
   path: null
   aliases: null
+  contexts: null
   sample: 1000
   settled_share: 0.95
   corpus: null

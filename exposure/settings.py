@@ -100,11 +100,14 @@ class ItemSettings(Section):
     corpus: Text | None
     qrels: bool
     aliases: Text | None = None
+    contexts: Text | None = None
 
     @model_validator(mode="after")
-    def _aliases_need_given_facts(self) -> Self:
+    def _additions_need_given_items(self) -> Self:
         if self.aliases is not None and self.path is None:
             raise ValueError("items.aliases is for the facts of items.path; mined facts take extract.aliases")
+        if self.contexts is not None and self.path is None:
+            raise ValueError("items.contexts is for the questions of items.path")
         return self
 
 

@@ -32,7 +32,7 @@ def plan(settings: Settings) -> None:
 
 def _items(study: Study) -> list[ItemRow]:
     if (given := study.settings.items).path is not None:
-        items = read_items(given.path, study.catalogue, given.corpus, given.aliases)
+        items = read_items(given.path, study.catalogue, given.corpus, given.aliases, given.contexts)
         return [cast(ItemRow, vars(item)) for item in items]
     return read_sorted(study).to_pylist() if "items" in study.records.current() else []
 

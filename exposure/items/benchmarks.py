@@ -10,6 +10,7 @@ from exposure.items.options import options_of
 from exposure.items.rows import Row
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_HIDDEN_ANSWER = "<unk>"
 
 
 def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
@@ -31,6 +32,7 @@ def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
             answers=answers,
             context=_context(row),
             options=options_of(row),
+            may_repeat=_is_triviaqa(row),
         )
 
 
@@ -39,6 +41,10 @@ def is_published(row: Row) -> bool:
     answers = row.values.get("answers") or row.values.get("answer")
     is_nested = isinstance(answers[0] if isinstance(answers, list) and answers else answers, dict)
     return is_nested or "supporting_facts" in row.values
+
+
+def _is_triviaqa(row: Row) -> bool:
+    return isinstance(row.values.get("answer"), dict) and bool({"question_id", "questionid"} & row.values.keys())
 
 
 def squad(files: Iterable[Row]) -> Iterator[Item]:
@@ -66,6 +72,8 @@ def answers_of(row: Row) -> list[str]:
         found = [each.required("text") for each in row.rows(column)]
     else:
         found = row.texts(column)
+    if found == [_HIDDEN_ANSWER]:
+        raise row.error(f"the answer is {_HIDDEN_ANSWER}, as in TriviaQA's test split; use its validation split")
     if not found:
         raise row.error("answers is missing or empty; questions with no answer, as in SQuAD 2.0, cannot be counted")
     return list(dict.fromkeys(found))

@@ -12,6 +12,7 @@ from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
 from exposure.items import formats, name_table
 from exposure.items.columns import ColumnCheck
+from exposure.items.contexts import fill_contexts
 from exposure.items.counting import check_size
 from exposure.items.date_cells import object_of, with_dates
 from exposure.items.item import Item, accepted_answers, complete_items
@@ -19,6 +20,7 @@ from exposure.items.limits import check_item
 from exposure.items.nanoknow import find_folder
 from exposure.items.options import check_options
 from exposure.items.readers import rows_in
+from exposure.items.repeats import without_repeats
 from exposure.items.rows import Row, column_name
 from exposure.progress import say
 
@@ -26,14 +28,18 @@ _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
 _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
-def read_items(path: str, catalogue: Catalogue, corpus: str | None = None, aliases: str | None = None) -> list[Item]:
+def read_items(
+    path: str, catalogue: Catalogue, corpus: str | None = None, aliases: str | None = None, contexts: str | None = None
+) -> list[Item]:
     folder = find_folder(path, corpus)
-    items = folder.items() if folder else _read_files(path, corpus)
+    items = folder.items() if folder else without_repeats(_read_files("items.path", path, corpus), path)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
     if aliases is not None:
         _fill_names(items, path, aliases)
     complete_items(items, catalogue)
+    if contexts is not None:
+        fill_contexts(items, _read_files("items.contexts", contexts, None), contexts)
     check_options(items, path)
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, 1):
@@ -54,8 +60,8 @@ def _fill_names(items: list[Item], path: str, aliases: str) -> None:
         say(f"items.aliases: {line}")
 
 
-def _read_files(path: str, corpus: str | None) -> list[Item]:
-    filesystem, files = _locate("items.path", path)
+def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:
+    filesystem, files = _locate(key, path)
     check_size(filesystem, files, tuple(formats.LAYOUTS), path)
     relations, columns = cache(partial(_relations, filesystem)), ColumnCheck()
     items: list[Item] = []

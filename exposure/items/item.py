@@ -37,6 +37,8 @@ class Item:
     options: Sequence[str] | None = None
     given_counts: str | None = None
     """Counts that came with the file, as a JSON object of names such as `olmo.lexical_so`."""
+    may_repeat: bool = field(default=False, compare=False)
+    """Whether the benchmark is known to list a question more than once. It is not stored."""
 
 
 def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:

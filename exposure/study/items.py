@@ -23,7 +23,9 @@ def current_items(study: Study) -> Record:
     if settings.path is None:
         return study.records.require("items")
     if study.given_items is None:
-        table = as_table(read_items(settings.path, study.catalogue, settings.corpus, settings.aliases))
+        table = as_table(
+            read_items(settings.path, study.catalogue, settings.corpus, settings.aliases, settings.contexts)
+        )
         study.given_items = Record.plan("items", [], fingerprint_of_rows(table.drop_columns(_EXTRAS)))
         if not study.records.is_done(study.given_items) or not _has_these_extras(study, table):
             store_items(study, study.given_items, table, source="file", dropped={})

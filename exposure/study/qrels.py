@@ -30,7 +30,7 @@ def qrels_of(settings: ItemSettings) -> Folder | None:
 
 def is_counted_in_a_corpus(study: Study) -> bool:
     counted = study.records.current().get("count")
-    return counted is not None and counted.details["source"] != QRELS
+    return counted is not None and counted.details["source"] == "corpus"
 
 
 def import_qrels(study: Study) -> bool:

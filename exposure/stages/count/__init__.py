@@ -25,6 +25,7 @@ from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.sampling import items_to_count
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
 from exposure.study import candidates
+from exposure.study.given_support import import_given_support
 from exposure.study.items import read_sorted
 from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
@@ -37,7 +38,7 @@ _MB_PER_TASK_OF_SUMS = 128
 
 
 def run(study: Study) -> None:
-    if import_qrels(study):
+    if import_qrels(study) or import_given_support(study):
         return
     settings = study.settings
     shards = study.shards

@@ -10,6 +10,7 @@ from exposure.stages.verify.rivals import absent_names, rivals
 from exposure.stages.verify.shard_sets import ShardSet, chosen_shard_set, measures_in
 from exposure.study import qrels
 from exposure.study.exposures import Support, chosen_shards, restate_support, support_by_item
+from exposure.study.given_support import GIVEN, fill_given_support, import_given_support
 from exposure.study.items import current_items
 from exposure.study.questions import tie_questions_to_verify
 from exposure.study.records import Record
@@ -22,11 +23,11 @@ __all__ = ["ShardSet", "chosen_shard_set", "current_support", "measures_in", "ru
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
     settings = settings or study.settings.verify
     current_items(study)
-    if not qrels.is_counted_in_a_corpus(study):
-        qrels.import_qrels(study)
+    if not qrels.is_counted_in_a_corpus(study) and not qrels.import_qrels(study):
+        import_given_support(study)
     counted = study.records.require("count")
     shards = shards or chosen_shards(study, counted)
-    judges = None if counted.details["source"] == qrels.QRELS else Judges.of(study, settings)
+    judges = None if counted.details["source"] in (qrels.QRELS, GIVEN) else Judges.of(study, settings)
     method = judges.method if judges else qrels.QRELS
     fetched_from = not judges and study.settings.corpus.path and [each.fingerprint for each in study.shards]
     record = Record.plan("verify", [counted], shards, method, fetched_from)
@@ -46,6 +47,8 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
                 if judges.panel.has_facts:
                     frames.replace("rivals", rivals(frames, documents))
                     details.update(absent_names=absent_names(documents, counted.details["seed"]))
+        elif counted.details["source"] == GIVEN:
+            fill_given_support(study, counted)
         else:
             qrels.fill_support(study, shards)
         found = support_by_item(study.store.read("support", ["item_id", "support"]))
