@@ -11,6 +11,7 @@ import fsspec
 from exposure.corpus.inspection import NoDocuments, Shard, inspect
 from exposure.corpus.listing import find_files, shard_name
 from exposure.corpus.patience import patiently
+from exposure.corpus.rewritten import with_their_changes
 from exposure.errors import ExposureError, first_line
 from exposure.progress import say
 from exposure.settings import CorpusSettings
@@ -61,7 +62,7 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
             "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
         )
         raise ExposureError(f"corpus.path {corpus.path} {problem}")
-    return list(shards.values())
+    return with_their_changes(filesystem, root, list(shards.values()))
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
