@@ -34,7 +34,9 @@ def verdicts_wanted(
     kept = np.array([len(scores.get(band, ())) for band in bands])
     taken = np.zeros(len(bands), np.int64)
     for number in range(rounds):
-        read = [(band, score) for band, n in zip(bands, taken.tolist(), strict=True) for score in scores.get(band, ())[:n]]
+        read = [
+            (band, score) for band, n in zip(bands, taken.tolist(), strict=True) for score in scores.get(band, ())[:n]
+        ]
         band, score = np.array([each for each in read if each[1] is not None], float).reshape(-1, 2).T
         verified = Verified(band.astype(np.int64), score, np.full(len(band), np.nan), np.ones(len(band)))
         if number and (not len(band) or (taken == kept).all() or _is_settled(documents, verified, margin, threshold)):

@@ -79,7 +79,10 @@ def sampled_support(totals: Mapping[int, float], verified: Verified, threshold: 
     documents, place = np.array([totals[band] for band in bands], float), np.searchsorted(bands, verified.band)
     weight, accepted = verified.weight, verified.weight * (verified.score >= threshold)
     sample = Sample(
-        *(np.bincount(place, each, len(bands)).astype(float) for each in (weight, weight**2, accepted, accepted * verified.score))
+        *(
+            np.bincount(place, each, len(bands)).astype(float)
+            for each in (weight, weight**2, accepted, accepted * verified.score)
+        )
     )
     value, low, high, strength = estimate_support(documents, sample)
     is_read = sample.weight > 0
