@@ -69,7 +69,9 @@ def test_the_best_and_the_sample_are_those_of_one_pass_with_no_spark(study):
     for shard in range(2):
         projection.add(documents_of(texts_of(shard), 100 * shard))
     every = sorted(pa.concat_tables(projection.passages()).to_pylist(), key=lambda row: row["precedence"])
-    drawn = sorted(sorted(every[BEST:], key=lambda row: row["draw"])[:SAMPLE], key=lambda row: row["precedence"])
+    by_draw = sorted(every[BEST:], key=lambda row: row["draw"])
+    bands = [[row for row in by_draw if row["band"] == band][:SAMPLE] for band in {row["band"] for row in every}]
+    drawn = sorted((row for band in bands for row in band), key=lambda row: row["precedence"])
     found = study[0].read("candidates", where="item_id = 'moons'").sort_by("rank").to_pylist()
     assert [(row["doc_id"], row["is_best"]) for row in found] == [
         *((row["doc_id"], True) for row in every[:BEST]),

@@ -75,8 +75,11 @@ def expected_sample(shards):
 def test_counts_are_exact_and_support_is_estimated(run, study):
     store = run("", study / "store")
     often, late, never, unsearchable = (by_item(store, "support")[item["id"]] for item in ITEMS)
-    assert (often["lexical_so"], often["lexical_sro"], often["verified"]) == (400, 200, K)
-    assert often["support_low"] < 200 < often["support_high"] and often["support"] == 400 * often["supported"] / K
+    assert (often["lexical_so"], often["lexical_sro"]) == (400, 200) and K <= often["verified"] <= 3 * K
+    # The ranker puts the statements and the co-mentions into different bands, so a few verdicts give the exact count.
+    assert often["support_low"] < often["support"] == often["support_uncorrected"] == 200 < often["support_high"]
+    assert [each["finding"] for each in (often, late, never)] == ["found_in_sample", "all_read", "never_together"]
+    assert often["error_rates"] == "none"
     assert (late["support"], late["distinct_support"], late["distinct_subject_frequency"]) == (3, 1, 1)
     assert (never["support"], never["subject_frequency"], never["object_frequency"], never["sites"]) == (
         0,
@@ -103,7 +106,7 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
     run("report", study / "store", "corpus.first_shards=1")
     assert tables_of(store) == before
     assert [by_item(store, "shard_support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
-    assert sample(store, "shard_evidence") == expected_sample([0])
+    assert len(read := sample(store, "shard_evidence")) >= K and set(read) <= set(expected_sample([0]))
     assert json.loads(Path(store.path("report/summary.json")).read_text())["corpus"]["documents"] == 101
     zero = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["strata"][0]
     assert (zero["n"], zero["correct"]) == (2, 1)
