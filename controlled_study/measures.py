@@ -3,18 +3,21 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
 from controlled_study.files import CHECKPOINTS, checkpoint, read_truth
 from controlled_study.world import KINDS, STATEMENT
 from exposure.analysis.intervals import Estimate, rate
-from exposure.analysis.support import Sample, estimate_support
+from exposure.analysis.item_support import Verified, sampled_support
 from exposure.facts.statements import alias_key
 from exposure.store.tables import Store
 
 MINED, GIVEN = "mined", "study"
-_COUNTS = ("support", "lexical_sro", "lexical_so", "subject_frequency")
+_COUNTS = ("support", "support_uncorrected", "lexical_sro", "lexical_so", "subject_frequency")
+# Version 0.1.0 verified this many of an item's co-mentions.
+_UNIFORM_SAMPLE = 32
 _TRIPLE = ["subject", "relation", "object"]
 Figures = dict[str, Any]
 
@@ -26,8 +29,9 @@ def measure(folder: Path) -> Figures:
     facts = facts.merge(store.read("support").to_pandas(), on="item_id", validate="1:1")
     facts["true"] = _per_fact(facts, stating)
     facts["distinct_true"] = _per_fact(facts, stating.drop_duplicates("text"))
-    evidence = store.read("evidence", ["item_id", "doc_id", "supported"]).to_pandas()
+    evidence = store.read("evidence", ["item_id", "doc_id", "supported", "band"]).to_pandas()
     evidence = evidence.merge(documents[["item_id", "doc_id", "kind"]], "left", ["item_id", "doc_id"])
+    bands = store.read("band_counts").to_pandas().groupby(["item_id", "band"])["documents"].sum()
     mined = Store(str(folder / MINED)).read("facts", _TRIPLE).to_pandas()
     parts = {"all": facts, "open": facts[~facts["held_out"]], "held_out": facts[facts["held_out"]]}
     return {
@@ -37,7 +41,7 @@ def measure(folder: Path) -> Figures:
         "mined_precision": mined_precision(mined, documents),
         "mined_in_other_relations": int((~mined["relation"].isin(KINDS)).sum()),
         "wordings": {
-            name: _of_part(part, evidence[evidence["item_id"].isin(part["item_id"])], mined)
+            name: _of_part(part, evidence[evidence["item_id"].isin(part["item_id"])], bands, mined)
             for name, part in parts.items()
             if len(part)
         },
@@ -60,7 +64,7 @@ def count_errors(measured: pd.Series, true: pd.Series) -> Figures:
     }
 
 
-def _of_part(facts: pd.DataFrame, evidence: pd.DataFrame, mined: pd.DataFrame) -> Figures:
+def _of_part(facts: pd.DataFrame, evidence: pd.DataFrame, bands: pd.Series, mined: pd.DataFrame) -> Figures:
     seen = facts[facts["true"] > 0]
     found = _is_among(seen, mined)
     is_sampled = facts["lexical_so"] > facts["verified"]
@@ -71,17 +75,23 @@ def _of_part(facts: pd.DataFrame, evidence: pd.DataFrame, mined: pd.DataFrame) -
         | {"distinct_support": count_errors(facts["distinct_support"], facts["distinct_true"])},
         "accepted": {kind: _share(rows["supported"]) for kind, rows in evidence.groupby("kind", dropna=False)},
         "interval_holds": _share(facts["true"].between(facts["support_low"], facts["support_high"])),
-        "interval_holds_with_true_verdicts": _holds_with_true_verdicts(facts[is_sampled], evidence),
+        "interval_holds_with_true_verdicts": _holds_with_true_verdicts(facts[is_sampled], evidence, bands),
+        "never_stated_but_supported": _share(facts["support"][facts["true"] == 0] > 0),
+        "interval_width": float((facts["support_high"] / (facts["true"] + 5)).median()),
+        "verdicts_against_a_sample_of_32": len(evidence) / int(facts["lexical_so"].clip(upper=_UNIFORM_SAMPLE).sum()),
     }
 
 
-def _holds_with_true_verdicts(facts: pd.DataFrame, evidence: pd.DataFrame) -> Estimate:
-    """The same sample with no error of the verifier's, which is all that the interval claims to cover."""
-    drawn, right = (
-        _per_fact(facts, rows).to_numpy(float) for rows in (evidence, evidence[evidence["kind"] == STATEMENT])
-    )
-    support = estimate_support(facts["lexical_so"].to_numpy(float), Sample(drawn, drawn, right, right))
-    return _share(facts["true"].between(support.low, support.high))
+def _holds_with_true_verdicts(facts: pd.DataFrame, evidence: pd.DataFrame, bands: pd.Series) -> Estimate:
+    """The interval that covers sampling only, for the same sample with no error of the verifier's."""
+
+    def holds(item_id: str, true: int) -> bool:
+        rows = evidence[evidence["item_id"] == item_id]
+        states, ones = (rows["kind"] == STATEMENT).to_numpy(float), np.ones(len(rows))
+        found = sampled_support(bands[item_id].to_dict(), Verified(rows["band"].to_numpy(), states, states, ones), 0.5)
+        return bool(found.low <= true <= found.high)
+
+    return _share(pd.Series(map(holds, facts["item_id"], facts["true"]), dtype=bool))
 
 
 def _recall(store: Store, folder: Path, shards: int, facts: pd.DataFrame, documents: pd.DataFrame) -> Figures:

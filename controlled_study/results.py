@@ -12,6 +12,12 @@ from controlled_study.world import EXPOSURES
 from exposure.analysis.intervals import Estimate
 from exposure.report.figures import percent
 
+_SHARES = ("mined_recall", "interval_holds", "interval_holds_with_true_verdicts", "never_stated_but_supported")
+_RATIOS = {
+    "interval_width": "median of support_high / (truth + 5)",
+    "verdicts_against_a_sample_of_32": "verdicts, against a sample of 32",
+}
+
 
 def write_results(figures: Figures, folder: Path) -> str:
     (folder / "results.json").write_text(json.dumps(figures, indent=1))
@@ -27,11 +33,12 @@ def _tables(figures: Figures) -> Iterable[str]:
     yield f"{figures['facts']:,} facts in {figures['documents']:,} documents. Chance is {figures['chance']:.1%}."
     yield f"Precision of mined facts: {_rate(figures['mined_precision'])}."
     shares = {
-        name: {key: part[key] for key in ("mined_recall", "interval_holds", "interval_holds_with_true_verdicts")}
+        name: {key: part[key] for key in _SHARES}
         | {f"accepted: {kind}": share for kind, share in part["accepted"].items()}
         for name, part in parts.items()
     }
     rows = [[key, *(_rate(each.get(key)) for each in shares.values())] for key in shares["all"]]
+    rows += [[label, *(f"{part[key]:.2f}" for part in parts.values())] for key, label in _RATIOS.items()]
     yield _table(["wordings", *parts], rows)
     errors = {f"{count}, {name}": each for name, part in parts.items() for count, each in part["counts"].items()}
     errors |= {f"support in {shards} shards": each["support"] for shards, each in checkpoints.items()}

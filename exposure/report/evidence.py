@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from exposure.analysis.error_rates import UNCORRECTED
 from exposure.matching.plan import searched_aliases, spellings_of
 from exposure.matching.spelling import spells, split_signs
 from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
@@ -51,8 +52,14 @@ def print_evidence(
         _with_bounds(counts["support"], counts["support_low"], counts["support_high"]),
         _with_bounds(counts["distinct_support"], counts["distinct_support_low"], counts["distinct_support_high"]),
     )
+    if is_corrected := counts["error_rates"] not in (None, UNCORRECTED):
+        table.add_row("uncorrected", _number(counts["support_uncorrected"]), "")
     table.add_row("strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"]))
     console.print(table)
+    if counts["verified"]:
+        covered = f"and the verifier's errors ({counts['error_rates']} rates)" if is_corrected else "only"
+        read = f"The verifier read {counts['verified']:,} and accepted {counts['supported']:,}."
+        console.print(f"{read} The interval covers sampling {covered}.", soft_wrap=True)
     if has_aliases(item) and added is None:
         console.print("What each alias adds is not known: the version that made the scan did not record it.")
     elif added:

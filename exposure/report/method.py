@@ -100,10 +100,16 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         ", ".join(filter(None, (f"the verifier {each}", models.get(each), _revision(revisions.get(each)))))
         for each in dict.fromkeys((*of_facts, *revisions))
     )
+    sample = f"a sample (seed {stages['count'].get('seed')})"
+    # Version 0.1.0 had no bands, and its scans stay in use when `verify` runs again.
+    if stages["count"].get("code_versions", {}).get("candidates", 1) > 1:
+        sample = (
+            f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
+            "stratified by a cheap score of each passage and allocated adaptively,"
+        )
     yield (
         f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had "
-        f"at most {corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which "
-        "its support was estimated."
+        f"at most {corpus['candidates']:,}, and otherwise {sample} from which its support was estimated."
     )
 
 
