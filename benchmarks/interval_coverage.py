@@ -1,37 +1,40 @@
-"""How often the support interval holds the true count, in a seeded simulation with a perfect verifier."""
+"""The bias of sampled support, and how often its interval holds the truth, with a simulated, perfect verifier."""
 
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
-from exposure.analysis.support import Sample, estimate_support
+from exposure.analysis.allocation import verdicts_wanted
+from exposure.analysis.item_support import Verified, sampled_support
+from exposure.analysis.support import Support
 
-SAMPLE_SIZE, TRIALS = 32, 4000
+SAMPLE_SIZE, ROUNDS, MARGIN, TRIALS = 32, 3, 0.25, 100
+OF_CHANCE = np.array([0.7, 0.2, 0.07, 0.02, 0.007, 0.002, 0.0007, 0.0003])
+RANKERS = {"good": np.array([0.02, 0.1, 0.18, 0.18, 0.14, 0.12, 0.08, 0.18]), "blind": OF_CHANCE}
+"""The share of the statements in each band."""
 
 
-def coverage(texts: int, share: float, mean_copies: int, chance: np.random.Generator) -> tuple[float, float]:
-    """For raw and for distinct documents, where each text has a geometric number of copies."""
-    copies = chance.geometric(1 / mean_copies, texts)
-    states = np.arange(texts) < round(texts * share)
-    text_of_document = np.repeat(np.arange(texts), copies)
-    drawn = np.array([chance.choice(text_of_document, SAMPLE_SIZE, replace=False) for _ in range(TRIALS)])
-
-    def covered(weights: np.ndarray, documents: int, truth: int) -> float:
-        supported = (weights * states[drawn]).sum(1)
-        sample = Sample(weights.sum(1), (weights**2).sum(1), supported, supported)
-        found = estimate_support(np.full(TRIALS, float(documents)), sample)
-        return float(np.mean((found.low <= truth) & (truth <= found.high)))
-
-    raw = covered(np.ones(drawn.shape), len(text_of_document), copies[states].sum())
-    return raw, covered(1 / copies[drawn], texts, states.sum())
+def simulated(statements: int, crowd: int, of_statements: np.ndarray, chance: np.random.Generator) -> Support:
+    stating, others = chance.multinomial(statements, of_statements), chance.multinomial(crowd, OF_CHANCE)
+    bands = {band: np.arange(total) < stating[band] for band, total in enumerate(stating + others) if total}
+    documents = {band: len(states) for band, states in bands.items()}
+    kept = {band: chance.permutation(states)[:SAMPLE_SIZE].astype(float).tolist() for band, states in bands.items()}
+    wanted = verdicts_wanted(documents, kept, SAMPLE_SIZE, ROUNDS, MARGIN, 0.5)
+    read, scores = np.array([(band, score) for band, count in wanted.items() for score in kept[band][:count]]).T
+    verified = Verified(read.astype(np.int64), scores, np.full(len(read), np.nan), np.ones(len(read)))
+    return sampled_support(documents, verified, 0.5)
 
 
 def main() -> None:
-    chance = np.random.default_rng(0)
-    cases = list(product((40, 100, 1000, 100_000), (0.01, 0.05, 0.2, 0.5, 0.9), (1, 4)))
-    results = np.array([coverage(*case, chance) for case in cases])
-    for name, column in zip(("raw", "distinct"), results.T, strict=True):
-        print(f"{name}: mean {column.mean():.1%}, least {column.min():.1%} over {len(cases)} cases")
+    chance, rows = np.random.default_rng(0), []
+    for ranker, truth, crowd, _ in product(RANKERS, (3, 20, 100, 1000), (300, 3000, 30_000), range(TRIALS)):
+        value, low, high, _ = simulated(truth, crowd, RANKERS[ranker], chance)
+        row = {"ranker": ranker, "truth": truth, "crowd": crowd, "of the truth": value / truth}
+        rows.append(row | {"within 2x": truth / 2 <= value <= truth * 2, "holds": low <= truth <= high})
+    trials = pd.DataFrame(rows)
+    print(trials.groupby(["ranker", "truth", "crowd"]).mean().round(2).to_string())
+    print(trials.drop(columns=["truth", "crowd"]).groupby("ranker").mean().round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from exposure.analysis.baselines import baselines
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Doubt, StratumDoubt, Zero
 from exposure.analysis.variants import numbers
 
-NOT_LISTED, NOT_RECORDED, SAMPLING_ONLY = "not_listed", "not_recorded", "none"
+NOT_LISTED, NOT_RECORDED = "not_listed", "not_recorded"
 FINDINGS = ("never_together", "all_read", "none_in_sample", "found_in_sample", NOT_LISTED, NOT_RECORDED)
 
 

@@ -17,7 +17,7 @@ _GRADE_EDGES = np.array([-3.0, -1.5, 0.0, 1.0, 2.0, 3.0])
 GRADES = len(_GRADE_EDGES) + 1
 FIRST_ACCEPTED = 3
 _MIDDLE_BAND = (BANDS - 1) / 2
-UNCORRECTED = "none"
+SAMPLING_ONLY = "none"
 
 
 def grades_of(scores: Reals, threshold: float) -> Ints:
@@ -93,7 +93,11 @@ class ErrorRates(BaseModel):
         cuts = np.array([0.0, 0.7, 1.3, 1.5, 1.7, 2.0])
         wrong, right = (Curve(cuts=tuple(each.tolist()), slope=0, doubt=1) for each in (cuts, -cuts[::-1] + 0.2))
         return cls(
-            source=UNCORRECTED, statements=right, strangers=wrong, decoys=wrong, statement_bands=tuple(statement_bands)
+            source=SAMPLING_ONLY,
+            statements=right,
+            strangers=wrong,
+            decoys=wrong,
+            statement_bands=tuple(statement_bands),
         )
 
     def from_labels(self, labels: Labels, source: str) -> Self:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exposure.analysis import posterior
-from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, grades_of
+from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, grades_of
 from exposure.analysis.support import Reals, Sample, Support, estimate_support
 from exposure.matching.arrays import Ints
 from exposure.matching.ranking import UNRANKED
@@ -61,7 +61,7 @@ def item_support(
         None if np.isnan(each) else float(each) for each in sampled_support(weights, verified, threshold)
     )
     if rates is None or UNRANKED in documents:
-        return ItemSupport(uncorrected, low or 0.0, high or 0.0, strength, uncorrected, UNCORRECTED)
+        return ItemSupport(uncorrected, low or 0.0, high or 0.0, strength, uncorrected, SAMPLING_ONLY)
     if uncorrected is None:
         return ItemSupport(None, 0.0, round(sum(weights.values()), 6), None, None, rates.source)
     corrected = corrected_support(documents, verified, threshold, rates, weights)

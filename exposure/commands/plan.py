@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.models.examiner import CHAIN_OF_THOUGHT, STATEMENT_TOKENS, prompt_of
+from exposure.models.examiner import CHAIN_OF_THOUGHT, RANKING, STATEMENT_TOKENS, prompt_of
+from exposure.models.ranking import compared_for
 from exposure.quiz.prompts import Prompt
 from exposure.report.terminal import print_table
-from exposure.rows import ItemRow
+from exposure.rows import ItemRow, TaskRow
 from exposure.settings import LoadedModelSettings, ModelSettings, Settings
 from exposure.stages.answer import tasks_of
 from exposure.stages.ask import write_questions
@@ -48,6 +49,9 @@ def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list
     for protocol in dict.fromkeys(answer.protocols):
         sample = questions[:: -(-len(questions) // _MOST_MEASURED) or 1]
         tasks = tasks_of(study, sample, [(protocol, 0)], items)
+        if protocol == RANKING:
+            steps.append(_ranking_step(settings, tasks, len(questions) / max(len(tasks), 1)))
+            continue
         # A call is its prompt's name, the most tokens of earlier output in that prompt, and the most that it writes.
         calls = [("answer", 0, answer.max_tokens)]
         if protocol == CHAIN_OF_THOUGHT:
@@ -62,7 +66,7 @@ def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list
             if step == "answers" or step in answer.confidences:
                 times = len(questions) * answer.runs * repeats
                 read = sum(
-                    length(prompt_of(name, task, answer="", reasoning="")) + more
+                    length(prompt_of(name, task, answer.prompts, answer="", reasoning="")) + more
                     for name, more, _ in own
                     for task in tasks
                 )
@@ -82,6 +86,15 @@ def plan_answers(settings: Settings, items: list[ItemRow] | None = None) -> list
             f"Left out: {dropped.total():,} questions. Those that need the corpus count only after `exposure verify`."
         )
     return steps
+
+
+def _ranking_step(settings: Settings, tasks: list[TaskRow], scale: float) -> dict[str, Any]:
+    """Each statement is counted whole, as a server reads it. An engine that shares their openings reads less."""
+    length = _token_counter(settings.model.model_copy(update={"chat": False}))
+    statements = [each for task in tasks for each in compared_for(task, settings.answer.prompts)]
+    read = sum(length(Prompt(each, each)) for each in statements)
+    prompts, tokens = round(scale * len(statements)), round(scale * read)
+    return {"step": f"{RANKING}: statements", "prompts": prompts, "tokens_in": tokens, "tokens_out": 0}
 
 
 def _token_counter(model: ModelSettings) -> Callable[[Prompt], int]:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from exposure.analysis.error_rates import UNCORRECTED
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.matching.plan import searched_aliases, spellings_of
 from exposure.matching.spelling import spells, split_signs
 from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
@@ -52,7 +52,7 @@ def print_evidence(
         _with_bounds(counts["support"], counts["support_low"], counts["support_high"]),
         _with_bounds(counts["distinct_support"], counts["distinct_support_low"], counts["distinct_support_high"]),
     )
-    if is_corrected := counts["error_rates"] not in (None, UNCORRECTED):
+    if is_corrected := counts["error_rates"] not in (None, SAMPLING_ONLY):
         table.add_row("uncorrected", _number(counts["support_uncorrected"]), "")
     table.add_row("strength", _number(counts["support_strength"]), _number(counts["distinct_support_strength"]))
     console.print(table)

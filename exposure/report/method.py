@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models

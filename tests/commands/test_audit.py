@@ -3,6 +3,7 @@ import pytest
 from exposure.cli import load_settings
 from exposure.commands.audit import read_sheets
 from exposure.errors import ExposureError
+from exposure.items.marks import ACCEPTED, REJECTED, sealed_id
 
 SETTINGS = load_settings(["report.min_n=2"])
 
@@ -34,3 +35,15 @@ def test_two_markers(tmp_path):
 def test_a_bad_sheet(tmp_path, marks, message):
     with pytest.raises(ExposureError, match=message):
         read_sheets(SETTINGS, [sheet(tmp_path / "a.csv", marks)])
+
+
+def test_a_blind_sheet_keeps_its_strata_in_its_ids(tmp_path):
+    cells = [(ACCEPTED, 900, "yes"), (ACCEPTED, 900, "no"), (REJECTED, 50, "no"), (REJECTED, 50, "no")]
+    lines = [f"{sealed_id(f'A{row}', *cell[:2])},spouse,{cell[2]}" for row, cell in enumerate(cells)]
+    (file := tmp_path / "a.csv").write_text("\n".join(["id,relation,mark", *lines]))
+    settings = load_settings(["report.min_n=2", f"store={tmp_path / 'none'}"])
+    shares = read_sheets(settings, [str(file)])["relations"]["spouse"]
+    assert [each["value"] for each in shares.values()] == [0.5, 0] and not (tmp_path / "none").exists()
+    file.write_text(file.read_text().replace("rA0-", "rB0-"))
+    with pytest.raises(ExposureError, match="line 2: the id must be the one that was exported"):
+        read_sheets(settings, [str(file)])

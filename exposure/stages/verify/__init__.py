@@ -35,7 +35,11 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     estimation = [settings.rounds, settings.margin, correction.identity(study, judges)] if judges else []
     record = Record.plan("verify", [counted], *work, *estimation)
     as_released = Record.plan("verify", [counted], *work, versions=FIRST_VERSIONS)
-    if study.is_done(as_released) or study.is_done(record):
+    if study.is_done(as_released):
+        if judges:
+            say("verify: the intervals of version 0.1.0 cover sampling only; to correct them, count into a new store")
+        return
+    if study.is_done(record):
         return
 
     tie_questions_to_verify(study)

@@ -7,7 +7,7 @@ import numpy as np
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, Labels, StudyRates, grades_of
+from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint_of_rows
 from exposure.matching.projection import BAND_OF_THE_BEST
@@ -18,7 +18,7 @@ from exposure.stages.verify.verdicts import claims_of, with_verdicts
 from exposure.study.candidates import with_keys
 from exposure.study.study import Study
 
-LEAST_LABELS = 20
+LEAST_LABELS = 10
 _MARKED = "stated IS NOT NULL"
 # Each of a question's bands is taken to hold more of its statements than the one below.
 _OF_QUESTIONS = ErrorRates.unmeasured([(band + 1) / 15 for band in range(BAND_OF_THE_BEST + 1)])
@@ -43,7 +43,7 @@ def identity(study: Study, judges: Judges) -> list[object]:
 def error_rates(study: Study, judges: Judges) -> StudyRates:
     """Must be called once `evidence` is written, since the labels are on its passages."""
     source = _source(study, judges)
-    if source == UNCORRECTED:
+    if source == SAMPLING_ONLY:
         return StudyRates()
     shipped = shipped_rates() if has_shipped_rates(judges.panel) else None
     if source == "shipped":
@@ -71,7 +71,7 @@ def error_rates(study: Study, judges: Judges) -> StudyRates:
 def say_what_is_covered(study: Study) -> None:
     items = Counter(study.store.read("support", ["error_rates"], "lexical_so > 0")["error_rates"].to_pylist())
     for source, count in sorted(items.items()):
-        if source == UNCORRECTED:
+        if source == SAMPLING_ONLY:
             say(
                 f"verify: for {count:,} items the verdicts are taken as true, so the intervals cover sampling only; "
                 "see `The verifier's errors` in docs/method.md"

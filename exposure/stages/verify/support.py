@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import UNCORRECTED, ErrorRates, StudyRates
+from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
 from exposure.analysis.item_support import Verified, item_support
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import BAND_OF_THE_BEST
@@ -112,7 +112,7 @@ def _estimate(threshold: float, rates: StudyRates, batches: Batches) -> Batches:
 
 
 def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None) -> dict[str, object]:
-    source = rates.source if rates else UNCORRECTED
+    source = rates.source if rates else SAMPLING_ONLY
     if not item["lexical_so"]:
         known = (
             {} if item["lexical_so"] is None else dict.fromkeys(_ESTIMATES.names, 0.0) | {"finding": "never_together"}

@@ -1,0 +1,119 @@
+"""Statements in a crowd of co-mentions, on real Spark with the real relation model, and each source of error rates."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from fake_server import serve
+from helpers import ON_CPU, tables_of, write_lines, write_shard
+
+from exposure.cli import load_settings
+from exposure.commands.audit import export_sheet, read_sheets
+from exposure.commands.evidence import show_evidence
+from exposure.commands.plan import plan
+from exposure.errors import ExposureError
+
+pytestmark = pytest.mark.slow
+
+ITEMS = [
+    {"id": "plain", "subject": "Ada Quill", "relation": "P19", "object": "Leeds"},
+    {"id": "crowded", "subject": "Tom Reed", "relation": "P19", "object": "Derby"},
+    {"id": "unstated", "subject": "Eva Marsh", "relation": "P19", "object": "Hull"},
+]
+K, STATEMENTS, CROWD = 8, 10, 600
+
+
+def keys(folder):
+    paths = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / 'items.jsonl'}"]
+    return [*paths, f"count.candidates={K}", "verify.verifiers=relation"]
+
+
+def settings_of(folder, *more):
+    return load_settings([f"store={folder / 'store'}", *ON_CPU, *keys(folder), *more])
+
+
+@pytest.fixture(scope="module")
+def original(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bands")
+    texts = [f"Ada Quill was born in Leeds in {1900 + row}." for row in range(3)]
+    texts += [f"Tom Reed was born in Derby in {1900 + row}." for row in range(STATEMENTS)]
+    for name, town in (("Tom Reed", "Derby"), ("Eva Marsh", "Hull")):
+        texts += [f"We thank {name}. It rained for {row} days. The bus to {town} is late." for row in range(CROWD)]
+    for shard in range(2):
+        write_shard(folder / "corpus" / f"s{shard}.parquet", texts[shard::2])
+    write_lines(folder / "items.jsonl", ITEMS)
+    run("count verify ask", folder / "store", *keys(folder))
+    return folder
+
+
+@pytest.fixture
+def study(original, tmp_path):
+    """A copy with no corpus, so that nothing can be scanned again."""
+    return shutil.copytree(original, tmp_path / "copy", ignore=shutil.ignore_patterns("corpus"))
+
+
+def support_in(store):
+    return {row["item_id"]: row for row in store.read("support").to_pylist()}
+
+
+def test_statements_are_found_in_a_crowd_and_the_report_says_how(run, study, capsys):
+    with serve(lambda prompt, key: (200, "Leeds")) as server:
+        store = run(
+            "answer score report", study / "store", "model=openai", "model.name=m", f"model.base_url={server.url}"
+        )
+    plain, crowded, unstated = (support_in(store)[item["id"]] for item in ITEMS)
+    assert (plain["support"], plain["finding"], plain["error_rates"]) == (3, "all_read", "shipped")
+    assert crowded["support_low"] <= STATEMENTS <= crowded["support_high"] and 8 <= crowded["support"] <= 20
+    assert (crowded["lexical_so"], crowded["support_uncorrected"]) == (STATEMENTS + CROWD, STATEMENTS)
+    assert (unstated["support"], unstated["finding"]) == (0, "none_in_sample") and unstated["support_high"] > 0
+
+    doubt = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["doubt"]
+    assert doubt["error_rates"] == {"shipped": 3} and [row["finding"] for row in doubt["zeros"]] == ["none_in_sample"]
+    assert "that ship with Exposure" in Path(store.path("report/index.html")).read_text()
+    show_evidence(settings_of(study), "Ada Quill")
+    assert "read 3 and accepted 3. The interval covers sampling and the verifier's" in capsys.readouterr().out
+
+
+def test_rounds_can_be_changed_with_no_scan_and_no_result_depends_on_stored_verdicts(run, study):
+    before = tables_of(store := run("", study / "store"), ["evidence", "support"])
+    thorough, verdicts = support_in(store)["crowded"], store.count("verdicts")
+    hasty = support_in(run("verify", study / "store", "verify.verifiers=relation", "verify.rounds=1"))["crowded"]
+    assert hasty["verified"] == K < thorough["verified"] <= 3 * K
+    assert hasty["support_high"] - hasty["support_low"] > thorough["support_high"] - thorough["support_low"]
+    assert tables_of(run("verify", study / "store", "verify.verifiers=relation"), list(before)) == before
+    assert store.count("verdicts") == verdicts
+
+
+def test_a_sheet_is_blind_and_its_marks_replace_the_shipped_rates(run, study):
+    with pytest.raises(ExposureError, match="needs marks"):
+        run("verify", study / "store", "verify.verifiers=relation", "verify.error_rates=audit")
+    settings = settings_of(study, "audit.per_stratum=12")
+    with open(export_sheet(settings, "evidence"), encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert set(rows[0]) == {"mark", "claim", "text", "note", "doc_id", "subject", "relation", "object", "id"}
+    for order in (rows, sorted(rows, key=lambda row: row["id"])):
+        accepted = ["born" in row["text"] for row in order]
+        assert 4 < sum(map(bool.__ne__, accepted, accepted[1:])) < len(rows) - 2
+
+    with open(sheet := study / "marked.csv", "w", newline="") as file:
+        csv.writer(file).writerows([list(rows[0]), *((row | {"mark": "no"}).values() for row in rows)])
+    assert read_sheets(settings, [str(sheet)])["relations"]["all"]["precision"]["value"] == 0
+    crowded = support_in(run("verify", study / "store", "verify.verifiers=relation"))["crowded"]
+    assert (crowded["error_rates"], crowded["support"], crowded["support_uncorrected"]) == ("audit", 0, STATEMENTS)
+
+
+def test_an_llms_labels_replace_the_shipped_rates(run, study):
+    with serve(lambda prompt, key: (200, "No")) as server:
+        model = ["verify.model=openai", "verify.model.name=m", f"verify.model.base_url={server.url}"]
+        store = run("verify", study / "store", "verify.verifiers=relation", "verify.error_rates=llm", *model)
+    crowded = support_in(store)["crowded"]
+    assert (crowded["error_rates"], crowded["support"], crowded["support_uncorrected"]) == ("llm", 0, STATEMENTS)
+    assert 0 < len(server.prompts) <= store.count("evidence")
+
+
+def test_plan_bounds_the_verdicts(original, capsys):
+    plan(settings_of(original, "model=openai", "model.name=m", "model.base_url=http://127.0.0.1:1/v1"))
+    (row,) = (line.split() for line in capsys.readouterr().out.splitlines() if line.split()[:1] == ["facts"])
+    assert row[1:3] == [str(3 + 2 * K), str(3 + 2 * 3 * K)]
