@@ -20,7 +20,7 @@ def simulated(statements: int, crowd: int, of_statements: np.ndarray, chance: np
     bands = {band: np.arange(total) < stating[band] for band, total in enumerate(stating + others) if total}
     documents = {band: len(states) for band, states in bands.items()}
     kept = {band: chance.permutation(states)[:SAMPLE_SIZE].astype(float).tolist() for band, states in bands.items()}
-    wanted = verdicts_wanted(documents, kept, SAMPLE_SIZE, ROUNDS, MARGIN, 0.5)
+    wanted = verdicts_wanted(documents, kept, SAMPLE_SIZE, ROUNDS, MARGIN)
     read, scores = np.array([(band, score) for band, count in wanted.items() for score in kept[band][:count]]).T
     verified = Verified(read.astype(np.int64), scores, np.full(len(read), np.nan), np.ones(len(read)))
     return sampled_support(documents, verified, 0.5)

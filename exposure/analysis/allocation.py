@@ -9,8 +9,8 @@ from exposure.analysis.strata import Strata
 from exposure.analysis.support import Reals
 from exposure.matching.arrays import Ints
 
-# These are the default strata. A user's own play no part, so that changing them never changes the support.
-_STRATA = Strata([0, 1, 2, 6, 21, 51])
+# These are the default strata and threshold. A user's own play no part, so that changing them costs no verdict.
+_STRATA, _THRESHOLD = Strata([0, 1, 2, 6, 21, 51]), 0.5
 # One verdict in this many goes where it most narrows an interval that does not trust the ranker. The others go where
 # statements are likeliest to be found.
 _WARY_TURN = 3
@@ -22,7 +22,6 @@ def verdicts_wanted(
     size: int,
     rounds: int,
     margin: float,
-    threshold: float,
 ) -> dict[int, int]:
     """How many of each band's passages are verified after `rounds` rounds of `size` verdicts.
 
@@ -39,15 +38,15 @@ def verdicts_wanted(
         ]
         band, score = np.array([each for each in read if each[1] is not None], float).reshape(-1, 2).T
         verified = Verified(band.astype(np.int64), score, np.full(len(band), np.nan), np.ones(len(band)))
-        if number and (not len(band) or (taken == kept).all() or _is_settled(documents, verified, margin, threshold)):
+        if number and (not len(band) or (taken == kept).all() or _is_settled(documents, verified, margin)):
             break
-        accepted = np.bincount(np.searchsorted(bands, band), score >= threshold, len(bands)).astype(float)
+        accepted = np.bincount(np.searchsorted(bands, band), score >= _THRESHOLD, len(bands)).astype(float)
         taken = _spend(sizes, kept, taken, accepted, (number + 1) * size)
     return dict(zip(bands, taken.tolist(), strict=True))
 
 
-def _is_settled(documents: Mapping[int, int], verified: Verified, margin: float, threshold: float) -> bool:
-    value, low, high, _ = sampled_support(documents, verified, threshold)
+def _is_settled(documents: Mapping[int, int], verified: Verified, margin: float) -> bool:
+    value, low, high, _ = sampled_support(documents, verified, _THRESHOLD)
     return bool(high - low <= 2 * margin * value) and _STRATA.of(float(low)) == _STRATA.of(float(high))
 
 

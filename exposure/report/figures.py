@@ -23,7 +23,7 @@ ZEROS = {
     "never_together": "the names never occur together",
     "all_read": "the names occur together, and all passages were read",
     "none_in_sample": "none found in a sample of the passages",
-    "found_in_sample": "found in a sample, but no more than the verifier's errors explain",
+    "found_in_sample": "a sample suggests some, but too few to leave this stratum",
     "not_listed": "the items came with no document",
     "not_recorded": "the names occur together, and how many passages were read is not recorded",
 }

@@ -9,7 +9,7 @@ CROWD = dict(enumerate([2100, 600, 210, 60, 21, 6, 2, 1]))
 
 
 def wanted(documents, scores, size=32, rounds=3, margin=0.25):
-    return verdicts_wanted(documents, scores, size, rounds, margin, 0.5)
+    return verdicts_wanted(documents, scores, size, rounds, margin)
 
 
 def test_the_top_bands_are_read_whole_and_every_band_is_sampled():

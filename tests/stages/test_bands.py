@@ -114,6 +114,7 @@ def test_an_llms_labels_replace_the_shipped_rates(run, study):
 
 
 def test_plan_bounds_the_verdicts(original, capsys):
-    plan(settings_of(original, "model=openai", "model.name=m", "model.base_url=http://127.0.0.1:1/v1"))
+    with serve(lambda prompt, key: (200, "Leeds")) as server:
+        plan(settings_of(original, "model=openai", "model.name=m", f"model.base_url={server.url}"))
     (row,) = (line.split() for line in capsys.readouterr().out.splitlines() if line.split()[:1] == ["facts"])
     assert row[1:3] == [str(3 + 2 * K), str(3 + 2 * 3 * K)]

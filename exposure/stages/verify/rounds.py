@@ -59,7 +59,7 @@ def _choose(settings: VerifySettings, size: int, rounds: int, batches: Batches) 
                 (chosen if passage["is_best"] else kept[passage["band"]]).append(passage)
                 documents[passage["band"]] -= passage["is_best"]
             scores = {band: [each["score"] for each in passages] for band, passages in kept.items()}
-            wanted = verdicts_wanted(documents, scores, size, rounds, settings.margin, settings.threshold)
+            wanted = verdicts_wanted(documents, scores, size, rounds, settings.margin)
             chosen += [each for band, count in wanted.items() for each in kept[band][:count]]
             rows += [{"item_id": item["item_id"], "rank": each["rank"]} for each in chosen]
         yield pa.RecordBatch.from_pylist(rows, _CHOSEN)
