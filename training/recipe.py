@@ -1,14 +1,18 @@
 """Which examples the shipped model is trained on, and in which order."""
 
 import random
+import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from exposure.models.relation.folder import Design
 from exposure.models.relation.query import Example, Query
+from training.chance import chance_examples
 from training.contrasts import ContrastWriter
+from training.passages import written_pairs
 from training.relations import HELD_OUT, RELATIONS, reverse, unstated, with_slots
 from training.sources import Pair, Sources, split_of
 from training.written import Writer
@@ -20,60 +24,72 @@ DESIGN = Design(
     rank=16,
 )
 SEED = 12
-_FIRST_STEPS, _EXAMPLES_IN_A_STEP = 1487, 16
+LEARNING_RATE, STEP_SIZE = 8e-4, 32
+_MOST_OF_A_RELATION = 250
 _SWAPPED_SHARE = 0.4
 # Cue words are looked for this many characters around the two names.
 _CUE_REACH = 66
 
 
-class Round(NamedTuple):
-    examples: list[Example]
-    rate: float
-    last_step: int | None
+class Share(NamedTuple):
+    """How many examples a source gives, and from which point of the run on. A small source is read several times."""
+
+    examples: int
+    start: float = 0.0
 
 
-def rounds(sources: Sources) -> list[Round]:
-    """The first round reads the start of the examples. The second reads the rest, with harder ones among them."""
-    chance = random.Random(SEED)
-    fewrel, knowledgenet, german = (
-        _trainable(sources.sentences(name)) for name in ("fewrel", "knowledgenet", "fewrel_de")
-    )
-    stated = [pair for pair in (*fewrel, *knowledgenet) if pair.stated]
-    stream = _stream(sources, fewrel, knowledgenet, german, Writer(stated, chance), chance)
-
-    writer, rest = ContrastWriter(stated, chance), stream[_FIRST_STEPS * _EXAMPLES_IN_A_STEP :]
-    timed = [(number / len(rest), _perhaps_swapped(example, chance)) for number, example in enumerate(rest)]
-    timed += [(chance.random(), _perhaps_swapped(writer.example(), chance)) for _ in range(6500)]
-    timed += [(chance.uniform(0.7, 1), _example(pair, chance)) for pair in _trainable(sources.web())]
-    return [Round(stream, 8e-4, _FIRST_STEPS), Round(_in_order(timed), 6e-4, None)]
-
-
-def _stream(
-    sources: Sources,
-    fewrel: list[Pair],
-    knowledgenet: list[Pair],
-    german: list[Pair],
-    writer: Writer,
-    chance: random.Random,
-) -> list[Example]:
-    """Rows of all sources in a seeded order, in which web passages grow more frequent toward the end."""
-    docred = _trainable(sources.docred(chance))
-    once = [
-        *_at_most(140, fewrel, chance),
-        *_at_most(200, knowledgenet, chance),
-        *_at_most(170, docred, chance),
-        *_at_most(25, german, chance),
-    ]
-    timed = [(chance.random(), _example(pair, chance)) for pair in once]
-    timed += [(chance.random(), writer.example()) for _ in range(7000)]
-    for pairs, turns in ((sources.web(), (0.1, 0.55, 0.8, 1)), (sources.webred(), (0.1, 0.65, 1))):
-        for pair in _trainable(pairs):
-            timed += [(chance.uniform(*turn), _example(pair, chance)) for turn in pairwise(turns)]
-    return _in_order(timed)
+MIX = {
+    "fewrel": Share(12_000),
+    "knowledgenet": Share(5_000),
+    "fewrel_de": Share(700),
+    "docred": Share(18_000),
+    "webred": Share(3_600, 0.1),
+    "web": Share(4_500, 0.1),
+    "co-mentions": Share(14_000, 0.1),
+    "passages": Share(15_000),
+    "templates": Share(9_000),
+    "contrasts": Share(7_000),
+    "chance": Share(6_000),
+}
 
 
-def _in_order(timed: list[tuple[float, Example]]) -> list[Example]:
+def examples(sources: Sources) -> list[Example]:
+    """The examples of all sources, spread evenly over the run in a seeded order."""
+    timed = []
+    for name, stream in streams(sources).items():
+        count, start = MIX[name]
+        timed += [(start + (1 - start) * (n + 0.5) / count, each) for n, each in enumerate(islice(stream, count))]
     return [example for _, example in sorted(timed, key=lambda each: each[0])]
+
+
+def streams(sources: Sources) -> dict[str, Iterator[Example]]:
+    """An endless supply of examples from each source. Each has its own seed, so a change to one leaves the rest."""
+    chances = {name: random.Random(f"{SEED} {name}") for name in MIX}
+    pairs = {
+        "fewrel": _trainable(sources.sentences("fewrel")),
+        "knowledgenet": _trainable(sources.sentences("knowledgenet")),
+        "fewrel_de": _trainable(sources.sentences("fewrel_de")),
+        "docred": _trainable(sources.docred(chances["docred"])),
+        "webred": _trainable(sources.webred()),
+        "web": _trainable(sources.web()),
+        "co-mentions": _trainable(sources.co_mentions()),
+    }
+    stated = [pair for pair in (*pairs["fewrel"], *pairs["knowledgenet"]) if pair.stated]
+    neighbours = [pair.text for pair in stated if pair.text.endswith(".") and not re.search(r"\b[XY]\b", pair.text)]
+    passes: dict[str, Callable[[], Iterable[Pair]]] = {
+        name: partial(_at_most, _MOST_OF_A_RELATION, own, chances[name]) for name, own in pairs.items()
+    }
+    passes["passages"] = partial(written_pairs, neighbours, chances["passages"])
+    found = {name: _endless(one_pass, chances[name]) for name, one_pass in passes.items()}
+    found["templates"] = iter(Writer(stated, chances["templates"]).example, None)
+    found["contrasts"] = iter(ContrastWriter(stated, chances["contrasts"]).example, None)
+    found["chance"] = chance_examples(sources, chances["chance"])
+    return {name: map(partial(_perhaps_swapped, chance=chances[name]), found[name]) for name in MIX}
+
+
+def _endless(one_pass: Callable[[], Iterable[Pair]], chance: random.Random) -> Iterator[Example]:
+    while pairs := list(one_pass()):
+        yield from (_example(pair, chance) for pair in chance.sample(pairs, len(pairs)))
 
 
 def _perhaps_swapped(example: Example, chance: random.Random) -> Example:

@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 # These are never trained on, not even as negatives, so they show how a user's own relation fares.
-HELD_OUT = frozenset(("P84", "P137", "P177", "P413", "P449", "P607", "P610"))
+HELD_OUT = frozenset(("P84", "P931", "P59", "P1411", "P750", "P991", "P1001"))
 # Relations with no cues cannot hold between relatives, or between a thing and a date.
 _CLOSED_GROUPS = ("family", "date")
 _MISTAKEN_FOR = {"person and place": "language", "geography": "language", "language": "person and place"}

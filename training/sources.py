@@ -1,13 +1,16 @@
 """Reads the public data sets as labelled pairs, and splits them by subject."""
 
+import csv
 import gzip
 import json
 import random
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import pyarrow.parquet as pq
 import xxhash
 
 from exposure.errors import ExposureError
@@ -21,6 +24,9 @@ _PRONOUN = re.compile(r"(?i:he|she|it|they|we|his|her|its|their|our|my|him|them|
 # DocRED leaves so many true pairs of these unlabelled that a missing one says nothing.
 _OFTEN_UNLABELLED = frozenset(("P131", "P150", "P361", "P527", "P706", "P276", "P1001", "P205", "P206", "P30"))
 _FARTHEST_MENTIONS = 260
+# Model-labelled co-mentions. The file holds only their places in the corpus, and a checksum of the two names.
+_CO_MENTIONS = Path(__file__).with_name("co_mentions.csv")
+_MARGIN = 130
 
 
 class Pair(NamedTuple):
@@ -46,9 +52,14 @@ def split_of(subject: str) -> Split:
     return "train" if share < 70 else "dev" if share < 85 else "test"
 
 
+def checksum(subject: str, object_: str) -> str:
+    return xxhash.xxh32_hexdigest(f"{subject}\n{object_}".encode())[:4]
+
+
 class Sources:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, corpus: Path | None = None) -> None:
         self._folder = folder
+        self._corpus = corpus or folder.parent / "corpus" / "mixed"
         names = self._file("reserved_subjects.txt").read_text(encoding="utf-8").splitlines()
         self._reserved = {name.casefold() for name in names}
 
@@ -61,20 +72,41 @@ class Sources:
         with gzip.open(self._file(f"{name}.jsonl.gz"), "rt", encoding="utf-8") as lines:
             yield from map(json.loads, lines)
 
-    def _is_reserved(self, *names: str) -> bool:
+    def is_reserved(self, *names: str) -> bool:
         return any(name.casefold() in self._reserved for name in names)
 
     def web(self) -> Iterator[Pair]:
         for row in self._rows("web"):
             spans = locate_pair(row["text"], [row["subject"]], [row["object"], *row["object_aliases"]])
-            if spans and not self._is_reserved(row["subject"]):
+            if spans and not self.is_reserved(row["subject"]):
                 yield Pair(row["subject"], row["relation"], row["text"], *spans, row["supported"], row["templates"][0])
+
+    @cached_property
+    def pages(self) -> list[str]:
+        shards = sorted(self._corpus.glob("*.parquet"))
+        if not shards:
+            raise ExposureError(f"the training corpus {self._corpus} has no parquet files; see docs/relation-model.md")
+        return [page for shard in shards for page in pq.read_table(shard, columns=["text"])["text"].to_pylist()]
+
+    def co_mentions(self, labels: Path = _CO_MENTIONS) -> Iterator[Pair]:
+        """Places in the corpus where both names of a known fact occur."""
+        for row in csv.DictReader(labels.read_text(encoding="utf-8").splitlines()):
+            page = "".join(self.pages[int(row["page"]) : int(row["page"]) + 1])
+            places = [int(row[key]) for key in ("subject_start", "subject_end", "object_start", "object_end")]
+            begin = max(min(places) - _MARGIN, 0)
+            text = page[begin : max(places) + _MARGIN]
+            subject, object_ = ((start - begin, end - begin) for start, end in (places[:2], places[2:]))
+            pair = Pair(text[slice(*subject)], row["relation"], text, subject, object_, row["stated"] == "1")
+            if checksum(pair.subject, pair.object) != row["checksum"]:
+                raise ExposureError(f"{self._corpus} is not the corpus that {labels.name} describes")
+            if not self.is_reserved(pair.subject, pair.object):
+                yield pair
 
     def webred(self) -> Iterator[Pair]:
         """Only the rows on which the raters were at least four to one."""
         for row in self._rows("webred"):
             clear = 5 * min(row["votes"], row["raters"] - row["votes"]) <= row["raters"]
-            if clear and not self._is_reserved(row["subject"], row["subject_name"]) and (pair := _pair(row)):
+            if clear and not self.is_reserved(row["subject"], row["subject_name"]) and (pair := _pair(row)):
                 wording = None if pair.relation in RELATIONS else _from_label(row["relation_name"])
                 yield pair._replace(subject=row["subject_name"], wording=wording)
 
@@ -83,7 +115,7 @@ class Sources:
         for row in self._rows(name):
             names = row["subject"], row["object"]
             odd = row.get("lowercased") or any(map(_PRONOUN.fullmatch, names)) or row["relation"] not in RELATIONS
-            if not odd and not self._is_reserved(*names) and (pair := _pair(row)):
+            if not odd and not self.is_reserved(*names) and (pair := _pair(row)):
                 yield pair
 
     def docred(self, chance: random.Random) -> Iterator[Pair]:
@@ -121,7 +153,7 @@ class Sources:
     ) -> Pair | None:
         """A stated pair within the sentences of its evidence, or with no evidence an unstated one."""
         entities = [document["entities"][number] for number in (subject, object_)]
-        if self._is_reserved(*(name for entity in entities for name in entity["names"])):
+        if self.is_reserved(*(name for entity in entities for name in entity["names"])):
             return None
         subjects, objects = (
             [tuple(each["span"]) for each in entity["mentions"] if evidence is None or each["sentence"] in evidence]

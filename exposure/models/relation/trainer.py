@@ -20,7 +20,7 @@ from exposure.models.relation.query import Example
 CHECKPOINT = "checkpoint.safetensors"
 _CHECKPOINT_SECONDS = 60
 # Rows of like length share a batch, which saves padding. A step takes several batches, so that it mixes kinds of row.
-_BATCH_SIZE, _BATCHES_IN_A_STEP, _SORTED_TOGETHER = 4, 4, 256
+_BATCH_SIZE, _SORTED_TOGETHER = 4, 256
 _WARM_UP = 0.04
 _WEIGHT_OF_DERIVED_LABELS = 0.5
 
@@ -37,10 +37,12 @@ def train(
     seed: int = 0,
     on_step: OnStep | None = None,
     last_step: int | None = None,
+    step_size: int = 16,
 ) -> ModelFolder:
     """Reads the examples once, in about their order, and writes a model that is not yet calibrated to `output`.
 
     The learning rate falls to zero over all the examples. With `last_step`, the run ends before it has fallen.
+    `step_size` is the number of examples in a step.
     """
     design = start if isinstance(start, Design) else start.description.design
     torch.manual_seed(seed)
@@ -51,19 +53,24 @@ def train(
     weights = network.adapter()
     optimizer = torch.optim.AdamW(weights.values(), learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    planned = ceil(len(examples) / (_BATCH_SIZE * _BATCHES_IN_A_STEP))
+    batches_in_a_step = ceil(step_size / _BATCH_SIZE)
+    planned = ceil(len(examples) / (_BATCH_SIZE * batches_in_a_step))
     last_step = min(last_step or planned, planned)
     origin = start.model_dump() if isinstance(start, Design) else start.revision
-    run = fingerprint(origin, examples, learning_rate, seed)
+    run = fingerprint(origin, examples, learning_rate, seed, step_size)
     output.mkdir(parents=True, exist_ok=True)
     done = _resume(output / CHECKPOINT, run, network, optimizer)
     saved_at = time.monotonic()
     batches = _batches(examples, Encoder(design.tokenizer_file()), random.Random(seed))
-    batches = islice(batches, done * _BATCHES_IN_A_STEP, None)
+    batches = islice(batches, done * batches_in_a_step, None)
     for number in range(done + 1, last_step + 1):
         rising, falling = number / (_WARM_UP * planned), (planned - number + 1) / planned / (1 - _WARM_UP)
         optimizer.param_groups[0]["lr"] = learning_rate * min(rising, falling, 1)
-        loss = sum(_backward(network, batch) for batch in islice(batches, _BATCHES_IN_A_STEP))
+        step = list(islice(batches, batches_in_a_step))
+        if network.verdict.weight.is_cuda:
+            # A GPU loses nothing to padding, and much to small batches. The gradient is the same.
+            step = [[row for batch in step for row in batch]]
+        loss = sum(_backward(network, batch, step_size) for batch in step)
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -84,15 +91,16 @@ def _batches(examples: Sequence[Example], encoder: Encoder, chance: random.Rando
         yield from chance.sample(alike, len(alike))
 
 
-def _backward(network: Network, batch: Batch) -> float:
+def _backward(network: Network, batch: Batch, step_size: int) -> float:
     log_odds = network.log_odds([row for row, _ in batch])
-    targets, weights = torch.zeros_like(log_odds), torch.zeros_like(log_odds)
+    targets, weights = torch.zeros(log_odds.shape), torch.zeros(log_odds.shape)
     for index, (_, stated) in enumerate(batch):
         targets[index, : len(stated)] = torch.tensor(stated)
         weights[index, : len(stated)] = _WEIGHT_OF_DERIVED_LABELS
     weights[:, 0] = 1
+    targets, weights = targets.to(log_odds.device), weights.to(log_odds.device)
     loss = torch.nn.functional.binary_cross_entropy_with_logits(log_odds, targets, weights, reduction="sum")
-    loss = loss / (_BATCH_SIZE * _BATCHES_IN_A_STEP)
+    loss = loss / step_size
     loss.backward()
     return float(loss.item())
 
