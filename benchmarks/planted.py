@@ -15,9 +15,9 @@ import pandas as pd
 
 from controlled_study.names import Names
 from exposure.store.tables import Store
-from training.bands.passages import PLACINGS, by_chance, pages_of
+from training.bands.passages import PLACINGS, by_chance, pages_of, web_pairs
 from training.relations import RELATIONS, with_slots
-from training.sources import Pair, Sources, Split, split_of
+from training.sources import Pair, Sources, Split
 
 STATEMENTS = (0, 3, 20, 100)
 _SHARDS = 8
@@ -26,9 +26,8 @@ _SHARDS = 8
 def statements_by_relation(sources: Sources, split: Split, relations: int) -> dict[str, list[Pair]]:
     """The relations with the most held-out statements. Dates are left out, since an invented name is no date."""
     found = defaultdict(list)
-    for pair in (*sources.web(), *sources.webred(), *sources.sentences("knowledgenet")):
-        is_named = pair.relation in RELATIONS and RELATIONS[pair.relation].group != "date"
-        if pair.stated and is_named and split_of(pair.subject) == split:
+    for pair in web_pairs(sources, split):
+        if pair.stated and pair.relation in RELATIONS and RELATIONS[pair.relation].group != "date":
             found[pair.relation].append(pair)
     return dict(sorted(found.items(), key=lambda each: -len(each[1]))[:relations])
 
@@ -46,8 +45,9 @@ def renamed(pair: Pair, subject: str, object_: str) -> str:
 
 def plant(arguments: argparse.Namespace) -> None:
     chance = random.Random(arguments.seed)
-    names, pages = Names(chance), pages_of(arguments.pages, arguments.split)
-    pools = statements_by_relation(Sources(arguments.data), arguments.split, arguments.relations)
+    sources = Sources(arguments.data, arguments.corpus)
+    names, pages = Names(chance), pages_of(sources, arguments.split)
+    pools = statements_by_relation(sources, arguments.split, arguments.relations)
     facts, texts = list[dict](), list[str]()
 
     def documents(pool: list[Pair], subject: str, object_: str, stated: int, crowd: int) -> Iterator[str]:
@@ -92,7 +92,7 @@ def figures(facts: pd.DataFrame) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the relation model's training data")
-    parser.add_argument("--pages", type=Path, required=True, help="a folder of parquet shards with real text")
+    parser.add_argument("--corpus", type=Path, help="the training corpus; by default ../corpus/mixed, seen from --data")
     parser.add_argument("--folder", type=Path, required=True, help="for the corpus and the store; both are reused")
     parser.add_argument("--split", choices=("dev", "test"), default="test", help="dev is for work on the method")
     parser.add_argument("--relations", type=int, default=8)

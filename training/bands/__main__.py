@@ -10,7 +10,6 @@ import yaml
 from exposure.matching.ranking import WEIGHTS_FILE, ranker_revision, shipped_weights
 from exposure.models.relation.runtime import load_relation_model
 from exposure.models.verifiers.shipped_rates import RATES_FILE
-from training.bands.passages import pages_of
 from training.bands.ranker import fit_ranker
 from training.bands.rates import THRESHOLD, rates_of, scored_passages
 from training.sources import Sources
@@ -22,16 +21,15 @@ _HEADING = "# Written by `python -m training.bands`. The rates hold only for thi
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.bands", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the relation model's training data")
-    parser.add_argument("--pages", type=Path, required=True, help="a folder of parquet shards with real text")
+    parser.add_argument("--corpus", type=Path, help="the training corpus; by default ../corpus/mixed, seen from --data")
     parser.add_argument("--ranker", action="store_true", help="fit the ranker too; every store must then count again")
     arguments = parser.parse_args()
-    sources, model = Sources(arguments.data), load_relation_model(device="cpu")
-    dev_pages = pages_of(arguments.pages, "dev")
+    sources, model = Sources(arguments.data, arguments.corpus), load_relation_model(device="cpu")
     if arguments.ranker:
-        weights = fit_ranker(sources, pages_of(arguments.pages, "train"), dev_pages, model)
+        weights = fit_ranker(sources, model)
         stored = weights._asdict() | {"weights": weights.weights.astype(np.int16)}
         (_CONF / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored))
-    passages = scored_passages(sources, dev_pages, shipped_weights(), model)
+    passages = scored_passages(sources, shipped_weights(), model)
     for name, (_, bands, scores) in passages.items():
         accepted = np.bincount(bands, scores >= THRESHOLD).astype(int)
         print(f"{name} accepted, by band:", *map("{}/{}".format, accepted, np.bincount(bands)))

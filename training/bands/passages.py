@@ -3,18 +3,16 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.ranking import CoMentions
 from exposure.models.relation.query import Span
 from training.relations import RELATIONS, with_slots
-from training.sources import Pair, Split, split_of
+from training.sources import Pair, Sources, Split, split_of
 
 _NAME = re.compile(r"(?<![.!?]\s)(?<!\n)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*\b")
 _WORD = re.compile(r"\b[A-Za-z]+\b")
@@ -24,11 +22,15 @@ PLACINGS = ("names", "words", "spaces")
 _SHORTEST_PAGE = 1000
 
 
-def pages_of(folder: Path, *splits: Split) -> list[str]:
-    """The texts of a folder of parquet files, split as subjects are."""
-    files = sorted(folder.rglob("*.parquet"))
-    texts = (text for file in files for text in pq.read_table(file, columns=["text"])["text"].to_pylist())
-    return [text for text in texts if text and len(text) >= _SHORTEST_PAGE and split_of(text[:200]) in splits]
+def pages_of(sources: Sources, split: Split) -> list[str]:
+    """The corpus's pages are split as subjects are."""
+    return [text for text in sources.pages if text and len(text) >= _SHORTEST_PAGE and split_of(text[:200]) == split]
+
+
+def web_pairs(sources: Sources, split: Split) -> list[Pair]:
+    """The labelled passages from web pages, which are the most like what `count` meets."""
+    pairs = (*sources.web(), *sources.webred(), *sources.co_mentions())
+    return [pair for pair in pairs if split_of(pair.subject) == split]
 
 
 def by_chance(

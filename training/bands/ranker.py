@@ -1,6 +1,7 @@
 """Fits the band ranker on the relation model's training rows, and on its scores for hard chance co-mentions."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,7 +15,8 @@ from exposure.matching.ranking import BandRanker, Weights, is_general
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
 from exposure.models.verifiers.relation import wording_of
-from training.bands.passages import as_batch, by_chance, chance_pairs, relation_of
+from training.bands.passages import as_batch, by_chance, chance_pairs, pages_of, relation_of, web_pairs
+from training.passages import written_pairs
 from training.relations import HELD_OUT, RELATIONS, with_slots
 from training.sources import Pair, Sources, split_of
 
@@ -25,10 +27,12 @@ _CHANCE_ABOVE_EACH_EDGE = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003)
 _UNFITTED = Weights(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def fit_ranker(sources: Sources, pages: Sequence[str], dev_pages: Sequence[str], model: RelationModel) -> Weights:
+def fit_ranker(sources: Sources, model: RelationModel) -> Weights:
     chance, catalogue = random.Random(0), Catalogue.load()
+    pages, dev_pages = pages_of(sources, "train"), pages_of(sources, "dev")
     pairs, weights = _labelled(sources, pages, catalogue, chance)
-    stated = [pair for pair in pairs if pair.stated]
+    # Each relation gets chance co-mentions in proportion to the weight of its statements.
+    stated = chance.choices(pairs, (weights * [pair.stated for pair in pairs]).tolist(), k=_CHANCE_ROWS)
     first_by_chance = len(pairs)
     pairs += chance_pairs(pages, stated, _CHANCE_ROWS, chance)
     weights = np.append(weights, np.ones(_CHANCE_ROWS))
@@ -64,12 +68,12 @@ def model_scores(pairs: Sequence[Pair], catalogue: Catalogue, model: RelationMod
 def _labelled(
     sources: Sources, pages: Sequence[str], catalogue: Catalogue, chance: random.Random
 ) -> tuple[list[Pair], np.ndarray]:
-    """The labelled rows and their weights. Web passages are few, and the most like what `count` meets."""
+    """The labelled rows and their weights. Web passages are few, so each counts several times."""
 
     def trainable(pairs: Sequence[Pair]) -> list[Pair]:
         return [pair for pair in pairs if split_of(pair.subject) == "train" and pair.relation not in HELD_OUT]
 
-    web = trainable([*sources.web(), *sources.webred()])
+    web = trainable(web_pairs(sources, "train"))
     others: list[Pair] = []
     for source in (sources.sentences("fewrel"), sources.sentences("knowledgenet"), sources.docred(chance)):
         alike = defaultdict(list)
@@ -77,6 +81,8 @@ def _labelled(
             alike[pair.relation, pair.stated].append(pair)
         others += [pair for each in alike.values() for pair in chance.sample(each, min(len(each), _MOST_OF_A_RELATION))]
     others += _plain_statements(pages, catalogue, chance)
+    neighbours = [pair.text for pair in others if pair.text.endswith(".") and not re.search(r"\b[XY]\b", pair.text)]
+    others += [pair for pair in written_pairs(neighbours, chance) if pair.relation not in HELD_OUT]
     weights = [_WEIGHT_OF_THE_WEB] * len(web) + [1] * len(others)
     pairs = web + others
     # Two related names that do not state this fact cost one verdict, whereas a statement in a low band is missed.

@@ -13,13 +13,12 @@ from exposure.facts.catalogue import Catalogue
 from exposure.matching.arrays import Ints
 from exposure.matching.ranking import BANDS, Weights
 from exposure.models.relation.runtime import RelationModel
-from training.bands.passages import chance_pairs
+from training.bands.passages import chance_pairs, pages_of, web_pairs
 from training.bands.ranker import model_scores, ranker_scores
-from training.sources import Pair, Sources, split_of
+from training.sources import Pair, Sources
 
 THRESHOLD = 0.5
-_RELATIONS, _CHANCE_ROWS, _READ_IN_A_BAND = 24, 20_000, 16
-_SENTENCES = 200
+_RELATIONS, _CHANCE_ROWS, _READ_IN_A_BAND = 20, 20_000, 10
 
 
 class Scored(NamedTuple):
@@ -28,9 +27,7 @@ class Scored(NamedTuple):
     scores: Reals
 
 
-def scored_passages(
-    sources: Sources, pages: Sequence[str], weights: Weights, model: RelationModel
-) -> dict[str, Scored]:
+def scored_passages(sources: Sources, weights: Weights, model: RelationModel) -> dict[str, Scored]:
     """The `dev` subjects' statements and decoys, and chance co-mentions from every band, by their curve's name."""
     chance, catalogue = random.Random(0), Catalogue.load()
 
@@ -40,13 +37,11 @@ def scored_passages(
     def scored(pairs: list[Pair]) -> Scored:
         return Scored(pairs, bands_of(pairs), np.array(model_scores(pairs, catalogue, model)))
 
-    web = [pair for pair in (*sources.web(), *sources.webred()) if split_of(pair.subject) == "dev"]
+    web = web_pairs(sources, "dev")
     stated = [pair for pair in web if pair.stated]
-    sentences = [pair for pair in sources.sentences("knowledgenet") if pair.stated and split_of(pair.subject) == "dev"]
-    stated += chance.sample(sentences, min(len(sentences), _SENTENCES))
 
     examples, strangers = {pair.relation: pair for pair in stated}, []
-    excerpts = list(chance_pairs(pages, stated, _CHANCE_ROWS, chance))
+    excerpts = list(chance_pairs(pages_of(sources, "dev"), stated, _CHANCE_ROWS, chance))
     for relation, _ in Counter(pair.relation for pair in stated).most_common(_RELATIONS):
         pairs = [pair._replace(relation=relation, wording=examples[relation].wording) for pair in excerpts]
         chance.shuffle(pairs)
