@@ -25,13 +25,11 @@ def part(pairs: Iterable[Pair], *splits: Split) -> list[Pair]:
 def figures(model: RelationModel, sources: Sources, split: Split) -> dict[str, Figures]:
     chance = random.Random(0)
     web = part(sources.web(), split)
-    # No row of a held-out relation is trained on, so those of the training split can be used as well.
-    unseen = [pair for pair in part([*sources.web(), *sources.webred()], "train", split) if pair.relation in HELD_OUT]
     measures = {
         "web passages": web,
         "web passages, invented names": [_renamed(pair, chance) for pair in web],
+        "co-mentions in a corpus": part(sources.co_mentions(), split),
         "WebRED": part(sources.webred(), split),
-        "held-out relations, web and WebRED": unseen,
         "held-out relations, FewRel": _with_mistaken_relations(sources, "fewrel", split, HELD_OUT, chance),
         "German FewRel": _with_mistaken_relations(sources, "fewrel_de", split, frozenset(RELATIONS), chance),
     }

@@ -16,7 +16,9 @@ from training.sources import Pair
 _FOLDER = Path(__file__).with_suffix("")
 _SLOT = re.compile(r"\b[XY]\b")
 # The objects of these are usually common nouns. The model is told that much about an object.
-_OF_COMMON_NOUNS = frozenset("P106 P641 P413 P1303 P412 P509 P136 P7937 P105 P462 P279 treats causes currency".split())
+_OF_COMMON_NOUNS = frozenset(
+    ("P106", "P641", "P413", "P1303", "P412", "P509", "P136", "P7937", "P105", "P462", "P279")
+) | {"treats", "causes", "currency"}
 _SHARE_WITH_A_NEIGHBOUR = 0.45
 
 

@@ -24,7 +24,7 @@ DESIGN = Design(
     rank=16,
 )
 SEED = 12
-LEARNING_RATE, STEP_SIZE = 8e-4, 32
+LEARNING_RATE, STEP_SIZE = 8e-4, 24
 _MOST_OF_A_RELATION = 250
 _SWAPPED_SHARE = 0.4
 # Cue words are looked for this many characters around the two names.
@@ -39,17 +39,17 @@ class Share(NamedTuple):
 
 
 MIX = {
-    "fewrel": Share(12_000),
-    "knowledgenet": Share(5_000),
-    "fewrel_de": Share(700),
-    "docred": Share(18_000),
-    "webred": Share(3_600, 0.1),
-    "web": Share(4_500, 0.1),
-    "co-mentions": Share(14_000, 0.1),
-    "passages": Share(15_000),
-    "templates": Share(9_000),
-    "contrasts": Share(7_000),
-    "chance": Share(6_000),
+    "fewrel": Share(7_000),
+    "knowledgenet": Share(3_000),
+    "fewrel_de": Share(500),
+    "docred": Share(10_000),
+    "webred": Share(3_000, 0.1),
+    "web": Share(4_000, 0.1),
+    "co-mentions": Share(11_000, 0.1),
+    "passages": Share(11_000),
+    "templates": Share(6_000),
+    "contrasts": Share(5_000),
+    "chance": Share(3_500),
 }
 
 

@@ -57,8 +57,8 @@ def checksum(subject: str, object_: str) -> str:
 
 
 class Sources:
-    def __init__(self, folder: Path, corpus: Path | None = None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, corpus: Path | None = None, co_mention_labels: Path = _CO_MENTIONS) -> None:
+        self._folder, self._labels = folder, co_mention_labels
         self._corpus = corpus or folder.parent / "corpus" / "mixed"
         names = self._file("reserved_subjects.txt").read_text(encoding="utf-8").splitlines()
         self._reserved = {name.casefold() for name in names}
@@ -88,9 +88,9 @@ class Sources:
             raise ExposureError(f"the training corpus {self._corpus} has no parquet files; see docs/relation-model.md")
         return [page for shard in shards for page in pq.read_table(shard, columns=["text"])["text"].to_pylist()]
 
-    def co_mentions(self, labels: Path = _CO_MENTIONS) -> Iterator[Pair]:
+    def co_mentions(self) -> Iterator[Pair]:
         """Places in the corpus where both names of a known fact occur."""
-        for row in csv.DictReader(labels.read_text(encoding="utf-8").splitlines()):
+        for row in csv.DictReader(self._labels.read_text(encoding="utf-8").splitlines()):
             page = "".join(self.pages[int(row["page"]) : int(row["page"]) + 1])
             places = [int(row[key]) for key in ("subject_start", "subject_end", "object_start", "object_end")]
             begin = max(min(places) - _MARGIN, 0)
@@ -98,7 +98,7 @@ class Sources:
             subject, object_ = ((start - begin, end - begin) for start, end in (places[:2], places[2:]))
             pair = Pair(text[slice(*subject)], row["relation"], text, subject, object_, row["stated"] == "1")
             if checksum(pair.subject, pair.object) != row["checksum"]:
-                raise ExposureError(f"{self._corpus} is not the corpus that {labels.name} describes")
+                raise ExposureError(f"{self._corpus} is not the corpus that {self._labels.name} describes")
             if not self.is_reserved(pair.subject, pair.object):
                 yield pair
 

@@ -4,6 +4,8 @@ import gzip
 import json
 import random
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from exposure.errors import ExposureError
@@ -11,9 +13,9 @@ from exposure.facts.catalogue import Catalogue
 from exposure.models.relation.masking import masked
 from training import recipe
 from training.relations import HELD_OUT, RELATIONS, unstated, with_slots
-from training.sources import Sources, split_of
+from training.sources import Sources, checksum, split_of
 
-SUBJECTS = [f"Person{number} Quill" for number in range(40)]
+SUBJECTS = [f"Person{first}{second} Quill" for first in "abcde" for second in "abcdefgh"]
 RESERVED = next(subject for subject in SUBJECTS if split_of(subject) == "train")
 
 
@@ -54,11 +56,22 @@ def sources(tmp_path_factory):
     files = dict.fromkeys(("web", "webred", "fewrel", "fewrel_de", "knowledgenet"), rows)
     for name, own in (files | {"docred": map(document, SUBJECTS)}).items():
         (folder / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, own)).encode()))
-    return Sources(folder)
+    pages = [f"{subject} sat in the station until the train to Leeds left." for subject in SUBJECTS]
+    by_chance = "It rained in York on the day when we sat and read about Hull, and then about Bath." * 3
+    pq.write_table(pa.table({"text": [*pages, by_chance]}), folder / "pages.parquet")
+    labels = [
+        f"{number},0,{len(subject)},{len(page) - 11},{len(page) - 6},P19,0,{checksum(subject, 'Leeds')}"
+        for number, (subject, page) in enumerate(zip(SUBJECTS, pages, strict=True))
+    ]
+    header = "page,subject_start,subject_end,object_start,object_end,relation,stated,checksum"
+    (folder / "labels.csv").write_text("\n".join([header, *labels]))
+    return Sources(folder, folder, folder / "labels.csv")
 
 
 def all_examples(sources):
-    return [example for each in recipe.rounds(sources) for example in each.examples]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recipe, "MIX", {name: share._replace(examples=300) for name, share in recipe.MIX.items()})
+        return recipe.examples(sources)
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +121,13 @@ def test_a_relation_whose_cue_is_in_the_text_is_no_negative():
 def test_the_model_is_trained_on_the_wording_that_the_catalogue_gives_it():
     for relation in Catalogue.load().relations.values():
         assert relation.hypotheses[0].rstrip(".") in map(with_slots, RELATIONS[relation.property].wordings)
+
+
+def test_labels_of_another_corpus_are_refused(tmp_path):
+    (tmp_path / "reserved_subjects.txt").touch()
+    pq.write_table(pa.table({"text": ["Another page."]}), tmp_path / "pages.parquet")
+    with pytest.raises(ExposureError, match=r"is not the corpus that co_mentions\.csv describes"):
+        list(Sources(tmp_path, tmp_path).co_mentions())
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from exposure.errors import ExposureError, first_line
-from exposure.models.hardware import visible_gpus
+from exposure.models.devices import worker_device
 from exposure.models.libraries import mismatch
 from exposure.models.relation import export
 from exposure.models.relation.encoding import Encoder, network_inputs
@@ -104,11 +104,7 @@ def load_relation_model(path: str | Path = "shipped", device: str = "auto") -> R
 
 @lru_cache(maxsize=2)
 def _load(folder: ModelFolder, device: str) -> RelationModel:
-    if device == "cuda" or (device == "auto" and visible_gpus()):
-        import torch
-
-        if torch.cuda.is_available():
-            return RelationModel(folder, TorchBackend(folder, "cuda"))
-        if device == "cuda":
-            raise ExposureError("the relation model was asked to run on a GPU, and torch finds none")
-    return RelationModel(folder, Int8Backend(folder))
+    place = "cpu" if device == "cpu" else worker_device()
+    if device == "cuda" and place == "cpu":
+        raise ExposureError("the relation model was asked to run on a GPU, and torch finds none with room for it")
+    return RelationModel(folder, Int8Backend(folder) if place == "cpu" else TorchBackend(folder, place))
