@@ -56,7 +56,7 @@ def sources(tmp_path_factory):
     files = dict.fromkeys(("web", "webred", "fewrel", "fewrel_de", "knowledgenet"), rows)
     for name, own in (files | {"docred": map(document, SUBJECTS)}).items():
         (folder / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, own)).encode()))
-    pages = [f"{subject} sat in the station until the train to Leeds left." for subject in SUBJECTS]
+    pages = [f"{subject} waited until Leeds left." for subject in SUBJECTS]
     by_chance = "It rained in York on the day when we sat and read about Hull, and then about Bath." * 3
     pq.write_table(pa.table({"text": [*pages, by_chance]}), folder / "pages.parquet")
     labels = [
