@@ -101,8 +101,7 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         for each in dict.fromkeys((*of_facts, *revisions))
     )
     sample = f"a sample (seed {stages['count'].get('seed')})"
-    # Version 0.1.0 had no bands, and its scans stay in use when `verify` runs again.
-    if stages["count"].get("code_versions", {}).get("candidates", 1) > 1 and "rounds" in settings:
+    if stages["count"].get("has_bands"):
         sample = (
             f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
             "stratified by a cheap score of each passage and allocated adaptively,"

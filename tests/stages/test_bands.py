@@ -71,7 +71,8 @@ def test_statements_are_found_in_a_crowd_and_the_report_says_how(run, study, cap
 
     doubt = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["doubt"]
     assert doubt["error_rates"] == {"shipped": 3} and [row["finding"] for row in doubt["zeros"]] == ["none_in_sample"]
-    assert "that ship with Exposure" in Path(store.path("report/index.html")).read_text()
+    page = Path(store.path("report/index.html")).read_text()
+    assert "that ship with Exposure" in page and f"a sample of up to {3 * K} (seed 0), stratified" in page
     show_evidence(settings_of(study), "Ada Quill")
     assert "read 3 and accepted 3. The interval covers sampling and the verifier's" in capsys.readouterr().out
 

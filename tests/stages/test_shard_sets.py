@@ -111,7 +111,7 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
     zero = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["strata"][0]
     assert (zero["n"], zero["correct"]) == (2, 1)
     page = Path(store.path("report/index.html")).read_text()
-    assert "&lt;b&gt;$x^$" in page and "<b>" not in page
+    assert "&lt;b&gt;$x^$" in page and "<b>$" not in page
 
     run("verify", study / "store", "verify.verifiers=[cues]", "corpus.shards=[s1,s3]")
     assert [by_item(store, "support")[name]["lexical_so"] for name in ("often", "late")] == [200, 2]

@@ -87,7 +87,11 @@ def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
     for group in ("model", "verify.model", "score.model"):
         keys += [f"{group}=openai", f"{group}.name=m", f"{group}.base_url=http://127.0.0.1:47811/v1"]
     before = tables_of(served)
+    for row in before["support"]:
+        row |= {"support_uncorrected": row["support"], "finding": "all_read", "error_rates": "none"}
     assert tables_of(run("run", "study", *keys)) == before
+    page = Path(served.path("report/index.html")).read_text()
+    assert "cover sampling only" in page and "stratified by" not in page
     # A new threshold makes `verify` look up every verdict again.
     assert tables_of(run("run", "study", *keys, "verify.threshold=0.6")) == before
     assert sorted(row["support"] for row in before["support"]) == [1, 1, 2] and len(before["answers"]) == 6

@@ -20,9 +20,9 @@ from training.passages import written_pairs
 from training.relations import HELD_OUT, RELATIONS, with_slots
 from training.sources import Pair, Sources, split_of
 
-_CHANCE_ROWS, _ROWS_FOR_THE_MODEL, _MOST_OF_A_RELATION = 160_000, 1000, 500
+_CHANCE_ROWS, _ROWS_FOR_THE_MODEL, _MOST_OF_A_RELATION = 240_000, 1000, 500
 _WEIGHT_OF_THE_WEB, _LEAST_ROWS, _LEAST_WEIGHT = 8, 6, 0.06
-_SHARE_AS_A_USERS_OWN = 0.25
+_WEIGHT_OF_A_STATEMENT, _SHARE_AS_A_USERS_OWN = 0.3, 0.25
 _CHANCE_ABOVE_EACH_EDGE = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003)
 _UNFITTED = Weights(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.int64))
 
@@ -47,7 +47,7 @@ def fit_ranker(sources: Sources, model: RelationModel) -> Weights:
 
     kept = np.abs(found) >= _LEAST_WEIGHT
     fitted = Weights(features[kept], np.round(1000 * found[kept]).astype(np.int64), _UNFITTED.edges)
-    scores = ranker_scores(list(chance_pairs(dev_pages, stated, _CHANCE_ROWS // 2, chance)), catalogue, fitted)
+    scores = ranker_scores(list(chance_pairs(dev_pages, stated, _CHANCE_ROWS // 3, chance)), catalogue, fitted)
     return fitted._replace(edges=np.quantile(scores, 1 - np.array(_CHANCE_ABOVE_EACH_EDGE)).astype(np.int64))
 
 
@@ -135,9 +135,9 @@ def _fit(table: sparse.csr_array, targets: np.ndarray, weights: np.ndarray) -> n
     """A row whose target lies between 0 and 1 counts in part as each."""
     yes, no = np.flatnonzero(targets > 0), np.flatnonzero(targets < 1)
     labels = np.arange(len(yes) + len(no)) < len(yes)
-    shares = np.concatenate([(weights * targets)[yes], (weights * (1 - targets))[no]])
+    shares = np.concatenate([(_WEIGHT_OF_A_STATEMENT * weights * targets)[yes], (weights * (1 - targets))[no]])
     return (
-        LogisticRegression(C=0.12, max_iter=300, tol=3e-4)
+        LogisticRegression(C=0.12, max_iter=300, tol=1e-4)
         .fit(table[np.concatenate([yes, no])], labels, shares)
         .coef_[0]
     )

@@ -86,6 +86,7 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
+        details.update(has_bands=identities != released)
         details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged", "where"}))
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
