@@ -1,20 +1,20 @@
 # Written by `python -m training.bands`. The rates hold only for this model, ranker and threshold.
 relation_model: b4ca5cb25181285c
-ranker: b20f7ab65fa1081b
+ranker: 25cea092af2cd1ce
 threshold: 0.5
 rates:
   source: shipped
   statements:
-    cuts: [-2.402, -1.491, -0.705, -0.096, 0.515, 1.327]
-    slope: 0.364
-    doubt: 0.072
+    cuts: [-3.156, -1.495, -0.509, 0.124, 0.756, 1.636]
+    slope: 0.275
+    doubt: 0.059
   strangers:
-    cuts: [-1.338, -0.158, 0.65, 1.233, 1.884, 2.656]
-    slope: 0.211
-    doubt: 0.03
+    cuts: [-1.616, -0.205, 0.756, 1.341, 1.935, 2.539]
+    slope: 0.198
+    doubt: 0.039
   decoys:
-    cuts: [-1.231, -0.112, 0.62, 1.084, 1.821, 2.581]
-    slope: 0.426
-    doubt: 0.079
-  statement_bands: [0.0183, 0.0458, 0.1213, 0.1304, 0.1579, 0.1259, 0.0961, 0.3043]
+    cuts: [-1.139, -0.087, 0.742, 1.358, 1.954, 2.874]
+    slope: 0.293
+    doubt: 0.053
+  statement_bands: [0.0202, 0.0886, 0.1757, 0.1602, 0.1882, 0.1135, 0.0669, 0.1866]
   usual_share: null
