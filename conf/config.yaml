@@ -5,8 +5,8 @@ defaults:
   - model@verify.model: transformers
   - model@ask.model: transformers
   - model@score.model: transformers
-  - tagger: transformers
   - _self_
+  - tagger: transformers # comes last, since a tagger may change the keys below
 
 store: study
 seed: 0
@@ -23,7 +23,7 @@ corpus:
   where: null
 
 extract:
-  extractors: [relation] # the command line chooses [patterns] with tagger=fast
+  extractors: [relation] # tagger/fast.yaml has [patterns]
   threshold: 0.5
   gate: true
   aliases: null

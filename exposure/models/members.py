@@ -27,6 +27,13 @@ class Members:
         """The settings of the language model, if a member uses it."""
         return self._settings.model if any(map(_uses_engine, self._members.values())) else None
 
+    @property
+    def small_models(self) -> list[str]:
+        """The models that members load for themselves, as they are named to the user."""
+        own = {name: each for name, each in self._members.items() if each.model_key and not _uses_engine(each)}
+        names = {name: getattr(self._settings, str(each.model_key)) for name, each in own.items()}
+        return [f"the {name} model ({model})" for name, model in names.items()]
+
     def revisions(self) -> dict[str, str]:
         return {name: self._revision(member) for name, member in self._members.items() if member.model_key}
 

@@ -4,14 +4,19 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from exposure.models.engines import require_installed, resolve_revision
+from exposure.errors import ExposureError
+from exposure.models.engines import require_installed
 from exposure.models.extractors.miner import extractors_of
-from exposure.models.verifiers.panel import Panel
+from exposure.models.hardware import visible_gpus
+from exposure.models.needs import Need, needs_of
+from exposure.models.verifiers.panel import verifiers_of
 from exposure.progress import say
-from exposure.settings import ModelSettings, Settings
+from exposure.settings import GpuModelSettings, Settings
 from exposure.stages import PIPELINE
-from exposure.study.choices import keep_command
+from exposure.study.choices import TAGGER_RUNTIME, keep_command
+from exposure.study.given_support import has_given_support
 from exposure.study.items import current_items
+from exposure.study.model_names import require_findable, require_served
 from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
@@ -28,19 +33,36 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     study.is_whole_run = stage == "run"
     stages = _all_stages(settings) if stage == "run" else [stage]
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
-    if stage in ("run", "extract", "count") and not (has_qrels and settings.corpus.path is None):
+    if stage in ("run", "extract", "count") and _needs_a_corpus(study, stage, has_qrels):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
     with study.exclusive():
-        keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
+        has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
+        needs = needs_of(settings, stages, has_facts, has_questions)
+        _look_up_models(study, stages, needs, has_facts, has_questions)
+        keep_command(study.store, stage, settings, _choices(settings, stages, needs, has_facts, has_questions))
         on_start(study)
+        for need in needs:
+            say(f"models: {need}")
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session
         for name in stages:
-            started = time.monotonic()
-            import_module(f"exposure.stages.{name}").run(study)
-            say(f"{name}: took {time.monotonic() - started:,.1f} s")
+            _run_one(study, name, next((each for each in needs if each.stage == name), Need(name)))
+
+
+def _run_one(study: Study, stage: str, need: Need) -> None:
+    started = time.monotonic()
+    # vLLM wants nearly all of a GPU, and the idle workers of `extract` still hold their small models on it.
+    if stage == "verify" and isinstance(need.language_model, GpuModelSettings) and visible_gpus():
+        study.release_spark()
+    try:
+        import_module(f"exposure.stages.{stage}").run(study)
+    except ExposureError:
+        if need.language_model:
+            require_served(study.store, need.key, need.language_model)
+        raise
+    say(f"{stage}: took {time.monotonic() - started:,.1f} s")
 
 
 def _all_stages(settings: Settings) -> list[str]:
@@ -48,44 +70,52 @@ def _all_stages(settings: Settings) -> list[str]:
     return [stage for stage in STAGES if not skipped.get(stage)]
 
 
-def _checked_choices(study: Study, stages: Sequence[str], has_qrels: bool) -> list[str]:
-    """The keys of the methods and models that these stages will use.
+def _needs_a_corpus(study: Study, stage: str, has_qrels: bool) -> bool:
+    is_mining = stage == "extract" or (stage == "run" and study.settings.items.path is None)
+    return is_mining or study.settings.corpus.path is not None or not (has_qrels or has_given_support(study))
 
-    Each model is looked up here, so that a mistyped name neither shows after hours of counting nor is kept as a choice.
-    """
-    settings, keys = study.settings, []
-    finished, verifies_by_llm = study.records.stored(), False
-    if "count" not in stages and settings.items.path is None:
-        has_qrels = "count" in finished and finished["count"].details["source"] == QRELS
-    if "verify" in stages and not has_qrels:
-        has_facts, has_questions = _kinds_of_items(study, is_mining="extract" in stages)
-        verifies_by_llm = bool(Panel.resolve(settings.verify, has_facts, has_questions).members.engine)
-        keys += ["verify.verifiers"] * has_facts + ["verify.questions"] * has_questions
-    if "extract" in stages:
-        extractors_of(settings.extract).revisions()
-        keys.append("extract.extractors")
-    keys += ["score.judge"] * ("score" in stages)
-    models: dict[str, tuple[str, ModelSettings, bool]] = {
-        "extract": ("extract.model", settings.extract.model, bool(extractors_of(settings.extract).engine)),
-        "verify": ("verify.model", settings.verify.model, verifies_by_llm),
-        "ask": ("ask.model", settings.ask.model, settings.ask.paraphraser == "llm"),
-        "answer": ("model", settings.model, True),
-        "score": ("score.model", settings.score.model, settings.score.judge == "llm"),
-    }
-    for stage, (key, model, is_used) in models.items():
-        if stage in stages and is_used:
+
+def _look_up_models(
+    study: Study, stages: Sequence[str], needs: Sequence[Need], has_facts: bool, has_questions: bool
+) -> None:
+    """A mistyped name must neither show after hours of counting nor be kept as a choice."""
+    finished = study.records.stored()
+    for need in needs:
+        if model := need.language_model:
             # A stage that has finished before may have nothing left to do, and then needs no engine.
-            if stage not in finished:
+            if need.stage not in finished:
                 require_installed(model)
-            resolve_revision(model)
-            keys.append(key)
-    return keys
+            require_findable(study.store, need.key, model)
+            if need.stage not in finished:
+                require_served(study.store, need.key, model)
+    verifiers_of(study.settings.verify, has_facts, has_questions).revisions()
+    if "extract" in stages:
+        extractors_of(study.settings.extract).revisions()
 
 
-def _kinds_of_items(study: Study, is_mining: bool) -> tuple[bool, bool]:
-    """Whether the study has facts, and whether it has questions."""
-    if is_mining:
-        return True, False
+def _choices(
+    settings: Settings, stages: Sequence[str], needs: Sequence[Need], has_facts: bool, has_questions: bool
+) -> list[str]:
+    """The keys of the methods and models that these stages will use."""
+    is_used = {
+        "extract.extractors": "extract" in stages,
+        TAGGER_RUNTIME: "extract" in stages and settings.tagger.engine == "transformers",
+        "verify.verifiers": has_facts,
+        "verify.questions": has_questions,
+        "score.judge": "score" in stages,
+    }
+    return [key for key in is_used if is_used[key]] + [each.key for each in needs if each.language_model]
+
+
+def _kinds_to_verify(study: Study, stages: Sequence[str], has_qrels: bool) -> tuple[bool, bool]:
+    """Whether these stages will judge the passages of facts, and whether those of questions."""
+    if "count" not in stages and study.settings.items.path is None:
+        counted = study.records.stored().get("count")
+        has_qrels = counted is not None and counted.details["source"] == QRELS
+    if "extract" in stages:
+        return "verify" in stages, False
+    if "verify" not in stages or has_qrels or has_given_support(study):
+        return False, False
     current_items(study)
     subjects = study.store.read("items", ["subject"])["subject"]
     return len(subjects) > subjects.null_count, subjects.null_count > 0

@@ -16,6 +16,7 @@ from exposure.settings import MODEL_GROUPS, Settings
 from exposure.store.tables import Store, one_of
 
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "score.judge")
+TAGGER_RUNTIME = "tagger.runtime"
 _LAST_COMMAND = "last command"
 _LOCAL = ("transformers", "vllm")
 _GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"
@@ -57,11 +58,16 @@ def last_command(store: Store) -> Command | None:
 def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
     """The store's choices, by key, as far as the keys in `given` do not overrule them."""
     stored = _from_records(store) | _stored(store)
-    kept = {key: stored[key] for key in _METHODS if key in stored and key not in given}
+    kept = {key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME) if key in stored and key not in given}
     for group in MODEL_GROUPS:
         if group in stored and group not in given and (model := _kept_model(stored[group], group, given)):
             kept[group] = model
     return kept
+
+
+def last_model(store: Store, group: str) -> dict[str, Any]:
+    """The keys of the model that the store would choose for `group`, such as "score.model". It may have none."""
+    return _stored(store).get(group, [{}])[-1]
 
 
 def _kept_model(models: list[dict[str, Any]], group: str, given: Mapping[str, str]) -> dict[str, Any] | None:
@@ -83,6 +89,9 @@ def _from_records(store: Store) -> dict[str, Any]:
     ).to_pylist()
     recorded, choices = {row["stage"]: json.loads(row["details"]) for row in rows}, dict[str, Any]()
     old = {stage: details for stage, details in recorded.items() if "code_versions" not in details}
+    # Version 0.1.0 tagged with int8 on every machine. A GPU's default would have all its shards mined again.
+    if "extract" in old or (store.exists("mentions") and not store.exists("choices")):
+        choices[TAGGER_RUNTIME] = "int8"
     if "extractors" in old.get("extract", ()):
         choices["extract.extractors"] = old["extract"]["extractors"]
     if "verify" in old and old["verify"]["method"] != "qrels":

@@ -1,0 +1,65 @@
+"""The defaults that conf/ cannot hold, since they depend on the machine or on what the store remembers."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from exposure import registry
+from exposure.cli.overrides import composed
+from exposure.errors import ExposureError, first_line
+from exposure.settings import MODEL_GROUPS, LoadedModelSettings, Settings
+
+_BY_AN_LLM = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
+
+
+def settings_for(given: Mapping[str, str], kept: Mapping[str, Any], has_gpu: bool) -> Settings:
+    """The keys that were typed overrule those that the store kept, and those overrule the machine's defaults."""
+    defaults: dict[str, str] = {}
+    if has_gpu:
+        defaults = dict.fromkeys(MODEL_GROUPS, "vllm")
+        if given.get("tagger", "transformers") == "transformers":
+            defaults["tagger.runtime"] = "torch"
+        # Someone who asks a server expects no large model to start here, and the server may well hold this GPU.
+        if not _is_server(given.get("model") or kept.get("model", {}).get("engine")):
+            defaults |= _BY_AN_LLM
+    defaults = {key: text for key, text in defaults.items() if not _is_decided(key, kept)}
+    return composed(defaults | dict(given), kept)
+
+
+def _is_server(engine: str | None) -> bool:
+    if engine not in registry.ENGINES:
+        return False
+    return not issubclass(registry.class_of("model", engine).settings_type, LoadedModelSettings)
+
+
+def _is_decided(key: str, kept: Mapping[str, Any]) -> bool:
+    """Version 0.1.0 noted the name of a judge but not its engine, and `resume` keeps the tagger's keys as one."""
+    if key in MODEL_GROUPS:
+        return "engine" in kept.get(key, ())
+    return key in kept or key.rpartition(".")[0] in kept
+
+
+def store_named(given: Mapping[str, str]) -> str:
+    """Other keys may need the store's choices to be understood, so they are read only if `store` refers to them."""
+    refers_to_keys = re.search(r"\$\{(?!oc\.)", given.get("store", ""))
+    return composed({key: text for key, text in given.items() if key == "store" or refers_to_keys}, {}).store
+
+
+def choices_of_store(given: Mapping[str, str]) -> dict[str, Any]:
+    location = store_named(given)
+    # Importing Delta takes a moment, and a store that does not exist yet has no choices.
+    if "://" not in location and not os.path.isdir(os.path.expanduser(location)):
+        return {}
+    from exposure.store.tables import Store
+    from exposure.study.choices import kept_choices
+
+    try:
+        store = Store(location)
+    except ExposureError:
+        return {}  # a command that uses the store gives this error itself
+    try:
+        return kept_choices(store, given)
+    except OSError as error:
+        advice = ". Check your key, and its access to the store" if "403 Forbidden" in str(error) else ""
+        raise ExposureError(f"the store {store.location} cannot be read: {first_line(error)}{advice}") from error
