@@ -111,7 +111,9 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
     overrides = [each for each in arguments if each not in operands]
     if command == "resume":
         return _resume(dict(map(split, overrides)), interrupts)
-    settings = load_settings([*_demo_defaults(), *overrides] if command == "demo" else overrides)
+    if command == "demo":
+        overrides = [*import_module("exposure.demo.keys").demo_keys(), *overrides]
+    settings = load_settings(overrides)
     match [command, *operands]:
         case ["config"]:
             print(redacted(yaml.safe_dump(masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
@@ -147,10 +149,3 @@ def _call(function: str, *arguments: object) -> object:
     """Imports a command only when it runs, so that `--help` and errors about keys come quickly."""
     module, _, name = function.rpartition(".")
     return getattr(import_module(f"exposure.{module}"), name)(*arguments)
-
-
-def _demo_defaults() -> list[str]:
-    from exposure.demo.sample import write_corpus
-
-    on_cpu = ["model=transformers", "verify.verifiers=[relation]", "score.judge=rules"]
-    return ["store=demo-study", f"corpus.path={write_corpus()}", "corpus.role=proxy", *on_cpu]

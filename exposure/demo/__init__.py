@@ -1,1 +1,1 @@
-"""A small corpus that was written for the demo."""
+"""The small corpus and the settings of `exposure demo`."""

@@ -1,5 +1,6 @@
-"""The demo's corpus, as parquet shards."""
+"""The prose that was written for the demo, and a way to write documents as parquet shards."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,13 +14,17 @@ from exposure.models.hub import cache_folder
 _SHARDS = 2
 
 
+def bundled_text(name: str) -> str:
+    return (files("exposure.demo") / name).read_text(encoding="utf-8")
+
+
 def documents() -> list[str]:
-    lines = (files("exposure.demo") / "sample.txt").read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return [line for line in bundled_text("sample.txt").splitlines() if line and not line.startswith("#")]
 
 
-def write_corpus() -> Path:
-    texts = documents()
+def write_corpus(texts: Sequence[str] = ()) -> Path:
+    """Writes these documents, or else those of the sample, into the cache. Returns their folder."""
+    texts = list(texts) or documents()
     folder = cache_folder("demo") / fingerprint(texts)
     with FileLock(folder.with_suffix(".lock")):
         folder.mkdir(exist_ok=True)

@@ -80,7 +80,7 @@ def keys(model_server):
 @pytest.fixture(scope="session")
 def undisturbed(work, installed, corpus, keys):
     """The tables of one run on `local[*]`."""
-    command = [work / "env" / "bin" / "exposure", "demo", "store=undisturbed", *keys]
+    command = [work / "env" / "bin" / "exposure", "demo", "store=undisturbed", f"corpus.path={corpus}", *keys]
     result = subprocess.run(command, cwd=work, env=installed, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "Recall by exposure" in (work / "undisturbed" / "report" / "index.html").read_text()
