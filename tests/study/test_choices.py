@@ -57,3 +57,15 @@ def test_a_store_keeps_its_extractors_unless_the_fast_tagger_is_chosen(tmp_path)
     keep_command(Store(str(tmp_path)), "extract", settings, ["extract.extractors"])
     assert (extractors(), extractors("tagger=fast")) == (["patterns", "nli"], ["patterns"])
     assert extractors("tagger=fast", "extract.extractors=relation") == ["relation"]
+
+
+def test_the_tagger_takes_the_gpu_only_in_a_store_that_has_not_mined(tmp_path, monkeypatch):
+    def runtime(store, *keys):
+        return cli.load_settings([f"store={tmp_path / store}", *keys]).tagger.runtime
+
+    keep_command(Store(str(tmp_path / "laptop")), "extract", cli.load_settings(), ["tagger.runtime"])
+    Store(str(tmp_path / "released")).append("mentions", [{"shard": "0"}])
+    monkeypatch.setattr(cli, "visible_gpus", lambda: ["0"])
+    assert [runtime(store) for store in ("new", "laptop", "released")] == ["torch", "int8", "int8"]
+    assert [runtime(store, "tagger=fast") for store in ("new", "laptop")] == [None, None]
+    assert runtime("laptop", "tagger=transformers") == "int8" and runtime("laptop", "tagger.runtime=torch") == "torch"
