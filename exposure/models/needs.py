@@ -33,9 +33,10 @@ def needs_of(settings: Settings, stages: Sequence[str], has_facts: bool, has_que
     """`has_facts` and `has_questions` say which kinds of item have passages to verify."""
     extractors, verifiers = extractors_of(settings.extract), verifiers_of(settings.verify, has_facts, has_questions)
     tagger = [f"the tagger ({settings.tagger.name})"] if tagger_class(settings.tagger).has_model else []
+    has_a_labeller = settings.verify.error_rates == "llm" and (has_facts or has_questions)
     needs = [
         Need("extract", tagger + extractors.small_models, extractors.engine),
-        Need("verify", verifiers.small_models, verifiers.engine),
+        Need("verify", verifiers.small_models, settings.verify.model if has_a_labeller else verifiers.engine),
         Need("ask", language_model=settings.ask.model if settings.ask.paraphraser == "llm" else None),
         Need("answer", language_model=settings.model),
         Need("score", language_model=settings.score.model if settings.score.judge == "llm" else None),

@@ -102,6 +102,7 @@ def _choices(
         TAGGER_RUNTIME: "extract" in stages and settings.tagger.engine == "transformers",
         "verify.verifiers": has_facts,
         "verify.questions": has_questions,
+        "verify.error_rates": has_facts or has_questions,
         "score.judge": "score" in stages,
     }
     return [key for key in is_used if is_used[key]] + [each.key for each in needs if each.language_model]
