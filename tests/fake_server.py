@@ -28,7 +28,10 @@ class Handler(BaseHTTPRequestHandler):
         logprobs = {"content": [{"token": text, "logprob": -0.25}, {"token": "<|end|>", "logprob": -3}]}
         logprobs = logprobs if server.logprobs == "given" else None
         choice = {"message": {"content": text}, "finish_reason": "stop", "logprobs": logprobs}
-        data = json.dumps({"choices": [choice]} if status == 200 else {"error": {"message": text}}).encode()
+        self.send(status, {"choices": [choice]} if status == 200 else text)
+
+    def send(self, status, content):
+        data = json.dumps(content if status == 200 else {"error": {"message": content}}).encode()
         self.send_response(status)
         for name, value in {
             "Content-Type": "application/json",
@@ -43,10 +46,19 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class RawHandler(Handler):
+    """With this handler, `reply` takes a request's JSON, and gives a status and the whole reply or a message."""
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.prompts.append(body)
+        self.send(*self.server.reply(body))
+
+
 @contextmanager
-def serve(reply, port=0):
+def serve(reply, port=0, handler=Handler):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
-    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
         server.seeds, server.logprobs = [], "given"
         server.active = server.most_active = 0

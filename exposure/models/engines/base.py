@@ -151,6 +151,14 @@ def finish(
     return Completion(prompt, answer, own, token_ends=ends, reasoning=thought or None)
 
 
+def unless_crowded_out(cut: Completion, max_tokens: int) -> Completion:
+    """Takes a reply that ran into its limit. If a thought left the answer under `max_tokens`, it is only a stump."""
+    length = len(cut.token_logprobs or (cut.text or "").split())
+    if cut.reasoning is None or cut.error or length >= max_tokens:
+        return cut
+    return Completion(cut.prompt, error=ONLY_THOUGHT, reasoning=cut.reasoning)
+
+
 def locate(answer: str, rest: str, pieces: Sequence[str], one_line: bool) -> tuple[int, list[int]] | None:
     """Finds the index of the answer's first token, and the offset in `answer` at which each of its tokens ends.
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
@@ -18,6 +18,7 @@ from exposure.models.engines.base import (
     Sampling,
     finish,
     share_of,
+    unless_crowded_out,
 )
 from exposure.models.engines.thinking import is_part_of_mark, opens_thought, split_thought
 from exposure.models.hub import end_tokens_of, load_tokenizer
@@ -97,8 +98,8 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
         """For each prompt, the log-probability that each of these tokens comes next."""
 
     @abstractmethod
-    def _total_logprobs(self, sequences: list[list[int]]) -> list[float]:
-        """For each sequence, the sum of the log-probabilities of all its tokens but the first."""
+    def _total_logprobs(self, groups: list[list[list[int]]]) -> list[list[float]]:
+        """For each sequence of each group, the sum of the log-probabilities of all its tokens but the first."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -122,14 +123,16 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
     ) -> list[Completion]:
         completions, fitting = self._prepare(prompts, max_tokens)
         for index, (tokens, logprobs) in self._write(fitting, max_tokens, sampling).items():
-            completions[index] = self._finish(completions[index].prompt, tokens, logprobs)
+            completion = self._finish(completions[index].prompt, tokens, logprobs, one_line=not self._chat)
+            is_cut = bool(tokens) and tokens[-1] not in self._stop_tokens
+            completions[index] = unless_crowded_out(completion, max_tokens) if is_cut else completion
         return completions
 
     def choose(self, prompts: Sequence[Prompt], word: str, other: str) -> list[Completion]:
         completions, fitting = self._prepare(prompts, 1)
         if self._thinks:
             for index, (tokens, logprobs) in self._write(fitting, 1, None).items():
-                reply = self._finish(completions[index].prompt, tokens, logprobs)
+                reply = self._finish(completions[index].prompt, tokens, logprobs, one_line=False)
                 if reply.token_logprobs:
                     written = [token for token in tokens if token not in self._end_tokens]
                     fitting[index] += written[: -len(reply.token_logprobs)]
@@ -151,12 +154,8 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
             encoded = list(map(self.encode_statements, groups[first : first + step]))
             # vLLM needs room to write one token.
             fits = [max(map(len, group)) < self._context_length for group in encoded]
-            sequences = [ids for group in compress(encoded, fits) for ids in group]
-            totals = iter(self._total_logprobs(sequences) if sequences else ())
-            found += [
-                Likelihoods(list(islice(totals, len(group)))) if does_fit else Likelihoods(error=TOO_LONG)
-                for group, does_fit in zip(encoded, fits, strict=True)
-            ]
+            totals = iter(self._total_logprobs(list(compress(encoded, fits))) if any(fits) else ())
+            found += [Likelihoods(next(totals)) if does_fit else Likelihoods(error=TOO_LONG) for does_fit in fits]
         return found
 
     def _write(
@@ -187,10 +186,10 @@ class InProcessEngine(Tokeniser, RegisteredEngine):
         limit = max_tokens + (0 if thought is None else self._thinking_tokens)
         return min(limit, self._context_length - prompt_length) - len(written)
 
-    def _finish(self, prompt: str, tokens: list[int], logprobs: list[float]) -> Completion:
+    def _finish(self, prompt: str, tokens: list[int], logprobs: list[float], one_line: bool) -> Completion:
         tokens = tokens[:-1] if tokens and tokens[-1] in self._end_tokens else tokens
         pieces = self._pieces(tokens)
-        return finish(prompt, self._decode(tokens), pieces, logprobs[: len(tokens)], not self._chat, self._is_open)
+        return finish(prompt, self._decode(tokens), pieces, logprobs[: len(tokens)], one_line, self._is_open)
 
     def _decode(self, tokens: list[int]) -> str:
         return self._tokenizer.decode([token for token in tokens if token not in self._hidden_tokens]) if tokens else ""

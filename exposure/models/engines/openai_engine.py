@@ -22,9 +22,10 @@ from exposure.models.engines.base import (
     Sampling,
     finish,
     share_of,
+    unless_crowded_out,
 )
 from exposure.models.engines.server import OpenAISettings, Server, is_rejection, is_too_long, warn_once
-from exposure.models.engines.server_replies import Reply, Tokens
+from exposure.models.engines.server_replies import Reply
 from exposure.models.engines.thinking import closes_unopened_thought, split_thought
 from exposure.quiz.prompts import Prompt
 
@@ -79,7 +80,10 @@ class OpenAIEngine(RegisteredEngine):
                 warn_once(
                     f"{self._server.where} gives no log-probabilities, so the confidences that need them will be empty"
                 )
-            return self._finish(text, reply)
+            completion = self._finish(text, reply, one_line=not self._chat)
+            # A base model may write on after its answer's line, which is then whole.
+            is_cut = reply.is_cut and reply.text.rstrip(" ").endswith(completion.text or "")
+            return unless_crowded_out(completion, max_tokens) if is_cut else completion
 
         return self._each(list(map(self._text_of, prompts)), complete)
 
@@ -98,7 +102,7 @@ class OpenAIEngine(RegisteredEngine):
 
     def likelihoods(self, groups: Sequence[Sequence[str]]) -> list[Likelihoods]:
         def read(_: int, text: str) -> Completion:
-            logprobs = _echoed(text, self._server.ask(text, False, _ECHO).tokens)
+            logprobs = _echoed(self._server.ask(text, False, _ECHO))
             return Completion(text, token_logprobs=logprobs, error=None if logprobs else "no_prompt_logprobs")
 
         texts = [opening + each for group in groups for opening in [self._opening(group)] for each in group]
@@ -125,9 +129,9 @@ class OpenAIEngine(RegisteredEngine):
         where, text = self._server.where, _COMMON_START + _PROBE_STATEMENT
         problem = "it does not echo them"
         try:
-            tokens = self._server.ask(_PROBE_STATEMENT, False, _ECHO).tokens
-            if _echoed(_PROBE_STATEMENT, tokens) and "river" in "".join(tokens.pieces):
-                if not tokens.pieces[0] or re.fullmatch(r"[<\[]\S+[>\]]", tokens.pieces[0]):
+            reply = self._server.ask(_PROBE_STATEMENT, False, _ECHO)
+            if _echoed(reply) and "river" in "".join(pieces := reply.tokens.pieces):
+                if not pieces[0] or re.fullmatch(r"[<\[]\S+[>\]]", pieces[0]):
                     return ""
                 is_one_token = self._server.ask(text, False, _ECHO).tokens.pieces[:1] == [_COMMON_START]
                 return _COMMON_START if is_one_token else None
@@ -149,7 +153,7 @@ class OpenAIEngine(RegisteredEngine):
             return []
         if not self._has_thought(reply):
             return tokens.likeliest[0]
-        own = self._finish(text, reply).token_logprobs
+        own = self._finish(text, reply, one_line=False).token_logprobs
         return tokens.likeliest[len(tokens.pieces) - len(own)] if own else []
 
     def _each(self, texts: Sequence[str], call: Callable[[int, str], Completion]) -> list[Completion]:
@@ -235,17 +239,15 @@ class OpenAIEngine(RegisteredEngine):
         fields = {"max_tokens": max_tokens, "temperature": 0, "logprobs": True if self._chat else 1}
         return self._server.ask(text, self._chat, {**fields, **more})
 
-    def _finish(self, prompt: str, reply: Reply) -> Completion:
+    def _finish(self, prompt: str, reply: Reply, one_line: bool) -> Completion:
         if reply.error:
             return Completion(prompt, error=reply.error)
         tokens, is_open = reply.tokens, self._is_open and reply.is_cut
         logprobs = tokens.logprobs if tokens.pieces else None
-        return finish(prompt, reply.text, tokens.pieces, logprobs, not self._chat, is_open, reply.reasoning)
+        return finish(prompt, reply.text, tokens.pieces, logprobs, one_line, is_open, reply.reasoning)
 
 
-def _echoed(prompt: str, tokens: Tokens) -> list[float] | None:
-    """The log-probabilities of the prompt's tokens after the first, without that of the one token that was written."""
-    # A server may list no written token, when the model ends the text at once.
-    is_only_prompt = "".join(tokens.pieces).endswith(prompt) and tokens.pieces[-1] != ""
-    own = tokens.logprobs[1:] if is_only_prompt else tokens.logprobs[1:-1]
-    return own if own and None not in own else None
+def _echoed(reply: Reply) -> list[float] | None:
+    """The log-probabilities of the prompt's tokens after the first, without that of any token that was written."""
+    own = reply.tokens.logprobs[1 : reply.prompt_tokens]
+    return own if own and len(own) == reply.prompt_tokens - 1 and None not in own else None

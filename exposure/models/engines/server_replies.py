@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import openai
@@ -29,14 +29,17 @@ class Reply:
     is_cut: bool = False
     """Whether the reply ran into its limit of tokens."""
     error: str | None = None
+    prompt_tokens: int = 0
+    """The length of the prompt by the server's count, or 0 if it gives none."""
 
 
 def read_reply(body: Any) -> Reply:
     """`body` is the JSON of a chat or plain completion."""
     try:
         choice = body["choices"][0]
-        details = (body.get("usage") or {}).get("completion_tokens_details") or {}
-        return _read_choice(choice, has_thought=bool(details.get("reasoning_tokens")))
+        usage = body.get("usage") or {}
+        has_thought = bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+        return replace(_read_choice(choice, has_thought), prompt_tokens=usage.get("prompt_tokens") or 0)
     except (AttributeError, LookupError, TypeError):
         raise openai.OpenAIError("the reply is not in OpenAI's format") from None
 

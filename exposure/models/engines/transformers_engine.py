@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Literal
 
 from pydantic import PositiveInt
@@ -81,9 +82,10 @@ class TransformersEngine(InProcessEngine):
         with _enough_memory():
             return self._decoder.next_logprobs(prompts, tokens)
 
-    def _total_logprobs(self, sequences: list[list[int]]) -> list[float]:
+    def _total_logprobs(self, groups: list[list[list[int]]]) -> list[list[float]]:
         with _enough_memory():
-            return self._likelihood.totals(sequences)
+            totals = iter(self._likelihood.totals([ids for group in groups for ids in group]))
+        return [list(islice(totals, len(group))) for group in groups]
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import gc
 import os
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from exposure.errors import ExposureError, first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
 from exposure.models.engines.main_guard import unguarded_script
+from exposure.models.engines.stepwise import Steps, Tokens
 from exposure.settings import GpuModelSettings, Options
 
 # These arguments of `vllm.LLM` change only speed or memory. Any other is taken to change the answers.
@@ -39,6 +41,8 @@ _OPERATIONAL_OPTIONS = {
     "tensor_parallel_size",
     "use_tqdm_on_load",
 }
+# vLLM gives the log-probabilities of at most this many chosen tokens for one request.
+_MOST_TOKEN_IDS = 128
 
 
 class VllmSettings(GpuModelSettings):
@@ -126,11 +130,44 @@ class VllmEngine(InProcessEngine):
         ]
 
     def _next_logprobs(self, prompts: list[list[int]], tokens: list[int]) -> list[list[float]]:
-        options = {"temperature": 0, "max_tokens": 1, "logprob_token_ids": tokens}
-        results = self._run(prompts, [options] * len(prompts))
-        return [[result.outputs[0].logprobs[0][token].logprob for token in tokens] for result in results]
+        return self._logprobs_after(prompts, [tokens] * len(prompts))
 
-    def _total_logprobs(self, sequences: list[list[int]]) -> list[float]:
+    def _total_logprobs(self, groups: list[list[list[int]]]) -> list[list[float]]:
+        """A long opening, such as a passage, is read once. One shorter than a block of the cache cannot be shared."""
+        cache = self._llm.llm_engine.vllm_config.cache_config
+        plans = [
+            steps if cache.enable_prefix_caching and (steps := Steps(group)).is_cheaper(cache.block_size) else None
+            for group in groups
+        ]
+        wholes = [[steps.opening] if steps else group for steps, group in zip(plans, groups, strict=True)]
+        totals = iter(self._prompt_logprobs([ids for whole in wholes for ids in whole]))
+        return [
+            steps.totals(next(totals), self._step_logprobs(steps)) if steps else list(islice(totals, len(group)))
+            for steps, group in zip(plans, groups, strict=True)
+        ]
+
+    def _step_logprobs(self, steps: Steps) -> dict[tuple[Tokens, int], float]:
+        requests = [
+            (between, sorted(tokens)[first : first + _MOST_TOKEN_IDS])
+            for between, tokens in steps.following.items()
+            for first in range(0, len(tokens), _MOST_TOKEN_IDS)
+        ]
+        prompts = [[*steps.opening, *between] for between, _ in requests]
+        found = self._logprobs_after(prompts, [tokens for _, tokens in requests])
+        return {
+            (between, token): logprob
+            for (between, tokens), logprobs in zip(requests, found, strict=True)
+            for token, logprob in zip(tokens, logprobs, strict=True)
+        }
+
+    def _logprobs_after(self, prompts: list[list[int]], tokens: list[list[int]]) -> list[list[float]]:
+        results = self._run(prompts, [{"temperature": 0, "max_tokens": 1, "logprob_token_ids": own} for own in tokens])
+        return [
+            [result.outputs[0].logprobs[0][token].logprob for token in own]
+            for result, own in zip(results, tokens, strict=True)
+        ]
+
+    def _prompt_logprobs(self, sequences: list[list[int]]) -> list[float]:
         results = self._run(sequences, [{"temperature": 0, "max_tokens": 1, "prompt_logprobs": 0}] * len(sequences))
         return [
             sum(result.prompt_logprobs[place][ids[place]].logprob for place in range(1, len(ids)))
