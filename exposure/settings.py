@@ -26,6 +26,7 @@ from exposure import credentials, registry
 
 # The keys that each choose an engine and a model.
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
+MOST_COPIES = 1_000_000
 THINKING_TOKENS = 4096
 
 
@@ -87,6 +88,7 @@ class CorpusSettings(Section):
     text_column: Text
     skip_damaged: bool
     role: Literal["training", "part", "proxy", "unstated"]
+    where: Annotated[str, Field(min_length=1)] | None = None
 
     @property
     def is_narrowed(self) -> bool:
@@ -100,11 +102,14 @@ class ItemSettings(Section):
     corpus: Text | None
     qrels: bool
     aliases: Text | None = None
+    contexts: Text | None = None
 
     @model_validator(mode="after")
-    def _aliases_need_given_facts(self) -> Self:
+    def _additions_need_given_items(self) -> Self:
         if self.aliases is not None and self.path is None:
             raise ValueError("items.aliases is for the facts of items.path; mined facts take extract.aliases")
+        if self.contexts is not None and self.path is None:
+            raise ValueError("items.contexts is for the questions of items.path")
         return self
 
 
@@ -227,9 +232,34 @@ class TraceSettings(Section):
     limit: PositiveInt
 
 
+WhichDocuments = Literal["statements", "co_mentions"]
+
+
 class ExportSettings(Section):
     benchmark: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     corpus: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    items: Text | None = None
+    ids: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    documents: WhichDocuments = "statements"
+    all: bool = False
+    format: Literal["parquet", "jsonl"] = "parquet"
+    to: Text | None = None
+
+
+class RewriteSettings(Section):
+    items: Text | None = None
+    to: Text | None = None
+    copies: Annotated[int, Field(ge=0, le=MOST_COPIES)] | None = None
+    documents: WhichDocuments = "co_mentions"
+
+
+class GrepSettings(Section):
+    strings: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = []
+    file: Text | None = None
+    match: Literal["text", "name", "regex"] = "text"
+    ignore_case: bool = False
+    examples: Annotated[int, Field(ge=0, le=100)] = 3
+    to: Text | None = None
 
 
 class AnswerSettings(Section):
@@ -302,6 +332,8 @@ class Settings(Section):
     score: ScoreSettings
     trace: TraceSettings
     export: ExportSettings
+    rewrite: RewriteSettings = RewriteSettings()
+    grep: GrepSettings = GrepSettings()
     answers: AnswersSettings
     report: ReportSettings
     audit: AuditSettings
