@@ -7,6 +7,7 @@ from helpers import CATALOGUE, fact
 
 from exposure.errors import ExposureError
 from exposure.models.engines.base import Likelihoods
+from exposure.models.examiner import prompt_of
 from exposure.models.ranking import compared_for, rank
 from exposure.quiz.options import Options, require_choices, statements_of
 from exposure.quiz.questions import question_row
@@ -89,3 +90,9 @@ def test_the_likeliest_option_is_the_answer():
     failures = [(each.text, each.error) for each in (unranked, broken, too_long)]
     assert failures == [(None, "no_options"), (None, "probabilities_not_finite"), (None, "prompt_too_long")]
     assert compared_for(task | {"passages": ["See\nhere."]})[0] == "Passage: See here.\nIt is a."
+
+
+def test_a_preset_changes_how_passages_are_shown():
+    task = {"question": "Who?", "passages": ["It was\nAda."], "choice": choice_of(question_item(["a"], ["a", "b"]))}
+    assert set(prompt_of("answer", task, "nanoknow")) == {"Context: It was Ada.\n\nQuestion: Who?\n\nAnswer:"}
+    assert compared_for(task, "nanoknow")[0].startswith("Context: It was Ada.\n\n")

@@ -9,6 +9,11 @@ from contextlib import contextmanager
 
 import pytest
 from helpers import BASE_MODEL, CHAT_MODEL, write_lines, write_shard
+from taught_model import THOUGHT, teach
+
+from exposure.cli import load_settings
+from exposure.models.engines import open_engine, resolve_revision
+from exposure.quiz.prompts import Prompt
 
 pytestmark = pytest.mark.vllm
 
@@ -32,6 +37,14 @@ FACTS = [
     {"id": "author", "subject": "Hamlet", "relation": "author", "object": "William Shakespeare"},
     {"id": "birth", "subject": "Antonín Dvořák", "relation": "place of birth", "object": "Nelahozeves"},
     {"id": "long", "subject": "Peru", "relation": "capital", "object": "Lima", "question": "word " * 9000},
+]
+CITIES = ("Paris", "Łódź", "New York", "New York City")
+PASSAGE = "Passage: " + "The river runs through the old town to the sea. " * 25 + "\n"
+STATEMENTS = [
+    [f"The capital of France is {city}." for city in CITIES],
+    [f"{city} is the capital of France." for city in CITIES],
+    [f"{PASSAGE}The capital of France is {city}." for city in CITIES],
+    ["word " * 9000, "Short."],
 ]
 
 
@@ -99,7 +112,7 @@ def test_in_process(store, expected, name, overrides, environment):
 
 
 @contextmanager
-def vllm_server(name, log):
+def vllm_server(name, log, *flags):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [
@@ -111,7 +124,7 @@ def vllm_server(name, log):
         "--host",
         "127.0.0.1",
     ]
-    command += ["--port", str(port), "--dtype", "float32", "--max-model-len", "512", "--enforce-eager"]
+    command += ["--port", str(port), "--dtype", "float32", "--max-model-len", "512", "--enforce-eager", *flags]
     environment = os.environ | CPU_BUILD | {"VLLM_API_KEY": "test-key"}
     with (
         log.open("w") as file,
@@ -132,4 +145,61 @@ def test_server(run, store, expected, name, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
     with vllm_server(name, tmp_path / "server.log") as url:
         run("answer", store.location, "model=openai", f"model.name={name}", f"model.base_url={url}", *CONFIDENCES)
+        with engine_of(name, "model=openai", f"model.base_url={url}") as engine:
+            ranked = engine.likelihoods(STATEMENTS)
     assert_same(answers(store, name, "openai"), expected[name])
+    assert_same_ranking(ranked, name)
+
+
+def engine_of(name, *keys):
+    settings = load_settings([*keys, f"model.name={name}"]).model
+    return open_engine(settings, resolve_revision(settings))
+
+
+def assert_same_ranking(found, name):
+    with engine_of(name, "model=transformers") as engine:
+        expected = engine.likelihoods(STATEMENTS)
+    assert [each.error for each in found] == [None, None, None, "prompt_too_long"]
+    for ours, theirs in zip(found[:3], expected, strict=False):
+        assert ours.logprobs == pytest.approx(theirs.logprobs, abs=0.02)
+
+
+@pytest.fixture
+def cpu_build(monkeypatch):
+    for name, value in CPU_BUILD.items():
+        monkeypatch.setenv(name, value)
+
+
+def test_ranking_in_process_with_the_context_fitted_to_the_memory(cpu_build, monkeypatch):
+    with engine_of(BASE_MODEL, *IN_PROCESS, "model.max_model_len=-1") as engine:
+        stepped, step_logprobs = [], engine._step_logprobs
+        monkeypatch.setattr(engine, "_step_logprobs", lambda steps: stepped.append(steps) or step_logprobs(steps))
+        ranked = engine.likelihoods(STATEMENTS)
+        assert (engine._context_length, len(stepped)) == (1024, 1)
+    assert_same_ranking(ranked, BASE_MODEL)
+
+
+@pytest.fixture(scope="module")
+def thinker(tmp_path_factory):
+    return str(teach(tmp_path_factory.mktemp("taught")))
+
+
+def assert_thinks(engine):
+    italy, endless = engine.generate([Prompt(text, text) for text in ("Italy?", "Endless?")], 6)
+    assert (italy.text, italy.reasoning, italy.token_ends) == ("Rome", THOUGHT, [1, 2, 3, 4])
+    assert (endless.text, endless.error) == (None, "no_answer_after_thinking")
+    assert engine.choose([Prompt("Is it?", "Is it?")], "True", "False")[0].share < 0.1
+
+
+def test_a_thinking_model_in_process(cpu_build, thinker):
+    with engine_of(thinker, *IN_PROCESS, "model.thinking_tokens=60") as engine:
+        assert_thinks(engine)
+
+
+def test_a_thinking_model_behind_a_server_that_takes_its_thought_out(thinker, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "test-key")
+    with (
+        vllm_server(thinker, tmp_path / "server.log", "--reasoning-parser", "deepseek_r1") as url,
+        engine_of(thinker, "model=openai", f"model.base_url={url}", "model.thinking_tokens=60") as engine,
+    ):
+        assert_thinks(engine)
