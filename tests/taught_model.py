@@ -38,9 +38,13 @@ def teach(folder, template=TEMPLATE):
     batch = tokenizer([prompt + reply for prompt, reply in REPLIES.items()], padding=True, return_tensors="pt")
     labels = batch["input_ids"].masked_fill(batch["attention_mask"] == 0, -100)
     optimiser = torch.optim.Adam(model.parameters(), 5e-3)
+    # On a busy machine, threads that wait for each other make these tiny steps many times slower.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
     for _ in range(150):
         optimiser.zero_grad()
         model(input_ids=batch["input_ids"], labels=labels).loss.backward()
         optimiser.step()
+    torch.set_num_threads(threads)
     model.save_pretrained(folder)
     return folder

@@ -68,7 +68,7 @@ def test_true_or_false_is_read_after_the_thought(folder, chat, text, is_true):
     with engine_of(folder, f"model.chat={chat}", "model.thinking_tokens=20") as engine:
         engine.generate(prompts(text), 4)
         (choice,) = engine.choose(prompts(text), "True", "False")
-    assert choice.share == pytest.approx(is_true, abs=0.01)
+    assert choice.share == pytest.approx(float(is_true), abs=0.01)
 
 
 def test_a_gpu_that_is_asked_for_must_be_there(folder, monkeypatch):
