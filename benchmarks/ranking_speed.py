@@ -87,7 +87,7 @@ def main() -> None:
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as name:
         write_sample(arguments.bear, Path(name), arguments.per_relation, arguments.seed)
-        ours, theirs = (run(Path(name), arguments.model, arguments.template) for run in (run_exposure, run_lm_pub_quiz))
+        theirs, ours = (run(Path(name), arguments.model, arguments.template) for run in (run_lm_pub_quiz, run_exposure))
     differing = {item: [ours.choices.get(item), best] for item, best in theirs.choices.items()}
     differing = {item: pair for item, pair in differing.items() if pair[0] != pair[1]}
     figures = {
