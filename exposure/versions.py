@@ -10,7 +10,7 @@ CODE_VERSIONS = {
     "mentions": 3,
     "facts": 1,
     "items": 2,
-    "counts": 1,
+    "counts": 2,
     "candidates": 2,
     "verdicts": 2,
     "support": 2,

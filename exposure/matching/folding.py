@@ -4,8 +4,10 @@ Folding only makes more strings equal, so a name that occurs in a text also occu
 `spelling` then decides which of those hits are real.
 """
 
+import html
+import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +16,8 @@ import pyarrow.compute as pc
 from exposure.matching.arrays import Flags, Ints, expand
 
 SPACE, DROPPED, CAPITALISED = 0x20, 0, 1
+_REFERENCE = re.compile(r"&#?[0-9A-Za-z]{2,8};")
+_REFERENCE_IN_BYTES, _UNDERSCORES = re.compile(_REFERENCE.pattern.encode()), re.compile(rb"__*")
 
 
 @cache
@@ -40,9 +44,21 @@ _CHARACTERS = _Table()
 _BYTES = bytes(byte if chr(byte).isupper() else fold_character(byte) for byte in range(0x80)) + bytes(0x80)
 
 
+def unescaped(text: str) -> str:
+    """Replaces each HTML character reference, such as "&nbsp;", with its character."""
+    return _REFERENCE.sub(lambda found: _character_of(found[0]) or found[0], text) if "&" in text else text
+
+
+@lru_cache(maxsize=4096)
+def _character_of(reference: str) -> str | None:
+    character = html.unescape(reference)
+    return character if len(character) == 1 else None
+
+
 def fold_name(name: str) -> bytes:
     """Returns the pattern that is searched for `name`. It is empty if the name has no letter or digit."""
-    found = name.translate(_CHARACTERS).encode("latin-1").split()
+    words = unescaped(name).translate(_CHARACTERS).encode("latin-1").split()
+    found = [bare for word in words if (bare := word.strip(b"_"))]
     return b" " + b" ".join(found) + b" " if found else b""
 
 
@@ -67,6 +83,7 @@ class FoldedBatch:
         buffer = self.raw.translate(_BYTES)
         folded = np.frombuffer(buffer, np.uint8)
         self._continuations = self._fold_beyond_ascii(folded)
+        self._fold_markup(buffer)
         is_space = folded == SPACE
         folded[1:][is_space[1:] & is_space[:-1]] = DROPPED
         dropped = np.flatnonzero(folded == DROPPED)
@@ -112,6 +129,18 @@ class FoldedBatch:
         stops = np.flatnonzero(self.bytes == ord("."))
         stops = stops[(self.bytes[stops + 1] == SPACE) & ~_is_capital(self.bytes[stops - 1])]
         return self.code_points(np.sort(np.concatenate([stops, np.flatnonzero(self.bytes == ord("\n"))])))
+
+    def _fold_markup(self, folded: bytearray) -> None:
+        """Folds a character reference as its character, and the underscores of Markdown's emphasis as spaces."""
+        for found in _REFERENCE_IN_BYTES.finditer(self.raw):
+            if character := _character_of(found[0].decode()):
+                value = _BYTES[ord(character)] if character.isascii() else fold_character(ord(character))
+                rest = bytes([SPACE if value == SPACE else DROPPED]) * (len(found[0]) - 1)
+                folded[found.start() : found.end()] = bytes([value]) + rest
+        # Underscores inside a word stay, so that "Paris" is not found in the address of "Paris_Hilton".
+        for start, end in [found.span() for found in _UNDERSCORES.finditer(folded)]:
+            if SPACE in (folded[start - 1], folded[end]):
+                folded[start:end] = b" " * (end - start)
 
     def _fold_beyond_ascii(self, folded: np.ndarray) -> Ints:
         """Folds the characters that take several bytes, and returns the positions of their continuation bytes."""

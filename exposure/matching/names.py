@@ -13,7 +13,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from exposure.facts.people import surname
 from exposure.matching import spelling
 from exposure.matching.arrays import Flags, Ints, bounds, expand, run_starts
-from exposure.matching.folding import CAPITALISED, FoldedBatch, fold_name
+from exposure.matching.folding import CAPITALISED, FoldedBatch, fold_name, unescaped
 
 _CONTEXT_BYTES = 40
 
@@ -185,4 +185,4 @@ class NameIndex:
 
 def _context(batch: FoldedBatch, start: int, end: int) -> tuple[str, str]:
     before, after = batch.raw[max(start - _CONTEXT_BYTES, 0) : start], batch.raw[end : end + _CONTEXT_BYTES]
-    return before.decode(errors="ignore"), after.decode(errors="ignore")
+    return unescaped(before.decode(errors="ignore")), unescaped(after.decode(errors="ignore"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from exposure.facts.people import may_precede_a_name
 from exposure.facts.resources import words
-from exposure.matching.folding import DROPPED, SPACE, fold_character
+from exposure.matching.folding import DROPPED, SPACE, fold_character, unescaped
 
 _SAME_SIGN = str.maketrans(
     dict.fromkeys("‘’‛`´′", "'")
@@ -24,9 +24,11 @@ _MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
 
 def split_signs(name: str) -> tuple[str, str, str]:
     """Splits a name into its leading signs, its words and its trailing signs. C++ gives ("", "C", "++")."""
+    name = unescaped(name)
     if name[0].isalpha() and name[-1].isalpha():
         return "", name, ""
-    letters = [index for index, each in enumerate(name) if fold_character(ord(each)) not in (SPACE, DROPPED)]
+    signs = (SPACE, DROPPED, ord("_"))
+    letters = [index for index, each in enumerate(name) if fold_character(ord(each)) not in signs]
     start, end = letters[0], letters[-1] + 1
     while end < len(name) and fold_character(ord(name[end])) == DROPPED:
         end += 1
@@ -55,7 +57,7 @@ def spells(text: str, name: str) -> bool:
     """
     if _BLANK_LINE.search(text):
         return False
-    text, name = normalise(text), normalise(name)
+    text, name = normalise(unescaped(text)), normalise(name)
     if text.casefold() != name.casefold():
         return False
     pairs = list(zip(text.split(), name.split(), strict=True))

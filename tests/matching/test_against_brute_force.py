@@ -120,6 +120,12 @@ def test_any_text_leaves_offsets_right(noise):
     assert {row["passage"][row["object_start"] : row["object_end"]] for row in rows} == {"poet"}
 
 
+@given(TEXTS, st.sampled_from(["&#{};", "&#x{:x};"]))
+def test_character_references_count_as_their_characters(text, form):
+    escaped = "".join(form.format(ord(each)) if each in "ëË’\xa0é\u0308" else each for each in text)
+    assert in_parts([escaped], [], None, 1)[:2] == in_parts([text], [], None, 1)[:2]
+
+
 def test_the_sample_is_uniform():
     texts = [f"Most poet {number}" for number in range(4000)]
     counter = CoOccurrences(PLAN, None, 400, 0)

@@ -100,10 +100,10 @@ def run(study: Study) -> None:
 def _scan_identities(study: Study, counting: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
     """The identity that version 0.1.0 gave each shard's scan, and the one that it has in this store.
 
-    A shard that 0.1.0 scanned keeps that scan. Its counts are the same, and its documents form a band of their own.
+    A shard that 0.1.0 scanned keeps that scan, since a scan is costly. Its documents form a band of their own.
     """
-    method = fingerprint(CODE_VERSIONS["counts"], load("words.yaml"), study.settings.seed, counting)
-    with_bands = fingerprint(method, CODE_VERSIONS["candidates"], ranker_revision())
+    method = fingerprint(FIRST_VERSIONS["counts"], load("words.yaml"), study.settings.seed, counting)
+    with_bands = fingerprint(method, CODE_VERSIONS["counts"], CODE_VERSIONS["candidates"], ranker_revision())
     stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("count"))]
     stored = {unit for store in stores for unit in store.read("units", ["unit"])["unit"].to_pylist()}
     released, identities = {}, {}
