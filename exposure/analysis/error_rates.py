@@ -16,7 +16,8 @@ from exposure.matching.ranking import BANDS
 _GRADE_EDGES = np.array([-3.0, -1.5, 0.0, 1.0, 2.0, 3.0])
 GRADES = len(_GRADE_EDGES) + 1
 FIRST_ACCEPTED = 3
-_MIDDLE_BAND = (BANDS - 1) / 2
+# Where each band lies on the scale of the ranker's scores. The low bands are the widest.
+_LEVELS = np.array([-5.3, -2.8, -1.5, -0.4, 0.5, 1.3, 1.9, 2.7])
 SAMPLING_ONLY = "none"
 
 
@@ -37,16 +38,20 @@ class Curve(BaseModel):
     doubt: float
     """The standard error of the curve's position, which comes from the limited number of labels."""
 
-    def chances(self, bands: Reals, shifts: Reals) -> Reals:
+    def chances(self, shifts: Reals) -> Reals:
         """The probability of each grade, for each band and each shift of the whole curve."""
-        centres = self.slope * (bands[:, None] - _MIDDLE_BAND) + shifts
+        centres = self.slope * _LEVELS[:, None] + shifts
         return np.diff(ndtr(np.array(self.cuts) - centres[..., None]), prepend=0, append=1).clip(min=1e-9)
+
+    def of_band(self, band: int) -> Self:
+        """The curve that is in every band as this one is in `band`."""
+        cuts = (np.array(self.cuts) - self.slope * _LEVELS[band]).round(3)
+        return type(self)(cuts=tuple(cuts.tolist()), slope=0, doubt=self.doubt)
 
     def refitted(self, bands: Ints, grades: Ints, weights: Reals, firmness: float) -> Self:
         """The curve that best fits these passages. This one counts as `firmness` further passages, spread evenly."""
         size = weights.sum() ** 2 / (weights**2).sum() if len(weights) else 0.0
-        levels = np.arange(BANDS, dtype=float)
-        counts = firmness / len(levels) * self.chances(levels, np.zeros(1))[:, 0]
+        counts = firmness / BANDS * self.chances(np.zeros(1))[:, 0]
         np.add.at(counts, (bands, grades), weights * size / max(weights.sum(), 1e-9))
 
         def curve(values: Reals) -> Curve:
@@ -54,7 +59,7 @@ class Curve(BaseModel):
             return self.model_copy(update={"cuts": tuple(cuts.tolist()), "slope": float(values[0])})
 
         def cost(values: Reals) -> float:
-            return float(-(counts * np.log(curve(values).chances(levels, np.zeros(1))[:, 0])).sum())
+            return float(-(counts * np.log(curve(values).chances(np.zeros(1))[:, 0])).sum())
 
         start = [self.slope, self.cuts[0], *np.log(np.diff(self.cuts))]
         limits = [(-1, 1), (-6, 6), *[(-6, 2)] * (len(self.cuts) - 1)]
@@ -82,6 +87,8 @@ class ErrorRates(BaseModel):
     """Passages in which the two names meet by chance."""
     decoys: Curve
     """Passages about both things that do not state the item."""
+    lookalikes: Curve
+    """Passages that the ranker takes for statements and that are none, such as denials."""
     statement_bands: tuple[float, ...]
     """The share of statements in each band."""
     usual_share: float | None = None
@@ -97,6 +104,7 @@ class ErrorRates(BaseModel):
             statements=right,
             strangers=wrong,
             decoys=wrong,
+            lookalikes=wrong,
             statement_bands=tuple(statement_bands),
         )
 
@@ -111,6 +119,7 @@ class ErrorRates(BaseModel):
             statements=refitted(self.statements, labels.stated),
             strangers=refitted(self.strangers, ~labels.stated),
             decoys=refitted(self.decoys, ~labels.stated),
+            lookalikes=refitted(self.lookalikes, ~labels.stated),
             statement_bands=self.statement_bands,
             usual_share=round(float(np.average(labels.stated, weights=labels.weight)), 3),
         )

@@ -144,10 +144,18 @@ def _corrected(
             rest = max(total - weight.sum(), 0)
             heavier = (found / weight.mean() + 1) / (draws.verified + 1) if weight.any() else 1
             support += np.minimum(draws.others / unread * heavier, 1) * rest
-    low, value, high = np.quantile(support, [0.025, 0.5, 0.975], method="inverted_cdf")
+    low, high = np.quantile(support, [0.025, 0.975], method="inverted_cdf")
     if all(band.documents == sum(band.grades) for band in bands):
         value = probable
+    else:
+        value = _typical(support, sum(totals) / sum(band.documents for band in bands))
     return Corrected(*np.round([value, min(low, value), max(high, value)], 6).tolist())
+
+
+def _typical(support: Reals, unit: float) -> float:
+    """The mean on the scale on which exposure is studied, log(1 + documents). Less than half a document is none."""
+    documents = np.expm1(np.log1p(support / unit).mean()) if unit else 0.0
+    return unit * documents if documents >= 0.5 else 0.0
 
 
 _draws = lru_cache(maxsize=2)(posterior.draw)

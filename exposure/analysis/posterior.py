@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, gammaln, logit
+from scipy.linalg import block_diag
+from scipy.special import expit, gammaln, logit, softmax
 
 from exposure.analysis.error_rates import GRADES, ErrorRates
 from exposure.analysis.support import Reals
@@ -33,14 +34,31 @@ class _Spread(NamedTuple):
     """Of the negative binomial count in each band. A small one lets the documents gather in any few bands."""
 
 
-_OF_STATEMENTS = (_Spread(0.7, 1.0, 2.0), _Spread(0.2, 1.6, 1.0), _Spread(0.08, 0.7, 0.3))
-_PRIOR_OF_A_BLIND_RANKER = 0.02
-_OF_STRANGERS = (_Spread(0.1, 0.24, 4.0), _Spread(0.2, 0.33, 4.0), _Spread(0.15, 0.44, 4.0))
-_OF_DECOYS = (_Spread(0.25, 0.6, 2.0), _Spread(0.15, 0.9, 1.0), _Spread(0.15, 0.9, 0.25))
+_OF_STATEMENTS = (_Spread(0.75, 1.0, 2.0), _Spread(0.2, 1.6, 1.0), _Spread(0.04, 0.7, 0.5))
+_PRIOR_OF_A_BLIND_RANKER = 0.01
+
+
+class _Kind(NamedTuple):
+    """What an item's other documents may mostly be."""
+
+    curve: str
+    spreads: tuple[_Spread, ...]
+    variation: float
+    """The standard deviation, from item to item, of the position of the verifier's curve."""
+
+
+_KINDS = (
+    _Kind("strangers", (_Spread(0.1, 0.26, 6.0), _Spread(0.2, 0.33, 6.0), _Spread(0.15, 0.44, 4.0)), 0.7),
+    _Kind("decoys", (_Spread(0.3, 0.6, 2.0),), 0.45),
+    _Kind("lookalikes", (_Spread(0.1, 0.9, 1.0), _Spread(0.15, 1.2, 0.3)), 0.4),
+)
+_OF_OTHERS = [spread for kind in _KINDS for spread in kind.spreads]
+_KIND_OF_SPREAD = np.repeat(np.arange(len(_KINDS)), [len(kind.spreads) for kind in _KINDS])
 # A verifier does better for some items than for others. These are the shifts of its curves, with their priors. The
 # highest shifts of statements are for plain prose, which is far easier than the web.
-_SHIFTS_OF_STATEMENTS = np.array([-1.0, -0.5, 0, 0.5, 1.0, 1.6, 2.4]), np.array([4, 16, 30, 20, 12, 10, 8]) / 100
-_SHIFTS_OF_OTHERS = np.array([-1.2, -0.6, -0.3, 0, 0.3, 0.6, 1.0]), np.array([6, 14, 20, 25, 18, 12, 5]) / 100
+_SHIFTS_OF_STATEMENTS = np.array([-1.2, -0.6, 0, 0.5, 1.1, 2.0]), np.array([6, 20, 32, 20, 13, 9]) / 100
+_SHIFTS_IF_BLIND = np.array([0, 1.1]), np.array([0.6, 0.4])
+_STANDARD_SHIFTS = np.linspace(-2.5, 2.5, 13)
 
 
 class Band(NamedTuple):
@@ -70,19 +88,15 @@ def draw(bands: Sequence[Band], rates: ErrorRates) -> list[Draws]:
         for number, band in enumerate(bands)
     ]
     # The axes are the spread of the others, that of the statements, the share of statements, and the verifier's shifts.
-    of_statements = [*(each.prior for each in _OF_STATEMENTS), _PRIOR_OF_A_BLIND_RANKER]
-    of_others = [each.prior for each in (*_OF_STRANGERS, *_OF_DECOYS)]
-    prior = np.einsum("o,s,p,v->ospv", of_others, of_statements, of_shares, of_verifier)
-    posterior = np.log(prior) + sum(each.evidence() for each in terms)
+    of_others = [each.prior for each in _OF_OTHERS]
+    prior = np.einsum("o,p,sv->ospv", of_others, of_shares, of_verifier)
+    posterior = np.log(prior + 1e-300) + sum(each.evidence() for each in terms)
     chance = np.random.default_rng(0)
     # Evenly spaced points make the draws steadier than independent ones would.
     total = np.cumsum(np.exp(posterior - posterior.max()))
     points = np.searchsorted(total, (np.arange(DRAWS) + 0.5) / DRAWS * total[-1])
     others, statements, share, verifier = np.unravel_index(points, posterior.shape)
     return [each.draw(others, statements, share, verifier, chance) for each in terms]
-
-
-_KIND_OF_SPREAD = np.array([0] * len(_OF_STRANGERS) + [1] * len(_OF_DECOYS))
 
 
 class _Terms:
@@ -100,7 +114,7 @@ class _Terms:
             tilted = np.array(usual) * spread.tilt ** np.arange(size)
             return _negative_binomial(counts, totals[:, None] * tilted[number] / tilted.sum(), spread.shape)
 
-        spreads, even = (*_OF_STRANGERS, *_OF_DECOYS), [1.0] * size
+        spreads, even = _OF_OTHERS, [1.0] * size
         of_others = np.array([log_counts(band.documents - self._counts, others, even, each) for each in spreads])
         ranked = [log_counts(self._counts, statements, rates.statement_bands, each) for each in _OF_STATEMENTS]
         # If the ranker is blind, statements are spread just as the other documents are.
@@ -148,18 +162,21 @@ def _verifiers(rates: ErrorRates) -> tuple[Reals, Reals, Reals]:
 
     The axes of the chances are the band, the kind of the other passages, the pair of shifts and the grade.
     """
-    bands = np.arange(len(rates.statement_bands), dtype=float)
-    (ups, of_ups), (downs, of_downs) = _SHIFTS_OF_STATEMENTS, _SHIFTS_OF_OTHERS
-    ups, downs = (each.ravel() for each in np.meshgrid(ups, downs, indexing="ij"))
-
-    def widened(shifts: Reals, doubt: float) -> Reals:
-        return shifts * np.hypot(1, doubt / 0.55)
-
-    stating = rates.statements.chances(bands, widened(ups, rates.statements.doubt))[:, None]
-    other = np.stack([each.chances(bands, widened(downs, each.doubt)) for each in (rates.strangers, rates.decoys)], 1)
+    (ups, of_ups), (blind_ups, of_blind_ups) = _SHIFTS_OF_STATEMENTS, _SHIFTS_IF_BLIND
+    # If the ranker is blind, a band says nothing about how clear a statement is.
+    usual = rates.statements.of_band(int(np.searchsorted(np.cumsum(rates.statement_bands), 0.5)))
+    widening = np.hypot(1, rates.statements.doubt / 0.55)
+    stating = np.concatenate([rates.statements.chances(ups * widening), usual.chances(blind_ups * widening)], 1)
+    downs = np.tile(_STANDARD_SHIFTS, stating.shape[1])
+    stating = np.repeat(stating, len(_STANDARD_SHIFTS), 1)[:, None]
+    curves = [(getattr(rates, kind.curve), kind.variation) for kind in _KINDS]
+    other = np.stack([curve.chances(downs * np.hypot(variation, curve.doubt)) for curve, variation in curves], 1)
     stating = np.broadcast_to(stating, other.shape)
     marks = np.broadcast_to([1e-9, 1.0], (*other.shape[:-1], 2))
-    prior = np.outer(of_ups, of_downs).ravel()
+    of_ups = block_diag(
+        np.outer([each.prior for each in _OF_STATEMENTS], of_ups), _PRIOR_OF_A_BLIND_RANKER * of_blind_ups
+    )
+    prior = np.kron(of_ups, softmax(-(_STANDARD_SHIFTS**2) / 2))
     return np.concatenate([stating, marks], -1), np.concatenate([other, marks[..., ::-1]], -1), prior
 
 

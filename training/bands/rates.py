@@ -60,4 +60,6 @@ def rates_of(passages: dict[str, Scored]) -> ErrorRates:
         curve: Curve = getattr(start, name)
         return curve.refitted(bands, grades_of(scores, THRESHOLD), np.ones(len(bands)), firmness=1)
 
-    return start.model_copy(update={"source": "shipped"} | {name: fitted(name) for name in passages})
+    curves = {name: fitted(name) for name in passages}
+    # The labels hold too few denials to fit a curve. The model is trained on such, and takes them for plain decoys.
+    return start.model_copy(update={"source": "shipped", "lookalikes": curves["decoys"].of_band(0)} | curves)
