@@ -160,7 +160,8 @@ def _shares(documents: int, usual: float | None) -> tuple[Reals, Reals]:
 def _verifiers(rates: ErrorRates) -> tuple[Reals, Reals, Reals]:
     """The chance of each grade for a statement and for another passage, and the prior of each pair of shifts.
 
-    The axes of the chances are the band, the kind of the other passages, the pair of shifts and the grade.
+    The axes of the chances are the band, the kind of the other passages, the pair of shifts and the grade. Those of the
+    prior are the spread of the statements and the pair of shifts.
     """
     (ups, of_ups), (blind_ups, of_blind_ups) = _SHIFTS_OF_STATEMENTS, _SHIFTS_IF_BLIND
     # If the ranker is blind, a band says nothing about how clear a statement is.

@@ -104,3 +104,20 @@ def test_the_interval_is_ordered_and_no_order_of_verdicts_changes_it(bands):
     found = item_support(documents, sample, 0.5, RATES)
     assert 0 <= found.low <= found.value <= found.high <= sum(documents.values())
     assert found[:3] == item_support(documents, Verified(*(column[::-1] for column in sample)), 0.5, RATES)[:3]
+
+
+def test_a_verifier_that_is_lenient_with_one_item_does_not_turn_its_crowd_into_statements():
+    accepted = [1, 6, 8, 10, 12, 5, 2, 1]
+    scores = {
+        band: [0.75 if row < accepted[band] else 0.25 for row in range(min(count, 15))] for band, count in CROWD.items()
+    }
+    found = item_support(CROWD, verified(scores), 0.5, RATES)
+    assert found.uncorrected > 500 and found.value < 10 and found.low == 0
+
+
+def test_a_few_clear_statements_stand_out_of_a_crowd():
+    scores = {band: [NO] * min(count, 15) for band, count in CROWD.items()}
+    for band in (4, 6, 7):
+        scores[band].append(YES)
+    found = item_support(CROWD | {4: 22, 6: 3, 7: 2}, verified(scores), 0.5, RATES)
+    assert found.low <= 3 <= found.value <= 6 and found.high < 25
