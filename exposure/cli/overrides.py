@@ -25,7 +25,7 @@ _FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits|where|items|to|file)")
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|contexts|label|revision|master|corpus|aliases|edits|where|items|to|file)")
 
 
 def composed(given: Mapping[str, str], kept: Mapping[str, Any]) -> Settings:

@@ -58,5 +58,8 @@ def test_given_counts_stratify_alone_and_are_then_compared_with_ours(run, keys, 
     corpus = f"corpus.path={write_shard(tmp_path / 'shard.parquet', texts)}"
     run("run", store.location, *keys, "items.corpus=amber", corpus, "verify.verifiers=cues")
     assert support_of(store) == pytest.approx({name: 2 * count for name, count in SUPPORTS.items()} | {"Gus Kemp": 0})
-    print(summary_of(store)["given_counts"])
-    assert 0
+    compared = {each["given_count"]: each for each in summary_of(store)["given_counts"]}
+    assert {name: (each["measure"], each["items"], each["median_ratio"]) for name, each in compared.items()} == {
+        "amber.relation_support": ("support", 6, pytest.approx(2)),
+        "amber.lexical_so": ("lexical_so", 6, pytest.approx(1)),
+    }
