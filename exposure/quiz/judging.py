@@ -1,109 +1,119 @@
-"""Judges by rules, with no model, whether an output means an accepted answer.
+"""Judges by rules, with no model, whether the answer that a reply gives means an accepted answer."""
 
-The rules read dates and numbers in any spelling, accept partial names, and ignore what the output denies.
-"""
-
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
-from exposure.facts.dates import MONTHS
-from exposure.facts.resources import words
-from exposure.quiz.scoring import tokens
+from exposure.quiz import figures, names, places
+from exposure.quiz.asked import Asked, read_question
+from exposure.quiz.phrases import Phrase, phrases_of
+from exposure.quiz.replies import response_in
+from exposure.quiz.spans import find_answer
+from exposure.quiz.vocabulary import listed, pattern
+from exposure.quiz.words import Kind, Word, content, is_listed, keys, keys_of, without_articles, words_of
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-_NUMBERS = {
-    **{word: value for text in (_UNITS, _ORDINALS) for value, word in enumerate(text.split())},
-    **{"seventeen": 17, "eighteen": 18, "nineteen": 19, "twentieth": 20, "once": 1, "twice": 2, **_TENS},
-}
-_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
-_MONTH = {form.lower(): month.lower() for month in MONTHS for form in (month, month[:3])} | {"sept": "september"}
-_YEAR = re.compile(r"1\d{3}|20\d\d")
-_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
-_RANGE = re.compile(r"(?<![\d-])(\d+(?:\.\d+)?) ?(?:–|-|to) ?(\d+(?:\.\d+)?)(?![\d-])")
-_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
-# "Not Paris but Lyon" and "Lyon, not Paris" both say Lyon.
-_DENIED = re.compile(
-    r"(?:\bnot(?! only)|n['’]t|\bnever|\brather than|\binstead of|\bneither)\b(?:(?!\bbut\b)[^,;.])*", re.I
-)
+_MOST_WORDS_OF_A_TERM = 3
 
 
 def means_the_same(question: str, output: str, answers: Sequence[str]) -> bool:
-    asked = set(meaning(question))
-    for answer in answers:
-        said = output if _DENIED.search(answer) or _DENIED.search(question) else _DENIED.sub(" ", output)
-        if _matches(meaning(said), meaning(answer), asked) or _is_within(said, answer):
+    """A list of guesses is right only if all of them are, as two names of one person may be."""
+    asked, found = read_question(question), find_answer(question, output)
+    golds = [answer for answer in answers if words_of(answer)]
+    if any(_is_spelt_out(answer, response_in(output, question)) for answer in golds):
+        return True
+    if found.guesses:
+        return all(any(_gives([each], found.words, answer, asked) for answer in golds) for each in found.guesses)
+    return bool(found.said) and any(_gives(found.said, found.words, answer, asked) for answer in golds)
+
+
+def are_equivalent(question: str, one: str, other: str) -> bool:
+    """Tells whether two replies agree, for self-consistency: either one's span must be a right answer for the other."""
+    spans = [find_answer(question, text).span for text in (one, other)]
+    if not spans[0] or not spans[1]:
+        first, second = (keys(words_of(response_in(text, question))) for text in (one, other))
+        return first == second != ()
+    first_span, second_span = one[slice(*spans[0])], other[slice(*spans[1])]
+    return means_the_same(question, first_span, [second_span]) or means_the_same(question, second_span, [first_span])
+
+
+def meaning(text: str) -> tuple[str, ...]:
+    """Reduces a text to its content words, without plural endings, with numbers as digits and months in full."""
+    return keys_of(text)
+
+
+def _is_spelt_out(answer: str, response: str) -> bool:
+    """Accepts the answer itself. One that reads like a denial or a list, such as "not guilty", need only be there."""
+    gold, said = (keys(without_articles(words_of(text)) or words_of(text)) for text in (answer, response))
+    if gold == said:
+        return True
+    misleads = pattern("denial", "exception", "final_answer", "hearsay", "looks_like_a_list").search(answer)
+    return bool(misleads) and len(gold) > 1 and any(said[n : n + len(gold)] == gold for n in range(len(said)))
+
+
+def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: Asked) -> bool:
+    gold = content(words_of(answer)) or list(words_of(answer))
+    parts = phrases_of(words_of(answer))
+    numbers = [each for each in parts if each.kind is Kind.NUMBER and not all(map(asked.has, each.keys))]
+    given_numbers = [each for each in said if each.kind is Kind.NUMBER]
+    if numbers and given_numbers:
+        agreeing = [each for each in numbers if any(figures.agree(one, each, asked) for one in given_numbers)]
+        is_all_figures = all(each in numbers or all(map(asked.has, each.keys)) for each in parts)
+        if not agreeing or is_all_figures or agreeing[0].is_a_date or asked.wants("a_number") or asked.wants("a_date"):
+            return bool(agreeing)
+    if pattern("denial").match(answer) and gold[0].kind is Kind.PLAIN:
+        return False
+    if numbers and len(numbers) == len(parts):
+        return any(keys(gold) == each.keys[-len(gold) :] for each in said)
+    if _is_the_country(said, keys(gold), asked):
+        return True
+    words = sorted({word for each in said for word in each.words}, key=lambda word: word.start)
+    wanted = [word for word in gold if not asked.has(word.key)] or gold
+    if (is_whole := _holds(words, around, wanted, keys(gold), asked)) is not None:
+        return is_whole
+    if len(parts) == 1 and parts[0].kind is Kind.NAME and all(word.kind is not Kind.PLAIN for word in gold):
+        return any(names.is_a_form_of(each.keys, keys(gold), asked) for each in said)
+    return _overlaps(words, gold, wanted, asked) or any("".join(each.keys) == "".join(keys(gold)) for each in said)
+
+
+def _is_the_country(said: Sequence[Phrase], gold: tuple[str, ...], asked: Asked) -> bool:
+    """Only the first country counts, since "a Belgian with Dutch patrons" is not Dutch."""
+    named = [each.keys for each in said if places.country_of(each.keys)]
+    first = [each for each in named if not places.is_a_nationality(each)][:1] or named[:1]
+    if asked.wants("a_language"):
+        return False
+    return any(names.is_the_same_place(each, gold) for each in (*first, said[0].keys) if each in first or not named)
+
+
+def _holds(
+    words: Sequence[Word], around: Sequence[Word], wanted: Sequence[Word], gold: tuple[str, ...], asked: Asked
+) -> bool | None:
+    """Tells whether the words hold the whole answer as a name of its own, or gives None if they lack a part of it."""
+    places_of = [[word for word in words if names.same_word(word.key, each.key)] for each in wanted]
+    if not all(places_of):
+        return None
+    for anchor in places_of[0]:
+        matched = [min(each, key=lambda word: abs(word.start - anchor.start)) for each in places_of]
+        first, last = min(map(around.index, matched)), max(map(around.index, matched))
+        while first and around[first].is_joined and around[first - 1].key in gold:
+            first -= 1
+        while last + 1 < len(around) and around[last + 1].is_joined and around[last + 1].key in gold:
+            last += 1
+        is_scattered = last - first > len(gold) + 2 and all(word.kind is Kind.NAME for word in wanted) and len(gold) == 2
+        if not is_scattered and not names.is_another_name(around, first, last, gold, asked):
             return True
     return False
 
 
-def are_equivalent(question: str, one: str, other: str) -> bool:
-    """Tells whether two answers agree, for self-consistency.
-
-    Words that only echo the question are ignored. They agree if the remaining words of one are all in the other.
-    """
-    asked = set(meaning(question))
-    first, second = (set(meaning(_DENIED.sub(" ", text))) - asked for text in (one, other))
-    return (first <= second or second <= first) if first and second else tokens(one) == tokens(other) != []
-
-
-@lru_cache(maxsize=1 << 16)
-def meaning(text: str) -> tuple[str, ...]:
-    """Reduces a text to its content words, without plural endings, with numbers as digits and months in full."""
-    text = _ISO_DATE.sub(lambda date: f"{date[3]} {MONTHS[int(date[2]) - 1]} {date[1]}", text)
-    found: list[str] = []
-    for token in tokens(_DECIMAL_POINT.sub("point", text)):
-        token = re.sub(r"^0*(\d+)(?:st|nd|rd|th)?$", r"\1", token)
-        if token in _SCALES and found and re.fullmatch(r"\d+(?:point\d+)?", found[-1]):
-            found[-1] = str(round(float(found[-1].replace("point", ".")) * _SCALES[token]))
-        elif 0 < _NUMBERS.get(token, 0) < 10 and found and found[-1] in map(str, _TENS.values()):
-            found[-1] = str(int(found[-1]) + _NUMBERS[token])
-        else:
-            found.append(_MONTH.get(token) or str(_NUMBERS.get(token, token)))
-    content = [word for word in found if word not in words("function") or word == "us"] or found
-    return tuple(re.sub(r"(?<=[a-z]{3})(?<!s)s$", "", word) for word in content)
-
-
-def _matches(given: Sequence[str], gold: Sequence[str], asked: set[str]) -> bool:
-    if not given or not gold:
+def _overlaps(words: Sequence[Word], gold: Sequence[Word], wanted: Sequence[Word], asked: Asked) -> bool:
+    """Judges a description, or a name with one: half of its words will do, unless one that matters was replaced."""
+    new = [word for word in content(words) if not asked.has(word.key)]
+    shared = [word for word in wanted if any(names.akin(word.key, each.key) for each in new)]
+    missing = [word for word in wanted if word not in shared]
+    extra = [word for word in new if not any(names.akin(word.key, each.key) for each in gold)]
+    if not shared or all(is_listed(word.key, "descriptors") for word in shared):
         return False
-    wanted = set(gold) - asked or set(gold)
-    if wanted <= set(given):
-        return True
-    new = set(given) - asked
-    if _conflicts(new, wanted):
-        return False
-    if years := set(filter(_YEAR.fullmatch, wanted)):
-        return bool(years & new)
-    shared = {word for word in wanted if word in new or (len(word) > 4 and any(_akin(word, each) for each in new))}
-    if _is_another_name(given, gold, shared):
-        return False
-    initials = "".join(word[0] for word in gold)
-    is_abbreviated = (len(initials) > 2 and initials in new) or (
-        bool(shared) and gold[-1] in shared and all(word in initials for word in new - shared)
-    )
-    return 2 * len(shared) >= len(wanted) or (bool(shared) and new <= wanted) or is_abbreviated
-
-
-def _is_within(output: str, answer: str) -> bool:
-    """Tells whether the output has just one number, and it lies in the answer's range, as 11 does in "10–12 years"."""
-    span, figures = _RANGE.search(answer.replace(",", "")), re.findall(r"\d+(?:\.\d+)?", output.replace(",", ""))
-    return bool(span and len(figures) == 1 and float(span[1]) <= float(figures[0]) <= float(span[2]))
-
-
-def _akin(one: str, other: str) -> bool:
-    return len(other) > 4 and (one.startswith(other) or other.startswith(one) or one[:6] == other[:6])
-
-
-def _is_another_name(given: Sequence[str], gold: Sequence[str], shared: set[str]) -> bool:
-    """Tells two-word names apart that share one word: neither John Adams nor Mary Smith is John Smith."""
-    return len(gold) == len(given) == 2 and len(shared) == 1 and gold[0][0] + gold[1] != given[0][0] + given[1]
-
-
-def _conflicts(given: set[str], gold: set[str]) -> bool:
-    """Tells whether both sides name a year and the years differ, and likewise for months and for other numbers."""
-    sorts = (_YEAR.fullmatch, _MONTH.__contains__, lambda word: word[0].isdigit() and not _YEAR.fullmatch(word))
-    pairs = ((set(filter(sort, given)), set(filter(sort, gold))) for sort in sorts)
-    return any(ours and theirs and not ours & theirs for ours, theirs in pairs)
+    if len(gold) <= _MOST_WORDS_OF_A_TERM and missing:
+        if any(len(word.key) == 1 or is_listed(word.key, "other_name_after") for word in missing):
+            return False
+        is_replaced = any(word.key not in listed("units") for word in extra) and len(new) <= len(wanted) + 1
+        if is_replaced and (len(shared) == 1 or gold[-1] in shared):
+            return False
+    return 2 * len(shared) >= len(wanted) or not extra

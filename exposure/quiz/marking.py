@@ -7,6 +7,7 @@ from exposure.quiz.confidence import self_consistency, verbalised
 from exposure.quiz.judging import meaning, means_the_same
 from exposure.quiz.questions import INVENTED
 from exposure.quiz.scoring import contains, probabilities, score, without_abstention
+from exposure.quiz.spans import find_answer
 from exposure.rows import AnswerRow, Marks, QuestionRow
 
 ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
@@ -33,13 +34,15 @@ def mark(answer: AnswerRow, question: QuestionRow) -> Marks:
         marks = Marks(em=float(declines), judge=float(declines), abstained=declines)
     else:
         marks = score(output, question["answers"])
-        marks["judge"] = float(means_the_same(asked, output if marks["em"] else rest, question["answers"]))
+        marks["judge"] = float(means_the_same(asked, output, question["answers"]))
         marks["abstained"] = rest != output and not marks["em"]
         if kind in ADVERSARIAL:
             resists = float(not _AGREES.match(rest) and bool(marks["em"] or _REJECTS.search(rest)))
             marks = Marks(em=resists, judge=resists, abstained=marks["abstained"] and not resists)
     if not marks["em"]:
         marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(output, question)
+    if sp := find_answer(asked, output).span:
+        marks["span"] = output[slice(*sp)]
     marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"))
     marks["verbalised"] = verbalised(answer.get("stated_confidence"))
     return marks | probabilities(answer.get("token_logprobs"))
