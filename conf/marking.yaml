@@ -20,7 +20,7 @@ words:
     actually ah almost answer answers anyone anything apparently approximately ask asked asking assistant based believe
     believed best boxed called came candidate candidates cannot certain certainly choice choose clearly come comes
     commonly considered context correct course currently definitely doubt easy exactly final generally given go good
-    got great guess happy help hence hmm honestly include includes including interesting knew know knowledge known let
+    got great guess happy help hence hmm hello hi honestly nobody nothing else include includes including interesting knew know knowledge known let
     lie lies likely located may maybe mean meant memory might mind mistaken mostly name named none obviously oh ok okay
     oops option options passage possible possibly primarily probably question quite really recall referred remember
     reply response result right roughly said say see seem seems shall simply situated someone something sorry
@@ -29,7 +29,7 @@ words:
   also_names: will may good great best ok
   # A guess follows these.
   hedges: maybe perhaps possibly might could may alternatively
-  between_guesses: it be is was also even in on at by from else either rather probably he she they have been that
+  between_guesses: and it be is was also even in on at by from else either rather probably he she they have been that
   # These end the reach of a denial or an aside, as a comma does.
   new_clause: but however because although though whereas yet instead so
   # These start a new statement within a sentence.
@@ -94,6 +94,8 @@ countries: {
   Croatia: Croat, France: Frenchman|Frenchwoman, England: Englishman|Englishwoman, Ireland: Irishman|Irishwoman,
   Wales: Welshman, Iceland: Icelander, Saudi Arabia: Saudi Arabian, Argentina: Argentinean,
 }
+# These end an address after the name of another country.
+unions: [United Kingdom, United States, Soviet Union, Yugoslavia]
 # Each of these names is also the usual name of the place before the colon.
 same_places: {New York City: New York|NYC, Quebec City: Quebec, Vatican City: Vatican, Luxembourg City: Luxembourg}
 
@@ -135,7 +137,7 @@ patterns:
   asks_for_a_person: ['^\W*who\b', '\bwhom\b', '\b(?:which|what) (?:\w+ )?(?:person|king|queen|president|author|artist|painter|scientist|emperor|composer|poet|singer)\b']
   asks_for_a_place:
     - '^\W*where\b'
-    - '\b(?:which|what)(?: is| was)?(?: the)?(?: [\w.]+){0,2}? (?:capital|city|town|village|place|country|state|nation|province|county|continent|island|nationality|birthplace)\b'
+    - '\b(?:which|what)(?: is| was)?(?: the)?(?: [\w.]+){0,2}? (?:capital|city|town|village|place|country|state|nation|province|county|region|continent|island|planet|river|lake|sea|ocean|mountain|desert|nationality|birthplace)\b'
   asks_for_a_region: ['\b(?:which|what)(?: [\w.]+){0,2}? (?:country|state|nation|province)\b', '\b(?:nationality|citizen\w*)\b']
   asks_for_a_language: ['\b(?:language|tongue|speak|spoken)\b']
   asks_for_a_month: ['\b(?:what|which) month\b']
@@ -177,43 +179,45 @@ patterns:
   final_answer:
     - '\b(?:answer|result|best guess|final guess|conclusion)\W{0,3}(?::|(?:is|would be|must be|should be)\b)'
     - '\\boxed\b'
-    - '\b(?:go(?:ing)? with|settle on|settled on|in conclusion|I(?:[''’]ll| will) (?:say|choose|pick)|I (?:choose|pick)|I now (?:think|believe))\b'
+    - '\b(?:go(?:ing)? with|settle on|settled on|in conclusion|I(?:[''’]ll| will) (?:say|choose|pick)|I (?:choose|pick|select|conclude)|I now (?:think|believe)|I(?:[''’]d| would) (?:say|guess)(?! so)|stick(?:ing)? with|lean(?:ing)? towards?|opt for|my (?:pick|choice|vote|bet) is)\b'
     - '(?:(?<=[.!?;,] )|(?<=\n))(?=[^.!?;,\n]+ is (?:my|the) (?:final|correct|right) answer)\b'
   # The answer follows these only if what follows is a plain answer.
   correction:
-    - '(?<=[^\w\s])\s*\b(?:actually|wait|sorry|oops|correction|therefore|thus|hence|so(?= it| the)|it(?: is|[''’]s| was) (?:actually|really))\b'
-    - '\b(?:on (?:second thoughts?|reflection)|I meant?|or rather|make that|in fact|in reality)\b'
+    - '(?<=[^\w\s])\s*\b(?:actually|wait|sorry|oops|correction|edit|update|hold on|hang on|my (?:mistake|bad)|ultimately|finally|in the end|therefore|thus|hence|so(?= it| the)|it(?: is|[''’]s| was) (?:actually|really))\b'
+    - '\b(?:(?:up)?on (?:second thoughts?|(?:further )?reflection)|after (?:\w+ )?(?:thought|thinking|checking|all)|come to think of it|let me (?:correct (?:that|myself)|reconsider)|I meant?|or rather|make that|in fact|in reality)\b'
   # These take back what came before, even if nothing follows.
   retraction:
     - '(?<=[.?,…—])\s*\b(?:no|nope)\b(?=\s*(?:[,.!—]|$|wait\b))(?!\.\s?\d)'
-    - '\b(?:scratch that|take that back|that(?: is|[''’]s) (?:wrong|incorrect|not right))\b'
+    - '\b(?:scratch that|take (?:that|it) back|I was (?:wrong|mistaken)|I do(?: not|n[''’]t) think so|that(?: is|[''’]s) (?:wrong|incorrect|not right))\b'
 
   denial:
-    - '\b(?:not|never|neither|cannot|no longer|I doubt|(?:unlikely|wrong) (?:to be|that))\b|\b\w+n[''’]t\b'
+    - '\b(?:not|never|neither|cannot|no longer|no way|I doubt|(?:myth|misconception|false|untrue) that|(?:unlikely|wrong) (?:to be|that))\b|\b\w+n[''’]t\b'
   exception:
-    - '\b(?:except|excepting|excluding|exception of|other than|apart from|aside from|besides|save for|unlike|rather than|instead of|as opposed to|ruled? out|ruling out|eliminate|exclude)\b'
-    - '\b(?:any\w*|every\w*|all)(?: (?:of )?(?:the )?\w+)? but\b'
+    - '\b(?:except|excepting|excluding|exception of|other than|apart from|aside from|besides|save for|unlike|far from|barring|rather than|instead of|as opposed to|ruled? out|ruling out|eliminate|exclude)\b'
+    - '\b(?:any\w*|every\w*|all)(?: (?:of )?(?:the )?\w+){0,3} but\b(?! (?:it|the \w+ is|I)\b)'
   # These only look like a denial or an exception.
   no_denial:
     - '\b(?:none?|no one|nobody|nothing) other than\b'
     - '(?:\bnot|n[''’]t|\bcannot) (?:be )?any\w*(?: \w+)? (?:but|other than|except)\b'
     - '\bnot (?:only|just|until|surprisingly|mistaken|wrong)\b|n[''’]t (?:\w+ )?until\b|\bor not\b'
+    - '\b(?:is|was)n[''’]t (?:it|that)\b(?=[^.!]*\?)|(?:\bnot|n[''’]t|\bcannot) \w+ without\b'
   # These reject what stands before them.
   rejection:
     - '\b(?:is|was|would be|seems|can be) (?:\w+ly )?(?:wrong|incorrect|false|unlikely|a (?:common )?(?:mistake|misconception)|ruled out|excluded)\b'
   # What others think, or what the model first thought.
   hearsay:
     - '\b(?:many|some|most|people|one|you|others)(?: people)?(?: (?:might|may|would|could|often|\w+ly))* (?:think|say|guess|believe|assume|expect|suggest)\b'
-    - '\b(?:I (?:first |initially )?(?:thought|considered)|first (?:guess|thought)|at first|initially|used to be|formerly|(?:often|commonly) (?:mistaken|confused|thought|assumed))\b'
+    - '\b(?:I (?:first |initially )?(?:thought|considered)|I(?:[''’]d| would) have (?:said|guessed|thought)|(?:going|tempted|about) to say|first (?:guess|thought|instinct)|at first|initially|used to be|formerly|(?:often|commonly) (?:mistaken|confused|thought|assumed))\b'
   # A remark that is added to an answer.
   aside:
-    - '(?<=, )(?:which|who|whose|where|when|an?|with|home|just|the (?-i:(?:[A-Z]\w+ )?[a-z]+)|(?:\w+ ){0,2}(?:after|before))\b'
+    - '(?<=, )(?:which|who|whose|where|when|with|home|just|(?:\w+ ){0,2}(?:after|before))\b'
+    - '(?<=, )(?:an?|the (?-i:(?:[A-Z]\w+ )?[a-z]+))\b(?![^,.;]* (?:is|was|are|were) )'
     - '\b(?:although|though|while|because|despite|near|close to|next to|bordering|borders|followed by|ahead of|(?:north|south)?(?:north|south|east|west) of)\b'
   comparison: ['\b(?:than|before|after|between|compared (?:to|with)|out of|of the two)\b']
   another_name_follows: ['\b(?:known|called|name[ds]?|renamed|aka|now|today|formerly|simply|spel(?:t|led)|for short|precisely|specifically|in (?:English|full))\b']
   was_another_name: ['\W*(?:as it|as (?:he|she|they)|in (?:English|full|\w+(?:an|ish|ch|ese))\b|for short|its \w+ name)']
   looks_like_a_list: ['\bor\b', ',.*,', '/', '\?']
-  offers_guesses: ['\b(?:one of|candidates|possib\w+|options|guesses|(?:could|might|may) be|any of)\b']
+  offers_guesses: ['\b(?:one of|somewhere among|candidates|possib\w+|options|guesses|(?:could|might|may) be|any of)\b']
   below_zero: ['(?: ?°\w?| degrees?(?: \w+)?)? below (?:zero|freezing)\b']
 
   # The right and wrong responses to adversarial questions.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from exposure.quiz import places
 from exposure.quiz.asked import Asked
 from exposure.quiz.phrases import Phrase
-from exposure.quiz.vocabulary import listed, pattern
+from exposure.quiz.vocabulary import listed, pattern, section
 from exposure.quiz.words import Kind, words_of
 
 _SHORTEST_LIST = 3
@@ -39,7 +39,8 @@ def are_guesses(entries: Sequence[Phrase], links: Sequence[Link], text: str, ask
         return links[0] in (Link.OR, Link.AND)
     if asked.wants("several"):
         return False
-    if Link.OR in links or pattern("offers_guesses").search(text, 0, entries[0].start):
+    sentence_end = entries[-1].end + len(text[entries[-1].end :].partition(".")[0])
+    if Link.OR in links or pattern("offers_guesses").search(text, 0, sentence_end):
         return Link.OR in links or not _is_an_address(entries)
     if Link.LINE in links and Link.COMMA not in links:
         return len(names) >= _SHORTEST_LIST or bool(pattern("list_mark").search(text))
@@ -48,7 +49,7 @@ def are_guesses(entries: Sequence[Phrase], links: Sequence[Link], text: str, ask
     if all(entry.kind is Kind.NUMBER for entry in entries):
         return len(names) >= _SHORTEST_LIST or all(len(entry.words) == 1 and entry.is_a_date for entry in entries)
     if len(names) < _SHORTEST_LIST:
-        return False
+        return _countries_among(entries) > 1
     return not _is_an_address(entries) if all(entry.kind is Kind.NAME for entry in entries) else True
 
 
@@ -56,13 +57,19 @@ def _is_an_address(entries: Sequence[Phrase]) -> bool:
     """An address goes from the small to the large, so it has one country at most and does not end in its cities."""
     names = [entry.keys for entry in entries]
     cities = sum(map(places.is_a_city, names))
-    countries = {places.country_of(name) for name in names} - {None}
-    countries -= {"United Kingdom"} if len(countries) > 1 else set()
-    if len(countries) > 1 or cities > 2:
+    countries = _countries_among(entries)
+    if countries > 1 or cities > 2:
         return False
     if any(map(places.is_a_region, names[-2:])):
         return not places.is_a_region(names[0]) or bool(countries)
     return cities == 1 and not places.is_a_city(names[0])
+
+
+def _countries_among(entries: Sequence[Phrase]) -> int:
+    """A country that holds others, as in "Wales, UK" or "Georgia, USA", is not counted beside them."""
+    countries = {places.country_of(entry.keys) for entry in entries if places.is_a_region(entry.keys)} - {None}
+    ends_an_address = len(countries) > 1 and places.country_of(entries[-1].keys) in section("unions")
+    return len(countries) - ends_an_address
 
 
 def _link(before: Phrase, after: Phrase, text: str) -> Link | None:
@@ -79,7 +86,7 @@ def _link(before: Phrase, after: Phrase, text: str) -> Link | None:
         return Link.OR if said <= listed("or") | listed("hedges") | listed("between_guesses") else None
     if said:
         return Link.AND if said <= listed("and") else None
-    if "?" in between or "/" in between:
+    if any(mark in between for mark in "?/|"):
         return Link.OR
     if "\n" in between or pattern("list_mark").search(between):
         return Link.LINE

@@ -1,6 +1,7 @@
 """Judges by rules, with no model, whether the answer that a reply gives means an accepted answer."""
 
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from exposure.quiz import figures, names, places
 from exposure.quiz.asked import Asked, read_question
@@ -16,7 +17,7 @@ _MOST_WORDS_OF_A_TERM = 3
 def means_the_same(question: str, output: str, answers: Sequence[str]) -> bool:
     """A list of guesses is right only if all of them are, as two names of one person may be."""
     asked, found = read_question(question), find_answer(question, output)
-    golds = [answer for answer in answers if words_of(answer)]
+    golds = [form for answer in answers for form in _forms(answer) if words_of(form)]
     if any(_is_spelt_out(answer, response_in(output, question)) for answer in golds):
         return True
     if found.guesses:
@@ -37,6 +38,11 @@ def are_equivalent(question: str, one: str, other: str) -> bool:
 def meaning(text: str) -> tuple[str, ...]:
     """Reduces a text to its content words, without plural endings, with numbers as digits and months in full."""
     return keys_of(text)
+
+
+def _forms(answer: str) -> list[str]:
+    """A remark in brackets, as in "gold (Au)", need not be given."""
+    return list(dict.fromkeys([answer, answer.partition(" (")[0]]))
 
 
 def _is_spelt_out(answer: str, response: str) -> bool:
@@ -65,6 +71,9 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
     if _is_the_country(said, keys(gold), asked):
         return True
     words = sorted({word for each in said for word in each.words}, key=lambda word: word.start)
+    if answer.isupper():
+        # In a sentence, "aids" is not AIDS.
+        words = [word for word in words if not word.text.islower() or word in said[0].words]
     wanted = [word for word in gold if not asked.has(word.key)] or gold
     if (is_whole := _holds(words, around, wanted, keys(gold), asked)) is not None:
         return is_whole
@@ -94,8 +103,8 @@ def _holds(
         first, last = min(map(around.index, matched)), max(map(around.index, matched))
         while first and around[first].is_joined and around[first - 1].key in gold:
             first -= 1
-        while last + 1 < len(around) and around[last + 1].is_joined and around[last + 1].key in gold:
-            last += 1
+        rest_of_the_name = takewhile(lambda word: word.is_joined and word.kind is not Kind.FUNCTION, around[last + 1 : last + 3])
+        last += max((n for n, word in enumerate(rest_of_the_name, 1) if word.key in gold), default=0)
         is_scattered = last - first > len(gold) + 2 and all(word.kind is Kind.NAME for word in wanted) and len(gold) == 2
         if not is_scattered and not names.is_another_name(around, first, last, gold, asked):
             return True
@@ -113,7 +122,8 @@ def _overlaps(words: Sequence[Word], gold: Sequence[Word], wanted: Sequence[Word
     if len(gold) <= _MOST_WORDS_OF_A_TERM and missing:
         if any(len(word.key) == 1 or is_listed(word.key, "other_name_after") for word in missing):
             return False
-        is_replaced = any(word.key not in listed("units") for word in extra) and len(new) <= len(wanted) + 1
+        beside = [pair for pair in pairwise(words) if pair[1].gap.strip() in ("", "-") and pair[1].start - pair[0].end < 2]
+        is_replaced = any((one in extra) != (other in extra) for one, other in beside)
         if is_replaced and (len(shared) == 1 or gold[-1] in shared):
             return False
     return 2 * len(shared) >= len(wanted) or not extra

@@ -10,7 +10,9 @@ from exposure.quiz.places import Keys
 from exposure.quiz.vocabulary import listed, section
 from exposure.quiz.words import Kind, Word, is_listed, keys, stem
 
-_SHORTEST_STEM = 5
+_SHORTEST_STEM = 6
+# Longer stems are of everyday words, such as "Sharecropping". Shorter ones may be two names, as Niger and Nigeria are.
+_LONGEST_ROOT = 8
 
 
 def same_word(one: str, other: str) -> bool:
@@ -44,8 +46,10 @@ def is_another_name(around: Sequence[Word], first: int, last: int, gold: Keys, a
     if whole in asked.names or places.is_a_region(whole):
         return True
     if not asked.wants("a_person") and (asked.wants("a_place") or places.is_a_region(gold)):
-        if trailing and is_listed(trailing[-1].key, "towns") and places.is_a_region(gold):
-            return asked.wants("a_region") or not asked.wants("a_town")
+        if trailing and is_listed(trailing[-1].key, "towns"):
+            return asked.wants("a_region") or (not asked.wants("a_town") and not places.is_a_city(gold))
+        if leading and leading[-1].key in word_list("titles"):
+            return True
         strangers = [word for word in (*leading, *trailing) if not _only_describes(word, asked)]
         is_in_its_name = any(word.key in listed("of") for word in around[max(first - 1, 0) : first])
         return bool(strangers) and not is_in_its_name
@@ -64,8 +68,12 @@ def is_a_form_of(given: Keys, gold: Keys, asked: Asked) -> bool:
     if "".join(given) == "".join(gold):
         return True
     given, gold = _core(given), _core(gold)
+    if len(given) == len(gold) == 1 and stem(given[0]) == stem(gold[0]) and len(stem(gold[0])) > _LONGEST_ROOT:
+        return True
     if len(given) == 1 and len(given[0]) > 2 and given[0] == "".join(key[0] for key in gold):
         return True
+    if len(given) == 1 and given[0].isdigit():
+        return given[0] == gold[-1]
     shared = [key for key in gold if any(same_word(key, each) for each in given)]
     if not any(not asked.has(key) and not is_listed(key, "descriptors") and not key[0].isdigit() for key in shared):
         return False
@@ -126,4 +134,4 @@ def _joined_after(words: Sequence[Word], position: int) -> list[Word]:
 
 
 def _without_umlauts(key: str) -> str:
-    return re.sub(r"(?<=[aou])e(?=[^aeiou])|(?<=a)a", "", key)
+    return re.sub(r"(?<=[aou])e(?=[^aeiou])|(?<=a)a|(?<=d)j", "", key)

@@ -48,7 +48,7 @@ def phrases_of(words: Sequence[Word]) -> list[Phrase]:
 def _kind_of(words: Sequence[Word], position: int) -> Kind:
     """The capital at the start of a sentence makes a name only of a word that does not look like an everyday one."""
     word, following = words[position], words[position + 1 : position + 2]
-    is_filler = is_listed(word.key, "filler")
+    is_filler = is_listed(word.key, "filler") and (word.opens or not word.text.isupper())
     if word.key in listed("eras") and any(each.kind is Kind.NUMBER for each in following):
         return Kind.NUMBER
     if word.kind is not Kind.NAME:
@@ -75,8 +75,7 @@ def _continuation(words: Sequence[Word], position: int, kind: Kind) -> int:
     if kind is Kind.PLAIN:
         return int(_kind_of(words, position) is Kind.PLAIN and word.key not in listed("particles"))
     if word.kind is Kind.NUMBER:
-        is_a_label = not word.is_a_year and word.key not in MONTH_KEYS and last.kind is Kind.NAME
-        return int(is_a_label and (not last.opens or word.text[0].isupper()))
+        return int(not word.is_a_year and word.key not in MONTH_KEYS and last.kind is Kind.NAME)
     for length, each in enumerate(words[position : position + _LONGEST_LINK + 1], 1):
         if not each.is_joined:
             break

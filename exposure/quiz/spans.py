@@ -73,10 +73,24 @@ def _answer_in(text: str, asked: Asked, is_final: bool = False) -> Found:
         return Found(guesses=entries, words=words)
     read = [chosen] if is_decisive and not asked.wants("several") else [chosen, *telling]
     said = [each for statement in read for each in (statement.main if asked.fits(phrase) else statement.new)]
+    if is_decisive and _stands_alone(phrase, chosen, asked):
+        said = [each for each in said if each in entries or each.kind is not phrase.kind or _is_in_brackets(each, text)]
     if asked.wants("several"):
         said += [each for statement in read for each in statement.new]
     inner = entries if links and (Link.AND in links or asked.wants("several")) else _widened(phrase, chosen, asked)
     return Found(_offsets(inner, text), list(dict.fromkeys([phrase, *inner, *said])), words=words)
+
+
+def _stands_alone(phrase: Phrase, statement: Statement, asked: Asked) -> bool:
+    """A place may lie in the next one that is named, but a second person or date is not the answer too."""
+    before = _before(phrase, statement)
+    if asked.wants("a_date"):
+        return phrase.is_a_date and any(asked.has(word.key) for word in before if word.kind is Kind.PLAIN)
+    return asked.wants("a_person") and len(phrase.words) > 1 and (not before or before[-1].key in listed("before_an_answer"))
+
+
+def _is_in_brackets(phrase: Phrase, text: str) -> bool:
+    return text.rfind("(", 0, phrase.start) > text.rfind(")", 0, phrase.start)
 
 
 def _choose(statements: Sequence[Statement], asked: Asked) -> tuple[Statement, bool]:
@@ -85,13 +99,20 @@ def _choose(statements: Sequence[Statement], asked: Asked) -> tuple[Statement, b
     def restated(statement: Statement) -> int:
         return len(asked.plain & {stem(key) for phrase in statement.echoes for key in phrase.keys})
 
+    def follows_a_copula(statement: Statement) -> bool:
+        before = [word.key for word in _before(statement.main[0], statement) if not is_listed(word.key, "filler")]
+        return bool(before) and before[-1] in listed("copulas") | listed("subjects")
+
     def concludes(statement: Statement) -> bool:
-        before = [word.key for word in without_articles(statement.words) if word.end <= statement.main[0].start]
-        is_contrast = statement.words[0].key in listed("contrasts")
-        return _is_bare(statement, asked) and (is_contrast or not before or before[-1] in listed("copulas"))
+        leads = statement.words[0].key in listed("contrasts") or not _before(statement.main[0], statement)
+        return _is_bare(statement, asked) and (leads or follows_a_copula(statement))
 
     first = statements[0]
-    if _is_bare(first, asked) and not any(each.words[0].key in listed("contrasts") and concludes(each) and restated(each) > restated(first) for each in statements):
+    for each in statements[1:]:
+        is_a_rival = each.words[0].key in listed("contrasts") and each.main[0].kind is first.main[0].kind
+        if is_a_rival and follows_a_copula(each) and _is_bare(each, asked) and restated(each) >= restated(first):
+            return each, True
+    if _is_bare(first, asked):
         return first, True
     best = max(statements, key=lambda each: (restated(each) + concludes(each), concludes(each)))
     return best, concludes(best) or 2 * restated(best) > len(asked.plain) > 0
@@ -106,8 +127,7 @@ def _is_bare(statement: Statement, asked: Asked) -> bool:
 
 
 def _likeness_to_an_answer(phrase: Phrase, statement: Statement, text: str, asked: Asked) -> float:
-    words = without_articles(statement.words)
-    before = [word for word in words if word.end <= phrase.start]
+    before = _before(phrase, statement)
     after = [word for word in statement.words if word.start >= phrase.end][:1]
     earlier = [word for word in before if word.kind is not Kind.FUNCTION][-1:]
     is_an_adjective = any(word.is_joined and word.kind is Kind.PLAIN for word in after) and bool(before)
@@ -164,10 +184,14 @@ def _echoed_answer(statement: Statement) -> Phrase | None:
     if statement.new or not statement.echoes or statement.echoes[-1].words[-1] is not statement.words[-1]:
         return None
     phrase = statement.echoes[-1]
-    before = [word for word in without_articles(statement.words) if word.end <= phrase.start]
+    before = _before(phrase, statement)
     is_a_question = any(word.key in listed("question_words") for word in before)
     is_the_predicate = bool(before) and before[-1].key in listed("copulas")
     return phrase if not is_a_question and (len(statement.echoes) == 1 or is_the_predicate) else None
+
+
+def _before(phrase: Phrase, statement: Statement) -> list[Word]:
+    return [word for word in without_articles(statement.words) if word.end <= phrase.start]
 
 
 def _only(chosen: Sequence[Word], words: Sequence[Word]) -> Found:

@@ -52,19 +52,19 @@ def _parts(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 def _new_and_echoed(phrases: Sequence[Phrase], asked: Asked) -> tuple[list[Phrase], list[Phrase]]:
     """A name that comes more often than in the question is new, as in "Panama City is in Panama"."""
     unused, new, echoes = asked.stems.copy(), [], []
-    for phrase in phrases:
+    for phrase in sorted(phrases, key=lambda each: each.keys not in asked.names):
         stems = [stem(key) for key in phrase.keys]
         is_echo = all(asked.stems[each] if phrase.kind is Kind.PLAIN else unused[each] > 0 for each in stems)
         if is_echo:
             unused.subtract(stems)
         if is_echo and (asked.choices.isdisjoint(stems)):
             echoes.append(phrase)
-        elif phrase.kind is Kind.PLAIN and not is_echo:
+        elif phrase.kind is Kind.PLAIN and not is_echo and len(phrases) > 1:
             for is_asked, run in groupby(phrase.words, lambda word: asked.has(word.key)):
                 (echoes if is_asked else new).append(Phrase(tuple(run), Kind.PLAIN))
         else:
             new.append(phrase)
-    return new, echoes
+    return sorted(new, key=lambda each: each.start), sorted(echoes, key=lambda each: each.start)
 
 
 def _denied(text: str, words: Sequence[Word], asked: Asked) -> set[Word]:
