@@ -20,6 +20,7 @@ corpus:
   text_column: text
   skip_damaged: false
   role: unstated
+  where: null
 
 extract:
   extractors: [relation] # the command line chooses [patterns] with tagger=fast
@@ -33,6 +34,7 @@ extract:
 items:
   path: null
   aliases: null
+  contexts: null
   sample: 1000
   settled_share: 0.95
   corpus: null
@@ -70,6 +72,26 @@ trace:
 export:
   benchmark: custom
   corpus: corpus
+  items: null
+  ids: []
+  documents: statements
+  all: false
+  format: parquet
+  to: null
+
+rewrite:
+  items: null
+  to: null
+  copies: null
+  documents: co_mentions
+
+grep:
+  strings: []
+  file: null
+  match: text
+  ignore_case: false
+  examples: 3
+  to: null
 
 answer:
   protocols: [zero_shot]

@@ -25,6 +25,7 @@ from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.sampling import items_to_count
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
 from exposure.study import candidates
+from exposure.study.given_support import import_given_support
 from exposure.study.items import read_sorted
 from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
@@ -37,7 +38,7 @@ _MB_PER_TASK_OF_SUMS = 128
 
 
 def run(study: Study) -> None:
-    if import_qrels(study):
+    if import_qrels(study) or import_given_support(study):
         return
     settings = study.settings
     shards = study.shards
@@ -83,9 +84,11 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
-        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged"}))
+        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged", "where"}))
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
+    if filtered_out := tally.get("documents_filtered_out"):
+        say(f"count: corpus.where keeps {documents:,} of {documents + filtered_out:,} documents")
     if empty := tally.get("documents_without_text"):
         say(f"count: {empty:,} of the {documents:,} rows have no text in {settings.corpus.text_column}")
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
