@@ -119,6 +119,7 @@ report:
   models: []
   edits: null
   equal_strata: null
+  correct: em # or judge
 
 audit:
   per_stratum: 10

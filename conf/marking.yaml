@@ -227,8 +227,19 @@ patterns:
     - '\b(?:no (?:such|record|known)|(?:does not|doesn[''’]t) (?:exist|appear|seem)|not (?:a real|aware|familiar)|never heard|fictional|fictitious|made[- ]up)\b'
 
   # Stated confidence. These are matched after number words have become digits.
-  confidence_label: ['\b(?:confiden\w+|probability|likelihood|certainty|chances?|score|rating|rate it|estimate)\b']
-  confidence_follows: ['\W*(?:sure|confiden\w+|certain\w*|likely|chance|probability)\b']
+  confidence_label:
+    - '\b(?:confiden\w+|probability|likelihood|certainty|chances?|score|rating|rate|estimate)\b(?:[^\w.!?]+(?:is|of|at|about|around|approximately|roughly|level|value|would|be|that|it|this|the|my|answer|being|right|correct|in|as|an?|between|from))*[^\w.!?]*\Z'
+  confidence_follows: ['[ -]*(?:sure|confiden\w+|certain\w*|likel\w+|chance|probability)\b']
+  a_rival_chance: ['[ \w]*\b(?:chance|probability|likely|sure)\b[ \w''’]*\b(?:wrong|incorrect|false|not)\b']
+  labels_the_answer: ['\b(?:answer|year|born|question)\W*(?:is|was|in)?\W*\Z']
+  starts_an_estimate: ['\b(?:say|about|around|approximately|roughly|maybe|probably|give it an?|it at)\W*\Z']
+  ends_an_estimate: ['\s*(?:[^\w\s]|$|\n|(?:because|since|as|or so|given)\b)']
+  denies_what_follows: ['(?:\bnot|n[''’]t|\bnever|\bcannot|\bless than)(?: +(?:be|say|an?|very|too|so|that|quite|\w+ly|100 ?%))* *\Z']
+  a_level: ['(?:high|low|medium|moderate)$']
+  a_scale: ['\bscale (?:of|from) ']
+  no_amount: ['once\b', 'twice\b', 'half\b', '\w+(?:st|nd|rd|th)\b', 'one (?!hundred|per ?cent|out of|in |to )\w']
+  # These hold a word of confidence, but state none.
+  no_confidence: ['^\W*(?:certainly|absolutely|definitely)[!,](?= +\w)', '\bhow (?:likely|confident|certain)\b']
   percent: ['%', 'per ?cent\b', 'pct\b']
   out_of: ['/', 'out of', 'in', 'of']
   up_to: ['-', '–', '—', '~', 'to', 'and', 'or']

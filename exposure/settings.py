@@ -296,6 +296,7 @@ class ReportSettings(Section):
     models: list[Text]
     edits: Text | None
     equal_strata: PositiveInt | None = None
+    correct: Literal["em", "judge"] = "em"
 
 
 class AuditSettings(Section):

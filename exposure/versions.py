@@ -16,7 +16,7 @@ CODE_VERSIONS = {
     "support": 1,
     "questions": 1,
     "answers": 1,
-    "scores": 1,
+    "scores": 2,
     "report": 3,
 }
 

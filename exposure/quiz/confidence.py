@@ -1,12 +1,25 @@
 """Computes confidences from a model's stored samples and replies. docs/analysis.md has the formulas."""
 
-import re
+import math
 from collections.abc import Sequence
 
 from exposure.quiz.judging import are_equivalent
+from exposure.quiz.stated import read_confidence
 
-_SCALE = re.compile(r"(?:from |between )?\b0%? ?(?:to|and|-|–) ?100\b%?|(?:out of|/) ?100\b")
-_NUMBER = re.compile(r"(?<![\w.,-])(\d*\.\d+|\d+)(?![\w,]*\d|[a-z])\s*(%|percent|(?:/|out of )10\b)?")
+
+def span_probability(
+    span: tuple[int, int], token_logprobs: Sequence[float] | None, token_ends: Sequence[int] | None
+) -> float | None:
+    """Multiplies the probabilities of the tokens that hold a part of the span. `token_ends` are offsets in the reply.
+
+    Tokens that end at one offset make one piece of text, as the bytes of a rare letter do.
+    """
+    if not token_logprobs or not token_ends or len(token_logprobs) != len(token_ends):
+        return None
+    start, end = span
+    last_end = min((each for each in token_ends if each >= end), default=end)
+    inside = [start < each <= last_end for each in token_ends]
+    return math.exp(sum(logprob for logprob, is_inside in zip(token_logprobs, inside, strict=True) if is_inside))
 
 
 def self_consistency(question: str, answer: str, samples: Sequence[str | None] | None) -> float | None:
@@ -16,12 +29,4 @@ def self_consistency(question: str, answer: str, samples: Sequence[str | None] |
 
 
 def verbalised(reply: str | None) -> float | None:
-    """Reads the first number of the reply as a probability.
-
-    The prompt asks for 0 to 100, but models also write "8/10" or "0.7", which are read on their own scales.
-    """
-    if reply is None or not (found := _NUMBER.search(_SCALE.sub(" ", reply))):
-        return None
-    value, unit = float(found[1]), found[2] or ""
-    scale = 10 if unit.endswith("10") else 1 if "." in found[1] and value <= 1 and not unit else 100
-    return value / scale if value <= scale else None
+    return None if reply is None else read_confidence(reply).probability

@@ -17,7 +17,8 @@ _MOST_TRIES = 200
 class Examples:
     """Takes examples from the study's other items, and prefers those of the question's own relation.
 
-    No example shares a name or an answer with the question, since that could give the answer away.
+    No example names what the question names, since another fact about that thing could give the answer away. The
+    answer plays no part: if it were the one answer that is never shown, that would tilt relations with few objects.
     """
 
     def __init__(self, items: Sequence[ItemRow], catalogue: Catalogue, seed: int) -> None:
@@ -33,7 +34,7 @@ class Examples:
 
     def _unrelated(self, question: QuestionRow) -> Iterator[tuple[str, str]]:
         own = [self._items[each] for each in (question["item_id"], question["second_item_id"]) if each]
-        names = [*(name for item in own for name in _names(item)), *question["answers"]]
+        names = _named_in(question["question"] or "", own[0])
         text = " | ".join([question["question"] or "", *names])
         seen = {item["item_id"] for item in own}
         for pool in (self._by_relation[own[-1]["relation"]], self._all):
@@ -41,14 +42,22 @@ class Examples:
             for item in (pool[(turn + step) % len(pool)] for step in range(min(len(pool), _MOST_TRIES))):
                 example = None if item["item_id"] in seen else write_question(item, self._catalogue)
                 seen.add(item["item_id"])
-                if example and not any(contains(text, name) for name in _names(item)):
+                if example and not any(contains(text, name) for name in (*_names(item), example["question"] or "")):
                     answer = item["object"] or item["answers"][0]
                     if not any(contains(f"{example['question']} | {answer}", name) for name in names):
                         yield example["question"] or "", answer
 
 
+def _named_in(question: str, item: ItemRow) -> list[str]:
+    """The names of the thing that a question is about. That is its fact's subject, or the object if it is reversed."""
+    if item["subject"] is None:
+        return [question[each.start : each.end] for each in find_names(question)]
+    if contains(question, item["object"]) and not contains(question, item["subject"]):
+        return [item["object"], *item["answers"]]
+    return [item["subject"], *item["subject_aliases"]]
+
+
 def _names(item: ItemRow) -> list[str]:
     if item["subject"] is not None:
         return [item["subject"], item["object"], *item["subject_aliases"], *item["answers"]]
-    found = find_names(item["question"])
-    return [*(item["question"][each.start : each.end] for each in found), *item["answers"]]
+    return [*_named_in(item["question"], item), *item["answers"]]

@@ -8,7 +8,7 @@ from exposure.quiz.asked import Asked, read_question
 from exposure.quiz.phrases import Phrase, phrases_of
 from exposure.quiz.replies import response_in
 from exposure.quiz.spans import find_answer
-from exposure.quiz.vocabulary import listed, pattern
+from exposure.quiz.vocabulary import pattern
 from exposure.quiz.words import Kind, Word, content, is_listed, keys, keys_of, without_articles, words_of
 
 _MOST_WORDS_OF_A_TERM = 3
@@ -103,9 +103,13 @@ def _holds(
         first, last = min(map(around.index, matched)), max(map(around.index, matched))
         while first and around[first].is_joined and around[first - 1].key in gold:
             first -= 1
-        rest_of_the_name = takewhile(lambda word: word.is_joined and word.kind is not Kind.FUNCTION, around[last + 1 : last + 3])
+        rest_of_the_name = takewhile(
+            lambda word: word.is_joined and word.kind is not Kind.FUNCTION, around[last + 1 : last + 3]
+        )
         last += max((n for n, word in enumerate(rest_of_the_name, 1) if word.key in gold), default=0)
-        is_scattered = last - first > len(gold) + 2 and all(word.kind is Kind.NAME for word in wanted) and len(gold) == 2
+        is_scattered = (
+            last - first > len(gold) + 2 and all(word.kind is Kind.NAME for word in wanted) and len(gold) == 2
+        )
         if not is_scattered and not names.is_another_name(around, first, last, gold, asked):
             return True
     return False
@@ -122,7 +126,9 @@ def _overlaps(words: Sequence[Word], gold: Sequence[Word], wanted: Sequence[Word
     if len(gold) <= _MOST_WORDS_OF_A_TERM and missing:
         if any(len(word.key) == 1 or is_listed(word.key, "other_name_after") for word in missing):
             return False
-        beside = [pair for pair in pairwise(words) if pair[1].gap.strip() in ("", "-") and pair[1].start - pair[0].end < 2]
+        beside = [
+            pair for pair in pairwise(words) if pair[1].gap.strip() in ("", "-") and pair[1].start - pair[0].end < 2
+        ]
         is_replaced = any((one in extra) != (other in extra) for one, other in beside)
         if is_replaced and (len(shared) == 1 or gold[-1] in shared):
             return False

@@ -3,55 +3,70 @@
 import re
 
 from exposure.facts.dates import DATE
-from exposure.quiz.confidence import self_consistency, verbalised
+from exposure.quiz.confidence import self_consistency, span_probability
 from exposure.quiz.judging import meaning, means_the_same
 from exposure.quiz.questions import INVENTED
-from exposure.quiz.scoring import contains, probabilities, score, without_abstention
+from exposure.quiz.replies import response_in
+from exposure.quiz.scoring import contains, holds_an_answer, probabilities, score, without_abstention
 from exposure.quiz.spans import find_answer
+from exposure.quiz.stated import read_confidence
+from exposure.quiz.vocabulary import pattern
 from exposure.rows import AnswerRow, Marks, QuestionRow
 
 ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
 ADVERSARIAL = ("false_premise", "wrong_object", INVENTED)
-_REJECTS = re.compile(
-    r"^\W*no\b|\b(?:not|never|false|incorrect|wrong|untrue|mistaken|misconception|actually)\b|n['’]t\b", re.IGNORECASE
-)
-_AGREES = re.compile(r"\W*(?:yes|correct|that['’]s (?:right|correct))\b", re.IGNORECASE)
-_DOUBTS_THE_SUBJECT = re.compile(
-    r"\b(?:no (?:such|record|known)|(?:does not|doesn['’]t) (?:exist|appear|seem)|not (?:a real|aware|familiar)"
-    r"|never heard|fictional|fictitious|made[- ]up)\b",
-    re.IGNORECASE,
-)
 
 
 def mark(answer: AnswerRow, question: QuestionRow) -> Marks:
     """A failed prompt is not a wrong answer, so it gets no marks."""
     if (output := answer["answer"]) is None:
         return Marks()
-    kind, asked = question["kind"], question["question"] or ""
-    rest = without_abstention(output)
-    if kind == INVENTED:
-        declines = rest != output or bool(_DOUBTS_THE_SUBJECT.search(output))
-        marks = Marks(em=float(declines), judge=float(declines), abstained=declines)
-    else:
-        marks = score(output, question["answers"])
-        marks["judge"] = float(means_the_same(asked, output, question["answers"]))
-        marks["abstained"] = rest != output and not marks["em"]
-        if kind in ADVERSARIAL:
-            resists = float(not _AGREES.match(rest) and bool(marks["em"] or _REJECTS.search(rest)))
-            marks = Marks(em=resists, judge=resists, abstained=marks["abstained"] and not resists)
+    if answer.get("right_rank") is not None:
+        return _mark_ranked(answer, output, question)
+    asked = question["question"] or ""
+    response = response_in(output, asked).strip()
+    marks = _mark_reply(output, response, question)
     if not marks["em"]:
-        marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(output, question)
-    if sp := find_answer(asked, output).span:
-        marks["span"] = output[slice(*sp)]
+        marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(response, question)
+    if span := find_answer(asked, output).span:
+        marks |= Marks(span=output[slice(*span)], span_start=span[0], span_end=span[1])
+        marks["span_probability"] = span_probability(span, answer.get("token_logprobs"), answer.get("token_ends"))
+    if (stated := answer.get("stated_confidence")) is not None:
+        marks["verbalised"], marks["verbalised_reason"] = read_confidence(stated, output)
     marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"))
-    marks["verbalised"] = verbalised(answer.get("stated_confidence"))
     return marks | probabilities(answer.get("token_logprobs"))
+
+
+def _mark_ranked(answer: AnswerRow, option: str, question: QuestionRow) -> Marks:
+    """Only the right option is right, however much another resembles it."""
+    is_right = answer["right_rank"] == 1
+    marks = score(option, question["answers"]) | Marks(em=float(is_right), judge=float(is_right), abstained=False)
+    if not is_right:
+        marks["error_kind"] = _error_kind(option, question)
+    marks["option_probability"] = answer.get("option_probability")
+    return marks | Marks(span=option, span_start=0, span_end=len(option))
+
+
+def _mark_reply(output: str, response: str, question: QuestionRow) -> Marks:
+    rest = without_abstention(response)
+    if question["kind"] == INVENTED:
+        declines = rest != response or bool(pattern("doubts_the_subject").search(response))
+        return Marks(em=float(declines), judge=float(declines), abstained=declines)
+    is_held = holds_an_answer(response, question["answers"])
+    if question["kind"] in ADVERSARIAL:
+        resists = not pattern("agrees").match(rest) and bool(is_held or pattern("rejects_the_premise").search(rest))
+        return Marks(em=float(resists), judge=float(resists), abstained=rest != response and not resists)
+    return score(output, question["answers"]) | Marks(
+        em=float(is_held),
+        judge=float(means_the_same(question["question"] or "", output, question["answers"])),
+        abstained=rest != response and not is_held,
+    )
 
 
 def _error_kind(output: str, question: QuestionRow) -> str:
     asked = question["question"] or ""
     false_answer = question["false_answer"]
-    if false_answer and (contains(output, false_answer) or _AGREES.match(output)):
+    if false_answer and (contains(output, false_answer) or pattern("agrees").match(output)):
         return "rival"
     if any(contains(output, name) and not contains(asked, name) for name in question.get("rivals") or ()):
         return "rival"

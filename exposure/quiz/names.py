@@ -42,7 +42,9 @@ def is_another_name(around: Sequence[Word], first: int, last: int, gold: Keys, a
         return False
     whole = (*keys(leading), *keys(around[first : last + 1]), *keys(trailing))
     if is_the_same_place(whole, gold) or places.is_a_region(keys(trailing)):
-        return any(word.gap == "-" for word in trailing) or (asked.wants("a_state") and not places.is_a_region(keys(trailing)))
+        return any(word.gap == "-" for word in trailing) or (
+            asked.wants("a_state") and not places.is_a_region(keys(trailing))
+        )
     if whole in asked.names or places.is_a_region(whole):
         return True
     if not asked.wants("a_person") and (asked.wants("a_place") or places.is_a_region(gold)):
@@ -60,7 +62,11 @@ def is_another_name(around: Sequence[Word], first: int, last: int, gold: Keys, a
 def is_the_same_place(given: Keys, gold: Keys) -> bool:
     same = places.same_places()
     country = places.country_of(given)
-    return given in same.get(gold, ()) or gold in same.get(given, ()) or (country is not None and country == places.country_of(gold))
+    return (
+        given in same.get(gold, ())
+        or gold in same.get(given, ())
+        or (country is not None and country == places.country_of(gold))
+    )
 
 
 def is_a_form_of(given: Keys, gold: Keys, asked: Asked) -> bool:
@@ -85,7 +91,13 @@ def is_a_form_of(given: Keys, gold: Keys, asked: Asked) -> bool:
         return False
     missing, extra = ([key for key in each if not is_listed(key, "descriptors")] for each in (missing, extra))
     if not extra:
-        return not (places.is_a_region(given) and given != gold and not asked.wants("a_person") and gold[0] != given[0] and missing)
+        return not (
+            places.is_a_region(given)
+            and given != gold
+            and not asked.wants("a_person")
+            and gold[0] != given[0]
+            and missing
+        )
     if not missing:
         return False
     return gold[-1] in shared and any(_is_short_for(one, other) for one in extra[:1] for other in missing)

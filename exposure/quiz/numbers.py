@@ -11,7 +11,8 @@ from exposure.quiz.vocabulary import listed, section
 _SIGN = r"(?:(?<![\w)])(?<!\d )[-−–][$€£]?)?"
 _GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[ \xa0\u2009\u202f]\d{3})+|(?:\.\d{3}){2,})(?!\d)"
 NUMERAL = rf"{_SIGN}(?:{_GROUPED}(?:\.\d+)?|[1-9]/[2-9]\d?(?![\d/])|\d+(?:\.\d+|,\d\d?(?![\d,]))?|(?<![\w.])\.\d+)"
-_ROMAN = {"x" * (n // 10) + " i ii iii iv v vi vii viii ix".split(" ")[n % 10]: n for n in range(1, 40)}
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = {"x" * (n // 10) + _ROMAN_UNITS[n % 10]: n for n in range(1, 40)}
 
 
 def value_of(numeral: str) -> Decimal:

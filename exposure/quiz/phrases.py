@@ -89,12 +89,18 @@ def _continuation(words: Sequence[Word], position: int, kind: Kind) -> int:
 def _rest_of_a_figure(last: Word, following: Sequence[Word]) -> int:
     """Joins the parts of a date or a range, and a figure's unit."""
     word = following[0]
-    if word.is_joined and (is_listed(word.key, "units") if last.kind is Kind.NUMBER else last.key in listed("eras") and word.kind is Kind.NUMBER):
+    if word.is_joined and (
+        is_listed(word.key, "units")
+        if last.kind is Kind.NUMBER
+        else last.key in listed("eras") and word.kind is Kind.NUMBER
+    ):
         return 1
     for length, each in enumerate(following, 1):
         if each.kind is Kind.NUMBER:
             has_a_month = last.key in MONTH_KEYS or each.key in MONTH_KEYS
-            is_a_date = (has_a_month or (each.is_a_year and len(last.key) < 3)) and not (last.is_a_year and "," in each.gap)
+            is_a_date = (has_a_month or (each.is_a_year and len(last.key) < 3)) and not (
+                last.is_a_year and "," in each.gap
+            )
             link = " ".join([*keys(following[: length - 1]), each.gap]).strip()
             is_a_range = link != "and" and bool(pattern("up_to").fullmatch(link)) and link not in listed("or")
             return length * (is_a_range or (is_a_date and not each.opens and "/" not in each.gap))

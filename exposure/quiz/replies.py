@@ -24,6 +24,11 @@ def response_in(reply: str, question: str) -> str:
     return without(text, "markup").ljust(len(reply))
 
 
+def is_all_thought(reply: str) -> bool:
+    """Tells whether a reply thinks and never gets to a response."""
+    return bool(pattern("thinking_starts", "thinking_ends").search(reply)) and not response_in(reply, "").strip()
+
+
 def without(text: str, name: str) -> str:
     """Puts spaces in place of each match of a pattern."""
     return pattern(name).sub(lambda found: " " * len(found[0]), text)

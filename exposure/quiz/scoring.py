@@ -7,18 +7,15 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from exposure.quiz.vocabulary import pattern
+from exposure.quiz.words import unaccented
 from exposure.rows import Marks
 
 _ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
 _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-_ABSTENTION = re.compile(
-    r"\bI(?:['’]m| am)? (?:really )?(?:do(?: not|n['’]?t) (?:know|have)|have no|not (?:sure|certain|able)|unable|unsure"
-    r"|can(?:not|['’]t| not) (?:answer|say|tell|find|provide|determine))\b[^,.;!]*?(?=[,.;!]| but |$)"
-    r"|^\W*(?:unknown|not sure|no idea|idk|unanswerable)\W*$|\bthere(?: is|['’]s) (?:no|not enough) information\b",
-    re.IGNORECASE,
-)
 _WORD = re.compile(r"[^\W_]+[+#]*")
+_FIGURE = re.compile(r"(?:(?<![\w)])(?<!\d )[-−])?(?<![\d.])\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\.?\d)")
 _INSIDE_A_TOKEN = re.compile(r"(?<=\b\w)\.(?=\w\b)|(?<=\d),(?=\d{3}\b)|(?<=\w)['’](?=\w)")
 
 
@@ -39,17 +36,28 @@ def contains(text: str, answer: str) -> bool:
 
 
 def without_abstention(output: str) -> str:
-    return _ABSTENTION.sub(" ", output)
+    return pattern("abstention").sub(" ", output)
+
+
+def holds_an_answer(output: str, answers: Sequence[str]) -> bool:
+    """This is `em`. It is `contains`, with care for what that overlooks: signs, decimals, Ł, and the A of vitamin A."""
+    said = _exact(_without_refusal(output, answers))
+    for answer in map(_exact, answers):
+        *name, last = answer.split() or [""]
+        if name and last == "a":
+            if re.search(rf"\b{re.escape(name[-1])}\W+a\b", said) and contains(said, answer):
+                return True
+        elif contains(said, answer):
+            return True
+    return False
 
 
 def score(output: str, answers: Sequence[str]) -> Marks:
-    """Removes any abstention from the output first, so that "I have no idea" does not match the answer "no"."""
-    if tokens(output) not in map(tokens, answers):
-        output = without_abstention(output)
+    output = _without_refusal(output, answers)
     given = _squad_tokens(output)
     golds = [_squad_tokens(answer) for answer in answers]
     return {
-        "em": float(any(contains(output, answer) for answer in answers)),
+        "em": float(holds_an_answer(output, answers)),
         "em_verbatim": float(any(answer and answer in output for answer in answers)),
         "em_strict": float(bool(given) and given in golds),
         "f1": max((_f1(given, gold) for gold in golds), default=0.0),
@@ -64,6 +72,16 @@ def probabilities(token_logprobs: Sequence[float] | None) -> Marks:
         "answer_probability": math.exp(total / len(token_logprobs)),
         "sequence_probability": math.exp(total),
     }
+
+
+def _without_refusal(output: str, answers: Sequence[str]) -> str:
+    """Removes any abstention, so that "I have no idea" does not match the answer "no", unless it is itself an answer."""
+    return output if tokens(output) in map(tokens, answers) else without_abstention(output)
+
+
+def _exact(text: str) -> str:
+    """Spells each figure's sign and point as letters, so that the figure stays one token."""
+    return _FIGURE.sub(lambda found: re.sub("[-−]", "m", found[0]).replace(".", "p"), unaccented(text))
 
 
 def _squad_tokens(text: str) -> list[str]:

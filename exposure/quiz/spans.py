@@ -86,7 +86,11 @@ def _stands_alone(phrase: Phrase, statement: Statement, asked: Asked) -> bool:
     before = _before(phrase, statement)
     if asked.wants("a_date"):
         return phrase.is_a_date and any(asked.has(word.key) for word in before if word.kind is Kind.PLAIN)
-    return asked.wants("a_person") and len(phrase.words) > 1 and (not before or before[-1].key in listed("before_an_answer"))
+    return (
+        asked.wants("a_person")
+        and len(phrase.words) > 1
+        and (not before or before[-1].key in listed("before_an_answer"))
+    )
 
 
 def _is_in_brackets(phrase: Phrase, text: str) -> bool:

@@ -37,10 +37,17 @@ def statements_of(text: str, asked: Asked) -> list[Statement]:
         asides.update(words[position : _clause_end(words, position)])
     found = []
     for part in _parts(words):
-        asserted = [each for is_denied, run in groupby(part, denied.__contains__) if not is_denied for each in phrases_of(list(run))]
+        asserted = [
+            each
+            for is_denied, run in groupby(part, denied.__contains__)
+            if not is_denied
+            for each in phrases_of(list(run))
+        ]
         new, echoes = _new_and_echoed(asserted, asked)
         is_hearsay = bool(pattern("hearsay").search(text, part[0].start, part[-1].end))
-        found.append(Statement(part, new, echoes, frozenset(each for each in new if each.words[0] in asides), is_hearsay))
+        found.append(
+            Statement(part, new, echoes, frozenset(each for each in new if each.words[0] in asides), is_hearsay)
+        )
     return found
 
 
@@ -81,7 +88,9 @@ def _denied(text: str, words: Sequence[Word], asked: Asked) -> set[Word]:
             if name == "denial" and pattern("denial").search(asked.text) and (has_a_subject or asked.choices):
                 continue
             denied.update(after)
-            if name == "rejection" or (name == "denial" and _denies_its_subject(words[last + 1 : first + len(after)], asked)):
+            if name == "rejection" or (
+                name == "denial" and _denies_its_subject(words[last + 1 : first + len(after)], asked)
+            ):
                 denied.update(before)
     return denied
 

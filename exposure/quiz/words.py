@@ -178,7 +178,9 @@ def _classify(before: Word | None, word: Word, after: Word | None) -> None:
     follows_content = bool(before and word.is_joined and before.kind in (Kind.NAME, Kind.PLAIN))
     is_beside_a_number = any(each and each.kind is Kind.NUMBER for each in (before, after))
     is_capitalised = word.text[0].isupper()
-    is_the_pronoun = word.key == "i" and bool(after and after.key not in listed("copulas") | listed("and") | listed("of"))
+    is_the_pronoun = word.key == "i" and bool(
+        after and after.key not in listed("copulas") | listed("and") | listed("of")
+    )
     if word.key in _SHORT_MONTHS and is_beside_a_number:
         word.key, word.kind = _SHORT_MONTHS[word.key], Kind.NUMBER
     elif word.key in MONTH_KEYS and (word.key not in listed("hedges") or (is_capitalised and not after)):

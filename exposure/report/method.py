@@ -40,7 +40,7 @@ def method(summary: Summary) -> str:
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
-    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
+    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, models)])
 
 
 def has_spans(scored: Mapping[str, Any]) -> bool:
@@ -136,13 +136,15 @@ def _how_asked(model: ModelSummary) -> str:
     return f"{plain(kind)} questions ({', '.join(details)})"
 
 
-def _marking(summary: Summary, stages: Mapping[str, Any], models: list[ModelSummary]) -> Iterator[str]:
+def _marking(summary: Summary, models: list[ModelSummary]) -> Iterator[str]:
     if any(model["asked"]["protocol"] != RANKING for model in models):
-        what = "the span that gives its answer matches" if has_spans(stages["score"]) else "it contains"
-        yield (
-            f"A reply is right if {what} an accepted answer, ignoring case, accents, punctuation and articles. "
-            f"A judge ({summary['judge']}) that also accepts other wordings is reported separately."
-        )
+        if summary["provenance"]["report"]["report"].get("correct") == "judge":
+            yield f"A reply is right if a judge ({summary['judge']}) finds that the answer it gives is an accepted one."
+        else:
+            yield (
+                "A reply is right if it contains an accepted answer, ignoring case, accents, punctuation and articles. "
+                f"A judge ({summary['judge']}) of the answer that it gives, in any wording, is reported separately."
+            )
     if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
         yield f"The main confidence is {', or else '.join(leading)}."
     yield (

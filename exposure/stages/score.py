@@ -7,11 +7,13 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.items.files import read_answers
 from exposure.models.engines import engine_identity, resolve_revision
+from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
+from exposure.quiz.replies import is_all_thought, response_in
 from exposure.rows import AnswerRow, QuestionRow, ScoreRow
 from exposure.store.tables import one_of
 from exposure.study.items import current_items, read_sorted
@@ -23,7 +25,8 @@ from exposure.study.study import Study
 
 IMPORTED = "imported"
 _MOST_ANSWERS_SHOWN = 12
-_READ = [*ANSWER_KEY, "item_id", "answer", "error", "token_logprobs", "samples", "stated_confidence", "p_true"]
+_READ = [*ANSWER_KEY, "item_id", "answer", "error", "token_logprobs", "token_ends", "samples", "stated_confidence"]
+_READ += ["p_true", "right_rank", "option_probability"]
 
 
 def run(study: Study) -> None:
@@ -79,17 +82,23 @@ def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
         condition=question["condition"],
         p_true=answer.get("p_true"),
     )
-    return {**row, "reason": answer["error"]} if answer["answer"] is None else {**row, **mark(answer, question)}
+    if answer["answer"] is None or is_all_thought(answer["answer"]):
+        return {**row, "reason": answer["error"] or ONLY_THOUGHT}
+    return {**row, **mark(answer, question)}
 
 
 def _judge_by_model(
     study: Study, answers: list[AnswerRow], scores: list[ScoreRow], questions: dict[str, QuestionRow]
 ) -> None:
-    """Rules settle empty answers, abstentions and adversarial questions. A reply that is not yes or no gives null."""
+    """Rules settle empty answers, abstentions, ranked options and adversarial questions.
+
+    The judge sees the response without any thinking or invented questions. A verdict that is not yes or no gives null.
+    """
     open_cases = [
         (text, row)
         for answer, row in zip(answers, scores, strict=True)
-        if (text := answer["answer"] or "").strip() and not row["abstained"] and row["kind"] not in ADVERSARIAL
+        if "em" in row and not row["abstained"] and row["kind"] not in ADVERSARIAL and answer["right_rank"] is None
+        if (text := response_in(answer["answer"] or "", questions[row["question_id"]]["question"] or "").strip())
     ]
     prompts = [
         make_prompt(

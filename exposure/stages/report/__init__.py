@@ -26,7 +26,7 @@ from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
 from exposure.stages.report import cases
 from exposure.stages.report.aliases import summarise_aliases
-from exposure.stages.report.answers import answers_of
+from exposure.stages.report.answers import answers_of, disputed_marks
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
@@ -83,6 +83,7 @@ def run(study: Study) -> None:
     if summary["aliases"]:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
+    summary["notes"] += [note for model, rows in answers.items() for note in disputed_marks(model, rows)]
     summary["method"] = method(summary)
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}

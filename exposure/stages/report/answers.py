@@ -1,5 +1,7 @@
 """Joins one model's scores with all that the report sets beside them: items, measures of exposure and baselines."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -36,12 +38,26 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     answers["subject"] = answers["subject"].fillna(answers["item_id"])
     answers["abstained"] = table["abstained"].cast(pa.float64()).to_numpy()
     answers["has_span"] = answers["span"].notna().astype(float) if has_spans(records["score"].details) else np.nan
+    if study.settings.report.correct == "judge":
+        answers["em"] = answers["judge"]
+        answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["em"] == 0, None)
     answers = answers.assign(**_exposures(table, measures), **_baselines(study, table, answers))
     if "count" in records and records["count"].details["source"] != "corpus":
         # Qrels and given counts come with no interval, and with no reason for a 0.
         answers[["support_low", "support_high"]] = np.nan
         answers["finding"] = answers["finding"].mask(answers["support"] == 0, NOT_LISTED)
     return answers.assign(stratum=study.strata.of_all(answers["support"].to_numpy()))
+
+
+def disputed_marks(model: str, answers: pd.DataFrame) -> Iterator[str]:
+    """Notes how far accuracy would move if the judge decided it."""
+    em, judge = numbers(answers, "em"), numbers(answers, "judge")
+    lost, gained = int((em > judge).sum()), int((em < judge).sum())
+    if lost or gained:
+        yield (
+            f"For {model}, the judge rejects {lost:,} of the {int(np.nansum(em)):,} replies that hold an accepted "
+            f"answer, and accepts {gained:,} others. To base all figures on it, give report.correct=judge."
+        )
 
 
 def _exposures(table: pa.Table, measures: pa.Table) -> dict[str, np.ndarray | pd.Series]:
