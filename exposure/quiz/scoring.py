@@ -75,7 +75,7 @@ def probabilities(token_logprobs: Sequence[float] | None) -> Marks:
 
 
 def _without_refusal(output: str, answers: Sequence[str]) -> str:
-    """Removes any abstention, so that "I have no idea" does not match the answer "no", unless it is itself an answer."""
+    """Removes any abstention, so that "I have no idea" does not match "no". An answer such as "unknown" stays."""
     return output if tokens(output) in map(tokens, answers) else without_abstention(output)
 
 

@@ -74,7 +74,7 @@ def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterato
             evidence = _Evidence.UNIT
         elif set(keys_of(found[0])) <= set(answer) or pattern("labels_the_answer").search(before):
             continue
-        elif is_alone and not pattern("list_number").match(text, found.start()):
+        elif (is_alone or _follows_a_word_of_confidence(before, after)) and not pattern("list_number").match(text, found.start()):
             evidence = _Evidence.ALONE
         elif pattern("ends_an_estimate").match(after) and not any(found.start() in each for each in in_a_name_or_date):
             evidence = _Evidence.WORD if pattern("starts_an_estimate").search(before) else _Evidence.IN_PASSING
@@ -90,6 +90,10 @@ def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterato
 
 def _is_labelled(before: str, after: str) -> bool:
     return bool(pattern("confidence_label").search(before) or pattern("confidence_follows").match(after))
+
+
+def _follows_a_word_of_confidence(before: str, after: str) -> bool:
+    return bool(_phrase().fullmatch(before.strip(" \n,.:(-")) and pattern("ends_an_estimate").match(after))
 
 
 def _value(found: re.Match[str], scale: float | None) -> float:

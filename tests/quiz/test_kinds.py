@@ -9,7 +9,7 @@ from exposure.quiz.claims import claimed_object
 from exposure.quiz.conditions import Library, condition_names, shortened
 from exposure.quiz.examples import Examples
 from exposure.quiz.kinds import QuestionWriter
-from exposure.quiz.questions import Unaskable, exposure_of
+from exposure.quiz.questions import Unaskable, exposure_of, write_question
 
 FACTS = [
     Item("emma", "Emma", "author", "Jane Austen"),
@@ -68,15 +68,24 @@ def test_exposure_is_that_of_the_rarer_hop():
     assert exposure_of(WRITER.write(ITEMS["born"], "invented"), {"born": 9}) == 0
 
 
-def test_examples_share_no_entity_with_the_question():
+def test_examples_do_not_name_what_the_question_is_about():
     examples = Examples(list(ITEMS.values()), CATALOGUE, 0)
-    assert {answer for _, answer in examples.of(WRITER.write(ITEMS["emma"], "template"), 9)} == {
-        "Ulm",
-        "Lima",
-        "N'Djamena",
-        "Bamako",
-    }
+    for kind in ("template", "reverse"):
+        shown = examples.of(WRITER.write(ITEMS["born" if kind == "template" else "emma"], kind), 9)
+        assert {answer for _, answer in shown} == {"Ulm", "Lima", "N'Djamena", "Bamako"}
     assert {answer for _, answer in examples.of(WRITER.write(ITEMS["peru"], "template"), 2)} == {"N'Djamena", "Bamako"}
+
+
+def test_examples_are_the_same_whatever_the_answer_is():
+    def shown_for_the_first(continent):
+        facts = [Item(f"i{n}", f"Town{n}", "continent", ("Asia", "Europe")[n % 2]) for n in range(1, 20)]
+        facts.insert(0, Item("i0", "Town0", "continent", continent))
+        complete_items(facts, CATALOGUE)
+        items = list(map(vars, facts))
+        return Examples(items, CATALOGUE, 0).of(write_question(items[0], CATALOGUE), 8)
+
+    assert shown_for_the_first("Asia") == shown_for_the_first("Europe") == shown_for_the_first("Africa")
+    assert {answer for _, answer in shown_for_the_first("Asia")} == {"Asia", "Europe"}
 
 
 def evidence(item_id, text, supported=True, has_cue=False):
