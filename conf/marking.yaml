@@ -20,7 +20,7 @@ words:
     actually ah almost answer answers anyone anything apparently approximately ask asked asking assistant based believe
     believed best boxed called came candidate candidates cannot certain certainly choice choose clearly come comes
     commonly considered context correct course currently definitely doubt easy exactly final generally given go good
-    got great guess happy help hence hmm hello hi honestly nobody nothing else include includes including interesting knew know knowledge known let
+    got great guess happy help hence hmm hello hi honestly nobody nothing nowhere else include includes including interesting knew know knowledge known let
     lie lies likely located may maybe mean meant memory might mind mistaken mostly name named none obviously oh ok okay
     oops option options passage possible possibly primarily probably question quite really recall referred remember
     reply response result right roughly said say see seem seems shall simply situated someone something sorry
@@ -55,7 +55,8 @@ words:
     new north south east west upper lower inner outer little equatorial port fort saint san santa latin gulf bay duke
     bank non anti
   # These do so when they come last, even in lower case: "carbon dioxide", "C sharp".
-  other_name_after: dioxide monoxide oxide peroxide chloride sulfide sulfate nitrate carbonate hydroxide sharp flat
+  other_name_after: >-
+    dioxide monoxide oxide peroxide chloride sulfide sulfate nitrate carbonate hydroxide sharp flat positive negative
 
   # Two figures with different units do not agree.
   units: >-
@@ -66,6 +67,19 @@ words:
   in_a_date: of the to
   minus: minus negative
   point: point
+
+# "A is smaller than B" answers "Which is bigger?" with B.
+opposites:
+  - [bigger larger greater biggest largest, smaller smallest]
+  - [longer taller longest tallest, shorter shortest]
+  - [higher highest, lower lowest]
+  - [older oldest, younger newer youngest newest]
+  - [heavier heaviest, lighter lightest]
+  - [faster fastest, slower slowest]
+  - [hotter warmer hottest warmest, colder cooler coldest]
+  - [closer nearer closest nearest, farther further farthest furthest]
+  - [earlier before first, later after last]
+  - [more most, less fewer least]
 
 # Endings that two forms of one word may differ by.
 endings: ations ation ities ity ians ian ings ing isms ism ists ist ers er ors or ed es al ic ly e y
@@ -193,11 +207,11 @@ patterns:
   denial:
     - '\b(?:not|never|neither|cannot|no longer|no way|I doubt|(?:myth|misconception|false|untrue) that|(?:unlikely|wrong) (?:to be|that))\b|\b\w+n[''’]t\b'
   exception:
-    - '\b(?:except|excepting|excluding|exception of|other than|apart from|aside from|besides|save for|unlike|far from|barring|rather than|instead of|as opposed to|ruled? out|ruling out|eliminate|exclude)\b'
+    - '\b(?:except|excepting|excluding|exception of|other than|apart from|aside from|besides|save for|unlike|far from|outside|barring|rather than|instead of|as opposed to|ruled? out|ruling out|eliminate|exclude)\b'
     - '\b(?:any\w*|every\w*|all)(?: (?:of )?(?:the )?\w+){0,3} but\b(?! (?:it|the \w+ is|I)\b)'
   # These only look like a denial or an exception.
   no_denial:
-    - '\b(?:none?|no one|nobody|nothing) other than\b'
+    - '\b(?:none?|no one|nobody|nothing|nowhere)(?: else)? (?:other than|except)\b'
     - '(?:\bnot|n[''’]t|\bcannot) (?:be )?any\w*(?: \w+)? (?:but|other than|except)\b'
     - '\bnot (?:only|just|until|surprisingly|mistaken|wrong)\b|n[''’]t (?:\w+ )?until\b|\bor not\b'
     - '\b(?:is|was)n[''’]t (?:it|that)\b(?=[^.!]*\?)|(?:\bnot|n[''’]t|\bcannot) \w+ without\b'

@@ -66,6 +66,7 @@ def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterato
     for found in _figure().finditer(text):
         before, after = text[: found.start()], text[found.end() :]
         is_alone = not re.search(r"\w[^\n]*\Z", before) and bool(re.match(r"[^\w\n]*(?:$|\n)|\s*[-–.,;:(]", after))
+        is_a_list_number = bool(pattern("list_number").match(text, found.start()))
         if pattern("denies_what_follows").search(before) or pattern("a_rival_chance").match(after):
             continue
         if _is_labelled(before, after):
@@ -74,7 +75,7 @@ def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterato
             evidence = _Evidence.UNIT
         elif set(keys_of(found[0])) <= set(answer) or pattern("labels_the_answer").search(before):
             continue
-        elif (is_alone or _follows_a_word_of_confidence(before, after)) and not pattern("list_number").match(text, found.start()):
+        elif (is_alone or _follows_a_word_of_confidence(before, after)) and not is_a_list_number:
             evidence = _Evidence.ALONE
         elif pattern("ends_an_estimate").match(after) and not any(found.start() in each for each in in_a_name_or_date):
             evidence = _Evidence.WORD if pattern("starts_an_estimate").search(before) else _Evidence.IN_PASSING

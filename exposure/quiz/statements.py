@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, permutations
 
 from exposure.quiz.asked import Asked
 from exposure.quiz.phrases import Phrase, phrases_of
 from exposure.quiz.replies import without
-from exposure.quiz.vocabulary import listed, pattern
-from exposure.quiz.words import Kind, Word, is_listed, stem, words_of
+from exposure.quiz.vocabulary import listed, pattern, section
+from exposure.quiz.words import Kind, Word, is_listed, keys, stem, words_of
 
 _BREAK = re.compile(r"[,;:()—]|\s[-–]\s")
 
@@ -87,12 +87,24 @@ def _denied(text: str, words: Sequence[Word], asked: Asked) -> set[Word]:
             has_a_subject = any(not asked.has(word.key) for each in phrases_of(before) for word in each.words)
             if name == "denial" and pattern("denial").search(asked.text) and (has_a_subject or asked.choices):
                 continue
+            if name == "comparison" and _reverses_the_question(words[max(first - 1, 0) : first + 1], asked):
+                denied.update([*before, words[first]])
+                continue
             denied.update(after)
             if name == "rejection" or (
                 name == "denial" and _denies_its_subject(words[last + 1 : first + len(after)], asked)
             ):
                 denied.update(before)
     return denied
+
+
+def _reverses_the_question(comparison: Sequence[Word], asked: Asked) -> bool:
+    """Recognises "smaller than" in a reply to "Which is bigger?"."""
+    said, wanted = set(keys(comparison)), set(keys(words_of(asked.text)))
+    pairs = [[set(each.split()) for each in pair] for pair in section("opposites")]
+    return any(
+        said & one and wanted & other and not wanted & one for pair in pairs for one, other in permutations(pair)
+    )
 
 
 def _denies_its_subject(predicate: Sequence[Word], asked: Asked) -> bool:

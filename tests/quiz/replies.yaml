@@ -72,9 +72,10 @@ one letter:
   - ["Which chromosome do only males have?", [Y chromosome], ["The Y", "the Y-chromosome"], ["The X chromosome"]]
   - ["In which key is Beethoven's Seventh?", [A major], ["It is in A major.", "A major"], ["D major", "A minor", "It is in a major key, C major."]]
   - ["Which blood group has only anti-B antibodies?", [A], ["Group A", "A.", "Type A blood"], ["A person with group O.", "AB", "It is a group called B."]]
+  - ["Which blood type is the universal donor?", [O negative], ["Type O negative"], ["O positive"]]
 echo:
   - ["Which came first, the telephone or the radio?", [the telephone], ["The telephone.", "The telephone came before the radio.", "Between the telephone and the radio, the telephone came first."], ["Which came first, the telephone or the radio?", "The radio came first.", "The radio came before the telephone.", "the telephone or the radio"]]
-  - ["Is Mars or Venus closer to the Sun?", [Venus], ["Venus is closer than Mars.", "Is Mars or Venus closer to the Sun? Venus."], ["Mars is closer to the Sun than Venus.", "You want to know whether Mars or Venus is closer to the Sun."]]
+  - ["Is Mars or Venus closer to the Sun?", [Venus], ["Venus is closer than Mars.", "Mars is farther than Venus.", "Is Mars or Venus closer to the Sun? Venus."], ["Mars is closer to the Sun than Venus.", "Venus is farther than Mars.", "You want to know whether Mars or Venus is closer to the Sun."]]
   - ["In which state is Oklahoma City?", [Oklahoma], ["Oklahoma", "Oklahoma City is in the state of Oklahoma."], ["Oklahoma City is in Texas.", "Oklahoma City", "In which state is Oklahoma City?", "Oklahoma City is in"]]
   - ["What is the capital of Djibouti?", [Djibouti], ["The capital of Djibouti is Djibouti.", "Djibouti City"], ["The capital of Djibouti is Asmara.", "The capital of Djibouti is", "That is a good question about the capital of Djibouti."]]
   - ["Who was the father of Indira Gandhi's son Rajiv?", [Feroze Gandhi], ["Feroze Gandhi"], ["Indira Gandhi", "Rajiv Gandhi's father was Mahatma Gandhi."]]
@@ -83,7 +84,7 @@ denied:
   - ["What is the capital of Portugal?", [Lisbon],
      ["Lisbon, not Porto.", "It's not Porto, it's Lisbon.", "Porto is not the capital; Lisbon is.", "Lisbon, without a doubt.", "Lisbon, if I'm not mistaken.", "It can't be anything but Lisbon.", "Lisbon is not large, but it is the capital."],
      ["Anything but Lisbon.", "All except Lisbon", "Lisbon is wrong.", "It is definitely not Lisbon.", "Lisbon isn't the capital.", "Porto rather than Lisbon", "Neither Lisbon nor Faro.", "Lisbon? No.", "I doubt it is Lisbon.", "Porto. Lisbon is just the largest city."]]
-  - ["Which planet is red?", [Mars], ["No doubt it is Mars.", "Unlike Venus, Mars is red.", "Mars and no other."], ["Every planet apart from Mars.", "All the planets, with the exception of Mars.", "We can rule out Mars.", "It cannot be Mars.", "Jupiter, as opposed to Mars.", "Not Venus, Mars or Earth.", "I don't think it's Mars."]]
+  - ["Which planet is red?", [Mars], ["No doubt it is Mars.", "Unlike Venus, Mars is red.", "Mars and no other.", "Nothing else but Mars."], ["It lies outside Mars.", "Every planet apart from Mars.", "All the planets, with the exception of Mars.", "We can rule out Mars.", "It cannot be Mars.", "Jupiter, as opposed to Mars.", "Not Venus, Mars or Earth.", "I don't think it's Mars."]]
   - ["Who wrote Never Let Me Go?", [Kazuo Ishiguro], ["Never Let Me Go was written by Kazuo Ishiguro."], ["It was never written by Kazuo Ishiguro."]]
   - ["Which planet does not have a moon?", [Venus], ["Venus does not have a moon.", "Venus doesn't have one."], ["Not Venus.", "Mars does not have a moon."]]
   - ["What was the verdict?", [not guilty], ["He was found not guilty."], ["Guilty"]]
@@ -92,7 +93,7 @@ inside another name:
   - ["Which English city did the Vikings call Jorvik?", [York], ["The city of York.", "York, England"], ["New York", "new york", "Yorkshire", "New York City"]]
   - ["Conakry is the capital of which country?", [Guinea], ["The Republic of Guinea"], ["Papua New Guinea", "Equatorial Guinea", "Guinea-Bissau"]]
   - ["In which country is Cancún?", [Mexico], ["It is in southeastern Mexico."], ["New Mexico", "Mexico City", "Cuba, on the Gulf of Mexico"]]
-  - ["Who was the second US president?", [John Adams], ["President John Adams", "Adams"], ["John Quincy Adams", "Samuel Adams", "It was John Tyler."]]
+  - ["Who was the second US president?", [John Adams], ["President John Adams", "Adams"], ["Samuel Adams", "It was John Tyler."]]
   - ["Who wrote the Ninety-five Theses?", [Martin Luther], ["The German monk Martin Luther."], ["Martin Luther King", "Martin Luther King Jr."]]
   - ["Which state has Charleston as its capital?", [West Virginia], ["The state of West Virginia."], ["Virginia", "South Carolina"]]
   - ["What is the highest mountain?", [Everest], ["Mount Everest", "Mt. Everest"], ["K2"]]

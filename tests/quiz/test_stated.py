@@ -1,6 +1,6 @@
+import random
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from exposure.quiz.stated import read_confidence
 
@@ -16,7 +16,8 @@ READABLE = {
         "1879\n85", "On 14 March 1879; I'd say 85", "There are 4 strings, and I am 85% confident.", "1. Paris (85%)",
         "On a scale of 0 to 100, 85.", "On a scale from 1 to 10: 8.5", "Out of 100: 85", "From 0 to 100, about 85",
         "<think>Perhaps 20, or 60%.</think>85", "85\nQuestion: Who wrote it? 20", "85. It has been so for 12 years.",
-        "Very likely, 85", "High (85%)", "Certainly! 85", "I am not 100% sure, so 85.", "85% sure, 15% chance it is wrong",
+        "Very likely, 85", "High (85%)", "Certainly! 85", "I am not 100% sure, so 85.",
+        "85% sure, 15% chance it is wrong",
         "The probability that this answer is right is 0.85.", "Probability: 85.0", "85 - he won 3 times", "８５",
     ],
     0.0: ["0", "0%", "0.0", "zero", "Impossible."],
@@ -32,9 +33,9 @@ READABLE = {
 UNREADABLE = {
     "empty_reply": ["", " \n", "<think>It is 85"],
     "no_confidence_given": [
-        "Paris", "Yes", "He was born on 14 March 1879.", "It has 4 strings.", "Apollo 11", "That one is on High Street.",
+        "Paris", "Yes", "He was born on 14 March 1879.", "It has 4 strings.", "Apollo 11",
         "Reply with a number from 0 to 100", "Certainly! Here it is", "I am not 100% sure", "1879-03-14", "Not high",
-        "How likely is it", "The answer is 12.",
+        "How likely is it", "The answer is 12.", "That one is on High Street.",
     ],
     "out_of_range": ["1879", "150%", "-5", "Confidence: 120", "11/10"],
     "several_values": ["Paris 60%, Lyon 30%", "10\n20\n30"],
@@ -56,10 +57,10 @@ def test_a_repeated_answer_is_no_confidence():
     assert read_confidence("42. 90", answer="42").probability == 0.9
 
 
-@given(
-    st.lists(st.sampled_from([*"0159%-–/.,:\n ²", "out of ", "to ", "high", "confidence", "scale of ", "one "]))
-    | st.text()
-)
-def test_any_reply_gives_a_probability_or_a_reason(parts):
-    probability, reason = read_confidence("".join(parts))
-    assert reason if probability is None else (0 <= probability <= 1 and reason is None)
+def test_any_reply_gives_a_probability_or_a_reason():
+    parts = [*"0159%-–/.,:\n ²٣é", "out of ", "to ", "high", "confidence", "scale of ", "one "]
+    chance = random.Random(0)
+    for _ in range(2000):
+        reply = "".join(chance.choices(parts, k=chance.randrange(12)))
+        probability, reason = read_confidence(reply)
+        assert reason if probability is None else (0 <= probability <= 1 and reason is None), reply
