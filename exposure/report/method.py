@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
@@ -100,10 +100,15 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         ", ".join(filter(None, (f"the verifier {each}", models.get(each), _revision(revisions.get(each)))))
         for each in dict.fromkeys((*of_facts, *revisions))
     )
+    sample = f"a sample (seed {stages['count'].get('seed')})"
+    if stages["count"].get("has_bands"):
+        sample = (
+            f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
+            "stratified by a cheap score of each passage and allocated adaptively,"
+        )
     yield (
         f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had "
-        f"at most {corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which "
-        "its support was estimated."
+        f"at most {corpus['candidates']:,}, and otherwise {sample} from which its support was estimated."
     )
 
 
