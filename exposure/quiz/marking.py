@@ -1,4 +1,4 @@
-"""Marks one answer. What counts as right depends on the kind of question; docs/questions.md lists each."""
+"""Marks one answer. What counts as right depends on the kind of question; docs/scoring.md lists each."""
 
 import re
 

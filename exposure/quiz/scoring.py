@@ -1,4 +1,4 @@
-"""Compares an output with the accepted answers, by each of the string measures in docs/questions.md."""
+"""Compares an output with the accepted answers, by each of the string measures in docs/scoring.md."""
 
 import math
 import re
