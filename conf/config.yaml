@@ -66,6 +66,9 @@ ask:
   distractors: [1, 2, 3, 4]
   context_words: 200
   paraphraser: catalogue
+  passages: null # what your retriever found, as a table or a TREC run
+  collection: null
+  top: 5
 
 score:
   judge: rules # llm with a GPU

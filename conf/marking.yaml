@@ -152,6 +152,7 @@ patterns:
   asks_for_a_place:
     - '^\W*where\b'
     - '\b(?:which|what)(?: is| was)?(?: the)?(?: [\w.]+){0,2}? (?:capital|city|town|village|place|country|state|nation|province|county|region|continent|island|planet|river|lake|sea|ocean|mountain|desert|nationality|birthplace)\b'
+  asks_for_where: ['^\W*where\b']
   asks_for_a_region: ['\b(?:which|what)(?: [\w.]+){0,2}? (?:country|state|nation|province)\b', '\b(?:nationality|citizen\w*)\b']
   asks_for_a_language: ['\b(?:language|tongue|speak|spoken)\b']
   asks_for_a_month: ['\b(?:what|which) month\b']
@@ -232,6 +233,7 @@ patterns:
   was_another_name: ['\W*(?:as it|as (?:he|she|they)|in (?:English|full|\w+(?:an|ish|ch|ese))\b|for short|its \w+ name)']
   looks_like_a_list: ['\bor\b', ',.*,', '/', '\?']
   offers_guesses: ['\b(?:one of|somewhere among|candidates|possib\w+|options|guesses|(?:could|might|may) be|any of)\b']
+  lies_in: [' in ']
   below_zero: ['(?: ?°\w?| degrees?(?: \w+)?)? below (?:zero|freezing)\b']
 
   # The right and wrong responses to adversarial questions.

@@ -213,7 +213,9 @@ class VerifySettings(SectionWithMembers):
 
 
 Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]
-Condition = Literal["closed_book", "corpus_passage", "original_context", "irrelevant", "co_mention", "distractors"]
+Condition = Literal[
+    "closed_book", "corpus_passage", "original_context", "irrelevant", "co_mention", "distractors", "retrieved"
+]
 Protocol = Literal["zero_shot", "few_shot", "chain_of_thought", "ranking"]
 Confidence = Literal["logprob", "self_consistency", "verbalised", "p_true"]
 
@@ -225,6 +227,15 @@ class AskSettings(Section):
     context_words: PositiveInt
     paraphraser: Literal["catalogue", "llm"]
     model: ModelSettings
+    passages: Text | None = None
+    collection: Text | None = None
+    top: PositiveInt = 5
+
+    @model_validator(mode="after")
+    def _retrieval_has_passages(self) -> Self:
+        if self.passages is None and ("retrieved" in self.conditions or self.collection):
+            raise ValueError("the condition retrieved and ask.collection need ask.passages, a table or a TREC run")
+        return self
 
 
 class ScoreSettings(Section):

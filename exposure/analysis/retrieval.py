@@ -8,9 +8,8 @@ from exposure.analysis.resampling import Bootstrap
 from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import StratumRetrieval
 from exposure.analysis.variants import numbers, rows_of, variants_of
-from exposure.quiz.questions import CLOSED_BOOK
+from exposure.quiz.questions import CLOSED_BOOK, RETRIEVED
 
-_RETRIEVED = "retrieved"
 _PAIR = ["item_id", "run"]
 
 
@@ -20,7 +19,7 @@ def retrieval(boot: Bootstrap, answers: pd.DataFrame, strata: Strata) -> list[St
     An item that was answered only one way is left out, since a retriever tends to have nothing for the rare ones.
     """
     variants = variants_of(answers)
-    both_ways = [each for each in variants if each[1] == _RETRIEVED and (each[0], CLOSED_BOOK, each[2]) in variants]
+    both_ways = [each for each in variants if each[1] == RETRIEVED and (each[0], CLOSED_BOOK, each[2]) in variants]
     if not both_ways:
         return []
     kind, _, protocol = both_ways[0]
@@ -36,6 +35,7 @@ def retrieval(boot: Bootstrap, answers: pd.DataFrame, strata: Strata) -> list[St
             "closed_book": boot.where(rows).rate(closed[rows]),
             "retrieved": boot.where(rows).rate(opened[rows]),
             "difference": boot.where(rows).difference((opened - closed)[rows]),
+            "answer_in_passages": boot.where(rows).rate(numbers(answers, "answer_in_passages")[rows]),
             **baselines(boot, answers, rows),
         }
         for name, rows in strata.members(answers["stratum"].to_numpy()).items()

@@ -190,6 +190,8 @@ class StratumRetrieval(Baselines):
     closed_book: Estimate
     retrieved: Estimate
     difference: Estimate
+    answer_in_passages: Estimate
+    """The share of these questions for which a retrieved passage holds an accepted answer."""
 
 
 class Gap(TypedDict):

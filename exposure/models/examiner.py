@@ -10,7 +10,7 @@ from exposure.models.descriptions import describe_prompts
 from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
 from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
 from exposure.models.ranking import Ranked, rank
-from exposure.quiz.conditions import shortened
+from exposure.quiz.conditions import kept_when_cut, shortened
 from exposure.quiz.prompts import Prompt, in_preset, joined, make_prompt, shown_passages
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
@@ -232,5 +232,5 @@ def _note_outage(row: AnswerRow, calls: Sequence[Completion]) -> None:
 
 def _with_halved_passages(task: TaskRow) -> TaskRow | None:
     words = max((len(each.split()) for each in task["passages"] or ()), default=0) // 2
-    shorter = [shortened(each, task["answers"], words) for each in task["passages"] or ()]
+    shorter = [shortened(each, kept_when_cut(task), words) for each in task["passages"] or ()]
     return None if words < _FEWEST_WORDS or shorter == task["passages"] else {**task, "passages": shorter}

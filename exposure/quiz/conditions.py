@@ -2,13 +2,13 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from exposure.identity import key
 from exposure.matching.passages import locate, window
-from exposure.quiz.questions import CLOSED_BOOK, Unaskable, with_id
+from exposure.quiz.questions import CLOSED_BOOK, RETRIEVED, Unaskable, with_id
 from exposure.quiz.scoring import contains
 from exposure.rows import EvidenceRow, ItemRow, QuestionRow
 
@@ -42,11 +42,23 @@ def shortened(text: str, answers: Sequence[str], words: int) -> str:
     return text[slice(*window(text, *(locate(text, answers) or (0, 0)), words))]
 
 
-class Library:
-    """Holds the verified passages and given contexts of a study, from which prompts take their passages."""
+def kept_when_cut(question: QuestionRow) -> Sequence[str]:
+    """Cutting a retrieved passage around the answer would credit the retriever with what only we know."""
+    return () if question.get("condition") == RETRIEVED else question["answers"]
 
-    def __init__(self, items: Sequence[ItemRow], evidence: Sequence[EvidenceRow], words: int, seed: int) -> None:
-        self._words, self._seed = words, seed
+
+class Library:
+    """Holds the verified, given and retrieved passages of a study, from which prompts take theirs."""
+
+    def __init__(
+        self,
+        items: Sequence[ItemRow],
+        evidence: Sequence[EvidenceRow],
+        words: int,
+        seed: int,
+        retrieved: Mapping[str, list[Passage]] | None = None,
+    ) -> None:
+        self._words, self._seed, self._retrieved = words, seed, retrieved or {}
         self._items = {item["item_id"]: item for item in items}
         self._evidence: dict[str, list[EvidenceRow]] = defaultdict(list)
         for row in sorted(evidence, key=lambda row: (-(row["score"] or 0), row["rank"])):
@@ -63,12 +75,15 @@ class Library:
         if not question["answers"] or question["second_item_id"]:
             raise Unaskable("no_one_passage_answers_it")
         passages = self._passages(self._items[question["item_id"]], condition)
-        texts = [shortened(each.text, question["answers"], self._words) for each in passages]
-        return with_id(
-            question | {"condition": condition, "passages": texts, "doc_ids": [each.doc_id for each in passages]}
-        )
+        question = question | {"condition": condition, "doc_ids": [each.doc_id for each in passages]}
+        texts = [shortened(each.text, kept_when_cut(question), self._words) for each in passages]
+        return with_id(question | {"passages": texts})
 
     def _passages(self, item: ItemRow, condition: str) -> list[Passage]:
+        if condition == RETRIEVED:
+            if item["item_id"] not in self._retrieved:
+                raise Unaskable("nothing_was_retrieved")
+            return self._retrieved[item["item_id"]]
         evidence = self._evidence.get(item["item_id"], [])
         stating = [Passage(row["doc_id"], _text(row)) for row in evidence if row["supported"]]
         original = [Passage(None, item["context"])] if item["context"] else []

@@ -17,7 +17,7 @@ _MOST_WORDS_OF_A_TERM = 3
 def means_the_same(question: str, output: str, answers: Sequence[str]) -> bool:
     """A list of guesses is right only if all of them are, as two names of one person may be."""
     asked, found = read_question(question), find_answer(question, output)
-    golds = [form for answer in answers for form in _forms(answer) if words_of(form)]
+    golds = [form for answer in answers for form in _forms(answer, asked) if words_of(form)]
     if any(_is_spelt_out(answer, response_in(output, question)) for answer in golds):
         return True
     if found.guesses:
@@ -40,9 +40,12 @@ def meaning(text: str) -> tuple[str, ...]:
     return keys_of(text)
 
 
-def _forms(answer: str) -> list[str]:
-    """A remark in brackets, as in "gold (Au)", need not be given."""
-    return list(dict.fromkeys([answer, answer.partition(" (")[0]]))
+def _forms(answer: str, asked: Asked) -> list[str]:
+    """A remark in brackets, as in "gold (Au)", need not be given. Nor need both parts of "Fenway Park in Boston"."""
+    forms = [answer, answer.partition(" (")[0]]
+    if asked.wants("where") and len(parts := pattern("lies_in").split(answer)) == 2:
+        forms += [each for each in parts if each[:1].isupper() and not places.is_a_region(keys_of(each))]
+    return list(dict.fromkeys(forms))
 
 
 def _is_spelt_out(answer: str, response: str) -> bool:
@@ -75,11 +78,18 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
         # In a sentence, "aids" is not AIDS.
         words = [word for word in words if not word.text.islower() or word in said[0].words]
     wanted = [word for word in gold if not asked.has(word.key)] or gold
+    if answer.isupper() and any(_initials(each) == keys(gold) for each in said if len(each.keys) > 2):
+        return True
     if (is_whole := _holds(words, around, wanted, keys(gold), asked)) is not None:
         return is_whole
     if len(parts) == 1 and parts[0].kind is Kind.NAME and all(word.kind is not Kind.PLAIN for word in gold):
         return any(names.is_a_form_of(each.keys, keys(gold), asked) for each in said)
     return _overlaps(words, gold, wanted, asked) or any("".join(each.keys) == "".join(keys(gold)) for each in said)
+
+
+def _initials(name: Phrase) -> tuple[str, ...]:
+    """Gives DMV for the Department of Motor Vehicles, as the keys of a name of one word."""
+    return ("".join(key[0] for key in name.keys),) if name.kind is Kind.NAME else ()
 
 
 def _is_the_country(said: Sequence[Phrase], gold: tuple[str, ...], asked: Asked) -> bool:

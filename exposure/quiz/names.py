@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from exposure.facts.resources import words as word_list
 from exposure.quiz import places
@@ -13,6 +14,8 @@ from exposure.quiz.words import Kind, Word, is_listed, keys, stem
 _SHORTEST_STEM = 6
 # Longer stems are of everyday words, such as "Sharecropping". Shorter ones may be two names, as Niger and Nigeria are.
 _LONGEST_ROOT = 8
+# difflib's ratio is 0.93 for Evgenia and Yevgenia, and 0.83 for Ronald and Donald.
+_ALIKE_IN_SPELLING = 0.88
 
 
 def same_word(one: str, other: str) -> bool:
@@ -112,7 +115,8 @@ def _is_short_for(one: str, other: str) -> bool:
     nicknames = section("nicknames")
     is_a_nickname = any(short in nicknames.get(full, "").split() for short, full in ((one, other), (other, one)))
     are_initials = len(shorter) <= 2 and shorter[0] == longer[0]
-    return is_a_nickname or are_initials or longer.startswith(shorter[:4])
+    is_respelt = SequenceMatcher(None, one, other).ratio() >= _ALIKE_IN_SPELLING
+    return is_a_nickname or are_initials or is_respelt or longer.startswith(shorter[:4])
 
 
 def _only_describes(word: Word, asked: Asked) -> bool:

@@ -10,7 +10,7 @@ from exposure.identity import fingerprint
 from exposure.quiz.scoring import contains
 from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
-CLOSED_BOOK = "closed_book"
+CLOSED_BOOK, RETRIEVED = "closed_book", "retrieved"
 GIVEN, TEMPLATE, INVENTED = "given", "template", "invented"
 Row = dict[str, Any]
 """An untyped row, kept for programs that import it. `exposure.rows` has a type for each table."""

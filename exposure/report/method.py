@@ -40,7 +40,8 @@ def method(summary: Summary) -> str:
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
-    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, models)])
+    asking = [*_asking(models), *_retrieval(stages)]
+    return " ".join([_items(summary, stages), *counting, *asking, *_marking(summary, models)])
 
 
 def has_spans(scored: Mapping[str, Any]) -> bool:
@@ -120,6 +121,14 @@ def _asking(models: list[ModelSummary]) -> Iterator[str]:
         alike[_how_asked(model)].append(f"{model['model']} ({about})")
     for how, names in alike.items():
         yield f"The main figures for {', '.join(names)} are for {how}."
+
+
+def _retrieval(stages: Mapping[str, Any]) -> Iterator[str]:
+    if (settings := stages.get("ask", {}).get("settings", {})).get("passages"):
+        yield (
+            f"With retrieval, a prompt showed up to {settings['top']:,} of the retriever's best passages, each cut to "
+            f"its first {settings['context_words']:,} words."
+        )
 
 
 def _how_asked(model: ModelSummary) -> str:

@@ -15,6 +15,7 @@ Cells = Mapping[str, object]
 _RATES = (
     *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
     *("gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
+    "answer_in_passages",
 )
 _STYLES = (
     dict.fromkeys(_RATES, percent)

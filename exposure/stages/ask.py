@@ -9,13 +9,14 @@ from exposure.progress import say
 from exposure.quiz.conditions import Library, condition_names
 from exposure.quiz.kinds import QuestionWriter
 from exposure.quiz.prompts import make_prompt
-from exposure.quiz.questions import CLOSED_BOOK, Unaskable, exposure_of, first_fair, with_id, write_question
+from exposure.quiz.questions import CLOSED_BOOK, RETRIEVED, Unaskable, exposure_of, first_fair, with_id, write_question
 from exposure.quiz.scoring import contains
 from exposure.rows import ItemRow, QuestionRow
 from exposure.stages.verify import current_support
 from exposure.study.items import current_items, read_sorted
 from exposure.study.records import Record
 from exposure.study.reply_cache import consult
+from exposure.study.retrieved import retrieved_passages
 from exposure.study.study import Study
 
 _PARAPHRASE_TOKENS = 96
@@ -46,6 +47,7 @@ def write_questions(
 ) -> tuple[list[QuestionRow], Counter[str]]:
     """Writes the questions that the store's tables allow so far, and counts those left out by reason."""
     settings, dropped = study.settings.ask, Counter[str]()
+    retrieved = retrieved_passages(study, {item["item_id"] for item in items})
     verified = study.records.current().get("verify")
     writer = QuestionWriter(
         items,
@@ -62,12 +64,11 @@ def write_questions(
                 dropped[str(reason) if kind == "template" else f"{kind}: {reason}"] += 1
     if settings.paraphraser == "llm" and may_consult:
         plain = _paraphrased(study, plain, {item["item_id"]: item for item in items})
-    conditions = condition_names(settings.conditions, settings.distractors)
+    conditions = condition_names([*settings.conditions, *[RETRIEVED] * bool(retrieved)], settings.distractors)
     if conditions == [CLOSED_BOOK]:
         return plain, dropped
-    library = Library(
-        items, study.store.read("evidence", _EVIDENCE).to_pylist(), settings.context_words, study.settings.seed
-    )
+    evidence = study.store.read("evidence", _EVIDENCE).to_pylist()
+    library = Library(items, evidence, settings.context_words, study.settings.seed, retrieved)
     questions = []
     for question in plain:
         for condition in conditions:

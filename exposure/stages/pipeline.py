@@ -13,6 +13,7 @@ from exposure.stages import PIPELINE
 from exposure.study.choices import keep_command
 from exposure.study.items import current_items
 from exposure.study.qrels import QRELS, qrels_of
+from exposure.study.retrieved import check_passages
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
 
@@ -32,6 +33,8 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
+    if stage == "run":
+        check_passages(study)
     with study.exclusive():
         keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
         on_start(study)

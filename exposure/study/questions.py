@@ -5,7 +5,7 @@ from dataclasses import replace
 from exposure.study.records import Record, Records
 from exposure.study.study import Study
 
-_CONDITIONS_WITHOUT_EVIDENCE = {"closed_book", "original_context"}
+_CONDITIONS_WITHOUT_EVIDENCE = {"closed_book", "original_context", "retrieved"}
 _KINDS_FROM_THE_CORPUS = {"false_premise", "wrong_object", "invented"}
 
 

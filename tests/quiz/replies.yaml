@@ -111,7 +111,10 @@ abbreviation:
   - ["Which Stephen King novel has Pennywise?", [It], ["It", "The novel is \"It\"."], ["It is Carrie.", "I think it is The Shining."]]
   - ["What is the symbol of helium?", [He], ["He", "The symbol is He."], ["He would write it as Hm."]]
   - ["In which month is Cinco de Mayo?", [May], ["In May."], ["It may be June."]]
+  - ["Which agency prints US stamps?", [USPS], ["The United States Postal Service"], ["The United States Mint"]]
 accents:
+  - ["Who wrote Eugene Onegin's music?", [Pyotr Tchaikovsky], ["Pyotr Ilyich Tchaikovsky"], ["Modest Tchaikovsky"]]
+  - ["Who wrote We?", [Yevgeny Zamyatin], ["Evgeny Zamyatin"], ["Leonid Zamyatin"]]
   - ["Which Polish city is known for its film school?", [Łódź], ["Lodz", "It is in LODZ."], ["Lublin"]]
   - ["Who proved the incompleteness theorems?", [Kurt Gödel], ["Kurt Godel", "Goedel"], ["Kurt Weill"]]
   - ["Who wrote Fear and Trembling?", [Soren Kierkegaard], ["Søren Kierkegaard"], ["Søren Sørensen"]]
@@ -143,3 +146,4 @@ plain:
   - ["What do bees make?", [honey], ["Bees make honey and wax.", "They produce honey, which they store in combs."], ["Silk"]]
   - ["Where is Yale?", [New Haven], ["Yale is in Connecticut, in the city of New Haven.", "New Haven, CT"], ["New York", "Hartford"]]
   - ["What instrument did Miles Davis play?", [trumpet], ["Miles Davis was an American jazz musician who played the trumpet.", "Trumpets"], ["He played the piano."]]
+  - ["Where do the Red Sox play?", [Fenway Park in Boston], ["Boston, Massachusetts", "Fenway Park"], ["Yankee Stadium in New York"]]

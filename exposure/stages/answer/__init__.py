@@ -27,7 +27,7 @@ from exposure.study.study import Study
 
 __all__ = ["run", "tasks_of"]
 
-_ASKED = ["question_id", "item_id", "second_item_id", "kind", "question", "answers", "passages"]
+_ASKED = ["question_id", "item_id", "second_item_id", "kind", "condition", "question", "answers", "passages"]
 
 
 def run(study: Study) -> None:

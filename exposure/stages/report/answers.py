@@ -11,7 +11,8 @@ from exposure.analysis.baselines import is_commonest_right
 from exposure.analysis.doubt import NOT_LISTED
 from exposure.analysis.variants import VARIANT, numbers, with_one_plain_kind
 from exposure.quiz.marking import ADVERSARIAL
-from exposure.quiz.questions import INVENTED
+from exposure.quiz.questions import INVENTED, RETRIEVED
+from exposure.quiz.scoring import holds_an_answer
 from exposure.report.method import has_spans
 from exposure.stages.score import ANSWER_KEY
 from exposure.store.schemas import SCHEMAS, conformed
@@ -42,6 +43,7 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
         answers["em"] = answers["judge"]
         answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["em"] == 0, None)
     answers = answers.assign(**_exposures(table, measures), **_baselines(study, table, answers))
+    answers["answer_in_passages"] = answers["question_id"].map(_answer_in_passages(study))
     if "count" in records and records["count"].details["source"] != "corpus":
         # Qrels and given counts come with no interval, and with no reason for a 0.
         answers[["support_low", "support_high"]] = np.nan
@@ -58,6 +60,15 @@ def disputed_marks(model: str, answers: pd.DataFrame) -> Iterator[str]:
             f"For {model}, the judge rejects {lost:,} of the {int(np.nansum(em)):,} replies that hold an accepted "
             f"answer, and accepts {gained:,} others. To base all figures on it, give report.correct=judge."
         )
+
+
+def _answer_in_passages(study: Study) -> dict[str, float]:
+    """Tells a retriever that found nothing from a model that did not use what was found."""
+    questions = study.store.read("questions", ["question_id", "answers", "passages"], one_of("condition", [RETRIEVED]))
+    return {
+        row["question_id"]: float(any(holds_an_answer(each, row["answers"]) for each in row["passages"]))
+        for row in questions.to_pylist()
+    }
 
 
 def _exposures(table: pa.Table, measures: pa.Table) -> dict[str, np.ndarray | pd.Series]:

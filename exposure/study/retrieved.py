@@ -1,0 +1,76 @@
+"""Joins the hits of `ask.passages` with the study's items and with the texts of their documents."""
+
+from collections.abc import Set
+from urllib.parse import unquote
+
+from exposure.corpus.lookup import texts_by_id
+from exposure.corpus.shards import list_shards
+from exposure.errors import ExposureError
+from exposure.items.files import read_items
+from exposure.items.retrieved import Hit, read_collection, read_hits
+from exposure.progress import say
+from exposure.quiz.conditions import Passage
+from exposure.study.scan_changes import corpus_of_count
+from exposure.study.study import Study
+
+
+def retrieved_passages(study: Study, item_ids: Set[str]) -> dict[str, list[Passage]]:
+    """Each item's best passages, best first. It is empty if `ask.passages` is not set."""
+    settings = study.settings.ask
+    if settings.passages is None:
+        return {}
+    hits = {_known(name, own[0], item_ids): own for name, own in read_hits(settings.passages, settings.top).items()}
+    texts = _texts(study, [hit for own in hits.values() for hit in own if hit.text is None])
+    passages = {
+        item_id: [Passage(hit.doc_id, hit.text or texts[hit.doc_id or ""]) for hit in own]
+        for item_id, own in hits.items()
+    }
+    lengths = [len(each.text.split()) for own in passages.values() for each in own]
+    long = sum(length > settings.context_words for length in lengths)
+    cut = f"; {long:,} are cut to their first {settings.context_words:,} words (ask.context_words)" if long else ""
+    say(f"ask.passages: {len(lengths):,} passages for {len(passages):,} of {len(item_ids):,} items{cut}")
+    return passages
+
+
+def check_passages(study: Study) -> None:
+    """Finds a wrong file or an unknown item before a whole run starts, and not after hours of counting."""
+    settings, given = study.settings.ask, study.settings.items
+    if settings.passages is None:
+        return
+    hits = read_hits(settings.passages, 1)
+    if given.path is not None:
+        item_ids = {item.item_id for item in read_items(given.path, study.catalogue, given.corpus, given.aliases)}
+        for name, own in hits.items():
+            _known(name, own[0], item_ids)
+
+
+def _known(name: str, hit: Hit, item_ids: Set[str]) -> str:
+    """Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula."""
+    if found := next((each for each in (name, unquote(name), name.removeprefix("'")) if each in item_ids), None):
+        return found
+    raise hit.row.error(
+        f"unknown item {name!r}; the study has no such item_id, and its ids look like {min(item_ids)!r}"
+    )
+
+
+def _texts(study: Study, hits: list[Hit]) -> dict[str, str]:
+    if not hits:
+        return {}
+    doc_ids, corpus = {hit.doc_id or "" for hit in hits}, study.settings.corpus
+    if (path := study.settings.ask.collection) is not None:
+        source, texts = f"ask.collection {path}", read_collection(path, doc_ids)
+    else:
+        counted = corpus_of_count(study) if corpus.path is None else {}
+        # A retriever may know documents that the model never read, so no filter applies.
+        corpus = corpus.model_copy(update=counted | {"where": None})
+        if corpus.path is None:
+            raise hits[0].row.error(
+                f"the document {hits[0].doc_id} has no text here; give ask.collection or corpus.path to look it up in"
+            )
+        source, texts = f"the corpus {corpus.path}", texts_by_id(list_shards(corpus), doc_ids)
+    if missing := [hit for hit in hits if hit.doc_id not in texts]:
+        raise missing[0].row.error(
+            f"{source} has no text for the document {missing[0].doc_id} ({len(doc_ids) - len(texts):,} of "
+            f"{len(doc_ids):,} documents are missing); ask.collection names the documents that the retriever searched"
+        )
+    return texts
