@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import fsspec
 
@@ -19,6 +19,7 @@ _ITEM = ("item_id", "qid", "query_id")
 _DOCUMENT = ("doc_id", "docid", "docno", "corpus_id")
 _TEXT = ("text", "passage", "contents")
 _ID_IN_A_COLLECTION = (*_DOCUMENT, "id", "_id")
+_UNREADABLE = (OSError, EOFError, zlib.error)
 _LINE_OF_A_RUN = re.compile(
     r"\s*(?P<item_id>\S+)\s+\S+\s+(?P<doc_id>\S+)\s+(?P<rank>\d+)\s+(?P<score>[-+]?[\d.]+(?:[eE][-+]?\d+)?)\s+\S+\s*"
 )
@@ -55,9 +56,9 @@ def read_collection(path: str, doc_ids: Set[str]) -> dict[str, str]:
     texts: dict[str, str] = {}
     for row in read_file_rows("ask.collection", path, *layouts):
         doc_id = row.optional(_column(row, _ID_IN_A_COLLECTION))
-        if doc_id is not None and doc_id in doc_ids and (text := row.optional(_column(row, _TEXT))):
-            if texts.setdefault(doc_id, text) != text:
-                raise row.error(f"the id {doc_id} is there twice, with different texts")
+        text = row.optional(_column(row, _TEXT)) if doc_id in doc_ids else None
+        if doc_id and text and texts.setdefault(doc_id, text) != text:
+            raise row.error(f"the id {doc_id} is there twice, with different texts")
     return texts
 
 
@@ -80,17 +81,14 @@ def _cell(row: Row, names: Sequence[str]) -> str | None:
 
 def _is_a_run(path: str) -> bool:
     """A path that cannot be opened is left to the reader of tables, which takes folders and names the cause."""
-    with suppress(ImportError, ValueError, OSError, EOFError, zlib.error):
-        with fsspec.open(path, "rb", compression="infer", expand=False) as file:
-            if format_of(path, file) == "table":
-                with closing(lines_of(path, file)) as lines:
-                    return bool(_LINE_OF_A_RUN.fullmatch(next(filter(str.strip, lines), "")))
+    with suppress(ImportError, ValueError, *_UNREADABLE), _opened(path) as file, closing(lines_of(path, file)) as lines:
+        return format_of(path, file) == "table" and bool(_LINE_OF_A_RUN.fullmatch(next(filter(str.strip, lines), "")))
     return False
 
 
 def _rows_of_a_run(path: str) -> Iterator[Row]:
     try:
-        with fsspec.open(path, "rb", compression="infer", expand=False) as file:
+        with _opened(path) as file:
             for number, line in enumerate(lines_of(path, file), 1):
                 if fields := _LINE_OF_A_RUN.fullmatch(line):
                     yield Row(f"{path}, line {number}", fields.groupdict())
@@ -98,5 +96,9 @@ def _rows_of_a_run(path: str) -> Iterator[Row]:
                     raise ExposureError(
                         f"{path}, line {number}: expected a qid, Q0, a document id, rank, score and tag"
                     )
-    except (OSError, EOFError, zlib.error) as error:
+    except _UNREADABLE as error:
         raise ExposureError(f"ask.passages {path} cannot be read: {first_line(error)}") from error
+
+
+def _opened(path: str) -> Any:
+    return fsspec.open(path, "rb", compression="infer", expand=False)

@@ -78,7 +78,9 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
         # In a sentence, "aids" is not AIDS.
         words = [word for word in words if not word.text.islower() or word in said[0].words]
     wanted = [word for word in gold if not asked.has(word.key)] or gold
-    if answer.isupper() and any(_initials(each) == keys(gold) for each in said if len(each.keys) > 2):
+    if answer.isupper() and any(
+        _initials(each) == answer.replace(".", "").lower() for each in said if len(each.keys) > 2
+    ):
         return True
     if (is_whole := _holds(words, around, wanted, keys(gold), asked)) is not None:
         return is_whole
@@ -87,9 +89,9 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
     return _overlaps(words, gold, wanted, asked) or any("".join(each.keys) == "".join(keys(gold)) for each in said)
 
 
-def _initials(name: Phrase) -> tuple[str, ...]:
-    """Gives DMV for the Department of Motor Vehicles, as the keys of a name of one word."""
-    return ("".join(key[0] for key in name.keys),) if name.kind is Kind.NAME else ()
+def _initials(name: Phrase) -> str:
+    """Gives "dmv" for the Department of Motor Vehicles."""
+    return "".join(key[0] for key in name.keys) if name.kind is Kind.NAME else ""
 
 
 def _is_the_country(said: Sequence[Phrase], gold: tuple[str, ...], asked: Asked) -> bool:

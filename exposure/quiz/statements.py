@@ -58,7 +58,7 @@ def _parts(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 
 def _new_and_echoed(phrases: Sequence[Phrase], asked: Asked) -> tuple[list[Phrase], list[Phrase]]:
     """A name that comes more often than in the question is new, as in "Panama City is in Panama"."""
-    unused, new, echoes = asked.stems.copy(), [], []
+    unused, new, echoes = asked.stems.copy(), list[Phrase](), list[Phrase]()
     for phrase in sorted(phrases, key=lambda each: each.keys not in asked.names):
         stems = [stem(key) for key in phrase.keys]
         is_echo = all(asked.stems[each] if phrase.kind is Kind.PLAIN else unused[each] > 0 for each in stems)

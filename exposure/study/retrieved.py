@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from exposure.corpus.lookup import texts_by_id
 from exposure.corpus.shards import list_shards
-from exposure.errors import ExposureError
 from exposure.items.files import read_items
 from exposure.items.retrieved import Hit, read_collection, read_hits
 from exposure.progress import say

@@ -82,9 +82,9 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, collection, name, content,
 
 
 def test_a_run_needs_documents_and_the_condition_needs_passages(tmp_path):
-    with pytest.raises(ExposureError, match="give ask.collection or corpus.path"):
+    with pytest.raises(ExposureError, match=r"give ask\.collection or corpus\.path"):
         passages(tmp_path, "run", RUN)
-    with pytest.raises(ExposureError, match="need ask.passages"):
+    with pytest.raises(ExposureError, match=r"need ask\.passages"):
         load_settings(["ask.conditions=retrieved"])
 
 
