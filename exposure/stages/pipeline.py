@@ -18,6 +18,7 @@ from exposure.study.given_support import has_given_support
 from exposure.study.items import current_items
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.qrels import QRELS, qrels_of
+from exposure.study.retrieved import check_passages
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
 
@@ -37,6 +38,8 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
+    if stage == "run":
+        check_passages(study)
     with study.exclusive():
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
