@@ -118,17 +118,25 @@ class FoldedBatch:
         Each word stands between two CAPITALISED bytes, so that only the patterns of surnames match in it.
         """
         spaces = np.flatnonzero(self._with_capitals == SPACE)
-        before = np.flatnonzero(self.is_capital(spaces[:-1] + 1))
+        before = np.flatnonzero(_is_capital(self._with_capitals[1:].take(spaces[:-1])))
         _, positions = expand(spaces[before], spaces[before + 1] + 1)
         letters = np.frombuffer(self.folded, np.uint8)[positions]
         letters[letters == SPACE] = CAPITALISED
         return letters.tobytes(), positions
 
-    def sentence_breaks(self) -> Ints:
-        """Estimates where sentences end: at a line end, or at a full stop and a space that follow no initial."""
-        stops = np.flatnonzero(self.bytes == ord("."))
-        stops = stops[(self.bytes[stops + 1] == SPACE) & ~_is_capital(self.bytes[stops - 1])]
-        return self.code_points(np.sort(np.concatenate([stops, np.flatnonzero(self.bytes == ord("\n"))])))
+    def sentence_breaks(self, starts: Ints, ends: Ints) -> Ints:
+        """Estimates how many sentences end in each span of bytes: at a line end, or at ". " after no initial.
+
+        Only the text in the spans is read, and that once, however many of them overlap.
+        """
+        order = np.argsort(starts)
+        reach = np.maximum.accumulate(np.append(0, ends[order]))
+        _, places = expand(np.maximum(starts[order], reach[:-1]), reach[1:])
+        letters = self.bytes[places]
+        places = places[(letters == ord(".")) | (letters == ord("\n"))]
+        is_stop = (self.bytes[places + 1] == SPACE) & ~_is_capital(self.bytes[places - 1])
+        breaks = places[is_stop | (self.bytes[places] == ord("\n"))]
+        return np.searchsorted(breaks, ends) - np.searchsorted(breaks, starts)
 
     def _fold_markup(self, folded: bytearray) -> None:
         """Folds a character reference as its character, and the underscores of Markdown's emphasis as spaces."""

@@ -97,7 +97,8 @@ class BandRanker:
     def features(self, batch: FoldedBatch, found: CoMentions) -> tuple[Ints, Hashes]:
         """Returns every feature with its co-mention's row. Each comes once in general and once for its relation."""
         count, rows = len(found.relation), np.arange(len(found.relation))
-        tokens = _tokens(batch, found.spans)
+        in_bytes = batch.byte_positions(found.spans)
+        tokens = _tokens(batch, in_bytes)
         owner, stretch = np.divmod(tokens.stretch, _STRETCHES)
         is_cue = index_in((tokens.stem | found.relation[owner] << _SLOT_SHIFT).view(np.uint64), self._cues) >= 0
         is_between = (stretch == _HEAD) | (stretch == _TAIL)
@@ -113,7 +114,7 @@ class BandRanker:
         stems = np.append(np.where(tokens.is_capital & ~is_cue, ord("X"), tokens.stem), 0)
         cues = np.append(is_cue, False)
 
-        breaks = np.diff(np.searchsorted(batch.sentence_breaks(), found.spans[1:3]), axis=0)[0].clip(max=3)
+        breaks = batch.sentence_breaks(in_bytes[1], in_bytes[2]).clip(max=3)
         gap = np.searchsorted(_GAPS, found.spans[2] - found.spans[1], side="right")
         apart = np.where(breaks > 0, 3, gap // 5)
         cue_beside = cues[inner] | cues[np.where(inner > first[_HEAD], inner - 1, -1)]
@@ -153,9 +154,9 @@ class _Tokens(NamedTuple):
     edges: Ints
 
 
-def _tokens(batch: FoldedBatch, spans: Ints) -> _Tokens:
+def _tokens(batch: FoldedBatch, in_bytes: Ints) -> _Tokens:
     """Copies out the stretches and splits only those, which costs far less than splitting the whole batch."""
-    left, left_end, right, right_end = batch.byte_positions(spans)
+    left, left_end, right, right_end = in_bytes
     document = np.searchsorted(batch.raw_edges, left, side="right") - 1
     is_far = right - left_end > 2 * _BETWEEN
     starts = [np.maximum(left - _BEFORE, batch.raw_edges[document]), left_end, right - _BETWEEN * is_far, right_end]

@@ -1,10 +1,14 @@
+import re
 from collections import Counter
 
+import numpy as np
+import pyarrow as pa
 from helpers import count, documents_of, fact, plan_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exposure.matching.counter import CoOccurrences
+from exposure.matching.folding import FoldedBatch
 
 ADA = fact("Ada Quill", "P19", "Leeds")
 STATEMENT = "Ada Quill was born in Leeds."
@@ -53,3 +57,12 @@ def test_each_band_has_an_exact_count_and_a_sample_of_its_own():
     high, low = band_of(STATEMENT), band_of(BY_CHANCE)
     assert {row["band"]: row["documents"] for row in counter.sample.counts().to_pylist()} == {high: 3, low: 400}
     assert Counter(band for table in counter.passages() for band in table["band"].to_pylist()) == {high: 3, low: 5}
+
+
+@given(st.text("aA .\n", min_size=1, max_size=40), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
+def test_sentence_breaks_are_counted_in_spans_that_overlap(text, spans):
+    spans = [sorted(min(each, len(text)) for each in span) for span in spans]
+    breaks = [found.start() for found in re.finditer(r"(?<!A)\.(?= )|\n", text)]
+    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T + 1
+    found = FoldedBatch(pa.array([text])).sentence_breaks(starts, ends)
+    assert found.tolist() == [sum(start <= each < end for each in breaks) for start, end in spans]
