@@ -127,7 +127,7 @@ def test_character_references_count_as_their_characters(text, form):
 
 
 def test_the_sample_is_uniform():
-    texts = [f"Most poet {number}" for number in range(4000)]
+    texts = [f"Most poet {number:04}" for number in range(4000)]
     counter = CoOccurrences(PLAN, None, 400, 0)
     for first in range(0, len(texts), 500):
         counter.add(documents_of(texts[first : first + 500], first))
