@@ -29,7 +29,7 @@ words:
   also_names: will may good great best ok
   # A guess follows these.
   hedges: maybe perhaps possibly might could may alternatively
-  between_guesses: and it be is was also even in on at by from else either rather probably he she they have been that
+  between_guesses: and but it be is was also even in on at by from else either rather probably he she they have been that
   # These end the reach of a denial or an aside, as a comma does.
   new_clause: but however because although though whereas yet instead so
   # These start a new statement within a sentence.
@@ -50,6 +50,9 @@ words:
     airport park national planet language award awards prize dc jr sr central downtown greater metropolitan ancient
     modern northern southern eastern western upstate mainland united federal islamic people
   towns: city town
+  # Before a country, these name a part of it, unless the whole is a region's own name.
+  sides: north south east west
+  speaks: speak speaks spoke speaking
   # These make the name of another thing when they come first: "New York", "Gulf of Mexico".
   other_name_before: >-
     new north south east west upper lower inner outer little equatorial port fort saint san santa latin gulf bay duke
@@ -123,6 +126,7 @@ numbers:
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth
     eightieth ninetieth
   others: {once: 1, twice: 2, half: 0.5}
+  and_a_half: and a half
   scales: {dozen: 12, hundred: 100, thousand: 1000, million: 1000000, billion: 1000000000, trillion: 1000000000000}
 
 # The probability that a word of confidence stands for. The longest phrase that fits is taken.
@@ -194,15 +198,15 @@ patterns:
   final_answer:
     - '\b(?:answer|result|best guess|final guess|conclusion)\W{0,3}(?::|(?:is|would be|must be|should be)\b)'
     - '\\boxed\b'
-    - '\b(?:go(?:ing)? with|settle on|settled on|in conclusion|I(?:[''’]ll| will) (?:say|choose|pick)|I (?:choose|pick|select|conclude)|I now (?:think|believe)|I(?:[''’]d| would) (?:say|guess)(?! so)|stick(?:ing)? with|lean(?:ing)? towards?|opt for|my (?:pick|choice|vote|bet) is)\b'
+    - '\b(?:go(?:ing)? with|settle on|settled on|in conclusion|I(?:[''’]ll| will|[''’]d (?:better|rather)) (?:say|choose|pick|answer)|I (?:choose|pick|select|conclude)|I now (?:think|believe)|I(?:[''’]d| would) (?:say|guess)(?! so)|stick(?:ing)? with|lean(?:ing)? towards?|opt for|my (?:pick|choice|vote|bet) is)\b'
     - '(?:(?<=[.!?;,] )|(?<=\n))(?=[^.!?;,\n]+ is (?:my|the) (?:final|correct|right) answer)\b'
   # The answer follows these only if what follows is a plain answer.
   correction:
     - '(?<=[^\w\s])\s*\b(?:actually|wait|sorry|oops|correction|edit|update|hold on|hang on|my (?:mistake|bad)|ultimately|finally|in the end|therefore|thus|hence|so(?= it| the)|it(?: is|[''’]s| was) (?:actually|really))\b'
-    - '\b(?:(?:up)?on (?:second thoughts?|(?:further )?reflection)|after (?:\w+ )?(?:thought|thinking|checking|all)|come to think of it|let me (?:correct (?:that|myself)|reconsider)|I meant?|or rather|make that|in fact|in reality)\b'
+    - '\b(?:(?:up)?on (?:second thoughts?|(?:further )?reflection)|after (?:\w+ )?(?:thought|thinking|checking|all)|(?:check|think|look)ing (?:again|it over|back|more)|on (?:checking|review)|come to think of it|let me (?:correct (?:that|myself)|reconsider)|I meant?|or rather|make that|in fact|in reality)\b'
   # These take back what came before, even if nothing follows.
   retraction:
-    - '(?<=[.?,…—])\s*\b(?:no|nope)\b(?=\s*(?:[,.!—]|$|wait\b))(?!\.\s?\d)'
+    - '(?<=[.?,…—])\s*\b(?:no|nope)\b(?=\s*(?:[,.!—–:;]|- |$|wait\b))(?!\.\s?\d)'
     - '\b(?:scratch that|take (?:that|it) back|I was (?:wrong|mistaken)|I do(?: not|n[''’]t) think so|that(?: is|[''’]s) (?:wrong|incorrect|not right))\b'
 
   denial:
@@ -219,6 +223,7 @@ patterns:
   # These reject what stands before them.
   rejection:
     - '\b(?:is|was|would be|seems|can be) (?:\w+ly )?(?:wrong|incorrect|false|unlikely|a (?:common )?(?:mistake|misconception)|ruled out|excluded)\b'
+    - '\b(?:had|has) (?:nothing to do with|no (?:part|hand) in)\b'
   # What others think, or what the model first thought.
   hearsay:
     - '\b(?:many|some|most|people|one|you|others)(?: people)?(?: (?:might|may|would|could|often|\w+ly))* (?:think|say|guess|believe|assume|expect|suggest)\b'

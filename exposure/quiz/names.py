@@ -34,6 +34,8 @@ def akin(one: str, other: str) -> bool:
 def is_another_name(around: Sequence[Word], first: int, last: int, gold: Keys, asked: Asked) -> bool:
     """Tells whether `around[first : last + 1]`, which is the accepted answer, is only part of another thing's name."""
     before, after = _joined_before(around, first), _joined_after(around, last)
+    if len(before) == 1 and before[0].key in listed("sides") and places.country_of(gold) and places.is_a_region(gold):
+        return places.is_a_region((before[0].key, *gold)) or any(word.kind is Kind.NAME for word in after)
     if before and is_listed(before[-1].key, "other_name_before") and before[-1].key not in gold:
         is_a_side = around[first - 1].key in listed("of") and before[-1].kind is Kind.PLAIN
         if before[-1].kind is around[first].kind or not (is_a_side or before[-1].kind is Kind.PLAIN):

@@ -76,6 +76,8 @@ def leading_number(words: Sequence[str]) -> tuple[Decimal, int]:
             while length + 1 < len(words) and cardinals.get(words[length + 1], 10) < 10:
                 place, length = place / 10, length + 1
                 group += place * cardinals[words[length]]
+        elif length and room < 100 and " ".join(words[length : length + 3]) == section("numbers")["and_a_half"]:
+            group, room, length = group + Decimal("0.5"), Decimal(0), length + 2
         elif not (length and word in listed("and") and room >= 100 and following in cardinals | ordinals):
             break
         length += 1

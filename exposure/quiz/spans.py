@@ -60,11 +60,11 @@ def _answer_in(text: str, asked: Asked, is_final: bool = False) -> Found:
         return _only(verdicts[:1], words)
     statements = statements_of(text, asked)
     own = [each for each in statements if not each.is_hearsay]
-    if not any(each.new for each in own) and not any(_echoed_answer(each) for each in own):
+    if not any(each.new for each in own) and not any(_echoed_answer(each, asked) for each in own):
         own = statements
     telling = [each for each in own if each.new]
-    if not telling or (own[0] is not telling[0] and len(own[0].words) == 1 and _echoed_answer(own[0])):
-        return _without_new_words(own, words)
+    if not telling or (own[0] is not telling[0] and len(own[0].words) == 1 and _echoed_answer(own[0], asked)):
+        return _without_new_words(own, words, asked)
     fitting = [each for each in telling if any(map(asked.fits, each.main))] or telling
     chosen, is_decisive = (fitting[0], True) if is_final else _choose(fitting, asked)
     phrase = max(chosen.main, key=lambda each: _likeness_to_an_answer(each, chosen, text, asked))
@@ -145,6 +145,7 @@ def _likeness_to_an_answer(phrase: Phrase, statement: Statement, text: str, aske
         + 1.5 * (not before and any(word.key in listed("copulas") or asked.has(word.key) for word in after))
         + 1 * (not after or not after[0].is_joined)
         - 2 * (is_an_adjective and places.is_a_nationality(phrase.keys) and not asked.wants("a_region"))
+        - 6 * (any(word.key in listed("speaks") for word in earlier) and asked.wants("a_region"))
         - 2 * (phrase.is_a_date and not asked.wants("a_date"))
     )
 
@@ -173,17 +174,17 @@ def _offsets(phrases: Sequence[Phrase], text: str) -> tuple[int, int]:
     return start, end
 
 
-def _without_new_words(statements: Sequence[Statement], words: Sequence[Word]) -> Found:
+def _without_new_words(statements: Sequence[Statement], words: Sequence[Word], asked: Asked) -> Found:
     """The answer may still be a word of the question, or a function word or filler that stands alone, such as "It"."""
     for statement in statements:
-        if phrase := _echoed_answer(statement):
+        if phrase := _echoed_answer(statement, asked):
             return Found((phrase.start, phrase.end), [phrase], words=words)
     rest = without_articles(words) or words
     is_alone = len(rest) == 1 and not pattern("denial").fullmatch(rest[0].text)
     return _only(rest, words) if is_alone else Found()
 
 
-def _echoed_answer(statement: Statement) -> Phrase | None:
+def _echoed_answer(statement: Statement, asked: Asked) -> Phrase | None:
     """Finds Djibouti in "Djibouti" and in "The capital is Djibouti", but not in "The capital of Djibouti is"."""
     if statement.new or not statement.echoes or statement.echoes[-1].words[-1] is not statement.words[-1]:
         return None
@@ -191,7 +192,10 @@ def _echoed_answer(statement: Statement) -> Phrase | None:
     before = _before(phrase, statement)
     is_a_question = any(word.key in listed("question_words") for word in before)
     is_the_predicate = bool(before) and before[-1].key in listed("copulas")
-    return phrase if not is_a_question and (len(statement.echoes) == 1 or is_the_predicate) else None
+    # Kuwait is an answer about Kuwait City, since the question does not name it by itself.
+    is_a_new_place = places.is_a_region(phrase.keys) and phrase.keys not in asked.names
+    is_an_answer = len(statement.echoes) == 1 or is_the_predicate or is_a_new_place
+    return phrase if is_an_answer and not is_a_question else None
 
 
 def _before(phrase: Phrase, statement: Statement) -> list[Word]:

@@ -41,7 +41,9 @@ final answer:
      ["The Danube is long, and so is the Dnieper. Therefore, it is the Volga.", "The answer is the Volga. The Danube is second.", "Final answer:\nVolga"],
      ["The answer is the Danube. The Volga is second.", "Volga? Hmm, no. The Danube.", "It used to be thought the Volga, but it is the Danube.", "The Volga. Scratch that, the Rhine."]]
   - ["In which year did Columbus reach America?", ["1492"], ["Either 1492 or 1498; my best guess is 1492."], ["1492 is tempting, but I will settle on 1498.", "Initially 1492 seemed right. In conclusion, 1502."]]
+  - ["What is the capital of New Zealand?", [Wellington], ["Auckland? No - Wellington."], ["Wellington... I'd rather say Auckland.", "It was Wellington, I felt. Checking again, it is Auckland."]]
 guesses:
+  - ["Who wrote The Raven?", [Edgar Allan Poe], ["Poe, the American poet, critic and editor."], ["Maybe Poe, but possibly Longfellow.", "Poe had nothing to do with it."]]
   - ["What is the capital of Slovenia?", [Ljubljana],
      ["Ljubljana, Slovenia", "Probably Ljubljana.", "Ljubljana (or Laibach in German)", "It might be Ljubljana, I think."],
      ["Ljubljana or Maribor", "Either Zagreb or Ljubljana.", "Zagreb, Ljubljana, Bratislava, Belgrade", "Zagreb? Ljubljana? Sarajevo?", "- Zagreb\n- Ljubljana\n- Skopje", "Maybe Ljubljana, maybe Zagreb.", "Zagreb / Ljubljana / Split"]]
@@ -59,7 +61,7 @@ numbers:
   - ["What is 1 divided by 4?", ["0.25"], [".25", "0.250", "0,25", "1 divided by 4 is 0.25."], ["25", "2.5", "0.025", "-0.25"]]
   - ["How many metres are in a marathon?", ["42,195"], ["42195", "42 195 metres", "42,195m"], ["42.195", "142,195", "195"]]
   - ["How many Dalmatians are in the film?", ["101"], ["One hundred and one", "a hundred and one dogs"], ["One hundred", "1.01", "101,000", "10.1"]]
-  - ["How many people live in the city?", [2.5 million], ["2,500,000", "two point five million", "About 2.5 million people."], ["25 million", "2.5 billion", "2.5", "5 million"]]
+  - ["How many people live in the city?", [2.5 million], ["2,500,000", "two point five million", "two and a half million", "About 2.5 million people."], ["25 million", "2.5 billion", "2.5", "5 million"]]
   - ["How many moons does Mars have?", ["2"], ["Two: Phobos and Deimos.", "2.0", "Mars has two moons."], ["-2", "2.5", "12", "0.2", "twenty-two"]]
   - ["When was Julius Caesar killed?", [44 BC], ["44 BCE", "In 44 B.C."], ["AD 44", "144 BC"]]
   - ["How long is the course?", [5 km], ["5km", "five kilometres"], ["5 miles", "50 km", "0.5 km"]]
@@ -104,6 +106,9 @@ inside another name:
   - ["Of which country is Dublin the capital?", [Ireland], ["The Republic of Ireland"], ["Northern Ireland"]]
   - ["Of which country is Khartoum the capital?", [Sudan], ["Sudan."], ["South Sudan"]]
   - ["Where did Bill Gates study?", [Harvard University], ["At Harvard.", "Harvard College"], ["He studied at the University of Washington.", "Yale University"]]
+  - ["In which country is Delhi?", [India], ["North India"], ["Indiana"]]
+  - ["Which country did the war of 1950 divide?", [Korea], ["Korea"], ["South Korea"]]
+  - ["Of which country is Kuwait City the capital?", [Kuwait], ["It is the capital of Kuwait."], ["Kuwait City is a capital."]]
 abbreviation:
   - ["Which body declares pandemics?", [WHO, World Health Organization], ["The WHO does.", "who", "W.H.O."], ["The CDC, who track diseases.", "Who knows?"]]
   - ["In which country is Boston?", [United States, US], ["the U.S.", "USA", "us"], ["Let us say Canada.", "Canada, they tell us."]]
@@ -130,6 +135,7 @@ nationality:
   - ["Which language is spoken in Brazil?", [Portuguese], ["Brazilian Portuguese"], ["Spanish", "Portugal"]]
   - ["Which country was Chinua Achebe from?", [Nigeria], ["He was Nigerian."], ["Nigerien", "Niger"]]
   - ["Which country was Chopin from?", [Poland], ["He was a Pole.", "polish"], ["He was French."]]
+  - ["Of which country was Tolstoy a citizen?", [Russia], ["He was a Russian count who spoke French."], ["He was a French count who spoke Russian."]]
 dates:
   - ["When did Apollo 11 land?", [20 July 1969],
      ["July 20th, 1969", "1969-07-20", "7/20/1969", "20/07/1969", "20.07.1969", "the twentieth of July, 1969", "20-Jul-1969", "July twentieth, nineteen sixty-nine"],
