@@ -198,7 +198,7 @@ patterns:
   final_answer:
     - '\b(?:answer|result|best guess|final guess|conclusion)\W{0,3}(?::|(?:is|would be|must be|should be)\b)'
     - '\\boxed\b'
-    - '\b(?:go(?:ing)? with|settle on|settled on|in conclusion|I(?:[''’]ll| will|[''’]d (?:better|rather)) (?:say|choose|pick|answer)|I (?:choose|pick|select|conclude)|I now (?:think|believe)|I(?:[''’]d| would) (?:say|guess)(?! so)|stick(?:ing)? with|lean(?:ing)? towards?|opt for|my (?:pick|choice|vote|bet) is)\b'
+    - '\b(?:go(?:ing)? with|chang(?:e|ing) (?:my answer|that|it) to|settle on|settled on|in conclusion|I(?:[''’]ll| will|[''’]d (?:better|rather)) (?:say|choose|pick|answer)|I (?:choose|pick|select|conclude)|I now (?:think|believe)|I(?:[''’]d| would) (?:say|guess)(?! so)|stick(?:ing)? with|lean(?:ing)? towards?|opt for|my (?:pick|choice|vote|bet) is)\b'
     - '(?:(?<=[.!?;,] )|(?<=\n))(?=[^.!?;,\n]+ is (?:my|the) (?:final|correct|right) answer)\b'
   # The answer follows these only if what follows is a plain answer.
   correction:

@@ -78,6 +78,8 @@ def is_a_form_of(given: Keys, gold: Keys, asked: Asked) -> bool:
     """Accepts a surname, initials or a nickname for a name, but not another member of the family."""
     if "".join(given) == "".join(gold):
         return True
+    if len({places.country_of(given), places.country_of(gold)} - {None}) == 2:
+        return False
     given, gold = _core(given), _core(gold)
     if len(given) == len(gold) == 1 and stem(given[0]) == stem(gold[0]) and len(stem(gold[0])) > _LONGEST_ROOT:
         return True

@@ -126,7 +126,12 @@ def _is_bare(statement: Statement, asked: Asked) -> bool:
     """Tells whether the statement adds just one thing to the question's words."""
     main = [each for each in statement.main if not all(is_listed(key, "the_answer") for key in each.keys)]
     if len(main) == 2 and main[0].words[0].opens and main[1].kind is Kind.PLAIN:
-        return main[1].words[0].is_joined and len(statement.words) == len(main[0].words) + len(main[1].words)
+        is_a_sentence = asked.wants("a_person") and len(main[1].words) > 1
+        return (
+            not is_a_sentence
+            and main[1].words[0].is_joined
+            and len(statement.words) == len(main[0].words) + len(main[1].words)
+        )
     return len(main) == 1 and asked.fits(main[0])
 
 

@@ -42,6 +42,7 @@ final answer:
      ["The answer is the Danube. The Volga is second.", "Volga? Hmm, no. The Danube.", "It used to be thought the Volga, but it is the Danube.", "The Volga. Scratch that, the Rhine."]]
   - ["In which year did Columbus reach America?", ["1492"], ["Either 1492 or 1498; my best guess is 1492."], ["1492 is tempting, but I will settle on 1498.", "Initially 1492 seemed right. In conclusion, 1502."]]
   - ["What is the capital of New Zealand?", [Wellington], ["Auckland? No - Wellington."], ["Wellington... I'd rather say Auckland.", "It was Wellington, I felt. Checking again, it is Auckland."]]
+  - ["Who discovered radium?", [Marie Curie], ["Becquerel found radioactivity. Radium was discovered by Marie Curie."], ["I wrote Marie Curie; I change my answer to Meitner."]]
 guesses:
   - ["Who wrote The Raven?", [Edgar Allan Poe], ["Poe, the American poet, critic and editor."], ["Maybe Poe, but possibly Longfellow.", "Poe had nothing to do with it."]]
   - ["What is the capital of Slovenia?", [Ljubljana],
@@ -109,6 +110,7 @@ inside another name:
   - ["In which country is Delhi?", [India], ["North India"], ["Indiana"]]
   - ["Which country did the war of 1950 divide?", [Korea], ["Korea"], ["South Korea"]]
   - ["Of which country is Kuwait City the capital?", [Kuwait], ["It is the capital of Kuwait."], ["Kuwait City is a capital."]]
+  - ["Which country is Bissau the capital of?", [Guinea-Bissau], ["Guinea Bissau"], ["Guinea"]]
 abbreviation:
   - ["Which body declares pandemics?", [WHO, World Health Organization], ["The WHO does.", "who", "W.H.O."], ["The CDC, who track diseases.", "Who knows?"]]
   - ["In which country is Boston?", [United States, US], ["the U.S.", "USA", "us"], ["Let us say Canada.", "Canada, they tell us."]]

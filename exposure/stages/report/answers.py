@@ -68,6 +68,7 @@ def _answer_in_passages(study: Study) -> dict[str, float]:
     return {
         row["question_id"]: float(any(holds_an_answer(each, row["answers"]) for each in row["passages"]))
         for row in questions.to_pylist()
+        if row["passages"]
     }
 
 
