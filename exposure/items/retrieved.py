@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import fsspec
 
 from exposure.errors import ExposureError, first_line
+from exposure.items.columns import ColumnCheck
 from exposure.items.files import read_file_rows
 from exposure.items.readers import format_of, lines_of
 from exposure.items.rows import Row
@@ -38,8 +39,10 @@ def read_hits(path: str, most: int) -> dict[str, list[Hit]]:
     layouts = (frozenset((item, other)) for item in _ITEM for other in (*_TEXT, *_DOCUMENT))
     rows = _rows_of_a_run(path) if _is_a_run(path) else read_file_rows("ask.passages", path, *layouts)
     hits: dict[str, list[Hit]] = defaultdict(list)
+    columns = ColumnCheck()
     for row in rows:
         _column(row, (*_TEXT, *_DOCUMENT))
+        columns.check(row, (*_ITEM, *_DOCUMENT, *_TEXT, "rank", "score"))
         item_id, rank, score = row.required(_column(row, _ITEM)), row.number("rank"), row.number("score")
         order = (float("inf") if rank is None else rank, float("inf") if score is None else -score)
         hit = Hit(row, _cell(row, _DOCUMENT), _cell(row, _TEXT), order)

@@ -77,7 +77,7 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
     if answer.isupper():
         # In a sentence, "aids" is not AIDS.
         words = [word for word in words if not word.text.islower() or word in said[0].words]
-    wanted = [word for word in gold if not asked.has(word.key)] or gold
+    wanted = [word for word in gold if not asked.has(word.key) or places.country_of(keys(gold))] or gold
     if answer.isupper() and any(
         _initials(each) == answer.replace(".", "").lower() for each in said if len(each.keys) > 2
     ):
