@@ -62,7 +62,7 @@ def words_of(text: str) -> tuple[Word, ...]:
     for before, word, after in neighbours(found):
         word.opens = before is None or _ends_a_sentence(before, word)
         if word.kind is not Kind.NUMBER:
-            marks = ". " if word.key in _SHORT_MONTHS else " \"“'‘*"
+            marks = "., " if word.key in _SHORT_MONTHS else " \"“'‘*"
             _classify(before, word, after if after and not after.gap.strip(marks) else None)
     return tuple(found)
 

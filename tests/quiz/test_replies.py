@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from exposure.items.item import accepted_answers
 from exposure.quiz.confidence import span_probability
 from exposure.quiz.judging import means_the_same
 from exposure.quiz.marking import mark
@@ -21,9 +22,19 @@ def test_the_judge_on_each_kind_of_reply(kind):
         (question, reply)
         for question, answers, right, wrong in REPLIES[kind]
         for reply in (*right, *wrong)
-        if means_the_same(question, reply, answers) != (reply in right)
+        if means_the_same(question, reply, [form for each in answers for form in accepted_answers(each)])
+        != (reply in right)
     ]
     assert not misjudged
+
+
+@pytest.mark.parametrize("month", range(1, 13))
+def test_each_spelling_of_a_date_means_that_date_and_no_other(month):
+    others = [f"1879-{month:02}-04", f"1879-{month % 12 + 1:02}-14", f"1878-{month:02}-14"]
+    for spelling in accepted_answers(date := f"1879-{month:02}-14"):
+        for other in (date, *others):
+            assert means_the_same("When was she born?", other, [spelling]) == (other == date), (spelling, other)
+            assert means_the_same("When was she born?", spelling, [other]) == (other == date), (spelling, other)
 
 
 @pytest.mark.parametrize(
