@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from exposure.facts.resources import words as word_list
 from exposure.quiz import figures, names, places
 from exposure.quiz.asked import Asked, read_question
 from exposure.quiz.phrases import Phrase, phrases_of
 from exposure.quiz.replies import response_in
 from exposure.quiz.spans import find_answer
-from exposure.quiz.vocabulary import pattern
+from exposure.quiz.vocabulary import listed, pattern
 from exposure.quiz.words import Kind, Word, content, is_listed, keys, keys_of, without_articles, words_of
 
 _MOST_WORDS_OF_A_TERM = 3
@@ -71,6 +72,10 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
         return False
     if numbers and len(numbers) == len(parts):
         return any(keys(gold) == each.keys[-len(gold) :] for each in said)
+    # Ontario is not the town of "Picton, Ontario".
+    is_an_address = "," in answer and len({each.keys for each in parts}) > 1 and places.is_a_region(parts[-1].keys)
+    if is_an_address and asked.wants("a_town") and all(each.keys == parts[-1].keys for each in said):
+        return False
     if _is_the_country(said, keys(gold), asked):
         return True
     words = sorted({word for each in said for word in each.words}, key=lambda word: word.start)
@@ -85,8 +90,17 @@ def _gives(said: Sequence[Phrase], around: Sequence[Word], answer: str, asked: A
     if (is_whole := _holds(words, around, wanted, keys(gold), asked)) is not None:
         return is_whole
     if len(parts) == 1 and parts[0].kind is Kind.NAME and all(word.kind is not Kind.PLAIN for word in gold):
-        return any(names.is_a_form_of(each.keys, keys(gold), asked) for each in said)
+        whole = [each for each in said if not _ends_another_name(each, said)]
+        return any(names.is_a_form_of(each.keys, keys(gold), asked) for each in whole)
     return _overlaps(words, gold, wanted, asked) or any("".join(each.keys) == "".join(keys(gold)) for each in said)
+
+
+def _ends_another_name(phrase: Phrase, said: Sequence[Phrase]) -> bool:
+    """Recognises the last word of "Sighet prison" and of "Workingmen's Association", which is no surname."""
+    first = phrase.words[0]
+    is_everyday = phrase.kind is Kind.PLAIN or (len(phrase.words) == 1 and first.key in word_list("common"))
+    follows_a_name = any(each.kind is Kind.NAME and each.end == first.start - len(first.gap) for each in said)
+    return is_everyday and follows_a_name and first.gap.strip() in ("", "'s", "’s")
 
 
 def _initials(name: Phrase) -> str:
@@ -138,10 +152,15 @@ def _overlaps(words: Sequence[Word], gold: Sequence[Word], wanted: Sequence[Word
     if len(gold) <= _MOST_WORDS_OF_A_TERM and missing:
         if any(len(word.key) == 1 or is_listed(word.key, "other_name_after") for word in missing):
             return False
-        beside = [
-            pair for pair in pairwise(words) if pair[1].gap.strip() in ("", "-") and pair[1].start - pair[0].end < 2
-        ]
+        beside = [pair for pair in pairwise(content(words)) if _are_one_term(*pair, words)]
         is_replaced = any((one in extra) != (other in extra) for one, other in beside)
         if is_replaced and (len(shared) == 1 or gold[-1] in shared):
             return False
     return 2 * len(shared) >= len(wanted) or not extra
+
+
+def _are_one_term(one: Word, other: Word, words: Sequence[Word]) -> bool:
+    """Tells whether two words stand together, as in "Parkinson's disease" and "House of Wessex"."""
+    between = [word for word in words if one.end <= word.start < other.start]
+    follows = other.start - len(other.gap) == (between[-1] if between else one).end
+    return follows and other.gap.strip() in ("", "-", "'s", "’s") and set(keys(between)) <= listed("of")

@@ -59,6 +59,8 @@ def _kind_of(words: Sequence[Word], position: int) -> Kind:
     starts_a_name = any(each.is_joined and each.kind is Kind.NAME for each in following)
     if is_filler:
         return Kind.NAME if starts_a_name and is_listed(word.key, "also_names") else Kind.FUNCTION
+    if following and following[0].key in listed("of") and _continuation(words, position + 1, Kind.NAME):
+        return Kind.NAME
     is_everyday = word.text.lower() in word_list("common") or bool(pattern("no_name").fullmatch(word.text))
     return Kind.PLAIN if is_everyday and not starts_a_name and any(each.is_joined for each in following) else Kind.NAME
 

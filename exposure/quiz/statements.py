@@ -82,6 +82,8 @@ def _denied(text: str, words: Sequence[Word], asked: Asked) -> set[Word]:
             first = next((n for n, word in enumerate(words) if word.end > found.start()), None)
             if first is None or _is_in_a_title(words[first : first + 3], asked):
                 continue
+            if name == "denial" and first and _is_quoted(words[first - 1 : first + 2], asked):
+                continue
             last = max(n for n, word in enumerate(words) if word.start < found.end())
             before, after = words[_clause_start(words, first) : first], words[first : _list_end(words, last)]
             has_a_subject = any(not asked.has(word.key) for each in phrases_of(before) for word in each.words)
@@ -111,6 +113,11 @@ def _denies_its_subject(predicate: Sequence[Word], asked: Asked) -> bool:
     """Tells "Rome is not the capital", which gives Rome up, from "Rome is not large" and "Rome not Milan"."""
     phrases = phrases_of(predicate)
     return not phrases or any(asked.has(key) or is_listed(key, "the_answer") for key in phrases[0].keys)
+
+
+def _is_quoted(words: Sequence[Word], asked: Asked) -> bool:
+    """Recognises the "is not gold" of a question about "All that glitters is not gold"."""
+    return len(words) > 2 and f" {' '.join(keys(words))} " in f" {' '.join(keys(words_of(asked.text)))} "
 
 
 def _is_in_a_title(words: Sequence[Word], asked: Asked) -> bool:

@@ -195,7 +195,7 @@ def _classify(before: Word | None, word: Word, after: Word | None) -> None:
 
 
 def _only_looks_like_a_function_word(before: Word | None, word: Word, after: Word | None) -> bool:
-    """Recognises the A of "vitamin A", "the US", and the novel "It"."""
+    """Recognises the A of "vitamin A", "the US", "County Down", and the novel "It"."""
     starts_a_clause = word.opens or bool(re.search("[:;]", word.gap))
     beside = [each for each in (before if word.is_joined else None, after) if each]
     if word.key == "a":
@@ -207,6 +207,9 @@ def _only_looks_like_a_function_word(before: Word | None, word: Word, after: Wor
     if len(word.key) > 1 and word.text.isupper():
         return word.key not in listed("articles") and not any(each.text.isupper() for each in beside)
     if before and word.is_joined and before.key == "the" and after is None:
+        return True
+    ends_a_name = bool(before and word.is_joined and before.kind is Kind.NAME and not (after and after.text.istitle()))
+    if ends_a_name and word.text.istitle() and word.key not in listed("articles") | listed("subjects"):
         return True
     is_in_a_title = any(each.text[0].isupper() and each.key not in listed("articles") for each in beside)
     return word.text.istitle() and len(word.key) > 1 and not starts_a_clause and not is_in_a_title

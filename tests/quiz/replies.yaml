@@ -111,6 +111,13 @@ inside another name:
   - ["Which country did the war of 1950 divide?", [Korea], ["Korea"], ["South Korea"]]
   - ["Of which country is Kuwait City the capital?", [Kuwait], ["It is the capital of Kuwait."], ["Kuwait City is a capital."]]
   - ["Which country is Bissau the capital of?", [Guinea-Bissau], ["Guinea Bissau"], ["Guinea"]]
+  - ["Which dynasty did Alfred belong to?", [House of Wessex, house of Wessex], ["Wessex", "The House of Wessex"], ["House of Stuart"]]
+  - ["What did Muhammad Ali suffer from?", ["Parkinson's disease"], ["Parkinson's"], ["Alzheimer's disease", "He had Alzheimer's disease."]]
+  - ["In which county is Bangor?", [County Down], ["It is County Down.", "County Down is the one."], ["County Dublin"]]
+  - ["Where was he held?", [Vladimir Central Prison], ["In Vladimir prison."], ["Sighet prison"]]
+  - ["Which order did Paolo Sarpi join?", [Servite Order], ["The Servites"], ["Order of the Minims"]]
+  - ["In what city was Ralph Campney born?", ["Picton, Ontario"], ["Picton"], ["Ontario"]]
+  - ["Who wrote All that glitters is not gold?", [Shakespeare], ["All that glitters is not gold was written by Shakespeare."], ["Not Shakespeare."]]
 abbreviation:
   - ["Which body declares pandemics?", [WHO, World Health Organization], ["The WHO does.", "who", "W.H.O."], ["The CDC, who track diseases.", "Who knows?"]]
   - ["In which country is Boston?", [United States, US], ["the U.S.", "USA", "us"], ["Let us say Canada.", "Canada, they tell us."]]
