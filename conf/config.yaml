@@ -45,6 +45,7 @@ count:
   candidates: 32
   best: 10
   thin: true
+  crop: null
   commit_mb_per_core: 2048
 
 verify:
@@ -130,6 +131,14 @@ audit:
 train:
   output: relation-model
   epochs: 3
+
+training:
+  order: null
+  reads: null
+  step: null
+  tokens: null
+  tokens_per_step: null
+  run: null
 
 spark:
   master: null

@@ -77,6 +77,7 @@ The keys you will want first:
   store=PATH              where the Delta tables and the report go (default: study)
   items.path=PATH         your own facts or a benchmark's questions, in place of mined facts
   corpus.first_shards=N   only the first N shards; after count, with no new scan
+  training.order=FILE     the shards in the order that a model read them; training.reads=N says how far
   model=ENGINE            vllm (default with a GPU), transformers (default without), or openai
   model.name=NAME         a Hugging Face name or a folder; for openai, the server's name for it
 
@@ -111,7 +112,7 @@ _FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
-_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits|where|items|to|file)")
+_OPTIONAL_TEXT = re.compile(r".*\.(path|name|label|revision|master|corpus|aliases|edits|where|order|run|items|to|file)")
 
 
 def load_settings(overrides: Sequence[str] = ()) -> Settings:

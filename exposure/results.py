@@ -132,8 +132,8 @@ def _exposures_of(
     second = _matching(pa.table({"item_id": questions["second_item_id"]}), support, ["item_id"])
     with_own_shards = [
         row["model"]
-        for row in store.read("models", ["model", "shards"]).to_pylist()
-        if verified and row["shards"] not in (None, verified.details["shards"])
+        for row in store.read("models", ["model", "shards", "training"]).to_pylist()
+        if verified and (row["training"] or row["shards"] not in (None, verified.details["shards"]))
     ]
     has_own_shards = _flags(pc.is_in(answers["model"], pa.array(with_own_shards, pa.string())))
     has_two_hops, is_known = _flags(pc.is_valid(questions["second_item_id"])), _flags(questions["is_known"])

@@ -119,6 +119,7 @@ class CountSettings(Section):
     best: PositiveInt
     thin: bool
     commit_mb_per_core: PositiveFloat
+    crop: PositiveInt | None = None
 
 
 class TaggerSettings(Section):
@@ -311,6 +312,30 @@ class TrainSettings(Section):
     epochs: PositiveInt = 3
 
 
+class TrainingSettings(Section):
+    """Describes the run that trained the model under study. `train` is for our own relation model."""
+
+    order: Text | None = None
+    reads: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    step: NonNegativeInt | None = None
+    tokens: NonNegativeInt | None = None
+    tokens_per_step: PositiveInt | None = None
+    run: Text | None = None
+
+    @property
+    def positions(self) -> list[str]:
+        """The keys that were given to say how far the model had come."""
+        return [f"training.{name}" for name in ("reads", "step", "tokens") if getattr(self, name) is not None]
+
+    @model_validator(mode="after")
+    def _one_position_in_an_order(self) -> Self:
+        if len(self.positions) > 1:
+            raise ValueError(f"{' and '.join(self.positions)} each say how far the model had read; give only one")
+        if self.order is None and (given := self.model_dump(exclude_none=True)):
+            raise ValueError(f"training.{next(iter(given))} needs training.order, a table with the column shard")
+        return self
+
+
 class SparkSettings(Section):
     master: Text | None
     driver_memory: Annotated[str, Field(pattern=r"^\d+[mMgG]$")]
@@ -342,6 +367,7 @@ class Settings(Section):
     report: ReportSettings
     audit: AuditSettings
     train: TrainSettings = TrainSettings()
+    training: TrainingSettings = TrainingSettings()
     spark: SparkSettings
 
     @field_validator("strata")

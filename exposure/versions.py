@@ -14,6 +14,7 @@ CODE_VERSIONS = {
     "candidates": 2,
     "verdicts": 2,
     "support": 2,
+    "exposures": 1,
     "questions": 1,
     "answers": 1,
     "scores": 1,

@@ -15,6 +15,7 @@ from exposure.study.items import current_items
 from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
+from exposure.study.training import check_training
 
 STAGES = tuple(PIPELINE)
 
@@ -32,6 +33,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
+    check_training(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():
         keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
         on_start(study)

@@ -13,6 +13,7 @@ from exposure.quiz.marking import ADVERSARIAL, mark
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import question_row, write_question
 from exposure.rows import AnswerRow, QuestionRow, ScoreRow
+from exposure.stages.verify import expose_imported_models
 from exposure.store.tables import one_of
 from exposure.study.items import current_items, read_sorted
 from exposure.study.questions import require_questions, usable_records
@@ -146,3 +147,4 @@ def _import_answers(study: Study, path: str) -> None:
     if len(clashing):
         raise ExposureError(f"the store has its own answers from {clashing['model'][0]}; give these another `model`")
     study.store.replace("answers", list(rows.values()), models)
+    expose_imported_models(study, dict.fromkeys(model for model, _ in rows))

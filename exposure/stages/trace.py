@@ -11,8 +11,8 @@ from exposure.quiz.claims import claimed_object
 from exposure.settings import Settings
 from exposure.stages import count, verify
 from exposure.stages.score import ANSWER_KEY, require_scores
-from exposure.stages.verify import measures_in
-from exposure.study.exposures import shards_of_models
+from exposure.stages.verify import measures_of
+from exposure.study.exposures import reads_of_models
 from exposure.study.items import read_sorted
 from exposure.study.records import Record
 from exposure.study.study import Study
@@ -31,9 +31,9 @@ def run(study: Study) -> None:
     with second.exclusive():
         count.run(second)
         verify.run(second, shards=verified.details["shards"])
-        own_shards = shards_of_models(study)
+        reads = reads_of_models(study)
         measures = {
-            model: {row["item_id"]: row for row in measures_in(second, own_shards.get(model)).to_pylist()}
+            model: {row["item_id"]: row for row in measures_of(second, reads.get(model)).to_pylist()}
             for model in {trace["model"] for trace in traces}
         }
     record = Record.plan("trace", [scored, verified])
@@ -84,5 +84,5 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
         "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
     }
     values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged", "where") if name in counted}
-    values["count"] |= {name: counted[name] for name in ("window", "candidates")}
+    values["count"] |= {name: counted[name] for name in ("window", "candidates")} | {"crop": counted.get("crop")}
     return Settings.model_validate(values | {"verify": verified.details["settings"]})

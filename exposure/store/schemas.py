@@ -82,7 +82,16 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("support support_low support_high support_uncorrected", _REAL),
         ("finding error_rates", _TEXT),
     ),
-    "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings", _TEXT)),
+    "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings training", _TEXT)),
+    "exposures": _columns(
+        ("model item_id", _TEXT), ("seen", _REAL), ("first_seen last_seen", _INT), ("seen_low seen_high", _REAL)
+    ),
+    "weighted_support": _columns(
+        ("reading item_id", _TEXT),
+        ("lexical_so lexical_sro subject_frequency first_seen last_seen", _INT),
+        ("support support_low support_high support_uncorrected", _REAL),
+        ("finding error_rates", _TEXT),
+    ),
     "traces": _columns(
         ("model question_id item_id question answer claimed claim_id", _TEXT),
         ("confidence support", _REAL),

@@ -1,11 +1,15 @@
 """Which shards the user chose, and which each model saw. A model's exposure is the support in its shards."""
 
+import json
+from collections.abc import Mapping
+
 import pyarrow as pa
 
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.quiz.questions import exposure_of
 from exposure.store.tables import one_of
+from exposure.study.reading import Read, Reading, shards_of
 from exposure.study.records import Record
 from exposure.study.study import Study
 
@@ -26,6 +30,21 @@ def support_by_item(measures: pa.Table) -> Support:
 def shards_of_models(study: Study) -> dict[str, list[str] | None]:
     """Each model's own shards, or None if it was given none. Models come in the order in which they first answered."""
     return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
+
+
+def reads_of_models(study: Study) -> dict[str, Read]:
+    """What each model's exposure is counted over, in the order in which the models first answered."""
+    rows = study.store.read("models").sort_by("number").to_pylist()
+    return {row["model"]: Reading.from_json(row["training"]) if row["training"] else row["shards"] for row in rows}
+
+
+def note_model(study: Study, model: str, read: Read, settings: Mapping[str, object]) -> None:
+    """`settings` has those of each protocol that the model answered under now. Those of other protocols stay."""
+    earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
+    row = earlier.get(model, {"model": model, "number": len(earlier), "settings": "{}"})
+    row |= {"shards": shards_of(read), "training": read.as_json() if isinstance(read, Reading) else None}
+    row["settings"] = json.dumps({**json.loads(row["settings"]), **settings})
+    study.store.replace("models", [row], one_of("model", [model]))
 
 
 def restate_support(study: Study, support: Support, model: str | None = None) -> None:

@@ -1,6 +1,5 @@
 """answer: puts the questions to a model, and writes its `answers`."""
 
-import json
 from collections import Counter
 from itertools import chain
 
@@ -17,13 +16,15 @@ from exposure.stages.answer.labels import label_of
 from exposure.stages.answer.runners import answer_in_lots
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
-from exposure.stages.verify import measures_in
+from exposure.stages.verify import measures_of, write_exposures
 from exposure.store.tables import one_of
-from exposure.study.exposures import chosen_shards, restate_support, shards_of_models, support_by_item
+from exposure.study.exposures import chosen_shards, note_model, reads_of_models, restate_support, support_by_item
 from exposure.study.items import current_items
 from exposure.study.questions import require_questions
+from exposure.study.reading import Read, Reading
 from exposure.study.records import Record
 from exposure.study.study import Study
+from exposure.study.training import given_reading
 
 __all__ = ["run", "tasks_of"]
 
@@ -39,8 +40,10 @@ def run(study: Study) -> None:
     revision = resolve_revision(settings.model)
     label = label_of(settings.model, revision, study.store)
     examiner = Examiner(settings.model.model_copy(update={"label": label}), revision, settings.answer, settings.seed)
-    shards = chosen_shards(study, counted) if settings.corpus.is_narrowed else shards_of_models(study).get(label)
-    support = support_by_item(measures_in(study, shards))
+    own = chosen_shards(study, counted) if settings.corpus.is_narrowed else reads_of_models(study).get(label)
+    read = given_reading(study) or own
+    measures = measures_of(study, read)
+    support = support_by_item(measures)
 
     questions = study.store.read("questions", _ASKED).sort_by("question_id").to_pylist()
     stored = StoredAnswers(study, examiner, questions)
@@ -55,8 +58,10 @@ def run(study: Study) -> None:
     units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
     # An item's options and templates can change while its question stays the same.
     units += [fingerprint([task["choice"] for task in ranking])] if ranking else []
-    record = Record.plan("answer", [asked], label, units, settings.answer.runs, shards)
+    exposure = read.as_json() if isinstance(read, Reading) else read
+    record = Record.plan("answer", [asked], label, units, settings.answer.runs, exposure)
     if not pending and stored.is_unchanged and study.is_done(record):
+        write_exposures(study, label, measures)
         warn_if_broken(study, label, questions)
         return
 
@@ -66,7 +71,8 @@ def run(study: Study) -> None:
     first = next(lots, [])
     with study.records.writing(record):
         stored.rearrange()
-        _note_model(study, examiner, shards)
+        _note_model(study, examiner, read)
+        write_exposures(study, label, measures)
         if stored.kept:
             restate_support(study, support, label)
         for rows in chain([first], lots):
@@ -90,11 +96,6 @@ def run(study: Study) -> None:
     warn_if_broken(study, label, questions)
 
 
-def _note_model(study: Study, examiner: Examiner, shards: list[str] | None) -> None:
-    label = examiner.label
-    earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
-    used = json.loads(earlier[label]["settings"]) if label in earlier else {}
-    own = examiner.settings.model_dump(exclude={"protocols", "runner", "again"}) | {"seed": examiner.seed}
-    used |= dict.fromkeys(examiner.settings.protocols, own)
-    row = {"model": label, "number": earlier[label]["number"] if label in earlier else len(earlier), "shards": shards}
-    study.store.replace("models", [row | {"settings": json.dumps(used)}], one_of("model", [label]))
+def _note_model(study: Study, examiner: Examiner, read: Read) -> None:
+    used = examiner.settings.model_dump(exclude={"protocols", "runner", "again"}) | {"seed": examiner.seed}
+    note_model(study, examiner.label, read, dict.fromkeys(examiner.settings.protocols, used))

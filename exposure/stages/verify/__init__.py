@@ -6,8 +6,10 @@ from exposure.settings import VerifySettings
 from exposure.stages.verify import correction, support
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
+from exposure.stages.verify.model_exposures import expose_imported_models, write_exposures
 from exposure.stages.verify.rivals import absent_names, rivals
 from exposure.stages.verify.shard_sets import ShardSet, chosen_shard_set, measures_in
+from exposure.stages.verify.weighted import measures_of
 from exposure.study import qrels
 from exposure.study.exposures import Support, chosen_shards, restate_support, support_by_item
 from exposure.study.given_support import GIVEN, fill_given_support, import_given_support
@@ -18,7 +20,7 @@ from exposure.study.scans import total_tally
 from exposure.study.study import Study
 from exposure.versions import FIRST_VERSIONS
 
-__all__ = ["ShardSet", "chosen_shard_set", "current_support", "measures_in", "run"]
+__all__ = ["ShardSet", "chosen_shard_set", "current_support", "expose_imported_models", "measures_in", "measures_of", "run", "write_exposures"]
 
 
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
@@ -43,6 +45,8 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
         judges.announce(study)
     with study.records.writing(record) as details:
         study.store.delete("rivals")
+        if study.store.exists("exposures"):
+            study.store.delete("exposures")
         if judges:
             with evidence_in(study, counted, shards, judges) as (documents, evidence):
                 frames = study.frames

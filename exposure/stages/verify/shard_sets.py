@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from exposure.analysis.error_rates import StudyRates
+from exposure.cluster.frames import Frames
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.settings import VerifySettings
@@ -42,21 +44,26 @@ class ShardSet:
             return self.store.read("evidence", columns, where)
         return self.store.read("shard_evidence", columns, f"{one_of('shard_set', [self.name])} AND {where}")
 
+    def evidence_frame(self, frames: Frames) -> DataFrame:
+        if self.name is None:
+            return frames.read("evidence")
+        return frames.read("shard_evidence").where(F.col("shard_set") == self.name)
+
 
 def chosen_shard_set(study: Study) -> ShardSet:
     """The shards that this command chooses, or those of `verify` if it chooses none."""
     current_items(study)
     is_narrowed = study.settings.corpus.is_narrowed
     shards = chosen_shards(study, study.records.require("count")) if is_narrowed else None
-    return _shard_set(study, shards, with_evidence=True)
+    return shard_set_of(study, shards, with_evidence=True)
 
 
 def measures_in(study: Study, shards: Sequence[str] | None) -> pa.Table:
     """Each item's main measures in any shards that were counted. None stands for the shards of `verify`."""
-    return _shard_set(study, shards, with_evidence=False).measures()
+    return shard_set_of(study, shards, with_evidence=False).measures()
 
 
-def _shard_set(study: Study, shards: Sequence[str] | None, with_evidence: bool) -> ShardSet:
+def shard_set_of(study: Study, shards: Sequence[str] | None, with_evidence: bool) -> ShardSet:
     counted, verified = study.records.require("count"), study.records.require("verify")
     if shards is None or list(shards) == verified.details["shards"]:
         return ShardSet(study.store, verified.details["shards"])

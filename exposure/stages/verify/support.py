@@ -88,12 +88,17 @@ def _distinct_by_band(documents: DataFrame) -> DataFrame:
     return found.groupBy("item_key").agg(F.collect_list(F.struct("band", "total")).alias("texts"))
 
 
+def with_marks(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
+    """Adds `stated`, which is 1 or 0 where people have marked the passage and the rates rest on those marks."""
+    if not rates.uses_marks:
+        return evidence.withColumn("stated", F.lit(None).cast("double"))
+    marks = frames.read("marks").select("key", F.col("stated").cast("double"))
+    return with_keys(frames, evidence).join(F.broadcast(marks), "key", "left")
+
+
 def _verdicts(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
     """A question's best passage is listed even if it has no verdict, since it is no part of its band's sample."""
-    marked = evidence.withColumn("stated", F.lit(None).cast("double"))
-    if rates.uses_marks:
-        marks = frames.read("marks").select("key", F.col("stated").cast("double"))
-        marked = with_keys(frames, evidence).join(F.broadcast(marks), "key", "left")
+    marked = with_marks(frames, evidence, rates)
     verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", "stated", "copies")
     return marked.groupBy("item_id").agg(
         F.count("supported").alias("verified"),

@@ -1,0 +1,56 @@
+"""Sets each checkpoint of a training run beside the one before it."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from exposure.analysis.learning import ages_of, learning, recency
+from exposure.analysis.strata import Strata
+from exposure.analysis.variants import rows_of, variants_of
+from exposure.quiz.questions import INVENTED
+from exposure.report.summary import TrainingSummary
+from exposure.study.reading import Read, Reading
+
+_RANGES_OF_AGE = 3
+
+
+def summarise_training(
+    reads: Mapping[str, Read],
+    answers: Mapping[str, pd.DataFrame],
+    measures: Mapping[str, pa.Table],
+    broken: Collection[str],
+    strata: Strata,
+    min_n: int,
+) -> dict[str, TrainingSummary]:
+    """Has an entry for each model that has a reading. No model is compared with one whose answers look broken."""
+    readings = {model: read for model, read in reads.items() if isinstance(read, Reading)}
+    ordered = {model: _timed(answers[model], measures[model]) for model, each in readings.items() if each.is_ordered}
+    all_ages = [ages_of(rows, readings[model].reads) for model, rows in ordered.items()]
+    ages = Strata.equally_full(np.concatenate([np.zeros(0), *all_ages]), _RANGES_OF_AGE)
+    found = {}
+    for model, reading in readings.items():
+        found[model] = own = TrainingSummary(
+            is_ordered=reading.is_ordered,
+            run=reading.run,
+            reads=round(reading.reads, 6),
+            step=reading.step,
+            tokens=reading.tokens,
+            learning=None,
+            recency=None,
+        )
+        if model not in ordered:
+            continue
+        own["recency"] = recency(ordered[model], reading.reads, strata, ages, min_n)
+        earlier = [name for name in ordered if name not in broken and readings[name].leads_to(reading)]
+        if since := max(earlier, key=lambda name: readings[name].reads, default=None):
+            own["learning"] = learning(ordered[since], ordered[model], since, readings[since].reads, strata, min_n)
+    return found
+
+
+def _timed(answers: pd.DataFrame, measures: pa.Table) -> pd.DataFrame:
+    """The scored answers to the plainest questions. One with two hops or an invented subject has no time of its own."""
+    is_main = rows_of(answers, variants_of(answers)[0]) & answers["em"].notna()
+    answers = answers[is_main & answers["second_item_id"].isna() & (answers["kind"] != INVENTED)]
+    return answers.merge(measures.select(["item_id", "last_seen"]).to_pandas(), "left", "item_id")

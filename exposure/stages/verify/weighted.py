@@ -1,0 +1,167 @@
+"""Each item's measures in what a model has read, with every shard counted as often as the model read it.
+
+This needs no scan, since counts and samples are kept for each shard. Results are kept in `weighted_support`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from exposure.analysis.error_rates import StudyRates
+from exposure.analysis.item_support import Verified
+from exposure.analysis.weighted_support import Estimator, Found, Schedule, Seen
+from exposure.cluster.frames import Batches, Frames, map_arrow
+from exposure.identity import fingerprint
+from exposure.matching.projection import BAND_OF_THE_BEST
+from exposure.stages.verify.shard_sets import ShardSet, measures_in, shard_set_of
+from exposure.stages.verify.support import with_marks
+from exposure.store.schemas import SCHEMAS, conformed
+from exposure.store.tables import one_of
+from exposure.study import qrels
+from exposure.study.candidates import band_counts, band_of_a_passage
+from exposure.study.reading import Read, Reading
+from exposure.study.study import Study
+from exposure.versions import CODE_VERSIONS
+
+_MEASURES = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
+_OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "first_seen", "last_seen")
+_ESTIMATES = pa.schema(_MEASURES.field(name) for name in ("item_id", *_OF_SEEN))
+_EXACT = ("lexical_so", "lexical_sro", "subject_frequency")
+Row = dict[str, Any]
+
+
+def measures_of(study: Study, read: Read) -> pa.Table:
+    """Each item's main measures in what a model has read. Only an order gives `first_seen` and `last_seen`."""
+    if not isinstance(read, Reading):
+        return conformed(measures_in(study, read), _MEASURES)
+    verified = study.records.require("verify")
+    name = fingerprint(verified.fingerprint, CODE_VERSIONS["exposures"], read.shards, read.times, read.is_ordered)
+    mine = one_of("reading", [name])
+    if not len(study.store.read("weighted_support", ["item_id"], mine)):
+        study.store.append("weighted_support", [row | {"reading": name} for row in _measured(study, read)])
+    return study.store.read("weighted_support", _MEASURES.names, mine)
+
+
+def _measured(study: Study, reading: Reading) -> list[Row]:
+    """What is unknown in these shards, as for a name that cannot be searched for, stays unknown."""
+    shards, estimates, exact = reading.distinct_shards, dict[str, Row](), dict[str, Row]()
+    once = measures_in(study, None)
+    if shards:
+        numbers = {shard: number for number, shard in enumerate(shards)}
+        schedule = Schedule(np.array([*map(numbers.get, reading.shards)]), np.array(reading.times), reading.is_ordered)
+        if study.records.require("count").details["source"] == qrels.QRELS:
+            estimates = _from_qrels(study, numbers, schedule)
+            once = measures_in(study, shards)
+            exact = {item_id: {"lexical_so": row["support"]} for item_id, row in estimates.items()}
+        else:
+            own = shard_set_of(study, shards, with_evidence=True)
+            once, exact = own.measures(), _exact_counts(study.frames, shards, schedule)
+            estimates = {row["item_id"]: row.asDict() for row in _estimated(study, own, schedule).collect()}
+    rows = []
+    for item in once.to_pylist():
+        counts = exact.get(item["item_id"], {})
+        row = item | {name: None if item[name] is None else round(counts.get(name) or 0) for name in _EXACT}
+        if (seen := estimates.get(item["item_id"])) is not None:
+            row |= seen
+            if item["finding"] != "all_read" and item["support_low"] != item["support_high"]:
+                sampled = "found_in_sample" if seen["support"] else "none_in_sample"
+                row["finding"] = None if seen["support"] is None else sampled
+        elif item["lexical_so"] is not None:
+            row |= dict.fromkeys(_OF_SEEN[:4], 0.0) | {"finding": "never_together"}
+        rows.append(row)
+    return rows
+
+
+def _from_qrels(study: Study, numbers: Mapping[str, int], schedule: Schedule) -> dict[str, Row]:
+    listed: dict[str, list[int]] = defaultdict(list)
+    for row in study.store.read(qrels.QRELS, ["item_id", "shard"]).to_pylist():
+        if row["shard"] in numbers:
+            listed[row["item_id"]].append(numbers[row["shard"]])
+    estimates = {}
+    for item_id, shards in listed.items():
+        cells = [{"shard": shard, "band": 0, "documents": count} for shard, count in Counter(shards).items()]
+        verdicts = [{"shard": shard, "band": 0, "is_best": False, "score": 1, "stated": None} for shard in shards]
+        estimates[item_id] = _row_of(Estimator(0.5, None, 0).seen(_found(cells, verdicts), schedule))
+    return estimates
+
+
+def _exact_counts(frames: Frames, shards: list[str], schedule: Schedule) -> dict[str, Row]:
+    weight, is_read = _by_shard(shards, schedule.weights.tolist()), F.col("shard").isin(shards)
+    together = frames.read("counts").where(is_read).groupBy("item_id")
+    # A document has a row in `hits` for each pass that found something in it.
+    named = frames.read("hits").where(is_read).select("shard", "row", F.explode("entities").alias("subject_key"))
+    keys = frames.read("item_keys").select("item_id", "subject_key")
+    named = named.join(F.broadcast(keys.select("subject_key").distinct()), "subject_key", "inner").distinct()
+    counts = keys.join(named.groupBy("subject_key").agg(F.sum(weight).alias(_EXACT[2])), "subject_key", "left").join(
+        together.agg(*(F.sum(F.col(name) * weight).alias(name) for name in _EXACT[:2])), "item_id", "left"
+    )
+    return {row["item_id"]: row.asDict() for row in counts.collect()}
+
+
+def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
+    """Has a row for each item that these shards mention."""
+    frames, verified = study.frames, study.records.require("verify").details
+    rates = StudyRates.model_validate(verified.get("error_rates", {}))
+
+    def found(shard_set: ShardSet, shard: Column, name: str) -> DataFrame:
+        cells = band_counts(frames, shard_set.shards).groupBy("item_id", shard.alias("shard"), "band")
+        cell = F.struct("shard", "band", "documents")
+        counts = cells.agg(F.sum("documents").alias("documents")).groupBy("item_id")
+        verdict = F.struct(shard.alias("shard"), band_of_a_passage().alias("band"), "is_best", "score", "stated")
+        verdicts = with_marks(frames, shard_set.evidence_frame(frames), rates).groupBy("item_id")
+        return counts.agg(F.sort_array(F.collect_list(cell)).alias(f"{name}_cells")).join(
+            verdicts.agg(F.sort_array(F.collect_list(verdict)).alias(f"{name}_verdicts")), "item_id", "left"
+        )
+
+    items = frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact"))
+    items = items.join(found(own, _by_shard(own.shards, range(len(own.shards))), "own"), "item_id", "inner")
+    if own.name is not None:
+        items = items.join(found(ShardSet(study.store, verified["shards"]), F.lit(0), "all"), "item_id", "left")
+    least_sample = study.records.require("count").details["candidates"] / 2
+    estimators = {
+        is_fact: Estimator(verified["settings"]["threshold"], rates.facts if is_fact else rates.questions, least_sample)
+        for is_fact in (True, False)
+    }
+    return map_arrow(items, partial(_estimate, estimators, schedule), _ESTIMATES)
+
+
+def _by_shard(shards: Sequence[str], values: Sequence[float]) -> Column:
+    return F.map_from_arrays(F.lit(list(shards)), F.lit(list(values)))[F.col("shard")]
+
+
+def _estimate(estimators: Mapping[bool, Estimator], schedule: Schedule, batches: Batches) -> Batches:
+    for batch in batches:
+        rows = []
+        # An item may have a cell for each of thousands of shards, so only one at a time becomes Python's objects.
+        for (item,) in (batch.slice(number, 1).to_pylist() for number in range(len(batch))):
+            own = _found(item["own_cells"], item["own_verdicts"] or [])
+            everywhere = _found(item["all_cells"], item["all_verdicts"] or []) if item.get("all_cells") else None
+            seen = estimators[item["is_fact"]].seen(own, schedule, everywhere)
+            rows.append({"item_id": item["item_id"], **_row_of(seen)})
+        yield pa.RecordBatch.from_pylist(rows, _ESTIMATES)
+
+
+def _found(cells: list[Row], verdicts: list[Row]) -> Found:
+    """A question's best passages are no part of their bands' samples, and form a band of their own."""
+    documents = Counter({(each["shard"], each["band"]): each["documents"] for each in cells})
+    sample = []
+    for each in verdicts:
+        band = BAND_OF_THE_BEST if each["is_best"] else each["band"]
+        documents[each["shard"], each["band"]] -= 1
+        documents[each["shard"], band] += 1
+        if each["score"] is not None:
+            sample.append((each["shard"], band, each["score"], each["stated"]))
+    shard, band, count = np.array([(*cell, count) for cell, count in documents.items() if count], np.int64).T
+    of_shard, of_band, score, mark = np.array(sample, float).reshape(-1, 4).T
+    verified = Verified(of_band.astype(np.int64), score, mark, np.ones(len(sample)))
+    return Found(shard, band, count, verified, of_shard.astype(np.int64))
+
+
+def _row_of(seen: Seen) -> Row:
+    return dict(zip(_OF_SEEN, seen, strict=True))
