@@ -14,11 +14,11 @@ CODE_VERSIONS = {
     "candidates": 2,
     "verdicts": 2,
     "support": 2,
-    "exposures": 1,
     "questions": 1,
     "answers": 1,
     "scores": 1,
-    "report": 3,
+    "exposures": 1,
+    "report": 4,
 }
 
 # The numbers that version 0.1.0 stands for. They never change.

@@ -130,7 +130,8 @@ def _slope_at_equal_exposure(boot: Bootstrap, answers: pd.DataFrame, x: np.ndarr
     cell = answers[["relation"]].assign(level=level).groupby(["relation", "level"], dropna=False).ngroup().to_numpy()
     n, of_x, of_y, of_xx, of_xy = (boot.sums(each, cell, cell.max() + 1) for each in (1, x, y, x * x, x * y))
     together, spread = (
-        (products - np.nan_to_num(ratio(of_x * other, n))).sum(axis=0) for products, other in ((of_xy, of_y), (of_xx, of_x))
+        (products - np.nan_to_num(ratio(of_x * other, n))).sum(axis=0)
+        for products, other in ((of_xy, of_y), (of_xx, of_x))
     )
     slope = boot.estimate(ratio(together, np.where(spread > 1e-9, spread, 0)))
     # If like items were all right or all wrong, the resamples agree on 0 and tell nothing of the doubt.

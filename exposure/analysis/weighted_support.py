@@ -31,7 +31,7 @@ class Schedule:
 
     @cached_property
     def weights(self) -> Reals:
-        return np.bincount(self.shard, self.times)
+        return np.bincount(self.shard, self.times).astype(float)
 
     @cached_property
     def extremes(self) -> tuple[Reals, Reals] | None:
@@ -39,7 +39,7 @@ class Schedule:
         if not self.is_ordered or self.times[-1] == 1:
             return None
         none, whole = (np.bincount(self.shard, np.append(self.times[:-1], last)) for last in (0, 1))
-        return none, whole
+        return none.astype(float), whole.astype(float)
 
 
 class Found(NamedTuple):
@@ -123,7 +123,7 @@ class Estimator:
                 expected = verdicts.mean() * unverified[cells].sum()
                 variance += spread * expected * (1 - verdicts.mean()) * (1 + expected / (verdicts.sum() + 1))
         margin = _Z * np.sqrt(variance)
-        return _widened(seen, margin, margin, weights[own.shard] @ own.documents)
+        return _widened(seen, margin, margin, float(weights[own.shard] @ own.documents))
 
     def _borrowed(self, own: Found, unverified: Ints, weights: Reals, lender: Found) -> Seen:
         """Takes the verified documents as they are, and each band's share of statements elsewhere for the others."""
@@ -145,11 +145,11 @@ class Estimator:
         )
         # A share says how many statements these shards hold on average, and not how many they happen to hold.
         weight = weights[own.shard]
-        typical = (weight**2 @ unverified) / max(weight @ unverified, 1e-9) or 1.0
+        typical = float(weight**2 @ unverified) / max(float(weight @ unverified), 1e-9) or 1.0
         below = rest.low - typical * poisson.ppf(0.025, rest.low / typical)
         above = typical * poisson.ppf(0.975, rest.high / typical) - rest.high
         seen = seen._replace(low=seen.low - max(below, 0), high=seen.high + max(above, 0))
-        return _widened(seen, 0, 0, weight @ own.documents)
+        return _widened(seen, 0, 0, float(weight @ own.documents))
 
     def _statements_by_shard(self, own: Found, unverified: Ints, weights: Reals, value: float, rated: Found) -> Reals:
         """Shares out the estimate: first to the passages that most surely state the item, then to unverified ones."""

@@ -65,6 +65,9 @@ class Documents:
         """Empties the text of all other rows. They keep their places, so row numbers and ids stay as they are."""
         return replace(self, texts=pc.if_else(wanted, self.texts, pa.scalar("", pa.large_string())))
 
+    def cropped(self, characters: int) -> "Documents":
+        return replace(self, texts=pc.utf8_slice_codeunits(self.texts, 0, characters))
+
     def count_without_text(self) -> int:
         return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0)) - self.filtered_out
 

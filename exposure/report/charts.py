@@ -36,13 +36,28 @@ class Chart(NamedTuple):
 
 def charts_of(models: Models) -> list[Chart]:
     """Lists every plot that these models have data for."""
+    by_support = "Times the fact was read" if any(model["training"] for model in models) else _BY_SUPPORT
     charts = [
         Chart(
             "strata",
             "Accuracy and confidence by the number of documents that state the fact.",
-            _BY_SUPPORT,
+            by_support,
             "",
             [*_strata(models)],
+        ),
+        Chart(
+            "learning",
+            "Accuracy at the checkpoint before each model and at the model itself, by what was seen in between.",
+            "",
+            "Accuracy",
+            [*_learning(models)],
+        ),
+        Chart(
+            "recency",
+            "Accuracy by the number of shards read since the fact was last seen, in each stratum of exposure.",
+            "Reads since last seen",
+            "Accuracy",
+            [*_recency(models)],
         ),
         Chart(
             "given_counts",
@@ -54,14 +69,14 @@ def charts_of(models: Models) -> list[Chart]:
         Chart(
             "ranking",
             "The mean of 1 / rank of the right option, by support.",
-            _BY_SUPPORT,
+            by_support,
             "Reciprocal rank",
             [*_ranking(models)],
         ),
         Chart(
             "retrieval",
             "The accuracy with retrieved passages, less that closed-book on the same questions.",
-            _BY_SUPPORT,
+            by_support,
             "Gain in accuracy",
             [*_retrieval(models)],
             level=0,
@@ -124,6 +139,24 @@ def _strata(models: Models) -> Iterator[Point]:
     for model, name in leading:
         for row in model["strata"]:
             yield Point(panel, model["model"], NAMES[name], row["stratum"], row["confidence"][name]["mean"])
+
+
+def _learning(models: Models) -> Iterator[Point]:
+    for model in models:
+        learning = model["training"] and model["training"]["learning"]
+        for row in learning["groups"] if learning else ():
+            if row["stratum"] == "all":
+                yield Point(row["between"].capitalize(), model["model"], "accuracy", "before", row["before"])
+                yield Point(row["between"].capitalize(), model["model"], "accuracy", "after", row["after"])
+
+
+def _recency(models: Models) -> Iterator[Point]:
+    recencies = [(model, own["recency"]) for model in models if (own := model["training"])]
+    cells = [(model["model"], row) for model, recency in recencies if recency for row in recency["cells"]]
+    shown = {row["stratum"] for _, row in cells if row["accuracy"]["value"] is not None}
+    for name, row in cells:
+        if row["stratum"] in shown:
+            yield Point(f"Exposure {row['stratum']}", name, "accuracy", row["reads_since"], row["accuracy"])
 
 
 def _given_counts(models: Models) -> Iterator[Point]:

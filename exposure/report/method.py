@@ -10,6 +10,7 @@ from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.figures import plain
 from exposure.report.summary import CorpusSummary, ModelSummary, Summary
+from exposure.report.training import cropping, reading_in_words
 
 _CORRECTED = "sampling and the verifier's errors, at the rates "
 _COVERED = {
@@ -39,6 +40,7 @@ def method(summary: Summary) -> str:
     counting: list[str] = []
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
+        counting += cropping(summary, is_note=False)
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
     return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
 
@@ -117,6 +119,8 @@ def _asking(models: list[ModelSummary]) -> Iterator[str]:
     alike: dict[str, list[str]] = defaultdict(list)
     for model in models:
         shards = f"exposure counted in {model['shards']:,} shards" if model["shards"] else None
+        if model["training"]:
+            shards = f"exposure counted with repeats in {reading_in_words(model, model['training'])}"
         about = ", ".join(filter(None, (model["engine"], _revision(model["revision"]), shards)))
         alike[_how_asked(model)].append(f"{model['model']} ({about})")
     for how, names in alike.items():

@@ -6,6 +6,7 @@ from exposure.report.aliases import alias_notes
 from exposure.report.figures import percent, plain
 from exposure.report.method import coverage_of_intervals
 from exposure.report.summary import ModelSummary, Summary
+from exposure.report.training import cropping, reading_note
 
 _ROLES = {
     "training": "The corpus is the model's training data.",
@@ -34,7 +35,7 @@ def notes(summary: Summary) -> list[str]:
     else:
         counted = f"Support counts those that state the fact, of {corpus['documents']:,} documents in {shards}."
     found = [_ROLES[corpus["role"]], f"{counted} Support 0 means none found, not unseen."]
-    found += coverage_of_intervals(summary)
+    found += [*coverage_of_intervals(summary), *cropping(summary, is_note=True)]
     if corpus["skipped_files"]:
         size = corpus["skipped_bytes"] / 1e6
         found.append(f"{corpus['skipped_files']:,} of those shards, {size:,.1f} MB, were damaged and not counted.")
@@ -57,7 +58,9 @@ def notes(summary: Summary) -> list[str]:
 def _model_notes(summary: Summary) -> list[str]:
     found = []
     for model in summary["models"]:
-        if model["shards"]:
+        if model["training"]:
+            found.append(reading_note(model, model["training"]))
+        elif model["shards"]:
             found.append(
                 f"{model['model']} is reported on the {model['shards']:,} shards that were given when it answered."
             )

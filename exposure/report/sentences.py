@@ -11,6 +11,7 @@ from exposure.report.broken_models import without_broken_models
 from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, UNDECIDED, claim, undecided
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
+from exposure.report.training import training_sentences
 
 
 def findings(summary: Summary) -> list[Finding]:
@@ -34,7 +35,17 @@ def _of_model(model: ModelSummary, trace: TraceTotals | None) -> Iterator[str]:
             f"About {FOR_A_START}, on different subjects, would give the accuracy to within 10 points."
         )
         return
-    for topic in (_accuracy, _ranking, _strata, _trends, _doubt, _predictors, _confidence, _context):
+    for topic in (
+        _accuracy,
+        _ranking,
+        _strata,
+        _trends,
+        training_sentences,
+        _doubt,
+        _predictors,
+        _confidence,
+        _context,
+    ):
         sentences = list(topic(model))
         # What is known about a topic reads as one point. Each open question stands alone, after all that is known.
         if known := [each for each in sentences if not each.startswith(UNDECIDED)]:

@@ -3,7 +3,21 @@
 from typing import Any, NotRequired, TypedDict
 
 from exposure.analysis.intervals import Estimate
+from exposure.analysis.learning import Learning, Recency
 from exposure.analysis.summary_types import AliasCheck, CountAgreement, GivenCountRecall, ModelFigures, StratumChange
+
+
+class TrainingSummary(TypedDict):
+    """Where a model stands in its training run."""
+
+    is_ordered: bool
+    run: str | None
+    reads: float
+    step: int | None
+    tokens: int | None
+    learning: Learning | None
+    """None if the report has no earlier checkpoint of the same run."""
+    recency: Recency | None
 
 
 class ModelSummary(ModelFigures):
@@ -15,6 +29,7 @@ class ModelSummary(ModelFigures):
     settings: dict[str, Any] | None
     shortened: int
     given_counts: list[GivenCountRecall]
+    training: TrainingSummary | None
 
 
 class Comparison(TypedDict):
@@ -43,6 +58,10 @@ class CorpusSummary(TypedDict):
     bytes: int
     skipped_files: int
     skipped_bytes: int
+    crop: int | None
+    """The characters of each document that were counted, or None for all."""
+    documents_cropped: int
+    bytes_cropped: int
     window: int | None
     candidates: int
     verifiers: list[str]

@@ -9,12 +9,13 @@ from exposure.analysis.summary_types import Figures, StratumFigures, Trend
 from exposure.report.aliases import accuracy_rows, trend_rows
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, plain, points, probability, share, tenths
 from exposure.report.summary import ModelSummary, Summary
+from exposure.report.training import training_tables
 
 Cells = Mapping[str, object]
 """One row of a table, by column. A cell holds text, a number, an `Estimate` or a `HalfRecall`."""
 _RATES = (
     *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
-    *("gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
+    *("before", "after", "gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
 )
 _STYLES = (
     dict.fromkeys(_RATES, percent)
@@ -64,6 +65,7 @@ def tables_of(summary: Summary) -> list[Table]:
             ("given_count_accuracy", "Accuracy by the counts that came with the items", each_model(_given_counts)),
             ("comparisons", "What changed, by the later model's support", changes),
         ],
+        "Along the training run": [*training_tables(summary)],
         "Ways of asking": [
             ("variants", "Accuracy by kind of question, condition and protocol", each_model(_variants)),
             ("retrieval", "What retrieval adds", each_model(lambda m: m["retrieval"])),

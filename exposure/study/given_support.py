@@ -40,6 +40,8 @@ def import_given_support(study: Study) -> bool:
         return False
     if study.settings.corpus.is_narrowed:
         raise ExposureError("shards cannot be chosen: the counts that came with the items are for a whole corpus")
+    if study.settings.count.crop:
+        raise ExposureError("count.crop cannot crop the counts that came with the items; give corpus.path")
     name, measures = corpus + _SUPPORT, _measures(counts, corpus)
     record = Record.plan("count", [current_items(study)], GIVEN, name, fingerprint(measures))
     if not study.records.is_done(record):

@@ -39,6 +39,8 @@ def import_qrels(study: Study) -> bool:
         return False
     if study.settings.corpus.where:
         raise ExposureError("corpus.where cannot filter qrels; give items.qrels=false to count in corpus.path")
+    if study.settings.count.crop:
+        raise ExposureError("count.crop cannot crop qrels; give items.qrels=false to count in corpus.path")
     qrels, path = folder.judgments(), study.settings.items.path
     record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
     if is_counted_in_a_corpus(study):

@@ -98,11 +98,11 @@ class ScanChanges:
 
 
 def require_the_filter_of_count(study: Study) -> None:
-    """Later stages read no documents, so a new `corpus.where` would silently change nothing."""
-    if (condition := study.settings.corpus.where) is None:
-        return
-    if (counted := study.records.stored().get("count")) and condition != counted.details.get("where"):
-        raise ExposureError(f"count did not have corpus.where={condition!r}; run `exposure count` with it first")
+    """Later stages read no documents, so a new `corpus.where` or `count.crop` would silently change nothing."""
+    for key, value in {"corpus.where": study.settings.corpus.where, "count.crop": study.settings.count.crop}.items():
+        counted = None if value is None else study.records.stored().get("count")
+        if counted and value != counted.details.get(key.partition(".")[2]):
+            raise ExposureError(f"count did not have {key}={value!r}; run `exposure count` with it first")
 
 
 def corpus_of_count(study: Study) -> dict[str, object]:

@@ -88,7 +88,7 @@ def _shard_of(row: Row, known: Collection[str]) -> str:
 def _tokens_of_rows(rows: list[Row]) -> list[int]:
     tokens = tokens_of(rows)
     if len(rows) >= _ROWS_OF_A_RUNNING_TOTAL and all(before < after for before, after in pairwise(tokens)):
-        say("warning: in training.order, tokens rises with every row. It must be each row's own, and not a running total")
+        say("warning: in training.order, tokens rises with every row. It must be the row's own, not a running total")
     return tokens
 
 

@@ -187,3 +187,11 @@ def test_validate_judge(tmp_path):
     ]
     found = validate_judge(load_settings(ON_CPU), str(write_lines(tmp_path / "labels.jsonl", rows)))["all"]
     assert [found[name]["accuracy"]["value"] for name in ("judge: rules", "em")] == [0.75, 0.25]
+
+
+def test_qrels_follow_a_training_order(run, folder, server, tmp_path):
+    (order := tmp_path / "order.csv").write_text("shard\nshard_00003\nshard_00000\nshard_00003\nshard_00005\n")
+    keys = f"items.path={folder / 'nq'}", f"training.order={order}", "training.reads=4"
+    rows = run("run", tmp_path / "store", *keys, *served(server)).read("exposures").to_pylist()
+    seen = {row["item_id"]: (row["seen"], row["first_seen"], row["last_seen"]) for row in rows}
+    assert [seen[name] for name in "012"] == [(0, None, None), (2, 1, 3), (3, 1, 4)]

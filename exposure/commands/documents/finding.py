@@ -70,6 +70,8 @@ class Finder:
         spark = self._study.spark
         known = unchanged_since_count(self._study, shards) & set(self._counted.get("counted", ()))
         known = known if self._counted.get("hits", True) else set()
+        # A cropped scan has missed the co-mentions late in a document.
+        known = set() if self._counted.get("crop") else known
         with ExitStack() as stack:
             hits = [self._study.frames.read("hits").where(F.col("shard").isin(sorted(known))).select(_HITS.names)]
             if others := [shard for shard in shards if shard.name not in known]:

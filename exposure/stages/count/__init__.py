@@ -22,6 +22,7 @@ from exposure.matching.ranking import ranker_revision
 from exposure.models.descriptions import describe_files
 from exposure.progress import say
 from exposure.settings import Settings
+from exposure.stages.count.cropping import cropped
 from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.sampling import items_to_count
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
@@ -50,7 +51,9 @@ def run(study: Study) -> None:
     items = read_sorted(study, COLUMNS)
     digests = digests_of(study, items)
     counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
-    released, identities = _scan_identities(study, counting)
+    # With no crop, a scan keeps the identity that it had before there was such a key.
+    keyed = {name: value for name, value in counting.items() if name != "crop" or value}
+    released, identities = _scan_identities(study, keyed)
     work = chosen, identity_of(digests)
     record = Record.plan("count", [items_record], identities, *work)
     as_released = Record.plan("count", [items_record], released, *work, versions=FIRST_VERSIONS)
@@ -85,12 +88,15 @@ def run(study: Study) -> None:
         sample = candidates.sample_of(frames, chosen, settings.count.candidates, settings.count.best)
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
-        details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
+        details.update(settings.count.model_dump(include={"window", "candidates", "best", "crop"}), seed=settings.seed)
         details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged", "where"}))
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
     if filtered_out := tally.get("documents_filtered_out"):
         say(f"count: corpus.where keeps {documents:,} of {documents + filtered_out:,} documents")
+    if settings.count.crop:
+        share, cut = tally.get("bytes_cropped", 0) / max(tally.get("bytes", 0), 1), tally.get("documents_cropped", 0)
+        say(f"count: count.crop leaves out {share:.1%} of the text, from {cut:,} documents")
     if empty := tally.get("documents_without_text"):
         say(f"count: {empty:,} of the {documents:,} rows have no text in {settings.corpus.text_column}")
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
@@ -158,4 +164,5 @@ def _alias_totals(rows: DataFrame, megabytes: float) -> DataFrame:
 def _visit(
     shared: Broadcast[Sought], settings: Settings, bars: Bars | None, batches: Iterator[Documents], tally: Counter[str]
 ) -> scan.Found:
-    return search(shared.value, settings, bars, batches)
+    crop = settings.count.crop
+    return search(shared.value, settings, bars, (cropped(each, crop, tally) for each in batches) if crop else batches)

@@ -30,8 +30,9 @@ from exposure.stages.report.answers import answers_of
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
+from exposure.stages.report.training import summarise_training
 from exposure.stages.score import require_scores
-from exposure.stages.verify import ShardSet, chosen_shard_set, measures_in
+from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of, write_exposures
 from exposure.store.schemas import SCHEMAS
 from exposure.study.exposures import support_by_item
 from exposure.study.questions import usable_records
@@ -51,22 +52,29 @@ def run(study: Study) -> None:
     chosen = chosen_shard_set(study) if study.store.exists("counts") else ShardSet(study.store, [])
     support = support_by_item(chosen.measures())
     records, shards = usable_records(study), reported_models(study)
-    answers = {
-        model: answers_of(study, model, measures_in(study, own) if own and support else chosen.measures())
-        for model, own in shards.items()
+    measures = {
+        model: measures_of(study, own) if own and support else chosen.measures() for model, own in shards.items()
     }
+    answers = {model: answers_of(study, model, own) for model, own in measures.items()}
     strata = _strata(study, answers)
     for rows in answers.values():
         rows["stratum"] = strata.of_all(rows["support"].to_numpy())
     # Errors were traced in the shards of `verify`, and would not fit a report on others.
     traces, errors = cases.traced_errors(study, scored) if chosen.name is None else ([], [])
     models = summarise_models(study, answers, shards, strata)
+    warnings = warnings_of(study, models, answers)
+    broken = {warning["model"] for warning in warnings}
+    runs = summarise_training(shards, answers, measures, broken, strata, study.settings.report.min_n)
+    for model in models:
+        model["training"] = runs.get(model["model"])
+        if support:
+            write_exposures(study, model["model"], measures[model["model"]])
     summary: Summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
         "strata": list(strata.lower_bounds),
         "judge": scored["judge"],
-        "warnings": warnings_of(study, models, answers),
+        "warnings": warnings,
         "models": models,
         "comparisons": comparisons(study, answers, strata),
         "traces": traces,
@@ -163,6 +171,9 @@ def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> Corpu
         "bytes": tally.get("bytes", 0),
         "skipped_files": tally.get("skipped_files", 0),
         "skipped_bytes": tally.get("skipped_bytes", 0),
+        "crop": counted.get("crop"),
+        "documents_cropped": tally.get("documents_cropped", 0),
+        "bytes_cropped": tally.get("bytes_cropped", 0),
         "window": counted["window"],
         "candidates": counted["candidates"],
         "verifiers": verified["settings"]["verifiers"],
@@ -175,7 +186,8 @@ def _items(study: Study, chosen: ShardSet, records: dict[str, Record]) -> ItemsS
     flags = study.store.read("support", ["common_names"])["common_names"].to_pylist() if support else []
     items = ItemsSummary(source=details["source"], n=details["items"], with_common_names=sum(map(bool, flags)))
     # Each mined fact was seen, so the share of them that has support measures what count and verify miss.
-    if details["source"] == "mined" and support and chosen.shards == records["extract"].details["shards"]:
+    is_whole = "count" in records and not records["count"].details.get("crop")
+    if details["source"] == "mined" and support and is_whole and chosen.shards == records["extract"].details["shards"]:
         found = [value > 0 for value in support.values() if value is not None]
         items["found_again"] = rate(found, study.settings.report.min_n)
     return items

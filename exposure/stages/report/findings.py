@@ -16,20 +16,25 @@ from exposure.items.files import read_edits
 from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.given_counts import given_counts
-from exposure.study.exposures import shards_of_models
+from exposure.study.exposures import reads_of_models
 from exposure.study.questions import usable_records
+from exposure.study.reading import Read, shards_of
 from exposure.study.study import Study
+from exposure.study.training import given_reading
 
 __all__ = ["answers_of", "comparisons", "reported_models", "summarise_models"]
 
 
-def reported_models(study: Study) -> dict[str, list[str] | None]:
-    """The models to report, in order, each with its own shards. None stands for the shards of the report."""
-    own = shards_of_models(study)
+def reported_models(study: Study) -> dict[str, Read]:
+    """The models to report, in order, each with what it has read. None stands for the shards of the report."""
+    own = reads_of_models(study)
     scored = set(pc.unique(study.store.read("scores", ["model"])["model"]).to_pylist())
     names = study.settings.report.models or [*(name for name in own if name in scored), *sorted(scored - set(own))]
     if unknown := [name for name in names if name not in scored]:
         raise ExposureError(f"report.models: {unknown[0]} has no scores; there are {', '.join(sorted(scored))}")
+    if not study.is_whole_run and (given := given_reading(study)):
+        # An order alone, as among keys that all commands share, must not move checkpoints to the end of the run.
+        return {name: given if study.settings.training.positions else own.get(name) or given for name in names}
     is_overruled = study.settings.corpus.is_narrowed and not study.is_whole_run
     return {name: None if is_overruled else own.get(name) for name in names}
 
@@ -37,7 +42,7 @@ def reported_models(study: Study) -> dict[str, list[str] | None]:
 def summarise_models(
     study: Study,
     answers: Mapping[str, pd.DataFrame],
-    shards: Mapping[str, list[str] | None],
+    shards: Mapping[str, Read],
     strata: Strata | None = None,
 ) -> list[ModelSummary]:
     """`strata` are the study's own unless others are given."""
@@ -46,18 +51,20 @@ def summarise_models(
     sources = sources.group_by(["model", "engine", "revision"]).aggregate([("shortened", "sum")])
     source_of = {row["model"]: row for row in sources.to_pylist()}
     settings = {row["model"]: json.loads(row["settings"]) for row in study.store.read("models").to_pylist()}
+    settings = {name: used for name, used in settings.items() if used}
     models = []
     for name, rows in answers.items():
-        source, own = source_of[name], shards[name]
+        source, own = source_of[name], shards_of(shards[name])
         model: ModelSummary = {
             "model": name,
             "engine": source["engine"],
             "revision": source["revision"],
-            "shards": len(own) if own else None,
+            "shards": None if own is None else len(own),
             "settings": settings.get(name),
             "shortened": source["shortened_sum"] or 0,
             **summarise_model(rows, strata or study.strata, min_n),
             "given_counts": recall_by_given_counts(rows, given, study.strata, min_n) if len(given) else [],
+            "training": None,
         }
         was_asked = "ask" in records and name in settings
         asked = records["ask"].details["questions"] if was_asked else records["items"].details["items"]

@@ -20,7 +20,16 @@ from exposure.study.scans import total_tally
 from exposure.study.study import Study
 from exposure.versions import FIRST_VERSIONS
 
-__all__ = ["ShardSet", "chosen_shard_set", "current_support", "expose_imported_models", "measures_in", "measures_of", "run", "write_exposures"]
+__all__ = [
+    "ShardSet",
+    "chosen_shard_set",
+    "current_support",
+    "expose_imported_models",
+    "measures_in",
+    "measures_of",
+    "run",
+    "write_exposures",
+]
 
 
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
