@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
@@ -103,8 +103,7 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         for each in dict.fromkeys((*of_facts, *revisions))
     )
     sample = f"a sample (seed {stages['count'].get('seed')})"
-    # Version 0.1.0 had no bands, and its scans stay in use when `verify` runs again.
-    if stages["count"].get("code_versions", {}).get("candidates", 1) > 1:
+    if stages["count"].get("has_bands"):
         sample = (
             f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
             "stratified by a cheap score of each passage and allocated adaptively,"
