@@ -23,6 +23,11 @@ def shard_name(relative_path: str) -> str:
     return _DATA.sub("", relative_path) if _DATA.search(relative_path) else posixpath.splitext(relative_path)[0]
 
 
+def without_data_extension(file_name: str) -> str:
+    """Leaves a name such as `part.1` as it is, where `shard_name` would take `.1` for an extension."""
+    return _DATA.sub("", file_name)
+
+
 def find_files(filesystem: Any, path: str) -> Listing:
     kind = _kind(filesystem, path)
     if kind == "file":

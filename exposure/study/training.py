@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from itertools import accumulate, pairwise
 
-from exposure.corpus.listing import shard_name
+from exposure.corpus.listing import without_data_extension
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.items.nanoknow import shard_names
@@ -79,7 +79,7 @@ def _shard_of(row: Row, known: Collection[str]) -> str:
     text = row.required("shard")
     if text in known:
         return text
-    if (name := shard_name(text)) in known and not text.removeprefix(f"{name}.").isdigit():
+    if (name := without_data_extension(text)) in known:
         return name
     like = next(iter(get_close_matches(text, known, n=1)), min(known))
     raise row.error(f"unknown shard {text!r}; the corpus has no such shard, and its names look like {like!r}")
