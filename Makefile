@@ -17,7 +17,7 @@ READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study golden train lock $(STAGES)
+.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study experiment golden train lock $(STAGES)
 
 help:
 	@echo 'make setup        create .venv from the lock file. EXTRAS=dev,vllm adds vLLM; TORCH=cpu is a smaller torch'
@@ -36,6 +36,7 @@ help:
 	@echo '                  the speed of count; see docs/benchmarks.md'
 	@echo 'make controlled-study'
 	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
+	@echo 'make experiment   the same along a shuffled order, and again after removing and multiplying facts'
 	@echo 'make golden       record the output of a stage after raising its code version'
 	@echo 'make train ARGS="--data DIR"'
 	@echo '                  rebuild the relation model from public data; see docs/relation-model.md'
@@ -103,6 +104,9 @@ bench: setup
 
 controlled-study: setup
 	$(BIN)/python -m controlled_study $(ARGS)
+
+experiment: setup
+	$(BIN)/python -m controlled_study.experiment $(ARGS)
 
 # Records the output of the stages whose number in exposure/versions.py was raised.
 golden: setup

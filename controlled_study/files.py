@@ -24,10 +24,14 @@ def write_world(world: World, folder: Path) -> None:
         (folder / name).mkdir(parents=True, exist_ok=True)
     for shard, rows in documents.groupby("shard"):
         plain = rows[["doc_id", "text"]].rename(columns={"doc_id": "id"})
-        plain.to_parquet(folder / "corpus" / f"shard_{shard:05}.parquet", index=False, row_group_size=1024)
+        plain.to_parquet(folder / "corpus" / f"{shard_name(shard)}.parquet", index=False, row_group_size=1024)
     facts.drop(columns="held_out").to_csv(folder / "facts.csv", index=False)
     facts.rename(columns={"id": "item_id"}).to_parquet(folder / "truth" / "facts.parquet")
     documents.to_parquet(folder / "truth" / "documents.parquet")
+
+
+def shard_name(number: int) -> str:
+    return f"shard_{number:05}"
 
 
 def read_truth(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,6 +1,6 @@
-"""A small Llama, trained from scratch in one pass, so that it meets each fact as often as the corpus states it."""
+"""A small Llama, trained from scratch, so that it meets each fact exactly as often as the shards that it reads do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,19 @@ _RATE, _EMBEDDING_RATE = 1e-3, 3e-2
 
 
 def train(folder: Path, seed: int) -> None:
+    """One pass over the corpus, in the order of its files."""
+    train_on(_shards_of(folder), {shards: checkpoint(folder, shards) for shards in CHECKPOINTS}, folder, seed)
+
+
+def train_on(files: Sequence[Path], checkpoints: Mapping[int, Path], folder: Path, seed: int) -> None:
+    """Reads the files in turn, and saves the model after each number of reads in `checkpoints`.
+
+    The words are always those of the folder's own corpus, so that runs on changed corpora start from the same weights.
+    """
     logging.disable_progress_bar()
     torch.manual_seed(seed)
-    shards = [pd.read_parquet(file)["text"].tolist() for file in sorted((folder / "corpus").iterdir())]
     subjects = pd.read_csv(folder / "facts.csv")["subject"]
-    tokenizer = _tokenizer([*(text for shard in shards for text in shard), *subjects])
+    tokenizer = _tokenizer([*(text for file in _shards_of(folder) for text in _texts(file)), *subjects])
     sizes = {"hidden_size": 128, "intermediate_size": 256, "num_hidden_layers": 2, "num_attention_heads": 4}
     model = LlamaForCausalLM(
         LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=_ROW, bos_token_id=0, eos_token_id=0, **sizes)
@@ -35,19 +43,27 @@ def train(folder: Path, seed: int) -> None:
     optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
     # No decay, so that the checkpoints differ only in what they have seen.
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1 / _WARM_UP, total_iters=_WARM_UP)
-    for seen, texts in enumerate(shards, 1):
+    for seen, file in enumerate(files, 1):
         losses = []
-        for batch in _batches(tokenizer(texts)["input_ids"]):
+        for batch in _batches(tokenizer(_texts(file))["input_ids"]):
             loss = model(**batch, use_cache=False).loss
             loss.backward()
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
             losses.append(loss.item())
-        print(f"train: shard {seen} of {len(shards)}, loss {sum(losses) / len(losses):.3f}", flush=True)
-        if seen in CHECKPOINTS:
-            model.save_pretrained(checkpoint(folder, seen))
-            tokenizer.save_pretrained(checkpoint(folder, seen))
+        print(f"train: shard {seen} of {len(files)}, loss {sum(losses) / len(losses):.3f}", flush=True)
+        if seen in checkpoints:
+            model.save_pretrained(checkpoints[seen])
+            tokenizer.save_pretrained(checkpoints[seen])
+
+
+def _shards_of(folder: Path) -> list[Path]:
+    return sorted((folder / "corpus").iterdir())
+
+
+def _texts(file: Path) -> list[str]:
+    return pd.read_parquet(file)["text"].tolist()
 
 
 def _tokenizer(texts: Iterable[str]) -> Any:
