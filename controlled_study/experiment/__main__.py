@@ -19,7 +19,7 @@ def main(words: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m controlled_study.experiment", description=__doc__)
     parser.add_argument("--folder", type=Path, default=Path("experiment"))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--objects", type=int, default=9, help="answers for each relation; each makes 54 facts")
+    parser.add_argument("--objects", type=int, default=6, help="answers for each relation; each makes 54 facts")
     parser.add_argument("--lessons", type=int, default=8, help="facts that teach the format, for each answer")
     parser.add_argument("--open", action="store_true", help="no held-out wordings: for work on the pipeline")
     parser.add_argument("keys", nargs="*", metavar="key=value", help="settings for every stage")
