@@ -5,8 +5,8 @@ defaults:
   - model@verify.model: transformers
   - model@ask.model: transformers
   - model@score.model: transformers
-  - tagger: transformers
   - _self_
+  - tagger: transformers # comes last, since a tagger may change the keys below
 
 store: study
 seed: 0
@@ -23,7 +23,7 @@ corpus:
   where: null
 
 extract:
-  extractors: [relation] # the command line chooses [patterns] with tagger=fast
+  extractors: [relation] # tagger/fast.yaml has [patterns]
   threshold: 0.5
   gate: true
   aliases: null
@@ -67,6 +67,9 @@ ask:
   distractors: [1, 2, 3, 4]
   context_words: 200
   paraphraser: catalogue
+  passages: null # what your retriever found, as a table or a TREC run
+  collection: null
+  top: 5
 
 score:
   judge: rules # llm with a GPU
@@ -124,6 +127,7 @@ report:
   models: []
   edits: null
   equal_strata: null
+  correct: em # or judge
 
 audit:
   per_stratum: 10

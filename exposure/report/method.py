@@ -42,7 +42,8 @@ def method(summary: Summary) -> str:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
         counting += cropping(summary, is_note=False)
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
-    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
+    asking = [*_asking(models), *_retrieval(stages)]
+    return " ".join([_items(summary, stages), *counting, *asking, *_marking(summary, models)])
 
 
 def has_spans(scored: Mapping[str, Any]) -> bool:
@@ -126,6 +127,14 @@ def _asking(models: list[ModelSummary]) -> Iterator[str]:
         yield f"The main figures for {', '.join(names)} are for {how}."
 
 
+def _retrieval(stages: Mapping[str, Any]) -> Iterator[str]:
+    if (settings := stages.get("ask", {}).get("settings", {})).get("passages"):
+        yield (
+            f"With retrieval, a prompt showed up to {settings['top']:,} of the retriever's best passages, each cut to "
+            f"its first {settings['context_words']:,} words."
+        )
+
+
 def _how_asked(model: ModelSummary) -> str:
     kind, condition, protocol = (model["asked"][name] for name in ("kind", "condition", "protocol"))
     if not (used := (model["settings"] or {}).get(protocol)):
@@ -145,13 +154,15 @@ def _how_asked(model: ModelSummary) -> str:
     return f"{plain(kind)} questions ({', '.join(details)})"
 
 
-def _marking(summary: Summary, stages: Mapping[str, Any], models: list[ModelSummary]) -> Iterator[str]:
+def _marking(summary: Summary, models: list[ModelSummary]) -> Iterator[str]:
     if any(model["asked"]["protocol"] != RANKING for model in models):
-        what = "the span that gives its answer matches" if has_spans(stages["score"]) else "it contains"
-        yield (
-            f"A reply is right if {what} an accepted answer, ignoring case, accents, punctuation and articles. "
-            f"A judge ({summary['judge']}) that also accepts other wordings is reported separately."
-        )
+        if summary["provenance"]["report"]["report"].get("correct") == "judge":
+            yield f"A reply is right if a judge ({summary['judge']}) finds that the answer it gives is an accepted one."
+        else:
+            yield (
+                "A reply is right if it contains an accepted answer, ignoring case, accents, punctuation and articles. "
+                f"A judge ({summary['judge']}) of the answer that it gives, in any wording, is reported separately."
+            )
     if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
         yield f"The main confidence is {', or else '.join(leading)}."
     yield (
