@@ -42,6 +42,7 @@ The keys you will want first:
   store=PATH              where the Delta tables and the report go (default: study)
   items.path=PATH         your own facts or a benchmark's questions, in place of mined facts
   corpus.first_shards=N   only the first N shards; after count, with no new scan
+  training.order=FILE     the shards in the order that a model read them; training.reads=N says how far
   model=ENGINE            vllm (default with a GPU), transformers (default without), or openai
   model.name=NAME         a Hugging Face name or a folder; for openai, the server's name for it
 
