@@ -44,7 +44,7 @@ def test_the_likeliest_option_is_stored_scored_and_reported(store):
     assert wrong["right_rank"] > 1 and wrong["right_probability"] < wrong["option_probability"]
     assert (answers["alone"]["answer"], answers["alone"]["error"], scores["alone"]["em"]) == (None, "no_options", None)
     (model,) = json.loads((Path(store.location) / "report/summary.json").read_text())["models"]
-    assert [model["overall"][key]["value"] for key in ("em", "chance", "commonest_answer")] == [0.75, 0.25, 0.5]
+    assert [model["overall"][key]["value"] for key in ("accuracy", "chance", "commonest_answer")] == [0.75, 0.25, 0.5]
 
 
 def test_only_the_template_changes_a_ranking(run, store, capsys):
