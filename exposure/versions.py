@@ -10,13 +10,13 @@ CODE_VERSIONS = {
     "mentions": 3,
     "facts": 1,
     "items": 2,
-    "counts": 1,
+    "counts": 2,
     "candidates": 2,
     "verdicts": 2,
     "support": 2,
     "questions": 1,
     "answers": 1,
-    "scores": 1,
+    "scores": 2,
     "report": 3,
 }
 

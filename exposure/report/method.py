@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
@@ -40,7 +40,8 @@ def method(summary: Summary) -> str:
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
-    return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
+    asking = [*_asking(models), *_retrieval(stages)]
+    return " ".join([_items(summary, stages), *counting, *asking, *_marking(summary, models)])
 
 
 def has_spans(scored: Mapping[str, Any]) -> bool:
@@ -100,10 +101,15 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         ", ".join(filter(None, (f"the verifier {each}", models.get(each), _revision(revisions.get(each)))))
         for each in dict.fromkeys((*of_facts, *revisions))
     )
+    sample = f"a sample (seed {stages['count'].get('seed')})"
+    if stages["count"].get("has_bands"):
+        sample = (
+            f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
+            "stratified by a cheap score of each passage and allocated adaptively,"
+        )
     yield (
         f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had "
-        f"at most {corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which "
-        "its support was estimated."
+        f"at most {corpus['candidates']:,}, and otherwise {sample} from which its support was estimated."
     )
 
 
@@ -115,6 +121,14 @@ def _asking(models: list[ModelSummary]) -> Iterator[str]:
         alike[_how_asked(model)].append(f"{model['model']} ({about})")
     for how, names in alike.items():
         yield f"The main figures for {', '.join(names)} are for {how}."
+
+
+def _retrieval(stages: Mapping[str, Any]) -> Iterator[str]:
+    if (settings := stages.get("ask", {}).get("settings", {})).get("passages"):
+        yield (
+            f"With retrieval, a prompt showed up to {settings['top']:,} of the retriever's best passages, each cut to "
+            f"its first {settings['context_words']:,} words."
+        )
 
 
 def _how_asked(model: ModelSummary) -> str:
@@ -136,13 +150,15 @@ def _how_asked(model: ModelSummary) -> str:
     return f"{plain(kind)} questions ({', '.join(details)})"
 
 
-def _marking(summary: Summary, stages: Mapping[str, Any], models: list[ModelSummary]) -> Iterator[str]:
+def _marking(summary: Summary, models: list[ModelSummary]) -> Iterator[str]:
     if any(model["asked"]["protocol"] != RANKING for model in models):
-        what = "the span that gives its answer matches" if has_spans(stages["score"]) else "it contains"
-        yield (
-            f"A reply is right if {what} an accepted answer, ignoring case, accents, punctuation and articles. "
-            f"A judge ({summary['judge']}) that also accepts other wordings is reported separately."
-        )
+        if summary["provenance"]["report"]["report"].get("correct") == "judge":
+            yield f"A reply is right if a judge ({summary['judge']}) finds that the answer it gives is an accepted one."
+        else:
+            yield (
+                "A reply is right if it contains an accepted answer, ignoring case, accents, punctuation and articles. "
+                f"A judge ({summary['judge']}) of the answer that it gives, in any wording, is reported separately."
+            )
     if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
         yield f"The main confidence is {', or else '.join(leading)}."
     yield (
