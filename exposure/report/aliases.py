@@ -77,5 +77,6 @@ def _warning(model: str, check: AliasCheck) -> str:
     return (
         f"Aliases could explain some or all of the trend of {model}. Facts with {_LACKING[check['names']]} make up "
         f"{lowest}, and {highest}. The change in the log odds of a right answer when support doubles is, for all "
-        f"facts: {trend['all']}; with such aliases: {trend['with_aliases']}; without: {trend['without_aliases']}."
+        f"facts: {trend['all']}; for those with aliases: {trend['with_aliases']}; "
+        f"for those without: {trend['without_aliases']}."
     )

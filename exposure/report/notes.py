@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from exposure.report.aliases import alias_notes
 from exposure.report.figures import percent, plain
 from exposure.report.method import coverage_of_intervals
+from exposure.report.protocols import protocol_notes
 from exposure.report.summary import ModelSummary, Summary
 
 _ROLES = {
@@ -71,7 +72,7 @@ def _model_notes(summary: Summary) -> list[str]:
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in model["unscored"].items())
             found.append(f"Left out of the figures for {model['model']}: {reasons}.")
         found += _gaps(model)
-    return found
+    return [*found, *protocol_notes(summary["models"])]
 
 
 def _gaps(model: ModelSummary) -> Iterator[str]:

@@ -50,7 +50,8 @@ def _accuracy(model: ModelSummary) -> Iterator[str]:
     names = NAMES if model["relations"] else NAMES | {"commonest_answer": "the commonest answer"}
     beside = " and ".join(f"{share(each)} for {names[name]}" for name, each in known.items())
     against = beside and f", against {beside}"
-    yield f"It is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
+    it = "In ranking it" if model["asked"]["protocol"] == RANKING else "It"
+    yield f"{it} is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
     if known:
         best = max(known, key=lambda name: known[name]["value"] or 0)
         name = "that baseline" if len(known) == 1 else "the higher baseline"

@@ -12,6 +12,7 @@ from exposure.analysis.intervals import Estimate, no_estimate
 from exposure.report import tables
 from exposure.report.broken_models import without_broken_models
 from exposure.report.figures import NAMES, percent, probability, share
+from exposure.report.protocols import title_of
 from exposure.report.summary import Summary
 from exposure.report.tables import Cells, as_text
 
@@ -35,7 +36,7 @@ def print_summary(summary: Summary) -> None:
             figures = [percent(row["accuracy"]), *(as_text(name, dict(row)[name]) for name in baselines)]
             figures += [share(row["confidence"][leading]["mean"])] if leading else []
             table.add_row(row["stratum"], f"{row['n']:,}", f"{row['correct']:,}", *figures)
-        console.print(f"\n{model['model']}", table)
+        console.print(f"\n{title_of(model)}", table)
         if len(model["variants"]) > 1:
             columns = ("kind", "condition", "protocol", "n", "accuracy", *BASELINES)
             variants: Sequence[Cells] = model["variants"]

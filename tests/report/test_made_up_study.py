@@ -138,6 +138,12 @@ def test_ranking_stands_beside_its_baselines(summary):
     assert "20.0% for chance" in said and "level with the higher baseline" in said and "rises" not in said
 
 
+def test_ranked_figures_are_not_passed_off_as_written_answers(summary):
+    assert said_of(summary, BASE).startswith("In ranking it is right in 25.1%")
+    assert said_of(summary, CHAT).startswith("It is right in")
+    assert f"The figures of {BASE} come from ranking options" in " ".join(summary["notes"])
+
+
 def test_a_clear_trend_is_a_finding(summary):
     said = said_of(summary, CHAT)
     assert all(each in said for each in ("Accuracy rises", "Within relations, it rises", "relations survives drawing"))
