@@ -151,10 +151,10 @@ def finish(
     return Completion(prompt, answer, own, token_ends=ends, reasoning=thought or None)
 
 
-def unless_crowded_out(cut: Completion, max_tokens: int) -> Completion:
+def unless_crowded_out(cut: Completion, max_tokens: int, is_thought_hidden: bool = False) -> Completion:
     """Takes a reply that ran into its limit. If a thought left the answer under `max_tokens`, it is only a stump."""
     length = len(cut.token_logprobs or (cut.text or "").split())
-    if cut.reasoning is None or cut.error or length >= max_tokens:
+    if (cut.reasoning is None and not is_thought_hidden) or cut.error or length >= max_tokens:
         return cut
     return Completion(cut.prompt, error=ONLY_THOUGHT, reasoning=cut.reasoning)
 

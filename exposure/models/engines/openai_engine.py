@@ -83,7 +83,7 @@ class OpenAIEngine(RegisteredEngine):
             completion = self._finish(text, reply, one_line=not self._chat)
             # A base model may write on after its answer's line, which is then whole.
             is_cut = reply.is_cut and reply.text.rstrip(" ").endswith(completion.text or "")
-            return unless_crowded_out(completion, max_tokens) if is_cut else completion
+            return unless_crowded_out(completion, max_tokens, reply.reasoning == "") if is_cut else completion
 
         return self._each(list(map(self._text_of, prompts)), complete)
 
