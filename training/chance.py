@@ -4,7 +4,9 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
+from exposure.models.relation.mentions import gap
 from exposure.models.relation.query import Example, Query
+from training.bands.passages import PLACINGS, by_chance, pages_of, web_pairs
 from training.relations import TRAINED, reverse, with_slots
 from training.sources import Sources, split_of
 
@@ -31,6 +33,26 @@ def chance_examples(sources: Sources, chance: random.Random) -> Iterator[Example
             spans = [(each.start() - begin, each.end() - begin) for each in (subject, object_)]
             wordings = _wordings(text, chance)
             yield Example(Query(text, spans[0], spans[1], tuple(wordings)), (False,) * len(wordings))
+
+
+def dropped_in_examples(sources: Sources, chance: random.Random) -> Iterator[Example]:
+    """Two names dropped into a page, each pair asked about four relations in the proportions that the web has.
+
+    The commonest relations, such as country, are often stated with no cue, so `chance_examples` seldom asks them.
+    """
+    pages, trained = pages_of(sources, "train"), {each.id: each for each in TRAINED if each.group != "date"}
+    stated = [pair.relation for pair in web_pairs(sources, "train") if pair.stated]
+    relations = [trained[each] for each in stated if each in trained]
+    while True:
+        placing = chance.choice(PLACINGS)
+        text, subject, object_ = by_chance(pages, placing, "Xenna", "Yorvil", chance)
+        if (_NEAREST if placing == "names" else 2) <= gap((subject, object_)) <= chance.choice((60, 150, 400)):
+            begin = max(min(subject + object_) - _MARGIN, 0)
+            spans = [(start - begin, end - begin) for start, end in (subject, object_)]
+            asked = (with_slots(chance.choice(each.wordings)) for each in chance.sample(relations, 4))
+            wordings = tuple(dict.fromkeys(asked))
+            query = Query(text[begin : max(subject + object_) + _MARGIN], spans[0], spans[1], wordings)
+            yield Example(query, (False,) * len(wordings))
 
 
 def _wordings(text: str, chance: random.Random) -> Sequence[str]:

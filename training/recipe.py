@@ -5,12 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from exposure.models.relation.folder import Design
 from exposure.models.relation.query import Example, Query
-from training.chance import chance_examples
+from training.chance import chance_examples, dropped_in_examples
 from training.contrasts import ContrastWriter
 from training.passages import written_pairs
 from training.relations import HELD_OUT, RELATIONS, reverse, unstated, with_slots
@@ -36,10 +35,12 @@ class Share(NamedTuple):
 
     examples: int
     start: float = 0.0
+    cut_off: float = 1.0
+    """The examples that would come after this point of the run are left out."""
 
 
 MIX = {
-    "fewrel": Share(7_000),
+    "fewrel": Share(7_000, cut_off=0.9),
     "knowledgenet": Share(3_000),
     "fewrel_de": Share(500),
     "docred": Share(10_000),
@@ -49,7 +50,8 @@ MIX = {
     "passages": Share(11_000),
     "templates": Share(6_000),
     "contrasts": Share(5_000),
-    "chance": Share(3_500),
+    "chance": Share(3_500, cut_off=0.68),
+    "dropped in": Share(1_820, 0.68),
 }
 
 
@@ -57,8 +59,9 @@ def examples(sources: Sources) -> list[Example]:
     """The examples of all sources, spread evenly over the run in a seeded order."""
     timed = []
     for name, stream in streams(sources).items():
-        count, start = MIX[name]
-        timed += [(start + (1 - start) * (n + 0.5) / count, each) for n, each in enumerate(islice(stream, count))]
+        count, start, cut_off = MIX[name]
+        times = (start + (1 - start) * (number + 0.5) / count for number in range(count))
+        timed += zip((time for time in times if time < cut_off), stream, strict=False)
     return [example for _, example in sorted(timed, key=lambda each: each[0])]
 
 
@@ -84,6 +87,7 @@ def streams(sources: Sources) -> dict[str, Iterator[Example]]:
     found["templates"] = iter(Writer(stated, chances["templates"]).example, None)
     found["contrasts"] = iter(ContrastWriter(stated, chances["contrasts"]).example, None)
     found["chance"] = chance_examples(sources, chances["chance"])
+    found["dropped in"] = dropped_in_examples(sources, chances["dropped in"])
     return {name: map(partial(_perhaps_swapped, chance=chances[name]), found[name]) for name in MIX}
 
 

@@ -57,8 +57,9 @@ def sources(tmp_path_factory):
     for name, own in (files | {"docred": map(document, SUBJECTS)}).items():
         (folder / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, own)).encode()))
     pages = [f"{subject} waited until Leeds left." for subject in SUBJECTS]
-    by_chance = "It rained in York on the day when we sat and read about Hull, and then about Bath." * 3
-    pq.write_table(pa.table({"text": [*pages, by_chance]}), folder / "pages.parquet")
+    by_chance = "It rained in York on the day when we sat and read about Hull, and then about Bath. " * 14
+    long_pages = [f"{number}. {by_chance}" for number in range(5)]
+    pq.write_table(pa.table({"text": [*pages, *long_pages]}), folder / "pages.parquet")
     labels = [
         f"{number},0,{len(subject)},{len(page) - 11},{len(page) - 6},P19,0,{checksum(subject, 'Leeds')}"
         for number, (subject, page) in enumerate(zip(SUBJECTS, pages, strict=True))
@@ -70,7 +71,7 @@ def sources(tmp_path_factory):
 
 def all_examples(sources):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recipe, "MIX", {name: share._replace(examples=300) for name, share in recipe.MIX.items()})
+        patch.setattr(recipe, "MIX", {name: share._replace(examples=150) for name, share in recipe.MIX.items()})
         return recipe.examples(sources)
 
 
