@@ -35,12 +35,10 @@ class Share(NamedTuple):
 
     examples: int
     start: float = 0.0
-    cut_off: float = 1.0
-    """The examples that would come after this point of the run are left out."""
 
 
 MIX = {
-    "fewrel": Share(7_000, cut_off=0.9),
+    "fewrel": Share(6_000),
     "knowledgenet": Share(3_000),
     "fewrel_de": Share(500),
     "docred": Share(10_000),
@@ -50,8 +48,8 @@ MIX = {
     "passages": Share(11_000),
     "templates": Share(6_000),
     "contrasts": Share(5_000),
-    "chance": Share(3_500, cut_off=0.68),
-    "dropped in": Share(1_820, 0.68),
+    "chance": Share(2_400),
+    "dropped in": Share(2_500, 0.2),
 }
 
 
@@ -59,9 +57,9 @@ def examples(sources: Sources) -> list[Example]:
     """The examples of all sources, spread evenly over the run in a seeded order."""
     timed = []
     for name, stream in streams(sources).items():
-        count, start, cut_off = MIX[name]
+        count, start = MIX[name]
         times = (start + (1 - start) * (number + 0.5) / count for number in range(count))
-        timed += zip((time for time in times if time < cut_off), stream, strict=False)
+        timed += zip(times, stream, strict=False)
     return [example for _, example in sorted(timed, key=lambda each: each[0])]
 
 
