@@ -17,7 +17,8 @@ CODE_VERSIONS = {
     "questions": 1,
     "answers": 1,
     "scores": 2,
-    "report": 3,
+    "exposures": 1,
+    "report": 4,
 }
 
 # The numbers that version 0.1.0 stands for. They never change.

@@ -21,6 +21,7 @@ from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.retrieved import check_passages
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
+from exposure.study.training import check_training
 
 STAGES = tuple(PIPELINE)
 
@@ -40,6 +41,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         require_the_filter_of_count(study)
     if stage == "run":
         check_passages(study)
+    check_training(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
