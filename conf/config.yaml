@@ -21,6 +21,8 @@ corpus:
   skip_damaged: false
   role: unstated
   where: null
+  group_by: []
+  mixture: {}
 
 extract:
   extractors: [relation] # the command line chooses [patterns] with tagger=fast

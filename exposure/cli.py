@@ -107,7 +107,7 @@ _PLAIN_COMMANDS = {
 _WITH_A_GPU = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
 _JUDGE = "Qwen/Qwen3-14B"
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
-_FREE_FORM = ("spark.conf.", *(f"{key}.options." for key in MODEL_GROUPS))
+_FREE_FORM = ("spark.conf.", "corpus.mixture.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
 _OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.

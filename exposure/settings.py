@@ -3,6 +3,7 @@
 The settings of an engine or tagger are in its own file, which `exposure.registry` names.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
@@ -13,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    FiniteFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -81,6 +83,16 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
 
 
+class NamedCorpus(Section):
+    """One corpus of a mixture. Without a path it is the folder of that name in the corpus that was counted."""
+
+    path: Text | None = None
+    text_column: Text | None = None
+    where: Annotated[str, Field(min_length=1)] | None = None
+    epochs: Annotated[FiniteFloat, Field(ge=0)] | None = None
+    weight: Annotated[FiniteFloat, Field(ge=0)] | None = None
+
+
 class CorpusSettings(Section):
     path: Text | None
     first_shards: PositiveInt | None
@@ -89,6 +101,42 @@ class CorpusSettings(Section):
     skip_damaged: bool
     role: Literal["training", "part", "proxy", "unstated"]
     where: Annotated[str, Field(min_length=1)] | None = None
+    group_by: list[str] = []
+    mixture: dict[Annotated[str, Field(pattern=r"^[^\W_][\w-]*$")], NamedCorpus] = {}
+
+    @field_validator("group_by")
+    @classmethod
+    def _split_at_commas(cls, entries: list[str]) -> list[str]:
+        """`dump,round(score,1)` is two entries, since the second comma lies in brackets."""
+        found = []
+        for entry in entries:
+            found.append("")
+            depth = 0
+            for token in re.findall(r"'[^']*'|`[^`]*`|.", entry, re.DOTALL):
+                depth += (token == "(") - (token == ")")
+                found[-1:] = [found[-1], ""] if token == "," and not depth else [found[-1] + token]
+        return list(dict.fromkeys(each.strip() for each in found if each.strip() not in ("", "null")))
+
+    @model_validator(mode="after")
+    def _mixture_is_of_one_kind(self) -> Self:
+        named = self.mixture.values()
+        if self.paths_by_name and self.path is not None:
+            raise ValueError("give corpus.path or the paths of corpus.mixture, and not both")
+        for name, each in self.mixture.items():
+            if each.path is None and (self.paths_by_name or each.text_column or each.where):
+                raise ValueError(f"corpus.mixture.{name}.path is missing")
+        if any(each.weight is not None for each in named) and any(each.epochs is not None for each in named):
+            raise ValueError("corpus.mixture takes weights or epochs, and not both")
+        return self
+
+    @property
+    def paths_by_name(self) -> dict[str, str]:
+        return {name: each.path for name, each in sorted(self.mixture.items()) if each.path}
+
+    @property
+    def location(self) -> str | None:
+        """The path, or the paths of a mixture, for messages. It is None if no corpus is given."""
+        return self.path or ", ".join(self.paths_by_name.values()) or None
 
     @property
     def is_narrowed(self) -> bool:

@@ -52,7 +52,7 @@ def check_machine(settings: Settings) -> None:
         "GPUs": gpus,
         "store": store,
     }
-    if settings.corpus.path is not None:
+    if settings.corpus.location is not None:
         checks["corpus"] = lambda: f"{len(study.shards):,} shards"
     failed = []
     for name, check in checks.items():

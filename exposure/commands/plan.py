@@ -22,11 +22,11 @@ _CHARACTERS_PER_TOKEN = 4
 def plan(settings: Settings) -> None:
     study = Study(settings)
     items = _items(study)
-    if settings.corpus.path is not None:
+    if settings.corpus.location is not None:
         from exposure.commands.scan_cost import estimate_passes
 
         estimate_passes(study, items)
-    if items or settings.corpus.path is None:
+    if items or settings.corpus.location is None:
         plan_answers(settings, items)
 
 

@@ -34,7 +34,7 @@ def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, An
         if _size(sample) < _SAMPLE_BYTES and (first := next(read_split(split), None)):
             sample.append(first)
     if not _size(sample):
-        raise ExposureError(f"the sample of corpus.path {study.settings.corpus.path} holds no text")
+        raise ExposureError(f"the sample of corpus.path {study.settings.corpus.location} holds no text")
     total = sum(split.size for split in splits)
     costs = {"extract": _extract(study, sample)} if study.settings.items.path is None else {}
     if items:

@@ -11,8 +11,9 @@ import pyarrow.parquet as pq
 import xxhash
 
 from exposure.corpus import archives, json_rows
+from exposure.corpus.expressions import WHERE, columns_of
+from exposure.corpus.groupings import SITE, Grouping, columns_wanted, grouping_of
 from exposure.corpus.patience import open_file, patiently
-from exposure.corpus.where import columns_of
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 from exposure.settings import CorpusSettings
@@ -48,6 +49,10 @@ class Shard:
     """The condition that a document must meet to be read."""
     changes: str | None = None
     """If `rewrite` wrote this file, the URI of its list of changes."""
+    groupings: tuple[Grouping, ...] = ()
+    """One for each entry of `corpus.group_by`."""
+    corpus: str | None = None
+    """The name of its corpus in `corpus.mixture`."""
 
     @property
     def path(self) -> str:
@@ -75,6 +80,7 @@ class _Layout(TypedDict, total=False):
     group_bytes: tuple[int, ...]
     is_archive: bool
     schema: str
+    groupings: tuple[Grouping, ...]
 
 
 def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Shard:
@@ -93,9 +99,11 @@ def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Sh
                 layout = _parquet(file, path, corpus.text_column)
             else:
                 layout = _json(file, path, corpus.text_column, size, start, footer)
-        if corpus.where and layout.get("group_bytes"):
+        if (corpus.where or corpus.group_by) and layout.get("group_bytes"):
             with open_file(uri, block_size=_FOOTER_BYTES) as file:
-                _check_columns(file, path, corpus.where, is_parquet="group_rows" in layout)
+                columns, has_urls = _columns(file, corpus, is_parquet="group_rows" in layout)
+            _check_condition(path, corpus.where, columns)
+            layout["groupings"] = tuple(grouping_of(each, path, columns, has_urls) for each in corpus.group_by)
     except _Damaged as error:
         if not corpus.skip_damaged:
             raise ExposureError(f"{error}; {_HOW_TO_SKIP}") from None
@@ -200,17 +208,27 @@ def _check_text_field(file: IO[bytes], path: str, text_column: str) -> bool:
     )
 
 
-def _check_columns(file: IO[bytes], path: str, condition: str, is_parquet: bool) -> None:
-    """Writers of JSON may leave null fields out, so there we look further than the first row."""
-    needed, probed = set(columns_of(condition)), 0
-    seen = dict.fromkeys(pq.ParquetFile(file).schema_arrow.names if is_parquet else ())
-    for row, size in () if is_parquet else json_rows.rows_of(archives.unpacked(file)):
-        seen |= dict.fromkeys(json_rows.fields_of(row))
-        if needed <= seen.keys() or (probed := probed + size) > _PROBE_BYTES:
+def _columns(file: IO[bytes], corpus: CorpusSettings, is_parquet: bool) -> tuple[list[str], bool]:
+    """The file's columns, and whether it has URLs. Writers of JSON may leave null fields out, so there we look on."""
+    if is_parquet:
+        names = pq.ParquetFile(file).schema_arrow.names
+        return names, "url" in names
+    needed = {name for entry in corpus.group_by for name in columns_wanted(entry)}
+    needed.update(columns_of(WHERE, corpus.where) if corpus.where else ())
+    seen: dict[str, None] = {}
+    has_urls, probed = False, 0
+    for row, size in json_rows.rows_of(archives.unpacked(file)):
+        seen |= dict.fromkeys(fields := json_rows.fields_of(row))
+        has_urls = has_urls or json_rows.document_of(fields, corpus.text_column).url is not None
+        if needed - seen.keys() <= ({SITE} if has_urls else set()) or (probed := probed + size) > _PROBE_BYTES:
             break
-    if missing := needed - seen.keys():
+    return list(seen), has_urls
+
+
+def _check_condition(path: str, condition: str | None, columns: list[str]) -> None:
+    if condition and (missing := set(columns_of(WHERE, condition)) - set(columns)):
         raise ExposureError(
-            f"corpus.where: {path} has no column {min(missing)!r}; its columns are {', '.join(seen)[:300]}. "
+            f"corpus.where: {path} has no column {min(missing)!r}; its columns are {', '.join(columns)[:300]}. "
             "Text in a condition needs 'quotation marks'"
         )
 

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import archives, json_rows, where
+from exposure.corpus import archives, expressions, json_rows
+from exposure.corpus.groupings import Grouping
 from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
 from exposure.corpus.patience import open_file
 from exposure.corpus.rewritten import rows_of_copies
@@ -55,6 +56,8 @@ class Documents:
     urls: pa.Array | None
     filtered_out: int = 0
     """How many rows do not meet `corpus.where`. They too keep their places, as empty texts."""
+    groups: list[tuple[str, ...] | None] | None = None
+    """Each row's value for each entry of `corpus.group_by`. A row that is filtered out is in no group."""
 
     def doc_ids(self) -> list[str]:
         given = self.ids.to_pylist() if self.ids is not None else [None] * len(self.texts)
@@ -124,8 +127,8 @@ def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
             extra = {name: labels(batch.column(name)) for name in shard.extra_columns}
             texts = _valid_text(batch.column(shard.text_column))
             documents = Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
-            columns = {name: batch.column(name).to_pylist() for name in _filtered_by(shard)}
-            yield _filtered(documents, shard, columns)
+            columns = {name: batch.column(name).to_pylist() for name in _columns_in_sql(shard)}
+            yield _grouped_and_filtered(documents, shard, columns)
         row += sum(map(len, pieces))
 
 
@@ -136,7 +139,7 @@ def _batches_of_parquet(file: IO[bytes], split: Split) -> Iterator[list[pa.Recor
     parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES, binary_type=pa.large_binary())
     mean = max(shard.group_bytes[group] / max(shard.group_rows[group], 1) for group in split.groups)
     is_large = any(shard.group_bytes[group] > _LARGE_GROUP_BYTES for group in split.groups)
-    columns = list(dict.fromkeys([shard.text_column, *shard.extra_columns, *_filtered_by(shard)]))
+    columns = list(dict.fromkeys([shard.text_column, *shard.extra_columns, *_columns_in_sql(shard)]))
     pieces: list[pa.RecordBatch] = []
     rows = size = 0
     # The sizes in the footer count a repeated text once. So the first read is one row, and each read sizes the next.
@@ -169,7 +172,7 @@ def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:
     first = 0
     for number, batch in enumerate(_batches_of_json(file)):
         if split.has_batch(number):
-            found, columns = [], {name: list[Any]() for name in _filtered_by(split.shard)}
+            found, columns = [], {name: list[Any]() for name in _columns_in_sql(split.shard)}
             for row, content in enumerate(batch, first):
                 try:
                     fields = json_rows.fields_of(content)
@@ -181,7 +184,7 @@ def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:
             texts, ids, urls = zip(*found, strict=True)
             others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
             documents = Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
-            yield _filtered(documents, split.shard, columns)
+            yield _grouped_and_filtered(documents, split.shard, columns)
         first += len(batch)
 
 
@@ -198,15 +201,28 @@ def _batches_of_json(file: IO[bytes]) -> Iterator[list[Any]]:
         yield batch
 
 
-def _filtered_by(shard: Shard) -> tuple[str, ...]:
-    return where.columns_of(shard.where) if shard.where else ()
+def _columns_in_sql(shard: Shard) -> list[str]:
+    of_the_filter = expressions.columns_of(expressions.WHERE, shard.where) if shard.where else ()
+    return [*of_the_filter, *(name for each in shard.groupings for name in each.columns)]
 
 
-def _filtered(documents: Documents, shard: Shard, columns: dict[str, list[Any]]) -> Documents:
-    if shard.where is None:
+def _grouped_and_filtered(documents: Documents, shard: Shard, columns: expressions.Columns) -> Documents:
+    wanted = np.ones(len(documents.texts), bool)
+    if shard.where:
+        wanted = expressions.holds(shard.where, columns)
+        documents = replace(documents.only(wanted), filtered_out=int(np.count_nonzero(~wanted)))
+    if not shard.groupings:
         return documents
-    wanted = where.holds(shard.where, columns)
-    return replace(documents.only(wanted), filtered_out=int(np.count_nonzero(~wanted)))
+    rows = zip(*(_values(each, documents, columns) for each in shard.groupings), strict=True)
+    return replace(documents, groups=[row if is_kept else None for row, is_kept in zip(rows, wanted, strict=True)])
+
+
+def _values(grouping: Grouping, documents: Documents, columns: expressions.Columns) -> list[str]:
+    if grouping.expression:
+        return expressions.values_of(grouping.expression, columns)
+    if grouping.is_site:
+        return documents.sites().fill_null("").to_pylist()
+    return [grouping.constant] * len(documents.texts)
 
 
 def _with_copies_renamed(documents: Documents, copies: np.ndarray) -> Documents:

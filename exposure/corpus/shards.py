@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import fsspec
@@ -20,16 +21,49 @@ _NAMED_OF_A_KIND = 10
 
 
 def list_shards(corpus: CorpusSettings) -> list[Shard]:
-    """Returns every shard at `corpus.path` in name order, and tells the user which files were left out."""
-    if corpus.path is None:
+    """Returns every shard of the corpus or mixture in name order, and tells the user which files were left out."""
+    if corpus.paths_by_name:
+        shards = [shard for name, path in corpus.paths_by_name.items() for shard in _of_a_mixture(name, path, corpus)]
+    elif corpus.path is None:
         raise ExposureError("corpus.path is not set; give a file, a folder, a glob or a URI")
+    else:
+        shards = _listed("corpus.path", corpus.path, corpus)
+    _check_groupings(shards, corpus.group_by)
+    return sorted(shards, key=lambda shard: shard.name)
+
+
+def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
+    own = corpus.mixture[name].model_dump(include={"text_column", "where"}, exclude_none=True)
+    if corpus.where and "where" in own:
+        own["where"] = f"({corpus.where}\n) AND ({own['where']}\n)"
+    shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
+    shards = [replace(shard, name=f"{name}/{shard.name}", corpus=name) for shard in shards]
+    # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
+    filesystem, root = fsspec.core.url_to_fs(path)
+    parent, folder = posixpath.split(root.rstrip("/"))
+    return with_their_changes(filesystem, parent, shards) if folder == name else shards
+
+
+def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
+    """A whole corpus of a mixture may lack a column, as Wikipedia has no `dump`. No other file may."""
+    readable = [shard for shard in shards if shard.groupings]
+    for number, entry in enumerate(entries):
+        lacking = [shard for shard in readable if shard.groupings[number].missing]
+        having = {shard.corpus for shard in readable if not shard.groupings[number].missing}
+        if odd := next((shard for shard in lacking if shard.corpus in having or not having), None):
+            raise ExposureError(f"corpus.group_by={entry}: {odd.path} has no column {odd.groupings[number].missing!r}")
+        for name in dict.fromkeys(shard.corpus for shard in lacking):
+            say(f"corpus: {name} has no {entry}, so its documents form a group with no value")
+
+
+def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
     try:
-        filesystem, path = fsspec.core.url_to_fs(corpus.path)
+        filesystem, path = fsspec.core.url_to_fs(location)
         root, files, left_out = patiently(lambda: find_files(filesystem, path))
     except ExposureError:
         raise
     except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"corpus.path {corpus.path} cannot be listed: {first_line(error)}") from error
+        raise ExposureError(f"{key} {location} cannot be listed: {first_line(error)}") from error
     names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
     refusals: dict[str, NoDocuments] = {}
 
@@ -61,7 +95,7 @@ def list_shards(corpus: CorpusSettings) -> list[Shard]:
         problem = (
             "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
         )
-        raise ExposureError(f"corpus.path {corpus.path} {problem}")
+        raise ExposureError(f"{key} {location} {problem}")
     return with_their_changes(filesystem, root, list(shards.values()))
 
 

@@ -47,5 +47,9 @@ def _size(shard: Shard) -> int:
 
 
 def _kind(shard: Shard) -> tuple[str, ...]:
-    """A copy needs a file with the same columns. A folder such as lang=en stands for a column too."""
-    return shard.schema, *(part for part in posixpath.dirname(shard.name).split("/") if "=" in part)
+    """A copy needs a file with the same columns. A folder such as lang=en stands for a column too.
+
+    A copy also stays within its own corpus of a mixture, since the others may be read more or less often.
+    """
+    partitions = (part for part in posixpath.dirname(shard.name).split("/") if "=" in part)
+    return shard.corpus or "", shard.schema, *partitions

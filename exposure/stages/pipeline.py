@@ -28,7 +28,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     study.is_whole_run = stage == "run"
     stages = _all_stages(settings) if stage == "run" else [stage]
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
-    if stage in ("run", "extract", "count") and not (has_qrels and settings.corpus.path is None):
+    if stage in ("run", "extract", "count") and not (has_qrels and settings.corpus.location is None):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)

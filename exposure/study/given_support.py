@@ -20,7 +20,7 @@ _LEXICAL = ("lexical_so", "lexical_sro")
 def has_given_support(study: Study) -> bool:
     """Whether `count` would take the items' own counts. It writes nothing, so it can come before a store is made."""
     items = study.settings.items
-    if study.settings.corpus.path is not None or is_counted_in_a_corpus(study):
+    if study.settings.corpus.location is not None or is_counted_in_a_corpus(study):
         return False
     if items.path is None:
         return _corpus_of_support(study, _counts_by_item(study)) is not None
@@ -31,7 +31,7 @@ def has_given_support(study: Study) -> bool:
 
 def import_given_support(study: Study) -> bool:
     """Takes the items' own counts in place of a scan. Returns False if there is a corpus, or they have none."""
-    if study.settings.corpus.path is not None or is_counted_in_a_corpus(study):
+    if study.settings.corpus.location is not None or is_counted_in_a_corpus(study):
         return False
     if study.settings.items.path is not None:
         current_items(study)

@@ -62,7 +62,7 @@ def import_qrels(study: Study) -> bool:
 
 def fill_support(study: Study, shards: Sequence[str]) -> None:
     chosen = in_shards(study, shards)
-    if study.settings.corpus.path is not None and _fetch(study, chosen):
+    if study.settings.corpus.location is not None and _fetch(study, chosen):
         others = study.store.read(QRELS, where=f"NOT ({one_of('shard', shards)})").to_pylist()
         study.store.replace(QRELS, [*chosen, *(row for row in others if row["shard"] is not None)])
     study.store.replace("evidence", evidence_of(chosen))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from exposure.corpus.inspection import Shard
 from exposure.errors import ExposureError
+from exposure.settings import CorpusSettings, NamedCorpus
 from exposure.study.identities import Description, differences
 from exposure.study.study import Study
 from exposure.versions import FIRST_VERSIONS
@@ -27,8 +28,19 @@ class ScanChanges:
         """Must be made before the stage starts to write, while the record of its last run is still there."""
         self._study, self._stage, corpus = study, stage, study.settings.corpus
         self._settings = {**settings, "corpus.text_column": corpus.text_column, "corpus.where": corpus.where}
-        self._now = {each.name: _Origin(self._settings, corpus.path, each.path, _contents(each)) for each in shards}
+        self._now = {each.name: self._origin(each) for each in shards}
         self._last_run = study.records.stored().get(stage)
+
+    def _origin(self, shard: Shard) -> _Origin:
+        """In a mixture, each corpus has its own path, and may have its own text column and filter."""
+        corpus, settings = self._study.settings.corpus, self._settings
+        if shard.corpus is None:
+            return _Origin(settings, corpus.path, shard.path, _contents(shard))
+        settings = settings | {"corpus.text_column": shard.text_column, "corpus.where": shard.where}
+        return _Origin(settings, corpus.paths_by_name[shard.corpus], shard.path, _contents(shard))
+
+    def _settings_of(self, shard: str) -> Description:
+        return self._now[shard].settings if shard in self._now else self._settings
 
     def note(self, identities: Mapping[str, str]) -> None:
         origins = {identities[name]: origin._asdict() for name, origin in self._now.items()}
@@ -47,7 +59,9 @@ class ScanChanges:
         }
         if not before:
             return self._explain_items({item_set for _, item_set, _ in leaving})
-        settings = [each for origin in before.values() for each in differences(origin.settings, self._settings)]
+        settings = [
+            each for shard, old in before.items() for each in differences(old.settings, self._settings_of(shard))
+        ]
         if reasons := [*dict.fromkeys(settings), *self._explain_files(before, is_explained=bool(settings))]:
             return "; ".join(reasons)
         return "the settings differ from those that they were made with"
@@ -59,12 +73,14 @@ class ScanChanges:
             shard
             for shard, origin in before.items()
             if shard in self._now and origin.contents != self._now[shard].contents
-            if not is_explained or all(origin.settings.get(key) == self._settings[key] for key in _IN_FINGERPRINTS)
+            if not is_explained or all(origin.settings.get(k) == self._settings_of(shard)[k] for k in _IN_FINGERPRINTS)
             if not is_explained or origin.contents
         ]
         if not gone and not changed:
             return []
-        path, earlier = self._study.settings.corpus.path, before[(gone or changed)[0]].corpus
+        first = (gone or changed)[0]
+        path = self._now[first].corpus if first in self._now else self._study.settings.corpus.location
+        earlier = before[first].corpus
         reasons = [f"corpus.path was {earlier} and is now {path}"] if earlier not in (None, path) else []
         if gone:
             reasons.append(f"{path} has no shard {gone[0]}{_and_more(gone)}")
@@ -98,11 +114,26 @@ class ScanChanges:
 
 
 def require_the_filter_of_count(study: Study) -> None:
-    """Later stages read no documents, so a new `corpus.where` would silently change nothing."""
-    if (condition := study.settings.corpus.where) is None:
+    """Later stages read no documents, so a new `corpus.where` or `corpus.group_by` would silently change nothing."""
+    corpus = study.settings.corpus
+    if not (corpus.where or corpus.group_by or corpus.paths_by_name):
         return
-    if (counted := study.records.stored().get("count")) and condition != counted.details.get("where"):
-        raise ExposureError(f"count did not have corpus.where={condition!r}; run `exposure count` with it first")
+    if (counted := study.records.stored().get("count")) is None:
+        return
+    new = [f"corpus.group_by={each}" for each in corpus.group_by if each not in counted.details.get("group_by", ())]
+    if corpus.where not in (None, counted.details.get("where")):
+        new.append(f"corpus.where={corpus.where!r}")
+    for name, each in corpus.mixture.items():
+        if each.where not in (None, counted.details.get("mixture", {}).get(name, {}).get("where")):
+            new.append(f"corpus.mixture.{name}.where={each.where!r}")
+    if new:
+        raise ExposureError(f"count did not have {new[0]}; run `exposure count` with it first")
+
+
+def described_for_count(corpus: CorpusSettings) -> dict[str, Any]:
+    """The keys of `corpus` that the record of `count` keeps."""
+    sources = {name: corpus.mixture[name].model_dump(exclude={"epochs", "weight"}) for name in corpus.paths_by_name}
+    return corpus.model_dump(include={"text_column", "skip_damaged", "where", "group_by"}) | {"mixture": sources}
 
 
 def corpus_of_count(study: Study) -> dict[str, object]:
@@ -110,7 +141,10 @@ def corpus_of_count(study: Study) -> dict[str, object]:
     origin, counted = next(iter(_origins_of_count(study).values()), None), study.records.stored().get("count")
     if origin is None or counted is None:
         return {}
-    return {"path": origin.corpus} | {name: counted.details[name] for name in ("text_column", "skip_damaged")}
+    keys = {name: counted.details[name] for name in ("text_column", "skip_damaged")}
+    if sources := counted.details.get("mixture"):
+        return keys | {"mixture": {name: NamedCorpus(**each | {"where": None}) for name, each in sources.items()}}
+    return keys | {"path": origin.corpus}
 
 
 def unchanged_since_count(study: Study, shards: Sequence[Shard]) -> set[str]:

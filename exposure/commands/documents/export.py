@@ -54,7 +54,7 @@ def export_documents(settings: Settings) -> str:
     named += [Row("export.ids", {"item_id": each}) for each in export.ids]
     source = source_of(study)
     target = Target("export.to", export.to or study.store.path("documents"))
-    target.require_outside(source.path, source.shards)
+    source.refuse_inside(target)
     # Only our own files are ever replaced: the last export in the store, or one that was killed.
     is_ours = target.has(_DESCRIPTION) and (export.to is None or not json.loads(target.read(_DESCRIPTION))["finished"])
     if not is_ours:

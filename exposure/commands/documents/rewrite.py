@@ -41,7 +41,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
     rows = read_copies(wanted.items, wanted.copies)
     study = study_with_items(settings)
     source, target = source_of(study), Target("rewrite.to", wanted.to)
-    target.require_outside(source.path, source.shards)
+    source.refuse_inside(target)
     if not target.has(STARTED):
         target.require_empty()
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from exposure.corpus.inspection import Shard
 from exposure.corpus.shards import choose, list_shards
+from exposure.corpus.target import Target
 from exposure.progress import say
 from exposure.settings import CorpusSettings, Settings
 from exposure.study.scan_changes import corpus_of_count
@@ -16,7 +17,11 @@ class Source(NamedTuple):
 
     @property
     def path(self) -> str:
-        return self.corpus.path or ""
+        return self.corpus.location or ""
+
+    def refuse_inside(self, target: Target) -> None:
+        for name, path in (self.corpus.paths_by_name or {None: self.path}).items():
+            target.require_outside(path, [shard for shard in self.shards if shard.corpus == name])
 
 
 def study_with_items(settings: Settings) -> Study:
@@ -26,10 +31,10 @@ def study_with_items(settings: Settings) -> Study:
 
 def source_of(study: Study) -> Source:
     """The chosen shards of `corpus.path`. If that is not given, it is the corpus that `count` read."""
-    corpus = study.settings.corpus
-    if corpus.path is None and (counted := corpus_of_count(study)):
+    corpus = study.settings.corpus.model_copy(update={"group_by": []})
+    if corpus.location is None and (counted := corpus_of_count(study)):
         corpus = corpus.model_copy(update=counted)
-        say(f"corpus: reading {corpus.path}, as count did")
+        say(f"corpus: reading {corpus.location}, as count did")
     shards = list_shards(corpus)
     chosen = set(choose([shard.name for shard in shards], corpus))
     return Source(corpus, [shard for shard in shards if shard.name in chosen])

@@ -29,7 +29,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     shards = shards or chosen_shards(study, counted)
     judges = None if counted.details["source"] in (qrels.QRELS, GIVEN) else Judges.of(study, settings)
     method = judges.method if judges else qrels.QRELS
-    fetched_from = not judges and study.settings.corpus.path and [each.fingerprint for each in study.shards]
+    fetched_from = not judges and study.settings.corpus.location and [each.fingerprint for each in study.shards]
     record = Record.plan("verify", [counted], shards, method, fetched_from)
     if study.is_done(record):
         return
