@@ -22,6 +22,7 @@ class _ItemColumns(TypedDict):
     object_popularity: float | None
     options: NotRequired[list[str] | None]
     given_counts: NotRequired[str | None]
+    valid_from: NotRequired[str | None]
 
 
 class FactItemRow(_ItemColumns):

@@ -37,6 +37,20 @@ def object_of(row: Row, column: str) -> str:
         raise row.error(f"{column} is ambiguous: in {text}, {error}; {_ADVICE}") from None
 
 
+def period_of(row: Row, column: str) -> str | None:
+    """Returns the year, month or day in an optional column as 1841, 1841-09 or 1841-09-08, which sort by time."""
+    if row.optional(column) is None:
+        return None
+    text = object_of(row, column)
+    if day := dates.parse(text):
+        return day.isoformat()
+    if (named := re.fullmatch(r"([A-Za-z]+)\.?,? (\d{4})", text)) and named[1].lower() in _MONTHS:
+        text = f"{named[2]}-{_MONTHS[named[1].lower()]:02}"
+    if re.fullmatch(r"(?!0000)\d{4}(?:-(?:0[1-9]|1[0-2]))?", text):
+        return text
+    raise row.error(f"{column} is {text!r}, which is no date; write a year, a month as 1841-09, or a day as 1841-09-08")
+
+
 def with_dates(names: Sequence[str]) -> list[str]:
     """Rewrites the dates among aliases. An ambiguous one stays, since 9/11/01 may be just what the text says."""
     found = []

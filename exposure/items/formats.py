@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exposure.items import benchmarks
 from exposure.items.columns import ColumnCheck
-from exposure.items.date_cells import answers_with_dates, object_of, with_dates
+from exposure.items.date_cells import answers_with_dates, object_of, period_of, with_dates
 from exposure.items.item import Item
 from exposure.items.limits import check_item
 from exposure.items.options import options_of
@@ -18,6 +18,7 @@ from exposure.items.rows import Row, plain_name
 _OF_A_FACT = (
     *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
     *("context", "templates", "subject_popularity", "object_popularity", "subject_id", "object_id", "options"),
+    "valid_from",
 )
 _OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context", "options")
 _COUNTS_OF_EXPOSUREQA = ("relation_support", "lexical_sro", "lexical_so")
@@ -67,6 +68,7 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             subject_id=row.optional("subject_id"),
             object_id=row.optional("object_id"),
             options=options_of(row),
+            valid_from=period_of(row, "valid_from"),
         )
 
 

@@ -37,6 +37,8 @@ class Item:
     options: Sequence[str] | None = None
     given_counts: str | None = None
     """Counts that came with the file, as a JSON object of names such as `olmo.lexical_so`."""
+    valid_from: str | None = None
+    """The year, month or day on which the fact became true, in ISO form."""
     may_repeat: bool = field(default=False, compare=False)
     """Whether the benchmark is known to list a question more than once. It is not stored."""
 

@@ -7,7 +7,7 @@ import io
 import math
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -39,19 +39,23 @@ class Plot(NamedTuple):
 
 def plots_of(models: Models) -> list[Plot]:
     """Draws every plot that these models have data for."""
+    return [_plot(chart, [model["model"] for model in models]) for chart in charts_of(models)]
+
+
+def plot_from(name: str, caption: str, draw: Callable[[], Figure], data: bytes) -> Plot:
+    """Draws a figure in the report's style, and saves it in each format."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        return [_plot(chart, [model["model"] for model in models]) for chart in charts_of(models)]
+        svg = _saved(figure := draw(), "svg")
+        # The first saving has placed everything, and placing takes longer than drawing.
+        figure.set_layout_engine(None)
+        return Plot(name, caption, svg, _saved(figure, "pdf"), data)
 
 
 def _plot(chart: Chart, models: Sequence[str]) -> Plot:
-    figure = _figure(chart, models)
-    svg = _saved(figure, "svg")
-    # The first saving has placed everything, and placing takes longer than drawing.
-    figure.set_layout_engine(None)
     rows = [point._asdict() | dict(point.y) for point in chart.points]
     data = as_csv(("panel", "model", "series", "x", "value", "low", "high", "n"), rows)
-    return Plot(chart.name, chart.caption, svg, _saved(figure, "pdf"), data)
+    return plot_from(chart.name, chart.caption, lambda: _figure(chart, models), data)
 
 
 def _figure(chart: Chart, models: Sequence[str]) -> Figure:
@@ -84,7 +88,7 @@ def _keys(chart: Chart, models: Sequence[str]) -> list[tuple[Line2D, str]]:
     shown, series = {point.model for point in chart.points}, {point.series for point in chart.points}
     keys = [
         (
-            Line2D([], [], linestyle="", **_look(number)),
+            Line2D([], [], linestyle="", **look_of(number)),
             name if len(name) <= _LONGEST_NAME else f"…{name[-_LONGEST_NAME:]}",
         )
         for number, name in enumerate(models)
@@ -104,7 +108,7 @@ def _draw(axes: Any, chart: Chart, points: Sequence[Point], models: Sequence[str
             lines[models.index(point.model), point.series].append(point)
     step = min(0.15, 0.7 / len(models))
     for (number, series), own in lines.items():
-        look, shift = _look(number), (number - (len(models) - 1) / 2) * step
+        look, shift = look_of(number), (number - (len(models) - 1) / 2) * step
         x = np.array([categories.index(each.x) + shift if isinstance(each.x, str) else each.x for each in own])
         y, low, high = np.array([(each.y["value"], each.y["low"], each.y["high"]) for each in own]).T
         if series in _BASELINES:
@@ -125,7 +129,7 @@ def _draw(axes: Any, chart: Chart, points: Sequence[Point], models: Sequence[str
     axes.grid(axis="y", alpha=0.3)
 
 
-def _look(number: int) -> dict[str, Any]:
+def look_of(number: int) -> dict[str, Any]:
     return {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "markersize": 3}
 
 

@@ -8,8 +8,10 @@ from exposure.analysis.sufficiency import gap_between, verdict_on
 from exposure.analysis.summary_types import CountAgreement, Trend
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
+from exposure.report.changing_facts import changing_findings
 from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, UNDECIDED, claim, undecided
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
+from exposure.report.groups import group_findings
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
 
 
@@ -21,6 +23,9 @@ def findings(summary: Summary) -> list[Finding]:
     found += [(f"From {each['before']} to {each['after']}", _change(each)) for each in summary["comparisons"]]
     if agreement := list(_agreement(summary["given_counts"])):
         found.append(("The counts that came with the items", iter(agreement)))
+    found += [(f"Documents by {each['group_by']}", group_findings(each)) for each in summary.get("groups", ())]
+    if changes := list(changing_findings(summary)):
+        found.append(("Facts that change", iter(changes)))
     return [
         Finding(about=about, sentences=sorted(sentences, key=lambda each: each.startswith(UNDECIDED)))
         for about, sentences in found

@@ -2,6 +2,9 @@
 
 from typing import Any, NotRequired, TypedDict
 
+from exposure.analysis.changing_facts import ModelChoices
+from exposure.analysis.crawls import Crawl, FactOverTime
+from exposure.analysis.groups import GroupsSummary
 from exposure.analysis.intervals import Estimate
 from exposure.analysis.summary_types import AliasCheck, CountAgreement, GivenCountRecall, ModelFigures, StratumChange
 
@@ -88,6 +91,33 @@ class AliasSummary(TypedDict):
     """The number of facts for which it is not known what their aliases add."""
 
 
+class DatedObjectSupport(TypedDict):
+    subject: str
+    relation: str
+    object: str
+    valid_from: str
+    lexical_so: int | None
+    support: float | None
+    support_low: float | None
+    support_high: float | None
+    first_found_in: str | None
+    last_found_in: str | None
+    """The first and the last crawl in which a statement was found."""
+
+
+class ChangingFacts(TypedDict):
+    facts: int
+    left_out: dict[str, int]
+    models: dict[str, ModelChoices]
+    objects: list[DatedObjectSupport]
+    """Like `over_time`, it covers only the facts with most support."""
+    group_by: str | None
+    """The entry of `corpus.group_by` that gives the crawl dates."""
+    undated_documents: int
+    crawls: list[Crawl]
+    over_time: list[FactOverTime]
+
+
 class Finding(TypedDict):
     about: str
     sentences: list[str]
@@ -117,6 +147,8 @@ class Summary(TypedDict):
     items: ItemsSummary
     aliases: AliasSummary | None
     given_counts: list[CountAgreement]
+    groups: NotRequired[list[GroupsSummary]]
+    changing_facts: NotRequired[ChangingFacts | None]
     dropped: dict[str, dict[str, int]]
     provenance: dict[str, Any]
     findings: list[Finding]

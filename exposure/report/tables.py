@@ -7,7 +7,9 @@ from exposure.analysis.baselines import BASELINES
 from exposure.analysis.intervals import Estimate
 from exposure.analysis.summary_types import Figures, StratumFigures, Trend
 from exposure.report.aliases import accuracy_rows, trend_rows
+from exposure.report.changing_facts import changing_tables
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, plain, points, probability, share, tenths
+from exposure.report.groups import group_tables
 from exposure.report.summary import ModelSummary, Summary
 
 Cells = Mapping[str, object]
@@ -15,6 +17,7 @@ Cells = Mapping[str, object]
 _RATES = (
     *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
     *("gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
+    *("newest", "most_frequent", "another_object", "several_objects", "no_object"),
 )
 _STYLES = (
     dict.fromkeys(_RATES, percent)
@@ -85,6 +88,8 @@ def tables_of(summary: Summary) -> list[Table]:
             ("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
             ("gaps", "Replies that lack an answer, a span or a confidence, by support", _gaps(summary)),
         ],
+        "Parts of the corpus": group_tables(summary.get("groups", [])),
+        "Facts that change": changing_tables(summary),
         "How sure the counts are": [
             ("zeros", "Why items have support 0", each_model(lambda m: m["doubt"]["zeros"])),
             ("stratum_doubt", "Items that could lie in another stratum", each_model(_doubt)),

@@ -81,6 +81,7 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
     values["items"] |= {"path": study.store.path("errors/items.json"), "aliases": None}
     values["corpus"] |= {
         "first_shards": None,
+        "group_by": [],
         "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
     }
     values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged", "where") if name in counted}

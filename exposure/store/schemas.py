@@ -50,7 +50,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("templates wording_kinds wordings", _TEXTS),
         ("subject_popularity object_popularity", _REAL),
         ("options", _TEXTS),
-        ("given_counts", _TEXT),
+        ("given_counts valid_from", _TEXT),
     ),
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
@@ -67,6 +67,12 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("entities so sro", _INTS),
         ("of_questions", _FLAG),
         ("bands", _INTS),
+        ("groups", _TEXTS),
+    ),
+    "shard_groups": _columns(("shard group_by value item_set", _TEXT), ("documents bytes", _INT)),
+    "groups": _columns(("group_by value", _TEXT), ("documents bytes", _INT)),
+    "group_support": _columns(
+        ("item_id group_by value", _TEXT), ("lexical_so verified supported", _INT), ("support", _REAL)
     ),
     "item_keys": _columns(
         ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)

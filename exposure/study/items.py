@@ -14,7 +14,7 @@ from exposure.study.study import Study
 
 # Counts, verdicts and questions do not depend on these columns, so they stay out of the items' identity. A stage that
 # reads one of them puts its values into an identity of its own.
-_EXTRAS = ["options", "given_counts"]
+_EXTRAS = ["options", "given_counts", "valid_from"]
 
 
 def current_items(study: Study) -> Record:

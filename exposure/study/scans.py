@@ -18,7 +18,7 @@ from exposure.store.tables import Store, one_of
 from exposure.study.scan_changes import ScanChanges
 from exposure.study.set_aside import Parcel, SetAside
 
-COUNT_TABLES = ("counts", "band_counts", "alias_counts", "shard_candidates", "hits")
+COUNT_TABLES = ("counts", "band_counts", "alias_counts", "shard_candidates", "hits", "shard_groups")
 
 
 class Scan(NamedTuple):

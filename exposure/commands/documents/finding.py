@@ -24,7 +24,7 @@ from exposure.progress import say
 from exposure.settings import Settings, VerifySettings, WhichDocuments
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
 from exposure.stages.verify.judges import Judges
-from exposure.stages.verify.verdicts import with_verdicts
+from exposure.stages.verify.verdicts import claims_of, with_verdicts
 from exposure.study.items import read_sorted
 from exposure.study.qrels import QRELS, is_counted_in_a_corpus
 from exposure.study.scan_changes import unchanged_since_count
@@ -96,7 +96,7 @@ class Finder:
         cut = map_arrow(rows, partial(_passages, shared, self._settings), OUTPUTS["shard_candidates"])
         with computed_once(cut) as passages:
             is_stated = F.col("score") >= self._judges.panel.settings.threshold
-            judged = with_verdicts(self._study, passages, self._judges)
+            judged = with_verdicts(self._study, claims_of(self._study, passages, self._judges), self._judges)
             verdicts = judged.select("item_id", "shard", "row", is_stated.alias("is_its"))
             yield pairs.join(verdicts, ["item_id", "shard", "row"], "left")
 

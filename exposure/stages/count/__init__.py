@@ -30,7 +30,7 @@ from exposure.study.given_support import import_given_support
 from exposure.study.items import read_sorted
 from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
-from exposure.study.scan_changes import ScanChanges
+from exposure.study.scan_changes import ScanChanges, described_for_count
 from exposure.study.scans import COUNT_TABLES, Scans, total_tally
 from exposure.study.set_aside import SetAside
 from exposure.study.study import Study
@@ -50,7 +50,8 @@ def run(study: Study) -> None:
     items = read_sorted(study, COLUMNS)
     digests = digests_of(study, items)
     counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
-    released, identities = _scan_identities(study, counting)
+    grouping = {"corpus.group_by": settings.corpus.group_by} if settings.corpus.group_by else {}
+    released, identities = _scan_identities(study, counting | grouping)
     work = chosen, identity_of(digests)
     record = Record.plan("count", [items_record], identities, *work)
     as_released = Record.plan("count", [items_record], released, *work, versions=FIRST_VERSIONS)
@@ -59,7 +60,7 @@ def run(study: Study) -> None:
 
     described = {f"count.{name}": value for name, value in counting.items()} | describe_files("words.yaml")
     described |= {"seed": settings.seed, "code version": CODE_VERSIONS["counts"], "band ranker": ranker_revision()[:8]}
-    changes = ScanChanges(study, "count", described, shards)
+    changes = ScanChanges(study, "count", described | grouping, shards)
     frames = study.frames
     with study.records.writing(record) as details:
         scans = ItemScans(study.store, Scans(study.store, "count", COUNT_TABLES, identities, changes), digests)
@@ -86,7 +87,7 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best"}), seed=settings.seed)
-        details.update(settings.corpus.model_dump(include={"text_column", "skip_damaged", "where"}))
+        details.update(described_for_count(settings.corpus))
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
     if filtered_out := tally.get("documents_filtered_out"):
@@ -140,6 +141,8 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                 append("shard_candidates", candidates.worth_keeping(passages, frames.read("band_counts"), size))
                 if sought.facts and len(sought.facts.aliases.texts):
                     append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))
+                if study.settings.corpus.group_by:
+                    append("shard_groups", _group_sizes(found["shard_groups"], scan.megabytes(group)))
                 append("hits", found["hits"].coalesce(spark.sparkContext.defaultParallelism))
                 scans.commit(scan.collect_tallies(found["tally"], group), item_set)
     shared.destroy()
@@ -153,6 +156,11 @@ def _in_few_tasks(rows: DataFrame, megabytes: float) -> DataFrame:
 def _alias_totals(rows: DataFrame, megabytes: float) -> DataFrame:
     sums = [F.sum(column).alias(column) for column in alias_counts.SUMS]
     return _in_few_tasks(rows, megabytes).groupBy("item_id", "shard", "role", "alias").agg(*sums)
+
+
+def _group_sizes(rows: DataFrame, megabytes: float) -> DataFrame:
+    sums = [F.sum(column).alias(column) for column in ("documents", "bytes")]
+    return _in_few_tasks(rows, megabytes).groupBy("shard", "group_by", "value").agg(*sums)
 
 
 def _visit(

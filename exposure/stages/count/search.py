@@ -20,6 +20,7 @@ from exposure.matching.plan import Plan, make_plan
 from exposure.matching.projection import Bars, Projection
 from exposure.quiz.invented import invented_names
 from exposure.settings import Settings
+from exposure.stages.count.groups import GroupSizes, with_groups
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.study.study import Study
 
@@ -32,6 +33,7 @@ OUTPUTS = {
     "alias_counts": SCHEMAS["alias_counts"],
     "shard_candidates": SCHEMAS["shard_candidates"],
     "hits": SCHEMAS["hits"],
+    "shard_groups": SCHEMAS["shard_groups"],
 }
 
 
@@ -75,7 +77,7 @@ def sought_in(study: Study, items: pa.Table) -> tuple[Sought, pa.Table]:
 
 
 def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Iterator[Documents]) -> scan.Found:
-    shard = ""
+    shard, sizes = "", GroupSizes(settings.corpus.group_by)
     counters: list[CoOccurrences | Projection] = []
     if sought.facts:
         counters.append(CoOccurrences(sought.facts, settings.count.window, sought.sample_size, settings.seed))
@@ -87,11 +89,13 @@ def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Itera
 
     for documents in batches:
         shard = documents.shard
+        sizes.add(documents)
         for counter in counters:
-            hits = counter.add(documents)
+            hits = with_groups(counter.add(documents), documents)
             yield of_shard(
                 "hits", hits.append_column("of_questions", pa.repeat(isinstance(counter, Projection), len(hits)))
             )
+    yield of_shard("shard_groups", sizes.table())
     for counter in counters:
         yield of_shard("counts", counter.counts())
         yield of_shard("band_counts", counter.sample.counts())

@@ -15,6 +15,7 @@ from exposure.progress import say
 from exposure.report import sentences
 from exposure.report.aliases import alias_warnings
 from exposure.report.broken_models import without_broken_models
+from exposure.report.crawl_plot import plot_over_crawls
 from exposure.report.latex import as_latex, escaped
 from exposure.report.method import method
 from exposure.report.notes import notes
@@ -24,16 +25,18 @@ from exposure.report.sheets import as_csv
 from exposure.report.summary import CorpusSummary, ItemsSummary, ModelSummary, Summary
 from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
-from exposure.stages.report import cases
+from exposure.stages.report import cases, groups
 from exposure.stages.report.aliases import summarise_aliases
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.breakage import warnings_of
+from exposure.stages.report.changing_facts import summarise_changing_facts
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_in
 from exposure.store.schemas import SCHEMAS
 from exposure.study.exposures import support_by_item
+from exposure.study.groups import summarise_groups
 from exposure.study.questions import usable_records
 from exposure.study.records import Record
 from exposure.study.scans import total_tally
@@ -51,16 +54,18 @@ def run(study: Study) -> None:
     chosen = chosen_shard_set(study) if study.store.exists("counts") else ShardSet(study.store, [])
     support = support_by_item(chosen.measures())
     records, shards = usable_records(study), reported_models(study)
-    answers = {
-        model: answers_of(study, model, measures_in(study, own) if own and support else chosen.measures())
-        for model, own in shards.items()
+    measures = {
+        model: measures_in(study, own) if own and support else chosen.measures() for model, own in shards.items()
     }
+    answers = {model: answers_of(study, model, own) for model, own in measures.items()}
     strata = _strata(study, answers)
     for rows in answers.values():
         rows["stratum"] = strata.of_all(rows["support"].to_numpy())
     # Errors were traced in the shards of `verify`, and would not fit a report on others.
     traces, errors = cases.traced_errors(study, scored) if chosen.name is None else ([], [])
     models = summarise_models(study, answers, shards, strata)
+    entries = groups.grouped_by(chosen, records)
+    changing, by_crawl = summarise_changing_facts(study, chosen, entries, answers, measures)
     summary: Summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
@@ -74,6 +79,8 @@ def run(study: Study) -> None:
         "items": _items(study, chosen, records),
         "aliases": summarise_aliases(study, chosen, answers, strata),
         "given_counts": compare_given_counts(study, chosen),
+        "groups": summarise_groups(study.store, entries),
+        "changing_facts": changing,
         "dropped": _dropped(chosen, records),
         "provenance": _provenance(study, records, models),
         "findings": [],
@@ -83,11 +90,12 @@ def run(study: Study) -> None:
     if summary["aliases"]:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
+    summary["notes"] += groups.note_on_other_shards(chosen, records)
     summary["method"] = method(summary)
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}
     errors = [error for error in errors if error["model"] in sound_answers]
-    plots = plots_of(sound["models"][-_MOST_MODELS_PLOTTED:])
+    plots = plots_of(sound["models"][-_MOST_MODELS_PLOTTED:]) + plot_over_crawls(changing)
     page = render_page(summary, tables_of(sound), plots, *cases.shown_questions(study, chosen, answers), errors)
     tables = tables_of(summary)
     files = {
@@ -100,6 +108,8 @@ def run(study: Study) -> None:
         **{f"tables/{table.name}.tex": as_latex(table) for table in tables_of(sound)},
         **{f"figures/{plot.name}.{kind}": getattr(plot, kind) for plot in plots for kind in ("pdf", "svg", "csv")},
         "method.tex": f"{escaped(summary['method'])}\n".encode(),
+        **groups.items_at_risk(study, summary["groups"]),
+        **by_crawl,
     }
     study.store.remove_files(*(f"report/{pattern}" for pattern in _REPLACED))
     for name, content in files.items():

@@ -3,7 +3,7 @@
 from exposure.credentials import without_secrets
 from exposure.progress import say
 from exposure.settings import VerifySettings
-from exposure.stages.verify import correction, support
+from exposure.stages.verify import correction, groups, support
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.rivals import absent_names, rivals
@@ -60,6 +60,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
             fill_given_support(study, counted)
         else:
             qrels.fill_support(study, shards)
+        groups.measure(study, counted, shards)
         found = support_by_item(study.store.read("support", ["item_id", "support"]))
         restate_support(study, found)
         details.update(shards=shards, settings=without_secrets(settings.model_dump()), method=method)
