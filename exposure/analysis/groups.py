@@ -92,7 +92,7 @@ def summarise(group_by: str, sizes: pd.DataFrame, cells: pd.DataFrame, totals: p
 
 
 def highest_groups(cells: pd.DataFrame, values: list[str]) -> pd.DataFrame:
-    """For each item with a statement, two places in `values`: the last group with one, and the last that may have one."""
+    """For each item with a statement, the places in `values` of the last group that has one and that may have one."""
     place = cells["value"].map({value: number for number, value in enumerate(values)}).astype(float)
     is_stated = cells["supported"] > 0
     may_be = is_stated | (cells["verified"] < cells["lexical_so"])

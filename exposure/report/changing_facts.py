@@ -30,8 +30,8 @@ def changing_findings(summary: Summary) -> Iterator[str]:
             )
         else:
             yield (
-                f"For {differ['facts']:,} facts the newest object is not the most frequent. {model} gives the newest in "
-                f"{percent(differ['newest'])} of its answers and the most frequent in "
+                f"For {differ['facts']:,} facts the newest object is not the most frequent. {model} gives the newest "
+                f"in {percent(differ['newest'])} of its answers and the most frequent in "
                 f"{percent(differ['most_frequent'])}, against {share(differ['chance'])} each by chance."
             )
             yield claim(

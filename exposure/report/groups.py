@@ -42,8 +42,9 @@ def group_findings(summary: GroupsSummary) -> Iterator[str]:
 def group_notes(groups: Sequence[GroupsSummary]) -> Iterator[str]:
     if groups:
         yield (
-            "A group's documents with both names are counted exactly. Its support is an estimate, which takes a document "
-            "that was not read to be like the item's others in its band. Each document counts once, whatever its epochs."
+            "A group's documents with both names are counted exactly. Its support is an estimate, which takes a "
+            "document that was not read to be like the item's others in its band. In a group, each document counts "
+            "once, however often a model read it."
         )
     for each in groups:
         if each["values"] > len(each["groups"]):

@@ -1,0 +1,83 @@
+import datetime
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import corpus_at, write_shard
+
+from exposure.cli import load_settings
+from exposure.corpus.reader import read_split, split_shards
+from exposure.corpus.shards import list_shards
+from exposure.errors import ExposureError
+
+ROWS = [
+    {"text": "a", "score": None, "group": "x", "url": None, "day": datetime.date(2019, 5, 1), "meta": {"lang": "en"}},
+    {"text": "b", "score": 4.0, "group": "007", "url": "https://www.A.org/b", "day": None, "meta": None},
+    {"text": "c", "score": 2.74, "group": "", "url": "b.org", "day": datetime.date(2020, 1, 9), "meta": {"lang": "de"}},
+]
+
+
+@pytest.fixture(params=["parquet", "jsonl"])
+def file(request, tmp_path):
+    (folder := tmp_path / "dump=CC%3A1").mkdir()
+    file = folder / f"s.{request.param}"
+    if request.param == "parquet":
+        pq.write_table(pa.Table.from_pylist(ROWS), file)
+    else:
+        rows = ({name: value for name, value in row.items() if value is not None} for row in ROWS)
+        file.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
+    return file
+
+
+def groups_in(corpus):
+    return [row for split in split_shards(list_shards(corpus), 1) for each in read_split(split) for row in each.groups]
+
+
+@pytest.mark.parametrize(
+    ("entry", "values"),
+    [
+        ("score", ["", "4", "2.74"]),
+        ("round(score, 1)", ["", "4.0", "2.7"]),
+        ("group", ["x", "007", ""]),
+        ("site", ["", "a.org", "b.org"]),
+        ("substr(day,1,4)", ["2019", "", "2020"]),
+        ("meta ->> 'lang'", ["en", "", "de"]),
+        ("dump", ["CC:1"] * 3),
+    ],
+)
+def test_each_document_has_its_value(file, entry, values):
+    assert groups_in(corpus_at(file, group_by=[entry])) == [(value,) for value in values]
+
+
+def test_a_document_that_is_filtered_out_is_in_no_group(file):
+    assert groups_in(corpus_at(file, group_by=["group", "site"], where="score > 3")) == [None, ("007", "a.org"), None]
+
+
+def test_groups_do_not_change_a_shards_identity_since_extract_does_not_need_them(file):
+    assert len({list_shards(corpus_at(file, group_by=each))[0].fingerprint for each in ([], ["score"])}) == 1
+
+
+@pytest.mark.parametrize("typed", ["dump,round(score,1)", "[dump,'round(score,1)']", "dump, round(score,1),dump,"])
+def test_entries_are_split_at_commas_outside_brackets(typed):
+    assert load_settings([f"corpus.group_by={typed}"]).corpus.group_by == ["dump", "round(score,1)"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "problem"),
+    [("int_score", "has no column 'int_score'"), ("max(score)", "misuse of aggregate"), ("score +", "not a column")],
+)
+def test_a_wrong_entry_fails_when_the_corpus_is_listed(file, entry, problem):
+    with pytest.raises(ExposureError, match=problem):
+        list_shards(corpus_at(file, group_by=[entry]))
+
+
+def test_only_a_whole_corpus_of_a_mixture_may_lack_a_column(tmp_path):
+    write_shard(tmp_path / "web/a.parquet", ["a"], dump=["2020"])
+    write_shard(tmp_path / "wiki/a.parquet", ["b"])
+    keys = [f"corpus.mixture.{name}.path={tmp_path}/{name}" for name in ("web", "wiki")]
+    assert groups_in(load_settings([*keys, "corpus.group_by=dump"]).corpus) == [("2020",), ("",)]
+    with pytest.raises(ExposureError, match=r"wiki/a\.parquet has no column 'dump'"):
+        list_shards(corpus_at(tmp_path, group_by=["dump"]))
+    with pytest.raises(ExposureError, match="has no column 'url'"):
+        list_shards(load_settings([*keys, "corpus.group_by=site"]).corpus)

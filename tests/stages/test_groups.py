@@ -1,0 +1,102 @@
+"""`corpus.group_by` and facts that change, from a mixture of two corpora to the report."""
+
+import csv
+import json
+
+import pytest
+from helpers import write_lines, write_shard
+
+from exposure.errors import ExposureError
+
+pytestmark = pytest.mark.slow
+
+OLD, NEW = "CC-MAIN-2013-20", "CC-MAIN-2024-10"
+EINSTEIN, CURIE = "Albert Einstein was born in Ulm.", "Marie Curie was born in Warsaw."
+NEWTON, POSTCARD = "Isaac Newton was born in Woolsthorpe.", "Albert Einstein once sent a postcard of Ulm."
+FIRST, SECOND = "Zorbex is owned by Quillon.", "Zorbex is owned by Vantor."
+WEB = [
+    *[(EINSTEIN, 3, OLD), (POSTCARD, 5, NEW), (CURIE, 3, OLD), (CURIE, 4, NEW), ("Nothing.", 5, NEW)],
+    *[(FIRST, 4, OLD)] * 3,
+    *[(SECOND, 5, NEW)] * 2,
+    *[(NEWTON, 3, OLD)] * 40,
+    *[(NEWTON, 4, NEW)] * 10,
+    (EINSTEIN, 1, NEW),
+]
+WIKI = [CURIE, SECOND, "Nothing else."]
+FACTS = [
+    ("einstein", "Albert Einstein", "P19", "Ulm", None),
+    ("curie", "Marie Curie", "P19", "Warsaw", None),
+    ("first", "Zorbex", "P127", "Quillon", "2001"),
+    ("second", "Zorbex", "P127", "Vantor", "2020-05"),
+    ("newton", "Isaac Newton", "P19", "Woolsthorpe", None),
+]
+
+
+def write_facts(file, facts):
+    return write_lines(
+        file, [dict(zip(("id", "subject", "relation", "object", "valid_from"), each, strict=True)) for each in facts]
+    )
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory, run):
+    home = tmp_path_factory.mktemp("groups")
+    for number in (0, 1):
+        texts, scores, dumps = zip(*WEB[number::2], strict=True)
+        texts = [f"{text} Page {number}{row}." for row, text in enumerate(texts)]
+        write_shard(home / f"web/{number}.parquet", texts, int_score=scores, dump=dumps)
+    write_lines(home / "wiki.jsonl", [{"content": text} for text in WIKI])
+    write_lines(home / "answers.jsonl", [{"item_id": each[0], "answer": "Quillon"} for each in FACTS])
+    keys = [f"corpus.mixture.web.path={home}/web", "corpus.mixture.web.where=int_score > 1"]
+    keys += [f"corpus.mixture.wiki.{each}" for each in (f"path={home}/wiki.jsonl", "text_column=content")]
+    keys += ["corpus.group_by=int_score,dump", "count.candidates=4", "verify.verifiers=[cues]"]
+    # The items come in two lots, so that each shard is scanned twice.
+    run("count", home / "study", *keys, f"items.path={write_facts(home / 'facts.jsonl', FACTS[:2])}")
+    run("count verify", home / "study", *keys, f"items.path={write_facts(home / 'facts.jsonl', FACTS)}")
+    run("score report", home / "study", f"answers.path={home}/answers.jsonl", "report.min_n=1")
+    return home
+
+
+@pytest.fixture
+def store(home, run):
+    return run("", home / "study")
+
+
+def table(home, name):
+    return list(csv.DictReader((home / f"study/report/tables/{name}.csv").read_text("utf-8-sig").splitlines()))
+
+
+def test_groups_are_counted_exactly_and_their_support_adds_up(store):
+    sizes = {row["value"]: row["documents"] for row in store.read("groups", where="group_by = 'int_score'").to_pylist()}
+    assert sizes == {"": 3, "3": 42, "4": 14, "5": 4}
+    rows = store.read("group_support", where="group_by = 'int_score'").to_pylist()
+    assert {(row["item_id"], row["value"]): (row["lexical_so"], row["support"]) for row in rows} == {
+        **{("einstein", "3"): (1, 1), ("einstein", "5"): (1, 0), ("first", "4"): (3, 3)},
+        **{("curie", value): (1, 1) for value in ("", "3", "4")},
+        **{("second", "5"): (2, 2), ("second", ""): (1, 1), ("newton", "3"): (40, 40), ("newton", "4"): (10, 10)},
+    }
+    assert sum(row["verified"] for row in rows if row["item_id"] == "newton") < 50
+
+
+def test_the_report_says_which_facts_a_stricter_filter_loses(home):
+    filters = {row["at_least"]: row for row in table(home, "filters")}
+    assert [int(filters[each]["documents_kept"]) for each in "345"] == [60, 18, 4]
+    assert [int(filters[each]["items_lost"]) for each in ("3", "4", "5", NEW)] == [0, 1, 4, 2]
+    lost = {
+        row["item_id"]: row["perhaps_stated_up_to"] for row in table(home, "lost_items") if row["group_by"] != "dump"
+    }
+    assert lost == {"einstein": "3", "curie": "4", "first": "4", "newton": "4"}
+    assert "It loses 4 of the 5 items with a statement" in (home / "study/report/index.html").read_text()
+
+
+def test_the_report_follows_each_object_over_the_crawls(home):
+    rows = [(row["object"], row["first_day"], float(row["support"])) for row in table(home, "objects_by_crawl")]
+    assert rows == [("Quillon", "2013-05-13", 3), ("Vantor", "2024-03-04", 2)]
+    changing = json.loads((home / "study/report/summary.json").read_text())["changing_facts"]
+    assert [each["support"] for each in changing["over_time"][0]["objects"]] == [[3, 0], [0, 2]]
+    assert changing["undated_documents"] == 3 and (home / "study/report/figures/objects_over_time.pdf").exists()
+
+
+def test_a_later_stage_cannot_add_a_group(home, run):
+    with pytest.raises(ExposureError, match="count did not have corpus.group_by=site"):
+        run("verify", home / "study", "corpus.group_by=site")
