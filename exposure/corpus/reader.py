@@ -182,8 +182,8 @@ def _json(file: IO[bytes], split: Split) -> Iterator[Documents]:
                 for name, values in columns.items():
                     values.append(fields.get(name))
             texts, ids, urls = zip(*found, strict=True)
-            others = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
-            documents = Documents(split.shard.name, first, pa.array(texts, pa.large_string()), *others)
+            own_ids, own_urls = (pa.array(each, pa.string()) if any(each) else None for each in (ids, urls))
+            documents = Documents(split.shard.name, first, pa.array(texts, pa.large_string()), own_ids, own_urls)
             yield _grouped_and_filtered(documents, split.shard, columns)
         first += len(batch)
 
