@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exposure.analysis.doubt import SAMPLING_ONLY
+from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.figures import plain
 from exposure.report.summary import CorpusSummary, ModelSummary, Summary
+from exposure.report.training import cropping, reading_in_words
 
 _CORRECTED = "sampling and the verifier's errors, at the rates "
 _COVERED = {
@@ -39,6 +40,7 @@ def method(summary: Summary) -> str:
     counting: list[str] = []
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
+        counting += cropping(summary, is_note=False)
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
     return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
 
@@ -100,10 +102,15 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
         ", ".join(filter(None, (f"the verifier {each}", models.get(each), _revision(revisions.get(each)))))
         for each in dict.fromkeys((*of_facts, *revisions))
     )
+    sample = f"a sample (seed {stages['count'].get('seed')})"
+    if stages["count"].get("has_bands"):
+        sample = (
+            f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
+            "stratified by a cheap score of each passage and allocated adaptively,"
+        )
     yield (
         f"Candidates were verified ({verifiers}; threshold {settings.get('threshold')}): all of an item's if it had "
-        f"at most {corpus['candidates']:,}, and otherwise a sample (seed {stages['count'].get('seed')}) from which "
-        "its support was estimated."
+        f"at most {corpus['candidates']:,}, and otherwise {sample} from which its support was estimated."
     )
 
 
@@ -111,6 +118,8 @@ def _asking(models: list[ModelSummary]) -> Iterator[str]:
     alike: dict[str, list[str]] = defaultdict(list)
     for model in models:
         shards = f"exposure counted in {model['shards']:,} shards" if model["shards"] else None
+        if model["training"]:
+            shards = f"exposure counted with repeats in {reading_in_words(model, model['training'])}"
         about = ", ".join(filter(None, (model["engine"], _revision(model["revision"]), shards)))
         alike[_how_asked(model)].append(f"{model['model']} ({about})")
     for how, names in alike.items():

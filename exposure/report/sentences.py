@@ -13,6 +13,7 @@ from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, U
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
 from exposure.report.groups import group_findings
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
+from exposure.report.training import training_sentences
 
 
 def findings(summary: Summary) -> list[Finding]:
@@ -39,7 +40,17 @@ def _of_model(model: ModelSummary, trace: TraceTotals | None) -> Iterator[str]:
             f"About {FOR_A_START}, on different subjects, would give the accuracy to within 10 points."
         )
         return
-    for topic in (_accuracy, _ranking, _strata, _trends, _doubt, _predictors, _confidence, _context):
+    for topic in (
+        _accuracy,
+        _ranking,
+        _strata,
+        _trends,
+        training_sentences,
+        _doubt,
+        _predictors,
+        _confidence,
+        _context,
+    ):
         sentences = list(topic(model))
         # What is known about a topic reads as one point. Each open question stands alone, after all that is known.
         if known := [each for each in sentences if not each.startswith(UNDECIDED)]:

@@ -114,15 +114,17 @@ class ScanChanges:
 
 
 def require_the_filter_of_count(study: Study) -> None:
-    """Later stages read no documents, so a new `corpus.where` or `corpus.group_by` would silently change nothing."""
-    corpus = study.settings.corpus
-    if not (corpus.where or corpus.group_by or corpus.paths_by_name):
+    """Later stages read no documents, so a new filter, group or crop would silently change nothing."""
+    corpus, crop = study.settings.corpus, study.settings.count.crop
+    if not (corpus.where or corpus.group_by or corpus.paths_by_name or crop):
         return
     if (counted := study.records.stored().get("count")) is None:
         return
     new = [f"corpus.group_by={each}" for each in corpus.group_by if each not in counted.details.get("group_by", ())]
     if corpus.where not in (None, counted.details.get("where")):
         new.append(f"corpus.where={corpus.where!r}")
+    if crop not in (None, counted.details.get("crop")):
+        new.append(f"count.crop={crop}")
     for name, each in corpus.mixture.items():
         if each.where not in (None, counted.details.get("mixture", {}).get(name, {}).get("where")):
             new.append(f"corpus.mixture.{name}.where={each.where!r}")
