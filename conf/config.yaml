@@ -23,6 +23,7 @@ corpus:
   where: null
   group_by: []
   mixture: {}
+  bytes_per_token: 4.5
 
 extract:
   extractors: [relation] # the command line chooses [patterns] with tagger=fast

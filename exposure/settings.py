@@ -19,6 +19,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SerializeAsAny,
+    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -103,6 +104,7 @@ class CorpusSettings(Section):
     where: Annotated[str, Field(min_length=1)] | None = None
     group_by: list[str] = []
     mixture: dict[Annotated[str, Field(pattern=r"^[^\W_][\w-]*$")], NamedCorpus] = {}
+    bytes_per_token: Annotated[FiniteFloat, Field(gt=0)] = 4.5
 
     @field_validator("group_by")
     @classmethod
@@ -379,7 +381,7 @@ class TrainingSettings(Section):
     def _one_position_in_an_order(self) -> Self:
         if len(self.positions) > 1:
             raise ValueError(f"{' and '.join(self.positions)} each say how far the model had read; give only one")
-        if self.order is None and (given := self.model_dump(exclude_none=True)):
+        if self.order is None and (given := self.model_dump(exclude_none=True, exclude={"tokens"})):
             raise ValueError(f"training.{next(iter(given))} needs training.order, a table with the column shard")
         return self
 
@@ -424,6 +426,17 @@ class Settings(Section):
         if edges[:2] != [0, 1] or any(low >= high for low, high in pairwise(edges)):
             raise ValueError("must be rising lower bounds that start with 0, 1")
         return edges
+
+    @field_validator("training")
+    @classmethod
+    def _order_or_mixture(cls, training: TrainingSettings, info: ValidationInfo) -> TrainingSettings:
+        named = info.data["corpus"].mixture.values() if "corpus" in info.data else ()
+        has_weights = any(each.weight is not None for each in named)
+        if training.order and (has_weights or any(each.epochs is not None for each in named)):
+            raise ValueError("training.order says how often each shard was read; give no weights or epochs with it")
+        if training.tokens is not None and not (training.order or has_weights):
+            raise ValueError("training.tokens needs training.order, or the weights of corpus.mixture")
+        return training
 
 
 if not TYPE_CHECKING:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from exposure.corpus.expressions import GROUP_BY, columns_of
 
-SITE = "site"
+SITE, CORPUS = "site", "corpus"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 
 import fsspec
 
+from exposure.corpus.groupings import CORPUS, Grouping
 from exposure.corpus.inspection import NoDocuments, Shard, inspect
 from exposure.corpus.listing import find_files, shard_name
 from exposure.corpus.patience import patiently
@@ -37,11 +38,20 @@ def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
     if corpus.where and "where" in own:
         own["where"] = f"({corpus.where}\n) AND ({own['where']}\n)"
     shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
-    shards = [replace(shard, name=f"{name}/{shard.name}", corpus=name) for shard in shards]
+    shards = [_named(shard, name, corpus.group_by) for shard in shards]
     # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
     filesystem, root = fsspec.core.url_to_fs(path)
     parent, folder = posixpath.split(root.rstrip("/"))
     return with_their_changes(filesystem, parent, shards) if folder == name else shards
+
+
+def _named(shard: Shard, corpus: str, entries: Sequence[str]) -> Shard:
+    """In a mixture, `corpus.group_by=corpus` groups by its names, unless the file has a column of that name."""
+    groupings = tuple(
+        Grouping(constant=corpus) if entry == each.missing == CORPUS else each
+        for entry, each in zip(entries, shard.groupings, strict=False)
+    )
+    return replace(shard, name=f"{corpus}/{shard.name}", corpus=corpus, groupings=groupings)
 
 
 def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ from exposure.analysis.error_rates import SAMPLING_ONLY
 from exposure.analysis.strata import Strata
 from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
+from exposure.report.corpora import filters_in_words, mixture_in_words
 from exposure.report.figures import plain
 from exposure.report.summary import CorpusSummary, ModelSummary, Summary
 from exposure.report.training import cropping, reading_in_words
@@ -40,7 +41,7 @@ def method(summary: Summary) -> str:
     counting: list[str] = []
     if corpus := summary["corpus"]:
         counting += [*_counting(corpus, stages, summary["aliases"] is not None), *coverage_of_intervals(summary)]
-        counting += cropping(summary, is_note=False)
+        counting += [*filters_in_words(summary), *cropping(summary, is_note=False), *mixture_in_words(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
     return " ".join([_items(summary, stages), *counting, *_asking(models), *_marking(summary, stages, models)])
 

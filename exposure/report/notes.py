@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from exposure.report.aliases import alias_notes
 from exposure.report.changing_facts import changing_notes
+from exposure.report.corpora import corpus_notes
 from exposure.report.figures import percent, plain
 from exposure.report.groups import group_notes
 from exposure.report.method import coverage_of_intervals
@@ -54,7 +55,7 @@ def notes(summary: Summary) -> list[str]:
             "the support table lists them under common_names."
         )
     found += [*_crowding(summary), *alias_notes(summary)]
-    found += [*group_notes(summary.get("groups", [])), *changing_notes(summary)]
+    found += [*corpus_notes(summary), *group_notes(summary.get("groups", [])), *changing_notes(summary)]
     return found + _model_notes(summary)
 
 

@@ -10,6 +10,7 @@ from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.changing_facts import changing_findings
 from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, UNDECIDED, claim, undecided
+from exposure.report.corpora import corpus_findings
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
 from exposure.report.groups import group_findings
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
@@ -24,6 +25,8 @@ def findings(summary: Summary) -> list[Finding]:
     found += [(f"From {each['before']} to {each['after']}", _change(each)) for each in summary["comparisons"]]
     if agreement := list(_agreement(summary["given_counts"])):
         found.append(("The counts that came with the items", iter(agreement)))
+    if parts := list(corpus_findings(summary)):
+        found.append(("The corpora of the mixture", iter(parts)))
     found += [(f"Documents by {each['group_by']}", group_findings(each)) for each in summary.get("groups", ())]
     if changes := list(changing_findings(summary)):
         found.append(("Facts that change", iter(changes)))

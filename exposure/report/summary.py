@@ -3,6 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from exposure.analysis.changing_facts import ModelChoices
+from exposure.analysis.corpora import CorpusPart
 from exposure.analysis.crawls import Crawl, FactOverTime
 from exposure.analysis.groups import GroupsSummary
 from exposure.analysis.intervals import Estimate
@@ -166,6 +167,8 @@ class Summary(TypedDict):
     items: ItemsSummary
     aliases: AliasSummary | None
     given_counts: list[CountAgreement]
+    corpora: NotRequired[dict[str, list[CorpusPart]]]
+    """For each model, the parts of the mixture that it read."""
     groups: NotRequired[list[GroupsSummary]]
     changing_facts: NotRequired[ChangingFacts | None]
     dropped: dict[str, dict[str, int]]

@@ -8,6 +8,7 @@ from exposure.analysis.intervals import Estimate
 from exposure.analysis.summary_types import Figures, StratumFigures, Trend
 from exposure.report.aliases import accuracy_rows, trend_rows
 from exposure.report.changing_facts import changing_tables
+from exposure.report.corpora import corpus_tables
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, plain, points, probability, share, tenths
 from exposure.report.groups import group_tables
 from exposure.report.summary import ModelSummary, Summary
@@ -90,7 +91,7 @@ def tables_of(summary: Summary) -> list[Table]:
             ("errors", "Kinds of error, as shares of the wrong answers", each_model(_errors)),
             ("gaps", "Replies that lack an answer, a span or a confidence, by support", _gaps(summary)),
         ],
-        "Parts of the corpus": group_tables(summary.get("groups", [])),
+        "Parts of the corpus": [*corpus_tables(summary), *group_tables(summary.get("groups", []))],
         "Facts that change": changing_tables(summary),
         "How sure the counts are": [
             ("zeros", "Why items have support 0", each_model(lambda m: m["doubt"]["zeros"])),

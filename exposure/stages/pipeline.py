@@ -12,6 +12,7 @@ from exposure.settings import ModelSettings, Settings
 from exposure.stages import PIPELINE
 from exposure.study.choices import keep_command
 from exposure.study.items import current_items
+from exposure.study.mixture import check_mixture, keep_mixture
 from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
@@ -34,8 +35,11 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     else:
         require_the_filter_of_count(study)
     check_training(study, will_count="count" in stages or "extract" in stages)
+    check_mixture(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():
         keep_command(study.store, stage, settings, _checked_choices(study, stages, has_qrels))
+        if "count" in stages or (stage == "verify" and settings.corpus.mixture):
+            keep_mixture(study)
         on_start(study)
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session

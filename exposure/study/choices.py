@@ -49,6 +49,15 @@ def keep_command(store: Store, stage: str, settings: Settings, keys: Iterable[st
         store.replace("choices", rows, one_of("key", changed))
 
 
+def keep_choice(store: Store, key: str, value: object) -> None:
+    if json.dumps(kept_choice(store, key)) != (text := json.dumps(value)):
+        store.replace("choices", [{"key": key, "value": text}], one_of("key", [key]))
+
+
+def kept_choice(store: Store, key: str) -> Any:
+    return _stored(store).get(key)
+
+
 def last_command(store: Store) -> Command | None:
     stored = _stored(store).get(_LAST_COMMAND)
     return Command(**stored) if stored else None

@@ -32,10 +32,10 @@ class Reading:
         return cls([order[row] for row in rows], [min(reads - row, 1.0) for row in rows], True, run, step, tokens)
 
     @classmethod
-    def of_weights(cls, weights: Mapping[str, float]) -> Self:
+    def of_weights(cls, weights: Mapping[str, float], tokens: int | None = None) -> Self:
         """Each shard was read so many times, in no known order. A fraction stands for a random part of the shard."""
         shards = sorted(shard for shard, weight in weights.items() if weight)
-        return cls(shards, [float(weights[shard]) for shard in shards], False)
+        return cls(shards, [float(weights[shard]) for shard in shards], False, tokens=tokens)
 
     @classmethod
     def from_json(cls, text: str) -> Self:

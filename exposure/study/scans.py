@@ -150,10 +150,16 @@ class Scans:
 def total_tally(store: Store, stage: str, shards: Iterable[str]) -> dict[str, int]:
     """Sums what `stage` read and dropped in these shards. A shard that it scanned several times counts once."""
     total: Counter[str] = Counter()
-    where = f"{one_of('stage', [stage])} AND {one_of('shard', shards)}"
-    for tally in dict(zip(*store.read("units", ["shard", "tally"], where).to_pydict().values(), strict=True)).values():
-        total.update(json.loads(tally))
+    for tally in tallies_of(store, stage, shards).values():
+        total.update(tally)
     return dict(sorted(total.items()))
+
+
+def tallies_of(store: Store, stage: str, shards: Iterable[str]) -> dict[str, dict[str, int]]:
+    where = f"{one_of('stage', [stage])} AND {one_of('shard', shards)}"
+    return {
+        row["shard"]: json.loads(row["tally"]) for row in store.read("units", ["shard", "tally"], where).to_pylist()
+    }
 
 
 def _widest_choice(places: Sequence[_Place], shards: Iterable[str], items_of: ItemsOf) -> list[set[Scan]]:

@@ -1,7 +1,8 @@
-"""`corpus.group_by` and facts that change, from a mixture of two corpora to the report."""
+"""A mixture of two corpora, its groups and facts that change, from the scan to the report."""
 
 import csv
 import json
+import shutil
 
 import pytest
 from helpers import write_lines, write_shard
@@ -49,7 +50,12 @@ def home(tmp_path_factory, run):
     write_lines(home / "answers.jsonl", [{"item_id": each[0], "answer": "Quillon"} for each in FACTS])
     keys = [f"corpus.mixture.web.path={home}/web", "corpus.mixture.web.where=int_score > 1"]
     keys += [f"corpus.mixture.wiki.{each}" for each in (f"path={home}/wiki.jsonl", "text_column=content")]
-    keys += ["corpus.group_by=int_score,dump", "count.candidates=4", "verify.verifiers=[cues]"]
+    keys += [
+        "corpus.mixture.wiki.epochs=3",
+        "corpus.group_by=int_score,dump",
+        "count.candidates=4",
+        "verify.verifiers=[cues]",
+    ]
     # The items come in two lots, so that each shard is scanned twice.
     run("count", home / "study", *keys, f"items.path={write_facts(home / 'facts.jsonl', FACTS[:2])}")
     run("count verify", home / "study", *keys, f"items.path={write_facts(home / 'facts.jsonl', FACTS)}")
@@ -100,3 +106,49 @@ def test_the_report_follows_each_object_over_the_crawls(home):
 def test_a_later_stage_cannot_add_a_group(home, run):
     with pytest.raises(ExposureError, match=r"count did not have corpus\.group_by=site"):
         run("verify", home / "study", "corpus.group_by=site")
+
+
+def seen(store):
+    return {row["item_id"]: row["seen"] for row in store.read("exposures").to_pylist()}
+
+
+def test_the_epochs_given_to_count_hold_for_a_model_and_each_corpus_has_its_part(home, store):
+    assert seen(store) == {"einstein": 1, "curie": 2 + 3, "first": 3, "second": 2 + 3, "newton": 50}
+    parts = [
+        [row[name] for name in ("corpus", "documents", "items_only_here")]
+        + [float(row["epochs"]), float(row["support"])]
+        for row in table(home, "corpora")
+    ]
+    assert parts == [["web", "60", "3", 1, 58], ["wiki", "3", "0", 3, 6]]
+    of_wiki = {
+        row["item_id"]: float(row["support"]) for row in table(home, "support_by_corpus") if row["corpus"] == "wiki"
+    }
+    assert of_wiki == {"curie": 3, "second": 3}
+    method = (home / "study/report/method.tex").read_text()
+    assert "web 1, wiki 3" in method and "Of web, only the documents that meet" in method
+
+
+def test_the_report_takes_other_weights_with_no_new_scan(home, run, tmp_path):
+    shutil.copytree(home / "study", tmp_path / "study")
+    keys = ["corpus.mixture.web.weight=0", "corpus.mixture.wiki.weight=1", "corpus.bytes_per_token=1"]
+    store = run("report", tmp_path / "study", *keys, f"training.tokens={10 * len(''.join(WIKI))}")
+    assert seen(store) == {"einstein": 0, "curie": 10, "first": 0, "second": 10, "newton": 0}
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("corpus.mixture.wikki.epochs=2", "wikki: there is no such corpus or folder, only web, wiki"),
+        ("corpus.mixture.wiki.weight=2", "web has no weight"),
+        ("corpus.mixture.wiki.epochs=0 corpus.mixture.web.epochs=0", "would have read nothing"),
+        (
+            "corpus.mixture.wiki.weight=1 corpus.mixture.web.weight=1 corpus.first_shards=1",
+            "all shards must be counted",
+        ),
+        ("corpus.mixture.wiki.epochs=2 training.order=order.csv", "give no weights or epochs with it"),
+        ("corpus.mixture.wiki.epochs=2 training.tokens=5", "tokens needs training.order, or the weights"),
+    ],
+)
+def test_a_wrong_mixture_is_refused(home, run, keys, message):
+    with pytest.raises(ExposureError, match=message):
+        run("report", home / "study", *keys.split())

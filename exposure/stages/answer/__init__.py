@@ -20,6 +20,7 @@ from exposure.stages.verify import measures_of, write_exposures
 from exposure.store.tables import one_of
 from exposure.study.exposures import chosen_shards, note_model, reads_of_models, restate_support, support_by_item
 from exposure.study.items import current_items
+from exposure.study.mixture import mixed
 from exposure.study.questions import require_questions
 from exposure.study.reading import Read, Reading
 from exposure.study.records import Record
@@ -41,7 +42,7 @@ def run(study: Study) -> None:
     label = label_of(settings.model, revision, study.store)
     examiner = Examiner(settings.model.model_copy(update={"label": label}), revision, settings.answer, settings.seed)
     own = chosen_shards(study, counted) if settings.corpus.is_narrowed else reads_of_models(study).get(label)
-    read = given_reading(study) or own
+    read = given_reading(study) or mixed(study, own)
     measures = measures_of(study, read)
     support = support_by_item(measures)
 

@@ -30,6 +30,7 @@ from exposure.stages.report.aliases import summarise_aliases
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.changing_facts import summarise_changing_facts
+from exposure.stages.report.corpora import summarise_corpora
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
 from exposure.stages.report.training import summarise_training
@@ -74,6 +75,7 @@ def run(study: Study) -> None:
             write_exposures(study, model["model"], measures[model["model"]])
     entries = groups.grouped_by(chosen, records)
     changing, by_crawl = summarise_changing_facts(study, chosen, entries, answers, measures)
+    corpora, by_corpus = summarise_corpora(study, chosen, shards, answers)
     summary: Summary = {
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
@@ -87,6 +89,7 @@ def run(study: Study) -> None:
         "items": _items(study, chosen, records),
         "aliases": summarise_aliases(study, chosen, answers, strata),
         "given_counts": compare_given_counts(study, chosen),
+        "corpora": corpora,
         "groups": summarise_groups(study.store, entries),
         "changing_facts": changing,
         "dropped": _dropped(chosen, records),
@@ -118,6 +121,7 @@ def run(study: Study) -> None:
         "method.tex": f"{escaped(summary['method'])}\n".encode(),
         **groups.items_at_risk(study, summary["groups"]),
         **by_crawl,
+        **by_corpus,
     }
     study.store.remove_files(*(f"report/{pattern}" for pattern in _REPLACED))
     for name, content in files.items():

@@ -17,6 +17,7 @@ from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.given_counts import given_counts
 from exposure.study.exposures import reads_of_models
+from exposure.study.mixture import mixed
 from exposure.study.questions import usable_records
 from exposure.study.reading import Read, shards_of
 from exposure.study.study import Study
@@ -35,8 +36,9 @@ def reported_models(study: Study) -> dict[str, Read]:
     if not study.is_whole_run and (given := given_reading(study)):
         # An order alone, as among keys that all commands share, must not move checkpoints to the end of the run.
         return {name: given if study.settings.training.positions else own.get(name) or given for name in names}
-    is_overruled = study.settings.corpus.is_narrowed and not study.is_whole_run
-    return {name: None if is_overruled else own.get(name) for name in names}
+    if study.is_whole_run:
+        return {name: own.get(name) or mixed(study, None) for name in names}
+    return {name: mixed(study, None if study.settings.corpus.is_narrowed else own.get(name)) for name in names}
 
 
 def summarise_models(

@@ -8,6 +8,7 @@ from exposure.stages.verify.weighted import measures_of
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.tables import one_of
 from exposure.study.exposures import note_model, reads_of_models
+from exposure.study.mixture import mixed
 from exposure.study.study import Study
 from exposure.study.training import given_reading
 
@@ -26,7 +27,7 @@ def expose_imported_models(study: Study, models: Iterable[str]) -> None:
     """Gives answers that were made elsewhere the reading that this command describes, or the one that they had."""
     given, earlier = given_reading(study), reads_of_models(study)
     for model in models:
-        if (read := given or earlier.get(model)) is None:
+        if (read := given or mixed(study, earlier.get(model))) is None:
             continue
         measures = measures_of(study, read)
         note_model(study, model, read, {})
