@@ -91,7 +91,8 @@ def mixed(study: Study, own: Read) -> Read:
     if isinstance(own, Reading):
         if own.is_ordered or given is None:
             return own
-        own, tokens = None, own.tokens if tokens is None else tokens
+        tokens = own.tokens if tokens is None else tokens
+        own = None
     kept = kept_choice(study.store, _CHOICE)
     if (mixture := given or (kept and Mixture(*kept))) is None:
         return own

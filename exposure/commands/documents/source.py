@@ -20,7 +20,9 @@ class Source(NamedTuple):
         return self.corpus.location or ""
 
     def refuse_inside(self, target: Target) -> None:
-        for name, path in list(self.corpus.paths_by_name.items()) or [(None, self.path)]:
+        if self.corpus.path:
+            target.require_outside(self.corpus.path, self.shards)
+        for name, path in self.corpus.paths_by_name.items():
             target.require_outside(path, [shard for shard in self.shards if shard.corpus == name])
 
 
