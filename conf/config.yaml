@@ -23,7 +23,7 @@ corpus:
   where: null
   group_by: []
   mixture: {}
-  bytes_per_token: 4.5
+  token_bytes: 4.5
 
 extract:
   extractors: [relation] # tagger/fast.yaml has [patterns]

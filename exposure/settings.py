@@ -104,7 +104,7 @@ class CorpusSettings(Section):
     where: Annotated[str, Field(min_length=1)] | None = None
     group_by: list[str] = []
     mixture: dict[Annotated[str, Field(pattern=r"^[^\W_][\w-]*$")], NamedCorpus] = {}
-    bytes_per_token: Annotated[FiniteFloat, Field(gt=0)] = 4.5
+    token_bytes: Annotated[FiniteFloat, Field(gt=0)] = 4.5
 
     @field_validator("group_by")
     @classmethod

@@ -21,13 +21,13 @@ class Mixture(NamedTuple):
 
     epochs: dict[str, float]
     weights: dict[str, float]
-    bytes_per_token: float
+    token_bytes: float
 
     @classmethod
     def given_in(cls, corpus: CorpusSettings) -> "Mixture | None":
         epochs = {name: each.epochs for name, each in corpus.mixture.items() if each.epochs is not None}
         weights = {name: each.weight for name, each in corpus.mixture.items() if each.weight is not None}
-        return cls(epochs, weights, corpus.bytes_per_token) if epochs or weights else None
+        return cls(epochs, weights, corpus.token_bytes) if epochs or weights else None
 
     def check(self, shards: Iterable[str]) -> None:
         corpora = by_corpus(shards)
@@ -45,7 +45,7 @@ class Mixture(NamedTuple):
         if empty := [name for name, weight in self.weights.items() if weight and not sizes[name]]:
             raise ExposureError(f"corpus.mixture.{empty[0]} has a weight, but no text of it was counted")
         read = sum(sizes[name] for name, weight in self.weights.items() if weight)
-        read_for_a_weight = (read if tokens is None else tokens * self.bytes_per_token) / sum(self.weights.values())
+        read_for_a_weight = (read if tokens is None else tokens * self.token_bytes) / sum(self.weights.values())
         return {name: weight and weight * read_for_a_weight / sizes[name] for name, weight in self.weights.items()}
 
 

@@ -130,7 +130,7 @@ def test_the_epochs_given_to_count_hold_for_a_model_and_each_corpus_has_its_part
 
 def test_the_report_takes_other_weights_with_no_new_scan(home, run, tmp_path):
     shutil.copytree(home / "study", tmp_path / "study")
-    keys = ["corpus.mixture.web.weight=0", "corpus.mixture.wiki.weight=1", "corpus.bytes_per_token=1"]
+    keys = ["corpus.mixture.web.weight=0", "corpus.mixture.wiki.weight=1", "corpus.token_bytes=1"]
     store = run("report", tmp_path / "study", *keys, f"training.tokens={10 * len(''.join(WIKI))}")
     assert seen(store) == {"einstein": 0, "curie": 10, "first": 0, "second": 10, "newton": 0}
 
