@@ -31,7 +31,7 @@ class Group(Losses):
 
 
 class Threshold(Losses):
-    """Its losses are those of keeping only the documents with at least this value."""
+    """Its losses are those of keeping only the documents with at least this value, and those with none."""
 
     at_least: str
     documents: int
@@ -51,7 +51,11 @@ class GroupsSummary(TypedDict):
 
 
 def shown_groups(sizes: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
-    """Returns the groups to report, and whether they are all there and in rising order. No value comes first."""
+    """Returns the groups to report, and whether they are all there and in rising order.
+
+    The documents with no value come last, so that every filter keeps them: a filter on the score of web pages does
+    not touch the books in the same mixture.
+    """
     sizes = sizes.sort_values(["documents", "value"], ascending=[False, True])
     if len(sizes) > MOST_GROUPS:
         return sizes[:MOST_GROUPS], False
@@ -59,7 +63,7 @@ def shown_groups(sizes: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     days, has_value = {value: day.toordinal() for value, day in first_days(values).items()}, values != ""
     for places in (pd.to_numeric(values, errors="coerce"), values.map(days)):
         if has_value.any() and places[has_value].notna().all():
-            return sizes.loc[places.sort_values(na_position="first", kind="stable").index], True
+            return sizes.loc[places.sort_values(na_position="last", kind="stable").index], True
     return sizes, False
 
 

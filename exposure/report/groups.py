@@ -47,6 +47,8 @@ def group_notes(groups: Sequence[GroupsSummary]) -> Iterator[str]:
             "once, however often a model read it."
         )
     for each in groups:
+        if each["thresholds"] and not each["groups"][-1]["value"]:
+            yield f"{each['groups'][-1]['documents']:,} documents have no {each['group_by']}. Every filter keeps them."
         if each["values"] > len(each["groups"]):
             yield (
                 f"{each['group_by']} has {each['values']:,} values, and the report lists the {len(each['groups'])} "

@@ -33,9 +33,9 @@ def losses(documents, kept):
 def test_losses_are_those_of_really_dropping_the_documents(documents):
     summary = summary_of(documents)
     assert [each["at_least"] for each in summary["thresholds"]] == ["2", "3", "10"]
-    assert [each["documents"] for each in summary["thresholds"]] == [13, 12, 3]
+    assert [each["documents"] for each in summary["thresholds"]] == [18, 17, 8]
     for number, each in enumerate(summary["thresholds"], 1):
-        assert (each["lost"], each["perhaps_lost"]) == losses(documents, VALUES[number:])
+        assert (each["lost"], each["perhaps_lost"]) == losses(documents, ["", *VALUES[number:]])
     for each in summary["groups"]:
         assert (each["lost"], each["perhaps_lost"]) == losses(documents, set(VALUES) - {each["value"]})
 

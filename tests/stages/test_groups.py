@@ -86,13 +86,13 @@ def test_groups_are_counted_exactly_and_their_support_adds_up(store):
 
 def test_the_report_says_which_facts_a_stricter_filter_loses(home):
     filters = {row["at_least"]: row for row in table(home, "filters")}
-    assert [int(filters[each]["documents_kept"]) for each in "345"] == [60, 18, 4]
-    assert [int(filters[each]["items_lost"]) for each in ("3", "4", "5", NEW)] == [0, 1, 4, 2]
+    assert [int(filters[each]["documents_kept"]) for each in "345"] == [63, 21, 7]
+    assert [int(filters[each]["items_lost"]) for each in ("3", "4", "5", NEW)] == [0, 1, 3, 2]
     lost = {
         row["item_id"]: row["perhaps_stated_up_to"] for row in table(home, "lost_items") if row["group_by"] != "dump"
     }
-    assert lost == {"einstein": "3", "curie": "4", "first": "4", "newton": "4"}
-    assert "It loses 4 of the 5 items with a statement" in (home / "study/report/index.html").read_text()
+    assert lost == {"einstein": "3", "first": "4", "newton": "4"}
+    assert "It loses 3 of the 5 items with a statement" in (home / "study/report/index.html").read_text()
 
 
 def test_the_report_follows_each_object_over_the_crawls(home):

@@ -32,8 +32,9 @@ def items_at_risk(study: Study, groups: Sequence[GroupsSummary]) -> dict[str, by
     for each in ordered:
         entry, values = each["group_by"], [group["value"] for group in each["groups"]]
         highest = highest_groups(cells_of(study.store, entry, "value", values), values)
-        at_risk = highest[highest["stated"] < len(values) - 1].sort_values(["stated", "perhaps_stated"], kind="stable")
+        strictest = len(each["thresholds"]) - 1
+        at_risk = highest[highest["stated"] < strictest].sort_values(["stated", "perhaps_stated"], kind="stable")
         for item_id, stated, perhaps in at_risk.itertuples():
-            limits = {"stated_up_to": values[stated], "perhaps_stated_up_to": values[perhaps]}
+            limits = {"stated_up_to": values[stated], "perhaps_stated_up_to": values[min(perhaps, strictest)]}
             rows.append({"group_by": entry, **described[item_id], **limits})
     return {"tables/lost_items.csv": as_csv(_COLUMNS, rows)} if ordered else {}
