@@ -20,6 +20,7 @@ _RATES = (
     *("accuracy", "judge", "coverage", "em", "abstained", "wrong_type", "rival", "copy", "other"),
     *("before", "after", "gained", "lost", "changed", "with_aliases", "without_aliases", "closed_book", "retrieved"),
     *("newest", "most_frequent", "another_object", "several_objects", "no_object"),
+    "answer_in_passages",
 )
 _STYLES = (
     dict.fromkeys(_RATES, percent)

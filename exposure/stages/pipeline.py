@@ -19,6 +19,7 @@ from exposure.study.items import current_items
 from exposure.study.mixture import check_mixture, keep_mixture
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.qrels import QRELS, qrels_of
+from exposure.study.retrieved import check_passages
 from exposure.study.scan_changes import require_the_filter_of_count
 from exposure.study.study import Study
 from exposure.study.training import check_training
@@ -39,6 +40,8 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
+    if stage == "run":
+        check_passages(study)
     check_training(study, will_count="count" in stages or "extract" in stages)
     check_mixture(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():

@@ -29,7 +29,7 @@ from exposure.study.training import given_reading
 
 __all__ = ["run", "tasks_of"]
 
-_ASKED = ["question_id", "item_id", "second_item_id", "kind", "question", "answers", "passages"]
+_ASKED = ["question_id", "item_id", "second_item_id", "kind", "condition", "question", "answers", "passages"]
 
 
 def run(study: Study) -> None:

@@ -27,7 +27,7 @@ from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
 from exposure.stages.report import cases, groups
 from exposure.stages.report.aliases import summarise_aliases
-from exposure.stages.report.answers import answers_of
+from exposure.stages.report.answers import answers_of, disputed_marks
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.changing_facts import summarise_changing_facts
 from exposure.stages.report.corpora import summarise_corpora
@@ -102,6 +102,7 @@ def run(study: Study) -> None:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     summary["notes"] += groups.note_on_other_shards(chosen, records)
+    summary["notes"] += [note for model, rows in answers.items() for note in disputed_marks(model, rows)]
     summary["method"] = method(summary)
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}
