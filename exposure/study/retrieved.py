@@ -59,10 +59,10 @@ def _texts(study: Study, hits: list[Hit]) -> dict[str, str]:
     if (path := study.settings.ask.collection) is not None:
         source, texts = f"ask.collection {path}", read_collection(path, doc_ids)
     else:
-        counted = corpus_of_count(study) if corpus.path is None else {}
+        counted = corpus_of_count(study) if corpus.location is None else {}
         # A retriever may know documents that the model never read, so no filter applies.
         corpus = corpus.model_copy(update=counted | {"where": None})
-        if corpus.path is None:
+        if corpus.location is None:
             raise hits[0].row.error(
                 f"the document {hits[0].doc_id} has no text here; give ask.collection or corpus.path to look it up in"
             )
