@@ -66,7 +66,7 @@ def _texts(study: Study, hits: list[Hit]) -> dict[str, str]:
             raise hits[0].row.error(
                 f"the document {hits[0].doc_id} has no text here; give ask.collection or corpus.path to look it up in"
             )
-        source, texts = f"the corpus {corpus.path}", texts_by_id(list_shards(corpus), doc_ids)
+        source, texts = f"the corpus {corpus.location}", texts_by_id(list_shards(corpus), doc_ids)
     if missing := [hit for hit in hits if hit.doc_id not in texts]:
         raise missing[0].row.error(
             f"{source} has no text for the document {missing[0].doc_id} ({len(doc_ids) - len(texts):,} of "
