@@ -21,6 +21,9 @@ corpus:
   skip_damaged: false
   role: unstated
   where: null
+  group_by: []
+  mixture: {}
+  token_bytes: 4.5
 
 extract:
   extractors: [relation] # tagger/fast.yaml has [patterns]

@@ -16,6 +16,7 @@ from exposure.stages import PIPELINE
 from exposure.study.choices import TAGGER_RUNTIME, keep_command
 from exposure.study.given_support import has_given_support
 from exposure.study.items import current_items
+from exposure.study.mixture import check_mixture, keep_mixture
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.retrieved import check_passages
@@ -42,11 +43,14 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     if stage == "run":
         check_passages(study)
     check_training(study, will_count="count" in stages or "extract" in stages)
+    check_mixture(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
         _look_up_models(study, stages, needs, has_facts, has_questions)
         keep_command(study.store, stage, settings, _choices(settings, stages, needs, has_facts, has_questions))
+        if "count" in stages or (stage == "verify" and settings.corpus.mixture):
+            keep_mixture(study)
         on_start(study)
         for need in needs:
             say(f"models: {need}")
@@ -77,7 +81,7 @@ def _all_stages(settings: Settings) -> list[str]:
 
 def _needs_a_corpus(study: Study, stage: str, has_qrels: bool) -> bool:
     is_mining = stage == "extract" or (stage == "run" and study.settings.items.path is None)
-    return is_mining or study.settings.corpus.path is not None or not (has_qrels or has_given_support(study))
+    return is_mining or study.settings.corpus.location is not None or not (has_qrels or has_given_support(study))
 
 
 def _look_up_models(

@@ -3,7 +3,7 @@
 from exposure.credentials import without_secrets
 from exposure.progress import say
 from exposure.settings import VerifySettings
-from exposure.stages.verify import correction, support
+from exposure.stages.verify import correction, groups, support
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.model_exposures import expose_imported_models, write_exposures
@@ -41,7 +41,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     shards = shards or chosen_shards(study, counted)
     judges = None if counted.details["source"] in (qrels.QRELS, GIVEN) else Judges.of(study, settings)
     method = judges.method if judges else qrels.QRELS
-    fetched_from = not judges and study.settings.corpus.path and [each.fingerprint for each in study.shards]
+    fetched_from = not judges and study.settings.corpus.location and [each.fingerprint for each in study.shards]
     work = shards, method, fetched_from
     estimation = [settings.rounds, settings.margin, correction.identity(study, judges)] if judges else []
     record = Record.plan("verify", [counted], *work, *estimation)
@@ -77,6 +77,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
             fill_given_support(study, counted)
         else:
             qrels.fill_support(study, shards)
+        groups.measure(study, counted, shards)
         found = support_by_item(study.store.read("support", ["item_id", "support"]))
         restate_support(study, found)
         details.update(shards=shards, settings=without_secrets(settings.model_dump()), method=method)
