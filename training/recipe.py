@@ -55,7 +55,7 @@ MIX = {
 
 def examples(sources: Sources) -> list[Example]:
     """The examples of all sources, spread evenly over the run in a seeded order."""
-    timed = []
+    timed: list[tuple[float, Example]] = []
     for name, stream in streams(sources).items():
         count, start = MIX[name]
         times = (start + (1 - start) * (number + 0.5) / count for number in range(count))
