@@ -25,6 +25,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.send(206, data)
         if kind == "repository":
             return self.send(200, json.dumps({"id": "me/corpus", "sha": "0" * 40}).encode())
+        if not (hub.folder / relative).is_dir():
+            return self.send(404, b"{}", **{"X-Error-Code": "EntryNotFound"})
         entries = [
             {"path": str(each.relative_to(hub.folder)), "oid": "0", "size": each.stat().st_size}
             | {"type": "directory" if each.is_dir() else "file"}

@@ -87,7 +87,7 @@ def _of_checkpoint(facts: pd.DataFrame) -> Figures:
 
 def _of_arm(before: pd.DataFrame, after: pd.DataFrame) -> Figures:
     """The untouched facts show what training again changes by itself."""
-    is_changed = after["is_changed"].to_numpy()
+    is_changed = after["is_changed"].to_numpy(bool)
     groups = {
         name: {
             f"{column}_{when}": _share(rows["em"]) if column == "recall" else float(rows[column].mean())

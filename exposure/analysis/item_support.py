@@ -148,7 +148,9 @@ def _corrected(
     if all(band.documents == sum(band.grades) for band in bands):
         value = probable
     else:
-        value = _typical(support, sum(totals) / sum(band.documents for band in bands))
+        unit = sum(totals) / sum(band.documents for band in bands)
+        # While a document is unread, nothing rules out one statement.
+        value, high = _typical(support, unit), max(high, unit)
     return Corrected(*np.round([value, min(low, value), max(high, value)], 6).tolist())
 
 

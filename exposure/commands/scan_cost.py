@@ -28,15 +28,9 @@ Result = TypeVar("Result")
 
 
 def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, Any]]:
-    names = set(choose([shard.name for shard in study.shards], study.settings.corpus))
-    splits = split_shards([shard for shard in study.shards if shard.name in names], 1)
-    sample: list[Documents] = []
-    for split in random.Random(study.settings.seed).sample(splits, min(len(splits), _MOST_PLACES)):
-        if _size(sample) < _SAMPLE_BYTES and (first := next(read_split(split), None)):
-            sample.append(first)
+    sample, total = _sample(study)
     if not _size(sample):
         raise ExposureError(f"the sample of corpus.path {study.settings.corpus.location} holds no text")
-    total = sum(split.size for split in splits)
     costs = {"extract": _extract(study, sample)} if study.settings.items.path is None else {}
     found: list[tuple[str, pa.Table]] = []
     if items:
@@ -53,6 +47,20 @@ def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, An
         passages = _rows_of("shard_candidates", found).to_pylist()
         estimate_verify(study, items, seen, max(total / _size(sample), 1), passages)
     return rows
+
+
+def _sample(study: Study) -> tuple[list[Documents], int]:
+    """Documents from random places of the corpus, and the bytes of all its text. A small corpus is read whole."""
+    names = set(choose([shard.name for shard in study.shards], study.settings.corpus))
+    splits = split_shards([shard for shard in study.shards if shard.name in names], 1)
+    if (total := sum(split.size for split in splits)) <= _SAMPLE_BYTES:
+        whole = [documents for split in splits for documents in read_split(split)]
+        return whole, _size(whole)
+    sample: list[Documents] = []
+    for split in random.Random(study.settings.seed).sample(splits, min(len(splits), _MOST_PLACES)):
+        if _size(sample) < _SAMPLE_BYTES and (first := next(read_split(split), None)):
+            sample.append(first)
+    return sample, total
 
 
 def _extract(study: Study, sample: Sequence[Documents]) -> tuple[float, float]:

@@ -85,6 +85,7 @@ def find_occurrences(plan: Plan, hits: Hits, batch: FoldedBatch) -> Occurrences:
 def find_pairs(plan: Plan, found: Occurrences, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
     met = _meetings(found.subjects, found.objects, found.cues, hits, found.size, window)
     closest = np.lexsort((hits.start[met.left], hits.start[met.right] - hits.end[met.left], met.pair))
+    closest = closest[~_is_named_again(met, hits, batch)[closest]]
     place = np.arange(len(closest)) - np.searchsorted(met.pair[closest], met.pair[closest])
     pair, left, right, is_subject_first, _ = (column[closest[place < _MOST_SCORED]] for column in met)
     spans = np.array([hits.start[left], hits.end[left], hits.start[right], hits.end[right]])
@@ -121,6 +122,16 @@ def _meetings(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, 
     low, high = (hits.start[left] - margin).clip(min=0), (furthest_end + margin).clip(max=size)
     has_cue = np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
     return _Meetings(pair, left, right, np.arange(len(pair)) < len(orders[0][0]), has_cue)
+
+
+def _is_named_again(met: _Meetings, hits: Hits, batch: FoldedBatch) -> Flags:
+    """Tells of each meeting whether its first name comes again before its second, in a later sentence.
+
+    The later one is then the meeting to judge. The ranker reads the words of both, and cannot tell them apart.
+    """
+    rows = np.flatnonzero((met.pair[:-1] == met.pair[1:]) & (met.right[:-1] == met.right[1:]))
+    starts = batch.byte_positions(hits.start[met.left[[rows, rows + 1]]])
+    return np.isin(np.arange(len(met.pair)), rows[batch.sentence_breaks(*starts) > 0])
 
 
 def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:

@@ -25,6 +25,7 @@ CASES = [
     (CAPITAL, "The singer Adriana Lima toured the capital of Peru.", "namesake"),
     (BORN, "Chinua Achebe is famous. Nwando Achebe was born in Ogidi.", "namesake"),
     (BORN, "Chinua Achebe is famous. Professor Achebe was born in Ogidi.", True),
+    (BORN, "Chinua Achebe is a writer. It is well known that Chinua Achebe was born in Ogidi.", True),
     (("Red Dawn", "director", "Ann Lee"), "I liked Red Dawn. Red Dawn II was directed by Ann Lee.", "namesake"),
     (("Red Dawn", "director", "Ann Lee"), "I liked Red Dawn. Red Dawn was directed by Ann Lee.", True),
     (("York", "country", "England"), "New York is a city in England.", "namesake"),

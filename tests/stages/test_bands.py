@@ -111,7 +111,7 @@ def test_an_llms_labels_replace_the_shipped_rates(run, study):
         store = run("verify", study / "store", "verify.verifiers=relation", "verify.error_rates=llm", *model)
     crowded = support_in(store)["crowded"]
     assert (crowded["error_rates"], crowded["support"], crowded["support_uncorrected"]) == ("llm", 0, STATEMENTS)
-    assert 0 < len(server.prompts) <= store.count("evidence")
+    assert 0 < sum("Claim:" in prompt for prompt in server.prompts) <= store.count("evidence")
 
 
 def test_plan_bounds_the_verdicts(original, capsys):

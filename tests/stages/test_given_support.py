@@ -50,7 +50,7 @@ def test_given_counts_stratify_alone_and_are_then_compared_with_ours(run, keys, 
     assert support_of(store) == SUPPORTS | {"Gus Kemp": None}
     (model,) = summary_of(store)["models"]
     recall = {each["stratum"]: (each["n"], each["accuracy"]["value"]) for each in model["strata"] if each["n"]}
-    assert {"0": (2, 0), "1": (1, 0), "2–5": (2, 1), "6–20": (1, 1)}.items() <= recall.items()
+    assert {"0": (2, 0), "1": (1, None), "2–5": (2, 1), "6–20": (1, None)}.items() <= recall.items()
     run("verify ask score report", store.location, "report.min_n=1")
     assert summary_of(store)["corpus"]["given"] == "amber.relation_support"
 

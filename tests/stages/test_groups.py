@@ -27,8 +27,8 @@ WIKI = [CURIE, SECOND, "Nothing else."]
 FACTS = [
     ("einstein", "Albert Einstein", "P19", "Ulm", None),
     ("curie", "Marie Curie", "P19", "Warsaw", None),
-    ("first", "Zorbex", "P127", "Quillon", "2001"),
-    ("second", "Zorbex", "P127", "Vantor", "2020-05"),
+    ("first", "Zorbex", "owned by", "Quillon", "2001"),
+    ("second", "Zorbex", "owned by", "Vantor", "2020-05"),
     ("newton", "Isaac Newton", "P19", "Woolsthorpe", None),
 ]
 

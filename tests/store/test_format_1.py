@@ -89,9 +89,13 @@ def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
     before = tables_of(served)
     for row in before["support"]:
         row |= {"support_uncorrected": row["support"], "finding": "all_read", "error_rates": "none"}
-    assert tables_of(run("run", "study", *keys)) == before
+    scores = before.pop("scores")
+    assert tables_of(run("run", "study", *keys), list(before)) == before
+    # Scoring again is free, and fills the columns that version 0.1.0 lacked.
+    for old, new in zip(scores, tables_of(served)["scores"], strict=True):
+        assert {name: value for name, value in old.items() if value is not None}.items() <= new.items()
     page = Path(served.path("report/index.html")).read_text()
     assert "cover sampling only" in page and "stratified by" not in page
     # A new threshold makes `verify` look up every verdict again.
-    assert tables_of(run("run", "study", *keys, "verify.threshold=0.6")) == before
+    assert tables_of(run("run", "study", *keys, "verify.threshold=0.6"), list(before)) == before
     assert sorted(row["support"] for row in before["support"]) == [1, 1, 2] and len(before["answers"]) == 6
