@@ -19,6 +19,7 @@ from exposure.matching.names import Named, NameIndex
 from exposure.matching.ranking import BandRanker, shipped_weights
 
 OF_THE_NAME, OF_SEVERAL_ALIASES = -1, -2
+_PERSON = ("PERSON",)
 
 
 def is_usable_alias(alias: str, name: str) -> bool:
@@ -28,8 +29,16 @@ def is_usable_alias(alias: str, name: str) -> bool:
     return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
 
 
-def searched_aliases(name: str, aliases: Iterable[str]) -> Iterator[str]:
+def searched_aliases(name: str, aliases: Iterable[str], other_name: str) -> Iterator[str]:
+    """`other_name` is that of the fact's other entity."""
+    aliases = _without(other_name, aliases)
     return (alias for alias in dict.fromkeys(aliases) if alias != name and is_usable_alias(alias, name))
+
+
+def _without(other_name: str, aliases: Iterable[str]) -> tuple[str, ...]:
+    """With "Mexico" as an alias of Mexico City, any page that says "Mexico" twice would hold both names of its fact."""
+    other_name = other_name.casefold()
+    return tuple(alias for alias in aliases if alias.casefold() != other_name)
 
 
 def is_too_common(name: str) -> bool:
@@ -89,6 +98,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
 
     @lru_cache(maxsize=1 << 16)
     def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str], int]:
+        """Returns the entity's number, its names that are too common, all its usable names, and its alias start."""
         usable = _usable_names(name, aliases)
         spelled = dict.fromkeys([*usable, *(form for each in usable for form in dates.spellings(each))])
         number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
@@ -97,12 +107,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             start, owner_of = len(owners), _owners(name, others, len(alias_texts))
             owners.extend(owner_of[each] for each in spelled)
             alias_texts.extend(others)
-        return (
-            number,
-            list(filter(is_too_common, usable)),
-            [each for each in (name, *aliases) if each not in usable],
-            start,
-        )
+        return number, list(filter(is_too_common, usable)), usable, start
 
     columns = ["subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
     cue_sets: dict[tuple[str, ...], int] = {}
@@ -111,12 +116,19 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     for batch in items.select(columns).to_batches(50_000):
         for row in batch.to_pylist():
             relation = catalogue.describe(row["relation"], row["templates"])
-            subject = side(row["subject"], tuple(row["subject_aliases"]), relation.subject == ("PERSON",))
-            object_ = side(row["object"], tuple(row["object_aliases"]), relation.object == ("PERSON",))
+            subject = side(row["subject"], _without(row["object"], row["subject_aliases"]), relation.subject == _PERSON)
+            object_ = side(row["object"], _without(row["subject"], row["object_aliases"]), relation.object == _PERSON)
             triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
             relation_numbers.append(relations.setdefault((relation.name, relation.cues), (len(relations), relation))[0])
             common.append(subject[1] + object_[1])
-            ignored.append(subject[2] + object_[2])
+            ignored.append(
+                [
+                    name
+                    for role, usable in (("subject", subject[2]), ("object", object_[2]))
+                    for name in (row[role], *row[f"{role}_aliases"])
+                    if name not in usable
+                ]
+            )
             alias_starts.append((subject[3], object_[3]))
 
     for name in more_names:

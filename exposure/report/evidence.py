@@ -79,7 +79,10 @@ def _aliases_of(item: ItemRow) -> list[tuple[str, str]]:
     """Returns the role and the text of each alias that is searched for."""
     if item["subject"] is None:
         return []
-    sides = {"subject": (item["subject"], item["subject_aliases"]), "object": (item["object"], item["object_aliases"])}
+    sides = {
+        "subject": (item["subject"], item["subject_aliases"], item["object"]),
+        "object": (item["object"], item["object_aliases"], item["subject"]),
+    }
     return [(role, alias) for role, names in sides.items() for alias in searched_aliases(*names)]
 
 

@@ -134,6 +134,13 @@ def test_the_passage_is_where_a_cue_is():
     assert "was born" in row["passage"]
 
 
+def test_an_alias_that_is_the_other_name_is_ignored():
+    item = fact("Kuwait City", "capital of", "Kuwait", subject_aliases=["kuwait", "Kuwait", "Al Kuwayt"])
+    texts = ["Kuwait is hot. Kuwait is rich.", "Kuwait City is in Kuwait.", "Al Kuwayt is in Kuwait."]
+    assert count([item], texts)[0][item["item_id"]][0] == 2
+    assert plan_for([item])[1]["ignored_names"].to_pylist() == [["kuwait", "Kuwait"]]
+
+
 def test_common_and_ignored_names_are_listed():
     facts = [
         fact("Most", "country", "Austria", object_aliases=["at", "🇦🇹", "AUT"]),

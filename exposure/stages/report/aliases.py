@@ -58,11 +58,11 @@ def _facts(study: Study) -> pd.DataFrame:
     items = study.store.read("items", columns, "subject IS NOT NULL")
     flags = {
         role: [
-            next(searched_aliases(name, aliases or ()), None) is not None
-            for batch in items.to_batches(50_000)
-            for name, aliases in zip(batch[role].to_pylist(), batch[f"{role}_aliases"].to_pylist(), strict=True)
+            next(searched_aliases(row[role], row[f"{role}_aliases"] or (), row[other]), None) is not None
+            for batch in items.select([role, f"{role}_aliases", other]).to_batches(50_000)
+            for row in batch.to_pylist()
         ]
-        for role in ("subject", "object")
+        for role, other in (("subject", "object"), ("object", "subject"))
     }
     return pd.DataFrame(flags, items["item_id"].to_pylist())
 
