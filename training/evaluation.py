@@ -38,6 +38,8 @@ def figures(model: RelationModel, sources: Sources, split: Split) -> dict[str, F
             [each[0] for each in model.scores(list(map(query_of, pairs)))], [each.stated for each in pairs]
         )
         for name, pairs in measures.items()
+        # The co-mentions were labelled for training and tuning, so they have no `test` rows.
+        if pairs
     }
 
 

@@ -15,7 +15,7 @@ from exposure.facts.patterns import Reading
 from exposure.facts.resources import load
 from exposure.facts.types import Entity
 
-LEAST_ODDS = -1.2
+LEAST_ODDS = -1.6
 """A pair with lower log-odds is not put to the model."""
 # A relation that has no weights, such as a user's own, gets these log-odds with a cue beside the pair and without one.
 _WITH_A_CUE, _WITHOUT_A_CUE = LEAST_ODDS, -6.0
