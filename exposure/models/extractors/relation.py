@@ -12,7 +12,7 @@ from exposure.models.verifiers.relation import load_checked, wording_of
 
 # These weights were tuned on the tuning half of Re-DocRED. The model alone accepts too much here, since it easily takes
 # one name of a crowded sentence for another, which the ranker and the patterns seldom do.
-_OF_THE_MODEL, _OF_THE_RANKER, _OF_A_PATTERN, _BIAS = 1.1, 1.0, 2.2, -0.9
+_OF_THE_MODEL, _OF_THE_RANKER, _OF_A_PATTERN, _BIAS = 1.1, 1.0, 2.2, -1.2
 # A proposal is less likely if a pattern has found another relation between the same two, or another only object.
 _OF_ANOTHER_PATTERN = -2.4
 _SUREST = 1e-4
