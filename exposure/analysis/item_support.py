@@ -12,6 +12,9 @@ from exposure.analysis.support import Reals, Sample, Support, estimate_support
 from exposure.matching.arrays import Ints
 from exposure.matching.ranking import UNRANKED
 
+# A passage is taken to be decided if the chance of the opposite is under this.
+_DOUBT = 0.2
+
 
 class Verified(NamedTuple):
     """An item's documents that have a verdict. Within a band they must be a uniform sample."""
@@ -125,7 +128,7 @@ def _corrected(
     bands: tuple[posterior.Band, ...], weights: tuple[float, ...], totals: tuple[float, ...], rates: ErrorRates
 ) -> Corrected:
     """Most items have a few documents, and many look alike, so their results are kept."""
-    chance, support, probable = np.random.default_rng(0), np.zeros(posterior.DRAWS), 0.0
+    chance, support, chances = np.random.default_rng(0), np.zeros(posterior.DRAWS), list[float]()
     by_band = np.split(np.array(weights), np.cumsum([sum(band.grades) for band in bands])[:-1])
     for band, draws, weight, total in zip(bands, _draws(bands, rates), by_band, totals, strict=True):
         if not band.documents:
@@ -138,7 +141,7 @@ def _corrected(
         found = states @ weight
         support += found
         by_grade = np.bincount(grades, states.mean(axis=0), len(band.grades)) / np.maximum(band.grades, 1)
-        probable += weight[by_grade[grades] > 0.5].sum()
+        chances += by_grade[grades].tolist()
         if unread := band.documents - len(weight):
             # Statements may weigh more or less than the band's other documents, as when they are copied more often.
             rest = max(total - weight.sum(), 0)
@@ -146,7 +149,7 @@ def _corrected(
             support += np.minimum(draws.others / unread * heavier, 1) * rest
     low, high = np.quantile(support, [0.025, 0.975], method="inverted_cdf")
     if all(band.documents == sum(band.grades) for band in bands):
-        value = probable
+        value = _counted(np.array(chances), np.array(weights)) if np.median(support) else 0.0
     else:
         unit = sum(totals) / sum(band.documents for band in bands)
         # While a document is unread, nothing rules out one statement.
@@ -154,9 +157,25 @@ def _corrected(
     return Corrected(*np.round([value, min(low, value), max(high, value)], 6).tolist())
 
 
+def _counted(chances: Reals, weights: Reals) -> float:
+    """A whole number of documents: those that surely state the item, and as many of the doubtful as are expected to.
+
+    The doubtful ones rise and fall together, so deciding each by its own chance would give all of them or none.
+    """
+    is_sure = chances > 1 - _DOUBT
+    is_doubtful = (chances >= _DOUBT) & ~is_sure
+    expected = chances[is_doubtful].sum()
+    of_doubtful = round(expected) * np.average(weights[is_doubtful], weights=chances[is_doubtful]) if expected else 0
+    return float(weights[is_sure].sum() + of_doubtful)
+
+
 def _typical(support: Reals, unit: float) -> float:
-    """The mean on the scale on which exposure is studied, log(1 + documents). Less than half a document is none."""
-    documents = np.expm1(np.log1p(support / unit).mean()) if unit else 0.0
+    """The mean on the scale of square roots. Less than half a document is none.
+
+    The top tenth of the draws is capped, or a slight chance that a whole crowd states the item would lead the mean.
+    """
+    capped = np.minimum(support, np.quantile(support, 0.9))
+    documents = np.sqrt(1 + capped / unit).mean() ** 2 - 1 if unit else 0.0
     return unit * documents if documents >= 0.5 else 0.0
 
 

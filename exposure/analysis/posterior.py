@@ -20,7 +20,7 @@ DRAWS = 1000
 MARKED_NO, MARKED_YES = GRADES, GRADES + 1
 """Two further grades, for passages that people have marked."""
 
-_NEVER_STATED = 0.3
+_NEVER_STATED = 0.2
 _SHARES = 24
 
 
@@ -48,15 +48,15 @@ class _Kind(NamedTuple):
 
 
 _KINDS = (
-    _Kind("strangers", (_Spread(0.1, 0.26, 6.0), _Spread(0.2, 0.33, 6.0), _Spread(0.15, 0.44, 4.0)), 0.7),
-    _Kind("decoys", (_Spread(0.3, 0.6, 2.0),), 0.45),
-    _Kind("lookalikes", (_Spread(0.1, 0.9, 1.0), _Spread(0.15, 1.2, 0.3)), 0.4),
+    _Kind("strangers", (_Spread(0.08, 0.26, 6.0), _Spread(0.17, 0.33, 6.0), _Spread(0.13, 0.44, 4.0)), 0.7),
+    _Kind("decoys", (_Spread(0.42, 0.6, 2.0),), 0.45),
+    _Kind("lookalikes", (_Spread(0.08, 0.9, 1.0), _Spread(0.12, 1.2, 0.3)), 0.4),
 )
 _OF_OTHERS = [spread for kind in _KINDS for spread in kind.spreads]
 _KIND_OF_SPREAD = np.repeat(np.arange(len(_KINDS)), [len(kind.spreads) for kind in _KINDS])
 # A verifier does better for some items than for others. These are the shifts of its curves, with their priors. The
 # highest shifts of statements are for plain prose, which is far easier than the web.
-_SHIFTS_OF_STATEMENTS = np.array([-1.2, -0.6, 0, 0.5, 1.1, 2.0]), np.array([6, 20, 32, 20, 13, 9]) / 100
+_SHIFTS_OF_STATEMENTS = np.array([-0.7, -0.35, 0, 0.5, 1.1, 2.0]), np.array([6, 20, 32, 20, 13, 9]) / 100
 _SHIFTS_IF_BLIND = np.array([0, 1.1]), np.array([0.6, 0.4])
 _STANDARD_SHIFTS = np.linspace(-2.5, 2.5, 13)
 
@@ -147,7 +147,7 @@ def _shares(documents: int, usual: float | None) -> tuple[Reals, Reals]:
     """
     reach = np.log(2 * documents + 1)
     odds = np.linspace(-reach, min(reach, 6), _SHARES)
-    prior = np.where(odds < 2, 1.0, 0.6)
+    prior = np.where(odds < 1, 1.0, 0.3)
     shares, prior = np.append(0, expit(odds)), np.append(_NEVER_STATED, (1 - _NEVER_STATED) * prior / prior.sum())
     if usual is not None:
         centre = np.clip(logit(usual), odds[0], odds[-1])

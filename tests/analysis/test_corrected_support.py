@@ -32,17 +32,31 @@ def test_plain_cases_give_whole_numbers(statements, others):
     assert 0.7 * statements - 1 <= found.low <= statements <= found.high <= statements + 2
 
 
-def test_verdicts_that_errors_explain_invent_no_statements():
+def test_a_verdict_that_an_error_explains_is_not_scaled_up():
     scores = {band: [NO] * min(count, 15) for band, count in CROWD.items()}
     scores[0][0] = 0.6
     found = item_support(CROWD, verified(scores), 0.5, RATES)
-    assert found.uncorrected == 140 and found.value == found.low == 0
+    assert found.uncorrected == 140 and found.value < 2 and found.low == 0
 
 
 def test_statements_that_the_ranker_misses_are_still_counted():
     scores = {band: [YES if row % 3 == 0 else NO for row in range(min(count, 15))] for band, count in CROWD.items()}
     found = item_support(CROWD, verified(scores), 0.5, RATES)
     assert found.low < 1000 < found.high and 500 < found.value < 2000
+
+
+def test_doubtful_passages_are_not_counted_all_or_none():
+    for scores in (
+        {0: [0.94, 0.28, 0.14], 1: [0.3], 2: [0.8, 0.61], 3: [0.52]},
+        {2: [0.93, 0.4, 0.4], 4: [0.85, 0.45]},
+    ):
+        found = all_read(scores)
+        assert 0 < found.value < sum(map(len, scores.values())) and found.value == round(found.value)
+
+
+def test_an_unread_document_may_be_a_statement():
+    found = item_support({0: 600}, verified({0: [NO] * 24}), 0.5, RATES)
+    assert found.value == 0 and found.high >= 1
 
 
 def test_marks_overrule_the_verifier():
@@ -112,7 +126,7 @@ def test_a_verifier_that_is_lenient_with_one_item_does_not_turn_its_crowd_into_s
         band: [0.75 if row < accepted[band] else 0.25 for row in range(min(count, 15))] for band, count in CROWD.items()
     }
     found = item_support(CROWD, verified(scores), 0.5, RATES)
-    assert found.uncorrected > 500 and found.value < 10 and found.low == 0
+    assert found.uncorrected > 500 and found.value < found.uncorrected / 10 and found.low == 0
 
 
 def test_a_few_clear_statements_stand_out_of_a_crowd():

@@ -51,7 +51,10 @@ def test_plan_scales_a_sample_to_the_corpus(tmp_path, capsys):
         return estimate_passes(study, [fact("Anna Berg", "P19", "Ulm")])
 
     small, large = storage(1), storage(8)
-    assert [row["stage"] for row in large] == ["extract", "count"] and "The verdicts of verify" in capsys.readouterr().out
+    assert [row["stage"] for row in large] == [
+        "extract",
+        "count",
+    ] and "The verdicts of verify" in capsys.readouterr().out
     assert all(0 < less["storage_gb"] < more["storage_gb"] for less, more in zip(small, large, strict=True))
     assert 0 < small[0]["core_hours"] < large[0]["core_hours"]
 
