@@ -27,6 +27,8 @@ _STRAY = re.compile(
     r"[\[\]{}<>|=*_@#\\/]|^\W|[,:;(–-]$|^[A-Z][a-z]{2,}ly [A-Z]\w+$|\bPDF\b"
     r"| (?:of|[Tt]he|and|in|for|de|van|von|an?)$"
     r"|^(?:Monsieur|Deacon(?:ess)?|Chief|Brother|Sister|Uncle|Aunt|Coach|Officer|Pastor|Patriarch|Author|Poet) \w"
+    # A rank or a maiden name was taken for a part of the name.
+    r"|^(?:Monk|Friar) \w| n[eé]e |^\w+ (?:Duchess|Countess|Baroness|Marquess|Viscount)$"
     # A surname is missing after an initial, or the text was decoded wrongly.
     r"|^[A-Z][a-z]+ [A-HJ-UWYZ]\.$| [A-Z]{2} Jr|\ufffd|[ÂÃÅâ][^\x00-\x7fÀ-ÿ]"
 )
@@ -118,7 +120,7 @@ def _is_local(fact: MinedFact, relation: Relation) -> bool:
         return False
     if re.search(rf"\b(?:[Oo]ur|[Mm]y|[Yy]our|Mrs?\.?|Miss) {re.escape(fact.subject_text)}", fact.sentence):
         return True
-    if _is_one_of_many(fact.subject):
+    if _is_one_of_many(fact.subject) or ("PERSON" in relation.subject and fact.subject in gazetteer.given_names()):
         return True
     if relation.subject[0] == "PERSON":
         is_a_byline = re.search(
@@ -197,6 +199,9 @@ def _is_doubtful(fact: MinedFact, relation: Relation) -> bool:
     if len(between) > _FARTHEST or any(_is_an_unclear_pronoun(text, name, fact.sentence) for text, name in sides):
         return True
     if relation.subject[0] == "PERSON" and _has_a_third_person(f"he{between}"):
+        return True
+    # In "an article by Ada Quill, More was born in 1478", the first name is a source that is cited.
+    if relation.subject[0] == "PERSON" and re.search(rf"\bby {re.escape(fact.subject_text)}, {CAPITAL}", fact.sentence):
         return True
     match relation.property:
         case "P577":

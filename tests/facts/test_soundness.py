@@ -15,10 +15,13 @@ UNSOUND = {
         ("Houston|author|Ada Quill", "We read Ada Quill's book, Houston, We Have a Plan."),
         ("Tampa|located in|Fla", "They met in Tampa, Fla."),
         ("Zelden Bureau|inception|1901", "The Harbour Pilots' Zelden Bureau was founded in 1901."),
+        ("Ada Quill née Noel|father|Ben Noel", "Ben Noel, the father of Ada Quill née Noel, left."),
+        ("Ada Duchess|spouse|Tom Noel", "She married Tom Noel."),
     ],
     "person_not_named_in_full": [("Ada Quill|spouse|Tom", "Ada Quill and her husband Tom left.")],
     "subject_unclear_outside_its_page": [
         ("Institute of Hygiene|inception|1916", "The Institute of Hygiene was founded in 1916."),
+        ("Anna|member of|Zelden Harbour Board", "Anna, a member of the Zelden Harbour Board, spoke."),
         ("CBC|inception|1971", "The CBC was founded in 1971."),
         ("Center|inception|1988", "The Center was founded in 1988."),
         ("Ada Quill|occupation|writer", "Ada Quill is a freelance writer and lives with two cats."),
@@ -28,6 +31,7 @@ UNSOUND = {
         ("Danish Rowing Union|country|Denmark", "The Danish Rowing Union is based in Denmark."),
     ],
     "doubtful": [
+        ("Ada Quill|date of birth|1478", "In an article by Ada Quill, Noel was born in 1478."),
         ("Leeds|located in|Bristol", "It is sold in Leeds, Bristol."),
         ("India|capital|Mumbai", "Mumbai is the commercial capital of India."),
         ("Ben Noel|child|Ada Quill", "Ada Quill married Tom Noel, a son of Ben Noel."),
