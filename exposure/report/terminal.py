@@ -27,7 +27,7 @@ def print_summary(summary: Summary) -> None:
         headings = ["support", "n", "right", "accuracy (95%)", *baselines.values()]
         headings += [NAMES[leading]] if leading else []
         table = Table(
-            *(Column(heading, justify="right") for heading in headings),
+            *(Column(heading, justify="right", no_wrap=heading == "accuracy (95%)") for heading in headings),
             box=box.SIMPLE_HEAD,
             pad_edge=False,
             collapse_padding=True,
