@@ -17,8 +17,9 @@ from exposure.facts.types import Entity
 
 LEAST_ODDS = -1.6
 """A pair with lower log-odds is not put to the model."""
-# A relation that has no weights, such as a user's own, gets these log-odds with a cue beside the pair and without one.
-_WITH_A_CUE, _WITHOUT_A_CUE = LEAST_ODDS, -6.0
+CUED_ODDS = -0.4
+"""The log-odds of a pair with a cue beside it, for a relation that has no weights, such as a user's own."""
+_WITHOUT_A_CUE = -6.0
 # DocRED labels a country or a region wherever the text implies one, so its odds are too high for what is stated.
 _OFTEN_IMPLIED = {"P17": -2.6, "P131": -1.7, "P27": -1.7}
 # What stands before and after the date of a birth or a death where no word says which it is.
@@ -64,7 +65,7 @@ class Ranker:
                 if fitted := self._weights.get(relation.name):
                     odds = shared[fitted[0]] + (sum(fitted[1].get(each, 0) for each in cues) if cues else 0)
                 else:
-                    odds = _WITH_A_CUE if "cue beside" in cues and "entities between: 0" in features else _WITHOUT_A_CUE
+                    odds = CUED_ODDS if "cue beside" in cues and "entities between: 0" in features else _WITHOUT_A_CUE
                 if (
                     odds >= least
                     and relation.name in names

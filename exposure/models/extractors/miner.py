@@ -186,7 +186,7 @@ class Miner:
         if chosen - _RANKED_OR_MATCHED:
             pairs += votes.typed_pairs(reading, relations, tally)
         # A pattern can know a wording, or a whole relation, that the ranker has never met.
-        odds |= {each: max(odds.get(each, -inf), ranker.LEAST_ODDS) for each in matched}
+        odds |= {each: max(odds.get(each, -inf), ranker.CUED_ODDS) for each in matched}
         return [
             votes.Proposal(
                 sentence.text,
