@@ -1,6 +1,5 @@
 """Invents a corpus, trains a model on it, runs Exposure on both, and compares what it reports with the truth."""
 
-import argparse
 import json
 import sys
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from controlled_study.files import CHECKPOINTS, checkpoint, write_world
 from controlled_study.measures import GIVEN, MINED, measure
+from controlled_study.options import parse_options
 from controlled_study.results import write_results
 from controlled_study.training import train
 from controlled_study.world import invent
@@ -16,16 +16,7 @@ from exposure import cli
 
 
 def main(words: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m controlled_study", description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path("controlled-study"))
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--objects", type=int, default=21, help="answers for each relation; each makes 54 facts")
-    parser.add_argument("--lessons", type=int, default=8, help="facts that teach the format, for each answer")
-    parser.add_argument("--open", action="store_true", help="no held-out wordings: for work on the pipeline")
-    parser.add_argument("keys", nargs="*", metavar="key=value", help="settings for every stage")
-    arguments = parser.parse_args(words)
-    if arguments.objects < 1 or arguments.lessons < 0:
-        parser.error("--objects must be 1 or more, and --lessons 0 or more")
+    arguments = parse_options(words, "controlled_study", __doc__, "controlled-study", objects=21)
     folder = arguments.folder
     _prepare(folder, arguments.seed, arguments.objects, arguments.lessons, not arguments.open)
 

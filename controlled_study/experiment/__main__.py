@@ -1,6 +1,5 @@
 """Trains along a shuffled order and checks `seen`. Then rewrites the corpus, trains again and measures the effect."""
 
-import argparse
 import json
 import sys
 from collections.abc import Sequence
@@ -10,22 +9,14 @@ from controlled_study.experiment.design import ORIGINAL, READS, RETRAINED, REWRI
 from controlled_study.experiment.measures import measure
 from controlled_study.experiment.results import write_results
 from controlled_study.files import write_world
+from controlled_study.options import parse_options
 from controlled_study.training import train_on
 from controlled_study.world import invent
 from exposure import cli
 
 
 def main(words: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m controlled_study.experiment", description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path("experiment"))
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--objects", type=int, default=6, help="answers for each relation; each makes 54 facts")
-    parser.add_argument("--lessons", type=int, default=8, help="facts that teach the format, for each answer")
-    parser.add_argument("--open", action="store_true", help="no held-out wordings: for work on the pipeline")
-    parser.add_argument("keys", nargs="*", metavar="key=value", help="settings for every stage")
-    arguments = parser.parse_args(words)
-    if arguments.objects < 1 or arguments.lessons < 0:
-        parser.error("--objects must be 1 or more, and --lessons 0 or more")
+    arguments = parse_options(words, "controlled_study.experiment", __doc__, "experiment", objects=6)
     folder, keys = arguments.folder, arguments.keys
     prepare(folder, arguments.seed, arguments.objects, arguments.lessons, not arguments.open, keys)
     _study(folder, ORIGINAL, "corpus", "facts.csv", {label(reads): reads for reads in READS}, keys)
