@@ -1,7 +1,9 @@
 import json
 import re
+import tarfile
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +17,7 @@ from exposure.models.extractors.miner import Miner
 from exposure.models.verifiers.claim import Claim
 from exposure.settings import CorpusSettings
 from exposure.store.schemas import SCHEMAS
+from exposure.store.tables import Store
 
 CATALOGUE = Catalogue.load()
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -118,3 +121,11 @@ def tables_of(store, names=RESULTS):
         for name, table in tables.items()
     }
     return {name: sorted(table.to_pylist(), key=repr) for name, table in tables.items()}
+
+
+def unpacked(name, folder, monkeypatch):
+    """One of the stored studies in tests/store, as `study` in the working directory."""
+    with tarfile.open(Path(__file__).parent / "store" / name) as archive:
+        archive.extractall(folder, filter="data")
+    monkeypatch.chdir(folder)
+    return Store("study")

@@ -6,27 +6,18 @@ tagger mined, counted, with their corpus.
 """
 
 import json
-import tarfile
 from pathlib import Path
 
 import pytest
 from deltalake import DeltaTable
-from helpers import tables_of, write_shard
+from helpers import tables_of, unpacked, write_shard
 
 from exposure.cli import load_settings
-from exposure.store.tables import Store
 from exposure.study.records import Records
 
 ROWS = {"mentions": 126, "facts": 70, "counts": 81, "hits": 111, "rivals": 14, "models": 1, "units": 4, "stages": 7}
 ROWS |= dict.fromkeys(("items", "item_keys", "item_sets", "support", "questions", "answers", "scores"), 69)
 ROWS |= dict.fromkeys(("shard_candidates", "candidates", "verdicts", "evidence"), 131)
-
-
-def unpacked(name, folder, monkeypatch):
-    with tarfile.open(Path(__file__).with_name(name)) as archive:
-        archive.extractall(folder, filter="data")
-    monkeypatch.chdir(folder)
-    return Store("study")
 
 
 def fail(*arguments):

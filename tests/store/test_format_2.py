@@ -1,0 +1,46 @@
+"""A store of format 2, which stays as it is.
+
+It has three facts with their corpus, counted by band and by group. A checkpoint that had read one shard twice was asked
+and ranked, with and without retrieved passages.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from deltalake import DeltaTable
+from helpers import unpacked
+
+from exposure.study.records import Records
+
+ROWS = {"band_counts": 5, "choices": 5, "group_support": 5, "groups": 2, "units": 2, "models": 1, "rivals": 0}
+ROWS |= dict.fromkeys(("alias_counts", "exposures", "item_keys", "item_sets", "items", "support"), 3)
+ROWS |= dict.fromkeys(("shard_support", "weighted_support"), 3)
+ROWS |= dict.fromkeys(("counts", "shard_evidence", "shard_groups"), 4)
+ROWS |= dict.fromkeys(("identities", "questions", "stages"), 6)
+ROWS |= dict.fromkeys(("candidates", "evidence", "hits", "shard_candidates", "verdicts"), 7)
+ROWS |= dict.fromkeys(("answers", "scores"), 12)
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    return unpacked("format-2.tar.gz", tmp_path, monkeypatch)
+
+
+def test_every_row_and_column_opens(store):
+    for name, rows in ROWS.items():
+        written = {field.name for field in DeltaTable(store.path(name)).schema().fields}
+        assert len(table := store.read(name)) == rows and written <= set(table.column_names)
+    assert set(Records(store).current()) == {"items", "count", "verify", "ask", "answer", "score"}
+
+
+@pytest.mark.slow
+def test_it_can_be_scored_and_reported(run, store):
+    run("score report", store.location)
+    overall = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["overall"]
+    assert (overall["n"], overall["correct"]) == (3, 1)
+    assert {row["item_id"]: row["seen"] for row in store.read("exposures").to_pylist()} == {
+        "ada": 6,
+        "tom": 0,
+        "peru": 0,
+    }
