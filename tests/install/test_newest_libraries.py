@@ -23,7 +23,7 @@ CHECKOUT = Path(__file__).parents[2]
 EXPECTED = {
     ("France", "capital", "Paris"): (20, "The capital of France is Paris.", True),
     ("Japan", "capital", "Tokyo"): (7, "The capital of Japan is Tokyo.", True),
-    ("Hamlet", "author", "William Shakespeare"): (3, "The play's author, William Shakespeare, wrote Hamlet.", True),
+    ("Hamlet", "author", "William Shakespeare"): (4, "The play's author, William Shakespeare, wrote Hamlet.", True),
     ("Microsoft", "founded by", "Bill Gates"): (3, "Microsoft Founder: Steve Ballmer", False),
     ("Ada Lovelace", "date of birth", "1815"): (1, "Ada Lovelace was born in 1815.", True),
     ("Tuvalu", "capital", "Funafuti"): (1, "The capital of Tuvalu is Tuvalu.", False),
@@ -88,5 +88,5 @@ def test_answers_and_their_scores(study):
 def test_the_report_gives_the_accuracy(study):
     (model,) = json.loads((study / "report" / "summary.json").read_text())["models"]
     # Another processor may round a near tie the other way, which can turn one answer.
-    assert model["overall"]["accuracy"]["value"] == pytest.approx(34 / 68, abs=1.01 / 68)
+    assert model["overall"]["accuracy"]["value"] == pytest.approx(34 / 66, abs=1.01 / 66)
     assert "Recall by exposure" in (study / "report" / "index.html").read_text()

@@ -90,9 +90,10 @@ def test_a_model_that_thinks_only_about_hard_questions():
         assert engine.generate(ASKED, 4)[0].text == "Paris"
 
 
-def test_the_budget_shrinks_to_a_short_context():
+@pytest.mark.parametrize("refusal", ["maximum context length is 600", "max_tokens cannot exceed max_model_len=600"])
+def test_the_budget_shrinks_to_a_short_context(refusal):
     def reply(body):
-        return (400, "maximum context length is 600") if body["max_tokens"] > 590 else thinker("reasoning")(body)
+        return (400, refusal) if body["max_tokens"] > 590 else thinker("reasoning")(body)
 
     with engine_for(reply) as (engine, _):
         assert engine.generate(ASKED, 4)[0].text == "Paris"

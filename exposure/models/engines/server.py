@@ -16,7 +16,7 @@ from exposure.models.engines.server_replies import Reply, read_reply
 from exposure.progress import say
 from exposure.settings import EngineSettings, Options, Text
 
-_ABOUT_LENGTH = re.compile(r"context|too long|too large|maximum.*(?:length|tokens)", re.IGNORECASE)
+_ABOUT_LENGTH = re.compile(r"context|too long|too large|max_model_len|maximum.*(?:length|tokens)", re.IGNORECASE)
 _OUT_OF_TOKENS = "output limit was reached"
 # The fields that a request can do without: what shows that one was refused, and what the user is then told.
 _OPTIONAL = {
