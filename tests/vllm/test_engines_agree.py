@@ -148,7 +148,20 @@ def test_server(run, store, expected, name, tmp_path, monkeypatch):
         with engine_of(name, "model=openai", f"model.base_url={url}") as engine:
             ranked = engine.likelihoods(STATEMENTS)
     assert_same(answers(store, name, "openai"), expected[name])
-    assert_same_ranking(ranked, name)
+    assert [each.error for each in ranked] == [None, None, None, "prompt_too_long"]
+    for found, statements in zip(ranked[:3], STATEMENTS, strict=False):
+        assert found.logprobs == pytest.approx(sums_after_end_of_text(name, statements), abs=0.02)
+
+
+def sums_after_end_of_text(name, statements):
+    """A server does not tell its tokenizer's start token, which for the chat model is another one than this."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForCausalLM.from_pretrained(name).float()
+    rows = [tokenizer(f"<|endoftext|>{each}", return_tensors="pt").input_ids for each in statements]
+    with torch.no_grad():
+        return [-float(model(row, labels=row).loss) * (row.shape[1] - 1) for row in rows]
 
 
 def engine_of(name, *keys):
