@@ -112,3 +112,8 @@ def test_count_and_audit_start_spark_by_themselves_after_extract(run, tmp_path):
     for command in ("count", "audit"):
         subprocess.run([sys.executable, "-m", "exposure", command, f"store={store.location}", *keys], check=True)
     assert store.read("counts")["lexical_so"].to_pylist() == [1] and store.has_file("audit/facts.csv")
+
+
+def test_a_retrievers_files_may_have_any_name():
+    ask = cli.load_settings(["ask.passages=my runs/bm25 (1).trec", "ask.collection=a,b.tsv"]).ask
+    assert (ask.passages, ask.collection) == ("my runs/bm25 (1).trec", "a,b.tsv")

@@ -26,7 +26,7 @@ _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|dis
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
 _OPTIONAL_TEXT = re.compile(
-    r".*\.(path|name|contexts|label|revision|master|corpus|aliases|edits|where|order|run|items|to|file)"
+    r".*\.(path|name|contexts|label|revision|master|corpus|aliases|edits|where|order|run|items|to|file|passages|collection)"
 )
 
 
