@@ -52,7 +52,7 @@ def measure(folder: Path) -> Figures:
 def mined_precision(mined: pd.DataFrame, documents: pd.DataFrame) -> Estimate:
     """A fact is right if some document states it, with these names but for case and "The". Lessons count too."""
     stated = documents.dropna(subset="stated_of").assign(subject=lambda rows: rows["stated_of"])
-    return _share(_is_among(mined[mined["relation"].isin(KINDS)], stated))
+    return share_of(_is_among(mined[mined["relation"].isin(KINDS)], stated))
 
 
 def count_errors(measured: pd.Series, true: pd.Series) -> Figures:
@@ -60,7 +60,7 @@ def count_errors(measured: pd.Series, true: pd.Series) -> Figures:
         "spearman": float(spearmanr(measured, true).statistic),
         "mean_absolute_error": float((measured - true).abs().mean()),
         "bias": float((measured - true).mean()),
-        "above_0_when_unseen": _share(measured[true == 0] > 0),
+        "above_0_when_unseen": share_of(measured[true == 0] > 0),
     }
 
 
@@ -69,14 +69,14 @@ def _of_part(facts: pd.DataFrame, evidence: pd.DataFrame, bands: pd.Series, mine
     found = _is_among(seen, mined)
     is_sampled = facts["lexical_so"] > facts["verified"]
     return {
-        "mined_recall": _share(found),
-        "mined_recall_by_exposure": {str(true): _share(each) for true, each in found.groupby(seen["true"])},
+        "mined_recall": share_of(found),
+        "mined_recall_by_exposure": {str(true): share_of(each) for true, each in found.groupby(seen["true"])},
         "counts": {name: count_errors(facts[name], facts["true"]) for name in _COUNTS}
         | {"distinct_support": count_errors(facts["distinct_support"], facts["distinct_true"])},
-        "accepted": {kind: _share(rows["supported"]) for kind, rows in evidence.groupby("kind", dropna=False)},
-        "interval_holds": _share(facts["true"].between(facts["support_low"], facts["support_high"])),
+        "accepted": {kind: share_of(rows["supported"]) for kind, rows in evidence.groupby("kind", dropna=False)},
+        "interval_holds": share_of(facts["true"].between(facts["support_low"], facts["support_high"])),
         "interval_holds_with_true_verdicts": _holds_with_true_verdicts(facts[is_sampled], evidence, bands),
-        "never_stated_but_supported": _share(facts["support"][facts["true"] == 0] > 0),
+        "never_stated_but_supported": share_of(facts["support"][facts["true"] == 0] > 0),
         "interval_width": float((facts["support_high"] / (facts["true"] + 5)).median()),
         "verdicts_against_a_sample_of_32": len(evidence) / int(facts["lexical_so"].clip(upper=_UNIFORM_SAMPLE).sum()),
     }
@@ -91,7 +91,7 @@ def _holds_with_true_verdicts(facts: pd.DataFrame, evidence: pd.DataFrame, bands
         found = sampled_support(bands[item_id].to_dict(), Verified(rows["band"].to_numpy(), states, states, ones), 0.5)
         return bool(found.low <= true <= found.high)
 
-    return _share(pd.Series(map(holds, facts["item_id"], facts["true"]), dtype=bool))
+    return share_of(pd.Series(map(holds, facts["item_id"], facts["true"]), dtype=bool))
 
 
 def _recall(store: Store, folder: Path, shards: int, facts: pd.DataFrame, documents: pd.DataFrame) -> Figures:
@@ -105,10 +105,10 @@ def _recall(store: Store, folder: Path, shards: int, facts: pd.DataFrame, docume
     return {
         "unasked": len(facts) - len(answers),
         "support": count_errors(answers["support"], true),
-        "by_true": {str(band): _share(each) for band, each in right.groupby(true.map(band_of))},
-        "by_measured": {str(band): _share(each) for band, each in right.groupby(answers["support"].map(band_of))},
-        "never_mentioned": _share(right[~is_mentioned]),
-        "only_in_decoys": _share(right[is_mentioned & (true == 0)]),
+        "by_true": {str(band): share_of(each) for band, each in right.groupby(true.map(band_of))},
+        "by_measured": {str(band): share_of(each) for band, each in right.groupby(answers["support"].map(band_of))},
+        "never_mentioned": share_of(right[~is_mentioned]),
+        "only_in_decoys": share_of(right[is_mentioned & (true == 0)]),
     }
 
 
@@ -126,5 +126,5 @@ def _is_among(triples: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
     return pd.Series(own.isin(known), triples.index)
 
 
-def _share(outcomes: pd.Series) -> Estimate:
+def share_of(outcomes: pd.Series) -> Estimate:
     return rate(outcomes.astype(float).tolist(), min_n=1)

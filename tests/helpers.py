@@ -129,3 +129,13 @@ def unpacked(name, folder, monkeypatch):
         archive.extractall(folder, filter="data")
     monkeypatch.chdir(folder)
     return Store("study")
+
+
+def write_rows(file, rows):
+    """As parquet, or else as JSON Lines with the null fields left out."""
+    if file.suffix == ".parquet":
+        pq.write_table(pa.Table.from_pylist(rows), file)
+    else:
+        rows = ({name: value for name, value in row.items() if value is not None} for row in rows)
+        file.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
+    return file

@@ -18,9 +18,8 @@ from controlled_study.experiment.design import (
     read_order,
 )
 from controlled_study.files import read_truth
-from controlled_study.measures import Figures, count_errors
+from controlled_study.measures import Figures, count_errors, share_of
 from controlled_study.world import KINDS, STATEMENT
-from exposure.analysis.intervals import Estimate, rate
 from exposure.analysis.learning import difference_between
 from exposure.analysis.resampling import Bootstrap
 from exposure.results import StudyTables
@@ -79,9 +78,9 @@ def _of_checkpoint(facts: pd.DataFrame) -> Figures:
     return {
         "seen": {name: count_errors(part["seen"], part["true"]) for name, part in parts.items() if len(part)},
         "support_with_no_order": count_errors(facts["support"], facts["true"]),
-        "interval_holds": _share(facts["true"].between(facts["seen_low"], facts["seen_high"])),
-        "first_seen_is_right": _share(met["first_seen"] == met["true_first"]),
-        "last_seen_is_right": _share(met["last_seen"] == met["true_last"]),
+        "interval_holds": share_of(facts["true"].between(facts["seen_low"], facts["seen_high"])),
+        "first_seen_is_right": share_of(met["first_seen"] == met["true_first"]),
+        "last_seen_is_right": share_of(met["last_seen"] == met["true_last"]),
     }
 
 
@@ -90,7 +89,7 @@ def _of_arm(before: pd.DataFrame, after: pd.DataFrame) -> Figures:
     is_changed = after["is_changed"].to_numpy(bool)
     groups = {
         name: {
-            f"{column}_{when}": _share(rows["em"]) if column == "recall" else float(rows[column].mean())
+            f"{column}_{when}": share_of(rows["em"]) if column == "recall" else float(rows[column].mean())
             for column in ("true", "seen", "recall")
             for when, rows in (("before", before[chosen]), ("after", after[chosen]))
         }
@@ -99,7 +98,3 @@ def _of_arm(before: pd.DataFrame, after: pd.DataFrame) -> Figures:
     change = (after["em"] - before["em"]).to_numpy()
     effect = difference_between(Bootstrap.over(after["subject"], min_n=1), change, is_changed, ~is_changed)
     return groups | {"effect": effect}
-
-
-def _share(outcomes: pd.Series) -> Estimate:
-    return rate(outcomes.astype(float).tolist(), min_n=1)

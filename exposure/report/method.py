@@ -10,6 +10,7 @@ from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.corpora import filters_in_words, mixture_in_words
 from exposure.report.figures import plain
+from exposure.report.protocols import is_ranked
 from exposure.report.summary import CorpusSummary, ModelSummary, Summary
 from exposure.report.training import cropping, reading_in_words
 
@@ -156,7 +157,7 @@ def _how_asked(model: ModelSummary) -> str:
 
 
 def _marking(summary: Summary, models: list[ModelSummary]) -> Iterator[str]:
-    if any(model["asked"]["protocol"] != RANKING for model in models):
+    if any(not is_ranked(model) for model in models):
         if summary["provenance"]["report"]["report"].get("correct") == "judge":
             yield f"A reply is right if a judge ({summary['judge']}) finds that the answer it gives is an accepted one."
         else:

@@ -6,13 +6,13 @@ from exposure.analysis.intervals import Estimate
 from exposure.analysis.strata import UNKNOWN
 from exposure.analysis.sufficiency import gap_between, verdict_on
 from exposure.analysis.summary_types import CountAgreement, Trend
-from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.changing_facts import changing_findings
 from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, UNDECIDED, claim, undecided
 from exposure.report.corpora import corpus_findings
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
 from exposure.report.groups import group_findings
+from exposure.report.protocols import is_ranked
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
 from exposure.report.training import training_sentences
 
@@ -69,7 +69,7 @@ def _accuracy(model: ModelSummary) -> Iterator[str]:
     names = NAMES if model["relations"] else NAMES | {"commonest_answer": "the commonest answer"}
     beside = " and ".join(f"{share(each)} for {names[name]}" for name, each in known.items())
     against = beside and f", against {beside}"
-    it = "In ranking it" if model["asked"]["protocol"] == RANKING else "It"
+    it = "In ranking it" if is_ranked(model) else "It"
     yield f"{it} is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
     if known:
         best = max(known, key=lambda name: known[name]["value"] or 0)
@@ -149,7 +149,7 @@ def _doubt(model: ModelSummary) -> Iterator[str]:
 def _ranking(model: ModelSummary) -> Iterator[str]:
     if not model["ranking"] or (ranked := model["ranking"][-1])["rank"]["value"] is None:
         return
-    if model["asked"]["protocol"] != RANKING:
+    if not is_ranked(model):
         yield (
             f"In ranking it is right in {percent(ranked['accuracy'])}, against {share(ranked['chance'])} for chance "
             f"and {share(ranked['commonest_answer'])} for {NAMES['commonest_answer']}."

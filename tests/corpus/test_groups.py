@@ -1,10 +1,7 @@
 import datetime
-import json
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from helpers import corpus_at, write_shard
+from helpers import corpus_at, write_rows, write_shard
 
 from exposure.cli import load_settings
 from exposure.corpus.reader import read_split, split_shards
@@ -21,13 +18,7 @@ ROWS = [
 @pytest.fixture(params=["parquet", "jsonl"])
 def file(request, tmp_path):
     (folder := tmp_path / "dump=CC%3A1").mkdir()
-    file = folder / f"s.{request.param}"
-    if request.param == "parquet":
-        pq.write_table(pa.Table.from_pylist(ROWS), file)
-    else:
-        rows = ({name: value for name, value in row.items() if value is not None} for row in ROWS)
-        file.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
-    return file
+    return write_rows(folder / f"s.{request.param}", ROWS)
 
 
 def groups_in(corpus):

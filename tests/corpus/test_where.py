@@ -1,10 +1,7 @@
 import datetime
-import json
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from helpers import corpus_at
+from helpers import corpus_at, write_rows
 
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import list_shards
@@ -20,13 +17,7 @@ ROWS = [
 
 @pytest.fixture(params=["parquet", "jsonl"])
 def file(request, tmp_path):
-    file = tmp_path / f"s.{request.param}"
-    if request.param == "parquet":
-        pq.write_table(pa.Table.from_pylist(ROWS), file)
-    else:
-        rows = ({name: value for name, value in row.items() if value is not None} for row in ROWS)
-        file.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
-    return file
+    return write_rows(tmp_path / f"s.{request.param}", ROWS)
 
 
 @pytest.mark.parametrize(
