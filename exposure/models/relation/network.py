@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save
@@ -38,28 +39,44 @@ class LowRankUpdate(nn.Module):
         return self.frozen
 
 
+def lower_layers(design: Design, attention: str) -> Any:
+    """The frozen base, without its upper layers."""
+    # Leaving those out is intended, and transformers would list them all in a warning.
+    library = logging.getLogger("transformers.modeling_utils")
+    library.addFilter(_is_no_load_report)
+    base = load_model(
+        "AutoModel",
+        design.base,
+        design.revision,
+        num_hidden_layers=design.layers,
+        add_pooling_layer=False,
+        attn_implementation=attention,
+    )
+    library.removeFilter(_is_no_load_report)
+    return base.requires_grad_(False)
+
+
+def add_updates(encoder: nn.Module, rank: int) -> None:
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, nn.Linear):
+            encoder.set_submodule(name, LowRankUpdate(layer, rank))
+
+
+def merge_updates(encoder: nn.Module) -> None:
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, LowRankUpdate):
+            encoder.set_submodule(name, layer.merged())
+
+
 class Network(nn.Module):
     def __init__(self, design: Design, attention: str = "sdpa") -> None:
         super().__init__()
-        # Leaving out the base's upper layers is intended, and transformers would list them all in a warning.
-        library = logging.getLogger("transformers.modeling_utils")
-        library.addFilter(_is_no_load_report)
-        base = load_model(
-            "AutoModel",
-            design.base,
-            design.revision,
-            num_hidden_layers=design.layers,
-            add_pooling_layer=False,
-            attn_implementation=attention,
-        ).requires_grad_(False)
-        library.removeFilter(_is_no_load_report)
+        base = lower_layers(design, attention)
         # The vocabulary is most of the base's size. It is looked up outside the network, which keeps the export small.
         self.word_vectors = base.embeddings.word_embeddings.weight.numpy()
         del base.embeddings.word_embeddings
         self.embeddings, self.encoder = base.embeddings, base.encoder
-        for name, layer in list(self.encoder.named_modules()):
-            if isinstance(layer, nn.Linear):
-                self.encoder.set_submodule(name, LowRankUpdate(layer, design.rank))
+        add_updates(self.encoder, design.rank)
 
         width = base.config.hidden_size
         self.roles, self.sides = nn.Embedding(3, width, padding_idx=0), nn.Embedding(2, width, padding_idx=0)
@@ -119,6 +136,4 @@ class Network(nn.Module):
 
     def merge_updates(self) -> None:
         """Adds the updates into the encoder's own weights. The network is then faster, and cannot be trained."""
-        for name, layer in list(self.encoder.named_modules()):
-            if isinstance(layer, LowRankUpdate):
-                self.encoder.set_submodule(name, layer.merged())
+        merge_updates(self.encoder)

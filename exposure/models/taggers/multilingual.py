@@ -1,0 +1,50 @@
+"""The tagger for languages other than English. It comes with Exposure, as an adapter on a multilingual base."""
+
+from pathlib import Path
+
+import xxhash
+from filelock import FileLock
+
+from exposure.identity import fingerprint
+from exposure.models.hub import cache_folder, load_tokenizer
+from exposure.models.relation.folder import Design
+from exposure.models.taggers.base import Tagger
+from exposure.models.taggers.transformer import TransformerTagger
+from exposure.settings import TaggerSettings
+
+ADAPTER = Path(__file__).parent / "shipped" / "adapter.safetensors"
+DESIGN = Design(
+    base="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision="1427fd652930e4ba29e8149678df786c240d8825",
+    layers=7,
+    rank=16,
+)
+
+
+class MultilingualTagger(TransformerTagger):
+    has_model = False
+
+    @classmethod
+    def revision(cls, settings: TaggerSettings) -> str:
+        return fingerprint(DESIGN.model_dump(), xxhash.xxh3_128_hexdigest(ADAPTER.read_bytes()))
+
+    @classmethod
+    def downloads(cls, settings: TaggerSettings) -> list[tuple[str, str | None]]:
+        return [(DESIGN.base, DESIGN.revision)]
+
+    @classmethod
+    def load(cls, settings: TaggerSettings, revision: str) -> Tagger:
+        return super().load(settings.model_copy(update={"name": str(_assembled(revision))}), revision)
+
+
+def _assembled(revision: str) -> Path:
+    """Writes the base with the adapter as an ordinary model, once on each machine."""
+    folder = cache_folder("taggers") / f"multilingual-{revision}"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "complete").exists():
+            from exposure.models.taggers.multilingual_network import trained
+
+            trained(DESIGN, ADAPTER).save_pretrained(folder)
+            load_tokenizer(DESIGN.base, DESIGN.revision).save_pretrained(folder)
+            (folder / "complete").touch()
+    return folder
