@@ -13,13 +13,20 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from exposure.errors import ExposureError
 from exposure.facts import grammar, types
-from exposure.facts.resources import CONF, words
+from exposure.facts.language import ENGLISH, Language
+from exposure.facts.resources import CONF, load, words
+from exposure.facts.scripts import segments
 from exposure.facts.terms import TermList
 
 EntityTypes = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Wordings = Annotated[tuple[str, ...], Field(min_length=1)]
 
 PROPERTY_ID = re.compile(r"P\d+")
+IN_ENGLISH = "@en"
+"""Ends a template that is in English although the study is not, as Wikidata marks the language of a text."""
+_LISTS = ("hypotheses", "questions", "year_questions")
+_WORDINGS = {*_LISTS, "cues", "noun", "language"}
+_NO_PATTERNS: dict[str, Any] = {"gate": (), "patterns": (), "phrases": ()}
 
 
 class Relation(BaseModel):
@@ -43,6 +50,10 @@ class Relation(BaseModel):
     hypotheses: Wordings
     questions: Wordings
     year_questions: tuple[str, ...] = ()
+    language: str = "en"
+    """The language of its cues and wordings."""
+    english: str | None = None
+    """The first hypothesis in English, for an entry of a language pack."""
 
     @model_validator(mode="after")
     def _has_its_slots(self) -> Self:
@@ -83,7 +94,8 @@ def fill(wording: str, subject: str, object_: str = "") -> str:
 
 
 class Catalogue:
-    def __init__(self, relations: Iterable[Relation], terms: Iterable[TermList] = ()) -> None:
+    def __init__(self, relations: Iterable[Relation], terms: Iterable[TermList] = (), language: Language = ENGLISH) -> None:
+        self.language = language
         self.terms = {each.kind: each for each in terms}
         self.relations = {relation.name: relation for relation in relations}
         self._by_name = {
@@ -95,27 +107,50 @@ class Catalogue:
         self._check()
 
     @classmethod
-    def load(cls, extra_files: Sequence[str] = ()) -> Self:
-        """Loads the built-in relations and then the user's, which replace built-in ones of the same name."""
+    def load(cls, extra_files: Sequence[str] = (), language: Language = ENGLISH) -> Self:
+        """Loads the built-in relations and then the user's, which replace built-in ones of the same name.
+
+        The user's files are taken to be in the study's language.
+        """
         built_in = sorted((CONF / "catalogue").iterdir(), key=lambda file: file.name)
         packs = {file.name.removesuffix(".yaml"): file for file in (CONF / "packs").iterdir()}
-        read = [_read(file) for file in (*built_in, *(packs.get(name) or Path(name) for name in extra_files))]
+        read = [_read(file, ENGLISH) for file in built_in]
+        if not language.is_english:
+            read = [(_translated([each for own, _ in read for each in own], language), [t for _, own in read for t in own])]
+        read += [_read(packs[name], ENGLISH) if name in packs else _read(Path(name), language) for name in extra_files]
         return cls(
             (each for relations, _ in read for each in relations),
             (each for _, terms in read for each in terms),
+            language,
         )
 
     def mined(self) -> list[Relation]:
-        return [relation for relation in self.relations.values() if relation.patterns]
+        """In another language than English, cues take the place of patterns, and the tagger must know both types."""
+        if self.language.is_english:
+            return [relation for relation in self.relations.values() if relation.patterns]
+        typed = (each for each in self.relations.values() if "ANY" not in (*each.subject, *each.object))
+        return [each for each in typed if self.speaks(each) and each.cues and not each.term_types]
 
     def find(self, name: str) -> Relation | None:
         return self._by_name.get(_plain(name))
 
+    def speaks(self, relation: Relation) -> bool:
+        """Tells whether the relation is worded in the study's language."""
+        return relation.language == self.language.code
+
     def describe(self, name: str, templates: Sequence[str] = ()) -> Relation:
-        """Returns the entry for `name`. For an unknown relation, one is made from its templates or its name."""
+        """Returns the entry for `name`. For an unknown relation, one is made from its templates or its name.
+
+        Templates in the study's language also take the place of an entry that is not in it.
+        """
         key = name, tuple(templates)
         if key not in self._described:
-            self._described[key] = self.find(name) or _improvise(name, templates)
+            found, own = self.find(name), [each for each in templates if not each.endswith(IN_ENGLISH)]
+            if found and not self.speaks(found) and own:
+                wordings = _improvise(name, own, self.language).model_dump(include=_WORDINGS)
+                found = found.model_copy(update=_NO_PATTERNS | wordings | {"english": found.hypotheses[0]})
+            language = self.language if own or not templates else ENGLISH
+            self._described[key] = found or _improvise(name, [each.removesuffix(IN_ENGLISH) for each in templates], language)
         return self._described[key]
 
     def _check(self) -> None:
@@ -134,7 +169,30 @@ def _plain(name: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
 
 
-def _read(file: Any) -> tuple[list[Relation], list[TermList]]:
+def _translated(relations: Sequence[Relation], language: Language) -> list[Relation]:
+    """Gives each relation the wordings of the language's pack, and adds those that only the pack has."""
+    known = {each.name: each for each in relations}
+    for name, entry in language.pack("relations").items():
+        if name in known:
+            base = known[name].model_dump() | _NO_PATTERNS | {"english": known[name].hypotheses[0]}
+        else:
+            base = {"name": name, "several": True} | load("languages/relations.yaml").get(name, {})
+        wordings = {"noun": "", "year_questions": (), "language": language.code} | entry
+        wordings |= {field: [entry[field]] for field in _LISTS if isinstance(entry.get(field), str)}
+        wordings["names"] = [*base.get("names", ()), *entry.get("names", ())]
+        try:
+            known[name] = Relation.model_validate(base | wordings)
+        except ValidationError as error:
+            raise _faulty(f"of the pack {language.code}", name, error) from error
+    return list(known.values())
+
+
+def _faulty(file: object, name: str, error: ValidationError) -> ExposureError:
+    problem = error.errors()[0]
+    return ExposureError(f"relations file {file}: {': '.join(map(str, (name, *problem['loc'])))}: {problem['msg']}")
+
+
+def _read(file: Any, language: Language) -> tuple[list[Relation], list[TermList]]:
     entries = _parse(file)
     if not isinstance(entries, dict) or not all(isinstance(entry, dict) for entry in entries.values()):
         raise ExposureError(f"relations file {file} must map the name of each relation to its fields")
@@ -142,11 +200,9 @@ def _read(file: Any) -> tuple[list[Relation], list[TermList]]:
     relations = []
     for name, entry in entries.items():
         try:
-            relations.append(Relation.model_validate({**entry, "name": name}))
+            relations.append(Relation.model_validate({"language": language.code, **entry, "name": name}))
         except ValidationError as error:
-            problem = error.errors()[0]
-            place = ": ".join(map(str, (name, *problem["loc"])))
-            raise ExposureError(f"relations file {file}: {place}: {problem['msg']}") from error
+            raise _faulty(file, name, error) from error
     return relations, terms
 
 
@@ -175,7 +231,7 @@ def _term_list(file: Any, kind: str, listed: Any) -> TermList:
     return TermList(kind, filter(str.strip, listed))
 
 
-def _improvise(name: str, templates: Sequence[str]) -> Relation:
+def _improvise(name: str, templates: Sequence[str], language: Language) -> Relation:
     """Makes an entry for a relation outside the catalogue, from templates with [X] and [Y] or else from its name."""
     statements = [
         re.sub(r" ([.,])", r"\1", template).replace("[X]", "{subject}").replace("[Y]", "{object}")
@@ -188,6 +244,8 @@ def _improvise(name: str, templates: Sequence[str]) -> Relation:
             f"relation {name!r} is not in the catalogue and has no template; "
             "give it a name in words, or describe it in a file named by `relations`"
         )
+    if not language.is_english and (statements or language.has_pack):
+        return _improvise_in(language, name, statements)
     questions = [f"Fill in the blank: {text.replace('{object}', '____')}" for text in statements]
     noun = ""
     if not statements:
@@ -210,4 +268,24 @@ def _improvise(name: str, templates: Sequence[str]) -> Relation:
         cues=tuple(word for word in dict.fromkeys(found) if word not in words("function")),
         hypotheses=tuple(statements),
         questions=tuple(questions),
+    )
+
+
+def _improvise_in(language: Language, name: str, statements: Sequence[str]) -> Relation:
+    """A name that comes without templates is taken to be a noun of the language."""
+    frames = language.pack("questions")
+    questions = [frames.get("gap", "{blank}").format(blank=fill(each, "{subject}", "____")) for each in statements]
+    texts = [re.sub(r"\{\w+\}", " ", each) for each in statements] or [name]
+    if not statements:
+        statements, questions = ([frames[kind].replace("{name}", name)] for kind in ("named_statement", "named_question"))
+    found = (language.casefold(word) for text in texts for word in segments(text, language.code) if word[0].isalpha())
+    return Relation(
+        name=name,
+        property=name if PROPERTY_ID.fullmatch(name) else None,
+        noun="",
+        several=True,
+        cues=tuple(word for word in dict.fromkeys(found) if len(word) > 1 and word not in language.stop_words),
+        hypotheses=tuple(statements),
+        questions=tuple(questions),
+        language=language.code,
     )

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from exposure.matching.arrays import Ints, expand, run_starts
 from exposure.matching.names import Hits
-from exposure.matching.pairs import Occurrences, Pairs, Side, counted
+from exposure.matching.pairs import Occurrences, Pairs, Reach, Side, counted
 from exposure.matching.plan import OF_THE_NAME, Plan
 
 _ALL = -1
@@ -19,7 +19,7 @@ _KEY, SUMS = ["item", "role", "alias"], ["documents", "added_so", "added_sro"]
 
 class AliasCounts:
     def __init__(self, plan: Plan, window: int | None) -> None:
-        self._plan, self._window = plan, window
+        self._plan, self._reach = plan, Reach.of(window, plan.language)
         self._rows = [np.zeros((len(_KEY) + len(SUMS), 0), np.int64)]
 
     def add(self, hits: Hits, found: Occurrences, pairs: Pairs) -> None:
@@ -40,7 +40,7 @@ class AliasCounts:
             is_left_out = np.where(role[copy.pair] == _ALL, owner[row] != OF_THE_NAME, is_this_alias)
             shortened.append(_without_orphaned_surnames(copy.where(~is_left_out), hits, found.size, len(pair)))
         cues = _copied(found.cues, pair, found.size)[0]
-        without = counted(shortened[0], shortened[1], cues, hits, found.size, self._window, len(pair))
+        without = counted(shortened[0], shortened[1], cues, hits, found.size, self._reach, len(pair))
 
         so, sro = np.zeros((2, len(found.item)), np.int64)
         so[pairs.number], sro[pairs.number] = 1, pairs.has_cue

@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from exposure.matching.alias_counts import AliasCounts
 from exposure.matching.arrays import Ints, lists_by_owner, run_starts
-from exposure.matching.folding import FoldedBatch
 from exposure.matching.names import Hits
 from exposure.matching.pairs import Pairs, find_occurrences, find_pairs
 from exposure.matching.passages import Passage, cut_passage
@@ -35,7 +34,7 @@ class CoOccurrences:
 
     def add(self, documents: Batch) -> pa.Table:
         """Counts a batch of documents, and returns its rows for the `hits` table."""
-        batch = FoldedBatch(documents.texts)
+        batch = self._plan.index.fold(documents.texts)
         hits = self._plan.index.find(batch)
         found = find_occurrences(self._plan, hits, batch)
         pairs = find_pairs(self._plan, found, hits, batch, self._window)
@@ -49,7 +48,8 @@ class CoOccurrences:
     def counts(self) -> pa.Table:
         found = np.flatnonzero(self._so)
         item_ids = self._plan.item_ids.take(found)
-        return pa.table({"item_id": item_ids, "lexical_so": self._so[found], "lexical_sro": self._sro[found]})
+        sro = pa.array(self._sro[found], mask=self._plan.lacks_cues[found])
+        return pa.table({"item_id": item_ids, "lexical_so": self._so[found], "lexical_sro": sro})
 
     def passages(self) -> list[pa.Table]:
         """Returns the sample: for each item and band, the passages of the documents with the smallest draws."""
@@ -66,7 +66,7 @@ class CoOccurrences:
         spans = np.array([hits.start[subject], hits.end[subject], hits.start[object_], hits.end[object_]])
         texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
         passages = [
-            cut_passage(texts[number], (a, b), (c, d))
+            cut_passage(texts[number], (a, b), (c, d), self._plan.language)
             for number, (a, b, c, d) in zip(document.tolist(), (spans - edges[document] - 1).T.tolist(), strict=True)
         ]
         columns = dict(zip(Passage._fields, map(list, zip(*passages, strict=True)), strict=True))

@@ -1,19 +1,19 @@
-"""Finds the names of all entities in one search, with an Aho-Corasick automaton."""
+"""Finds the names of all entities in one search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from exposure.facts.people import surname
+from exposure.facts.language import ENGLISH, Language
 from exposure.matching import spelling
-from exposure.matching.arrays import Flags, Ints, bounds, expand, run_starts
-from exposure.matching.folding import CAPITALISED, FoldedBatch, fold_name, unescaped
+from exposure.matching.arrays import Flags, Ints, expand, run_starts
+from exposure.matching.folding import FoldedBatch
+from exposure.matching.letters import has_letters, unescaped
+from exposure.matching.native import compiled
+from exposure.matching.words import Phrases, words_of_texts
 
 _CONTEXT_BYTES = 40
 
@@ -38,57 +38,51 @@ class Hits:
     """The place of the name that was found among its entity's `names`. It means nothing for a bare surname."""
 
 
-class NameIndex:
-    """The names to search for. It holds only arrays, which are cheap to send, and each worker builds the automaton."""
+class _Form(NamedTuple):
+    """One text that is searched for on account of a name."""
 
-    def __init__(self, entities: Sequence[Named]) -> None:
-        self.entity_count = len(entities)
+    text: str
+    entity: int
+    place: int
+    takes_an_ending: bool = False
+    is_whole: bool = True
+    """False if its last letters were cut off, so that the ending takes their place and is a part of the name."""
+
+
+class NameIndex:
+    """The names to search for. It holds only arrays, which are cheap to send to the workers."""
+
+    def __init__(self, entities: Sequence[Named], language: Language = ENGLISH) -> None:
+        self.entity_count, self.language = len(entities), language
         # A surname is found as an entity of its own, numbered after the real ones.
         surnames: dict[str, int] = {}
         self._surname_of = np.full(len(entities), -1)
         for number, entity in enumerate(entities):
-            if entity.is_person and entity.names and (last := surname(entity.names[0])):
+            if entity.is_person and entity.names and (last := spelling.surname(entity.names[0], language)):
                 self._surname_of[number] = surnames.setdefault(last, len(entities) + len(surnames))
-        forms = chain(
-            (
-                (name, number, place)
-                for number, entity in enumerate(entities)
-                for place, name in enumerate(entity.names)
-            ),
-            ((name, number, 0) for name, number in surnames.items()),
-        )
-
-        patterns: dict[bytes, int] = {}
-        pattern_of, entity_of, place_of = [], [], []
+        forms = [
+            form
+            for number, entity in enumerate([*entities, *(Named((name,)) for name in surnames)])
+            for form in _forms(entity.names, number, language)
+        ]
         cores: list[str] = []
         self._signs: dict[int, tuple[str, str]] = {}
-        for name, number, place in forms:
-            if pattern := fold_name(name):
-                # Almost any word is somebody's surname, so look for them among capitalised words only.
-                if number >= len(entities) and name.isascii() and name.isalpha():
-                    pattern = pattern.replace(b" ", bytes([CAPITALISED]))
-                leading, core, trailing = spelling.split_signs(name)
-                if leading or trailing:
-                    self._signs[len(cores)] = leading, trailing
-                pattern_of.append(patterns.setdefault(pattern, len(patterns)))
-                entity_of.append(number)
-                place_of.append(place)
-                cores.append(core)
-        self._patterns = pa.array(list(patterns), pa.large_binary())
-        self._entity_of, self._place_of = np.array([entity_of, place_of], np.int64)
+        for form in forms:
+            leading, core, trailing = spelling.split_signs(form.text)
+            if leading or trailing:
+                self._signs[len(cores)] = leading, trailing
+            cores.append(core)
+        self._entity_of, self._place_of = (np.array([each[n] for each in forms], np.int64) for n in (1, 2))
+        self._takes_an_ending, self._is_whole = (np.array([each[n] for each in forms], bool) for n in (3, 4))
         self._cores = pa.array(cores, pa.large_string())
         self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
-        self._forms_by_pattern = np.argsort(pattern_of, kind="stable")
-        self._pattern_bounds = bounds(np.array(pattern_of, np.int64)[self._forms_by_pattern], len(patterns))
-        capitals = np.array([spelling.last_capital(core) for core in cores], np.int32)[self._forms_by_pattern]
-        least, most = (each.reduceat(capitals, self._pattern_bounds[:-1]) for each in (np.minimum, np.maximum))
-        self._last_capital = np.where(least == most, least, 0)
+        words = words_of_texts(cores)
+        # Most matches would be everyday words in lower case. Every spelling keeps the capital of the last word.
+        self._phrases = Phrases(words, self._takes_an_ending, words.is_capital[words.edges[1:] - 1])
+        self._endings = words_of_texts(language.traits.endings).hash
 
-    @cached_property
-    def _automaton(self) -> BytesAhoCorasick:
-        # With this many names a DFA no longer fits the processor's cache, and was measured to be slower than an NFA.
-        patterns = (pattern.as_py() for pattern in self._patterns)
-        return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
+    def fold(self, texts: pa.Array) -> FoldedBatch:
+        return FoldedBatch(texts, with_letters=self._phrases.has_open)
 
     def find(self, batch: FoldedBatch) -> Hits:
         form, start, end = self._spelled(batch)
@@ -113,53 +107,33 @@ class NameIndex:
         )
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:
-        """Returns the name's number and the byte span of each hit in the folded text that really spells a name."""
-        pattern, start, end = self._matches(batch.folded)
-        words, positions = batch.capitalised_words()
-        last_name, first, after = self._matches(words)
-        pattern = np.concatenate([pattern, last_name])
-        start, end = (
-            np.concatenate([start, positions[first]]),
-            np.concatenate([end, positions[after - 1] + 1]),
-        )
+        """Returns the form and the byte span of each hit among the folded words that really spells a name."""
+        form, first, after, ending, letters = self._phrases.find(batch.words)
+        if self._phrases.has_open:
+            form, first, after = (each[(letters == 0) | np.isin(ending, self._endings)] for each in (form, first, after))
+        start, end = batch.words.start[first].astype(np.int64), batch.words.end[after - 1].astype(np.int64)
 
-        # Most matches are everyday words in lower case. A look at one capital removes them cheaply.
-        capital = self._last_capital[pattern]
-        possible = (capital == 0) | batch.is_capital(end - 1 - capital)
-        pattern, start, end = pattern[possible], start[possible], end[possible]
-
-        start, end = batch.raw_positions(start + 1), batch.raw_positions(end - 1)
-        match, row = expand(self._pattern_bounds[pattern], self._pattern_bounds[pattern + 1])
-        form, start, end = self._forms_by_pattern[row], start[match], end[match]
-
-        # Nearly every hit that is left is the name letter for letter. Python judges only the rest.
-        real = self._identical(batch, form, start, end)
-        others = np.flatnonzero(~real)
-        spans = zip(
-            start[others].tolist(),
-            end[others].tolist(),
-            self._cores.take(form[others]).to_pylist(),
-            strict=True,
-        )
-        real[others] = [spelling.spells(batch.raw[a:b].decode(), core) for a, b, core in spans]
+        # Nearly every hit is the name letter for letter. Python judges only the rest.
+        real = np.zeros(len(form), bool)
+        if len(form):
+            offsets, cores = (np.frombuffer(self._cores.buffers()[n], kind) for n, kind in ((1, np.int64), (2, np.uint8)))
+            _mark_identical(batch.bytes, start, end, cores, offsets[form], offsets[form + 1], real)
+        inflected = self._takes_an_ending[form]
+        others = np.flatnonzero(~real & ~inflected)
+        real[others] = [spelling.spells(*pair, self.language) for pair in self._texts(batch, form, start, end, others)]
+        others = np.flatnonzero(inflected)
+        endings = [spelling.ending_of(*pair, self.language) for pair in self._texts(batch, form, start, end, others)]
+        real[others] = [each is not None for each in endings]
+        end[others] -= np.array([len((each or "").encode()) for each in endings], int) * self._is_whole[form[others]]
         for index in np.flatnonzero(real & self._has_signs[form]):
-            real[index] = spelling.has_signs(*_context(batch, start[index], end[index]), *self._signs[form[index]])
+            around = _context(batch, start[index], end[index])
+            real[index] = spelling.has_signs(*around, *self._signs[form[index]], self.language)
         return form[real], start[real], end[real]
 
-    def _matches(self, text: bytes) -> Ints:
-        """Runs the automaton, and returns three rows: the pattern, the start and the end of each match."""
-        matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        return np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3).T
-
-    def _identical(self, batch: FoldedBatch, form: Ints, start: Ints, end: Ints) -> Flags:
-        offsets = np.frombuffer(self._cores.buffers()[1], np.int64)
-        letters = np.frombuffer(self._cores.buffers()[2], np.uint8)
-        same = offsets[form + 1] - offsets[form] == end - start
-        rows = np.flatnonzero(same)
-        owner, position = expand(start[rows], end[rows])
-        differs = batch.bytes[position] != letters[position + (offsets[form[rows]] - start[rows])[owner]]
-        same[rows[owner[differs]]] = False
-        return same
+    def _texts(self, batch: FoldedBatch, form: Ints, start: Ints, end: Ints, rows: Ints) -> Iterator[tuple[str, str]]:
+        """Yields the text and the form of each of these hits."""
+        texts = (batch.raw[a:b].decode() for a, b in zip(start[rows].tolist(), end[rows].tolist(), strict=True))
+        return zip(texts, self._cores.take(form[rows]).to_pylist(), strict=True)
 
     def _bare_surnames(
         self, batch: FoldedBatch, entity: Ints, document: Ints, start: Ints, end: Ints
@@ -178,9 +152,39 @@ class NameIndex:
         high = np.searchsorted(in_document, last_name * documents + document[first], side="right")
         owner, rows = expand(low, high)
         distinct, inverse = np.unique(rows, return_inverse=True)
-        spans = zip(start[distinct].tolist(), end[distinct].tolist(), strict=True)
-        is_bare = np.array([spelling.stands_alone(*_context(batch, a, b)) for a, b in spans], bool)[inverse]
+        # An ending is no part of a hit, and the word that follows the name comes after it.
+        word_ends = batch.words.end[np.searchsorted(batch.words.end, end[distinct].astype(np.int32))]
+        spans = zip(start[distinct].tolist(), word_ends.tolist(), strict=True)
+        is_bare = np.array([spelling.stands_alone(*_context(batch, *each), self.language) for each in spans], bool)
+        is_bare = is_bare[inverse]
         return entity[first][owner][is_bare], rows[is_bare]
+
+
+def _forms(names: Sequence[str], entity: int, language: Language) -> Iterator[_Form]:
+    seen: set[tuple[str, bool]] = set()
+    for place, name in enumerate(names):
+        if language.is_english and has_letters(name):
+            yield _Form(name, entity, place)
+        elif has_letters(name):
+            for text in language.variants_of(name):
+                inflected = (_Form(base, entity, place, True, base == text) for base in language.bases_of(text))
+                # A variant of one name may be another name of the same entity, and must not be found twice.
+                for form in (_Form(text, entity, place), *inflected):
+                    if (form.text, form.takes_an_ending) not in seen:
+                        seen.add((form.text, form.takes_an_ending))
+                        yield form
+
+
+@compiled
+def _mark_identical(
+    text: np.ndarray, start: Ints, end: Ints, cores: np.ndarray, core_start: Ints, core_end: Ints, same: Flags
+) -> None:
+    for row in range(len(start)):
+        if end[row] - start[row] == core_end[row] - core_start[row]:
+            place = start[row]
+            while place < end[row] and text[place] == cores[core_start[row] + place - start[row]]:
+                place += 1
+            same[row] = place == end[row]
 
 
 def _context(batch: FoldedBatch, start: int, end: int) -> tuple[str, str]:

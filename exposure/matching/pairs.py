@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exposure.facts.language import Language
 from exposure.matching.arrays import Flags, Ints, expand, run_starts
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.names import Hits
@@ -30,6 +31,17 @@ class Pairs:
     number: Ints
     """The place of each among the pairs of `Occurrences`."""
     band: Ints
+
+
+class Reach(NamedTuple):
+    """`count.window` and `CUE_MARGIN`, which count English characters, in the characters of a language."""
+
+    window: int | None
+    margin: int
+
+    @classmethod
+    def of(cls, window: int | None, language: Language) -> "Reach":
+        return cls(window and language.scaled(window), language.scaled(CUE_MARGIN))
 
 
 class Side(NamedTuple):
@@ -83,9 +95,9 @@ def find_occurrences(plan: Plan, hits: Hits, batch: FoldedBatch) -> Occurrences:
 
 
 def find_pairs(plan: Plan, found: Occurrences, hits: Hits, batch: FoldedBatch, window: int | None) -> Pairs:
-    met = _meetings(found.subjects, found.objects, found.cues, hits, found.size, window)
+    met = _meetings(found.subjects, found.objects, found.cues, hits, found.size, Reach.of(window, plan.language))
     closest = np.lexsort((hits.start[met.left], hits.start[met.right] - hits.end[met.left], met.pair))
-    closest = closest[~_is_named_again(met, hits, batch)[closest]]
+    closest = closest[~_is_named_again(met, hits, batch, plan.language)[closest]]
     place = np.arange(len(closest)) - np.searchsorted(met.pair[closest], met.pair[closest])
     pair, left, right, is_subject_first, _ = (column[closest[place < _MOST_SCORED]] for column in met)
     spans = np.array([hits.start[left], hits.end[left], hits.start[right], hits.end[right]])
@@ -103,35 +115,34 @@ def find_pairs(plan: Plan, found: Occurrences, hits: Hits, batch: FoldedBatch, w
     )
 
 
-def counted(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, window: int | None, pairs: int) -> Flags:
+def counted(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, reach: Reach, pairs: int) -> Flags:
     """Returns two rows, which tell for each pair whether it counts for S-O and for S-R-O."""
-    met, flags = _meetings(subjects, objects, cues, hits, size, window), np.zeros((2, pairs), bool)
+    met, flags = _meetings(subjects, objects, cues, hits, size, reach), np.zeros((2, pairs), bool)
     flags[0, met.pair] = flags[1, met.pair[met.has_cue]] = True
     return flags
 
 
-def _meetings(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, window: int | None) -> _Meetings:
+def _meetings(subjects: Side, objects: Side, cues: Side, hits: Hits, size: int, reach: Reach) -> _Meetings:
     # A cue inside one of the names does not count, such as "City" in "Kansas City".
     cues = cues.where(np.maximum(_reach_of(subjects, cues.start), _reach_of(objects, cues.start)) < cues.end)
     subjects, objects = _outside(subjects, objects, hits), _outside(objects, subjects, hits)
 
-    reach = size if window is None else min(window, size)
-    orders = _followed(subjects, objects, reach, size), _followed(objects, subjects, reach, size)
+    window, margin = (size, size) if reach.window is None else (min(reach.window, size), reach.margin)
+    orders = _followed(subjects, objects, window, size), _followed(objects, subjects, window, size)
     pair, left, right, furthest_end = map(np.concatenate, zip(*orders, strict=True))
-    margin = size if window is None else CUE_MARGIN
     low, high = (hits.start[left] - margin).clip(min=0), (furthest_end + margin).clip(max=size)
     has_cue = np.searchsorted(cues.start, pair * size + low) < np.searchsorted(cues.start, pair * size + high)
     return _Meetings(pair, left, right, np.arange(len(pair)) < len(orders[0][0]), has_cue)
 
 
-def _is_named_again(met: _Meetings, hits: Hits, batch: FoldedBatch) -> Flags:
+def _is_named_again(met: _Meetings, hits: Hits, batch: FoldedBatch, language: Language) -> Flags:
     """Tells of each meeting whether its first name comes again before its second, in a later sentence.
 
     The later one is then the meeting to judge. The ranker reads the words of both, and cannot tell them apart.
     """
     rows = np.flatnonzero((met.pair[:-1] == met.pair[1:]) & (met.right[:-1] == met.right[1:]))
     starts = batch.byte_positions(hits.start[met.left[[rows, rows + 1]]])
-    return np.isin(np.arange(len(met.pair)), rows[batch.sentence_breaks(*starts) > 0])
+    return np.isin(np.arange(len(met.pair)), rows[batch.sentence_breaks(starts[0], starts[1], not language.is_english) > 0])
 
 
 def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:

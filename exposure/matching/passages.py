@@ -4,13 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from exposure.facts.language import ENGLISH, Language
+from exposure.facts.scripts import UNSPACED_LETTER, characters_of_a_word
+
 ELLIPSIS = " […] "
 
 _CONTEXT = 250
 _MAX_GAP = 1200
 PASSAGE_WORDS = 200
-# Text with no spaces is cut as if its words were this long.
+# Addresses and other long runs with no spaces are cut as if their words were this long.
 _LONGEST_MEAN_WORD = 12
+# So many characters on each side of a place show whether its script has spaces.
+_PROBE = 100
 
 Span = tuple[int, int]
 
@@ -30,13 +35,15 @@ class Passage(NamedTuple):
     """About 200 words around the object, and around the subject too if it is that near."""
 
 
-def cut_passage(text: str, subject: Span, object_: Span) -> Passage:
+def cut_passage(text: str, subject: Span, object_: Span, language: Language = ENGLISH) -> Passage:
     left, right = sorted((subject, object_))
     gap = right[0] - left[1]
-    start, end = _word_start(text, left[0]), _word_end(text, right[1])
+    context, is_far = language.scaled(_CONTEXT), gap > language.scaled(_MAX_GAP)
+    start, end = _word_start(text, left[0], context), _word_end(text, right[1], context)
     passage = text[start:end]
-    if gap > _MAX_GAP:
-        passage = text[start : _word_end(text, left[1])] + ELLIPSIS + text[_word_start(text, right[0]) : end]
+    if is_far:
+        head, tail = text[start : _word_end(text, left[1], context)], text[_word_start(text, right[0], context) : end]
+        passage = head + ELLIPSIS + tail
     right_shift = end - len(passage)
     subject_shift, object_shift = (start, right_shift) if subject == left else (right_shift, start)
     return Passage(
@@ -48,12 +55,16 @@ def cut_passage(text: str, subject: Span, object_: Span) -> Passage:
         object_[0] - object_shift,
         object_[1] - object_shift,
         gap,
-        text[slice(*window(text, *((left[0], right[1]) if gap <= _MAX_GAP else object_)))],
+        text[slice(*window(text, *(object_ if is_far else (left[0], right[1]))))],
     )
 
 
 def window(text: str, start: int, end: int, words: int = PASSAGE_WORDS) -> Span:
     """Returns a span of `words` words with `start:end` in its middle, or as near to it as the text's ends allow."""
+    if length := characters_of_a_word(text[max(start - _PROBE, 0) : start + _PROBE]):
+        spare = max(round(words * length) - (end - start), 0)
+        first = max(min(start - spare // 2, len(text) - spare - (end - start)), 0)
+        return first, min(first + spare + end - start, len(text))
     spare = max(words - len(text[start:end].split()), 0)
     reach = spare * _LONGEST_MEAN_WORD
     before, after = text[max(start - reach, 0) : start], text[end : end + reach]
@@ -74,17 +85,21 @@ def locate(text: str, answers: Sequence[str]) -> Span | None:
         pattern = r"[\W_]+(?:(?:an?|the)[\W_]+)*".join(words)
         if words and (match := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)):
             return match.span()
+        if answer and (at := text.find(answer)) >= 0 and UNSPACED_LETTER.search(text, max(at - 1, 0), at + len(answer) + 1):
+            return at, at + len(answer)
     return None
 
 
-def _word_start(text: str, name_start: int) -> int:
-    start = name_start - _CONTEXT
-    return 0 if start <= 0 else max(text.find(" ", start, name_start) + 1, start)
+def _word_start(text: str, name_start: int, context: int) -> int:
+    start = name_start - context
+    if start <= 0 or UNSPACED_LETTER.match(text, start):
+        return max(start, 0)
+    return max(text.find(" ", start, name_start) + 1, start)
 
 
-def _word_end(text: str, name_end: int) -> int:
-    end = name_end + _CONTEXT
-    if end >= len(text):
-        return len(text)
+def _word_end(text: str, name_end: int, context: int) -> int:
+    end = name_end + context
+    if end >= len(text) or UNSPACED_LETTER.match(text, end):
+        return min(end, len(text))
     space = text.rfind(" ", name_end, end)
     return end if space < 0 else space

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from exposure.facts import dates
+from exposure.facts import local_dates
 from exposure.facts.catalogue import Catalogue, Relation
+from exposure.facts.language import ENGLISH, Language
 from exposure.facts.resources import words
 from exposure.identity import key
-from exposure.matching.arrays import Ints, bounds
-from exposure.matching.folding import fold_name
+from exposure.matching.arrays import Flags, Ints, bounds
+from exposure.matching.letters import has_letters
 from exposure.matching.names import Named, NameIndex
 from exposure.matching.ranking import BandRanker, shipped_weights
 
@@ -22,11 +23,13 @@ OF_THE_NAME, OF_SEVERAL_ALIASES = -1, -2
 _PERSON = ("PERSON",)
 
 
-def is_usable_alias(alias: str, name: str) -> bool:
+def is_usable_alias(alias: str, name: str, language: Language = ENGLISH) -> bool:
     """Rejects aliases that would match noise. Wikidata lists "at" and "AT" for Austria, and flags for countries."""
     is_code = len(alias) <= 2 and alias.islower() and not name.islower()
     is_function_word = alias.lower() in words("function") and alias not in ("US", "WHO")
-    return len(alias) > 1 and not is_code and not is_function_word and bool(fold_name(alias))
+    # "USA" is a name in Spanish too, although "usa" is a verb.
+    is_function_word |= not language.is_english and not alias.isupper() and language.is_function_word(alias)
+    return len(alias) > 1 and not is_code and not is_function_word and has_letters(alias)
 
 
 def searched_aliases(name: str, aliases: Iterable[str], other_name: str) -> Iterator[str]:
@@ -41,17 +44,18 @@ def _without(other_name: str, aliases: Iterable[str]) -> tuple[str, ...]:
     return tuple(alias for alias in aliases if alias.casefold() != other_name)
 
 
-def is_too_common(name: str) -> bool:
+def is_too_common(name: str, language: Language = ENGLISH) -> bool:
     if len(name) > 24 or (name.isupper() and len(name) > 1):
         return False
     parts = name.lower().split()
     everyday = len(parts) <= 2 and all(part in words("function") or part in words("common") for part in parts)
+    everyday = everyday if language.is_english else language.casefold(name) in language.stop_words
     return everyday or bool(re.fullmatch(r"\w|\d{1,3}", name))
 
 
-def spellings_of(name: str) -> list[str]:
+def spellings_of(name: str, language: Language = ENGLISH) -> list[str]:
     """Returns all that is searched for on account of one name or alias."""
-    return [name, *dates.spellings(name)]
+    return [name, *local_dates.spellings(name, language)]
 
 
 class PlannedAliases(NamedTuple):
@@ -84,6 +88,12 @@ class Plan:
     ranker: BandRanker
     relation: Ints
     """The place of the item's relation among those of the ranker."""
+    lacks_cues: Flags
+    """Whether the item's relation is worded in another language, so that its S-R-O count is unknown."""
+
+    @property
+    def language(self) -> Language:
+        return self.index.language
 
 
 def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] = ()) -> tuple[Plan, pa.Table]:
@@ -91,6 +101,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
 
     `more_names` belong to no item. A scan only records in `hits` which documents hold them.
     """
+    language = catalogue.language
     numbers: dict[Named, int] = {}
     triples, common, ignored, alias_starts = [], [], [], []
     alias_texts: list[str] = []
@@ -99,23 +110,26 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     @lru_cache(maxsize=1 << 16)
     def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str], int]:
         """Returns the entity's number, its names that are too common, all its usable names, and its alias start."""
-        usable = _usable_names(name, aliases)
-        spelled = dict.fromkeys([*usable, *(form for each in usable for form in dates.spellings(each))])
+        usable = _usable_names(name, aliases, language)
+        spelled = dict.fromkeys([*usable, *(form for each in usable for form in local_dates.spellings(each, language))])
         number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
         start = -1
         if others := [each for each in dict.fromkeys(usable) if each != name]:
-            start, owner_of = len(owners), _owners(name, others, len(alias_texts))
+            start, owner_of = len(owners), _owners(name, others, len(alias_texts), language)
             owners.extend(owner_of[each] for each in spelled)
             alias_texts.extend(others)
-        return number, list(filter(is_too_common, usable)), usable, start
+        return number, [each for each in usable if is_too_common(each, language)], usable, start
 
     columns = ["subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
+    columns += ["lacks_a_name"] * ("lacks_a_name" in items.column_names)
     cue_sets: dict[tuple[str, ...], int] = {}
     relations: dict[tuple[str, tuple[str, ...]], tuple[int, Relation]] = {}
     relation_numbers = []
     for batch in items.select(columns).to_batches(50_000):
         for row in batch.to_pylist():
             relation = catalogue.describe(row["relation"], row["templates"])
+            if row.get("lacks_a_name"):
+                row |= {"subject": "", "subject_aliases": [], "object": "", "object_aliases": []}
             subject = side(row["subject"], _without(row["object"], row["subject_aliases"]), relation.subject == _PERSON)
             object_ = side(row["object"], _without(row["subject"], row["object_aliases"]), relation.object == _PERSON)
             triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
@@ -126,7 +140,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
                     name
                     for role, usable in (("subject", subject[2]), ("object", object_[2]))
                     for name in (row[role], *row[f"{role}_aliases"])
-                    if name not in usable
+                    if name and name not in usable
                 ]
             )
             alias_starts.append((subject[3], object_[3]))
@@ -142,7 +156,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     anchors = np.where(uses[subjects] <= uses[objects], subjects, objects)
     by_anchor = np.argsort(anchors, kind="stable")
     plan = Plan(
-        NameIndex(entities),
+        NameIndex(entities, language),
         items["item_id"].combine_chunks(),
         item_keys,
         subjects,
@@ -156,8 +170,9 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             np.array(owners, np.int64),
             np.array(alias_starts, np.int64).reshape(-1, 2).T,
         ),
-        BandRanker([relation for _, relation in relations.values()], shipped_weights()),
+        BandRanker([relation for _, relation in relations.values()], shipped_weights(), language),
         np.array(relation_numbers, np.int64),
+        np.array([not catalogue.speaks(each) for _, each in relations.values()], bool)[relation_numbers],
     )
     keys = {"subject_key": key_of_entity[subjects], "object_key": key_of_entity[objects]}
     return plan, pa.table(
@@ -165,6 +180,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
         | {name: pa.array(values, mask=values < 0) for name, values in keys.items()}
         | {"common_names": pa.array(common, pa.list_(pa.string()))}
         | {"ignored_names": pa.array(ignored, pa.list_(pa.string()))}
+        | {"lacks_cues": pa.array(plan.lacks_cues, mask=~plan.lacks_cues)}
     )
 
 
@@ -177,15 +193,15 @@ def _key_of(entity: Named) -> int:
     return key("\0".join((*entity.names, str(entity.is_person))))
 
 
-def _owners(name: str, aliases: Sequence[str], first_number: int) -> dict[str, int]:
+def _owners(name: str, aliases: Sequence[str], first_number: int, language: Language) -> dict[str, int]:
     """Two ways to write one date share their spellings, and neither alone is then the reason for those."""
     owners: dict[str, int] = {}
     for number, alias in enumerate(aliases, first_number):
-        for spelling in dict.fromkeys(spellings_of(alias)):
+        for spelling in dict.fromkeys(spellings_of(alias, language)):
             owners[spelling] = OF_SEVERAL_ALIASES if spelling in owners else number
-    return owners | dict.fromkeys(spellings_of(name), OF_THE_NAME)
+    return owners | dict.fromkeys(spellings_of(name, language), OF_THE_NAME)
 
 
-def _usable_names(name: str, aliases: Sequence[str]) -> list[str]:
-    main = [name] if fold_name(name) else []
-    return main + [alias for alias in aliases if is_usable_alias(alias, name)]
+def _usable_names(name: str, aliases: Sequence[str], language: Language) -> list[str]:
+    main = [name] if has_letters(name) else []
+    return main + [alias for alias in aliases if is_usable_alias(alias, name, language)]

@@ -12,7 +12,7 @@ from exposure.matching.passages import window
 from exposure.matching.queries import Queries
 from exposure.matching.relevance import Relevant, find_relevant
 from exposure.matching.sampling import BandedSample, Smallest, document_keys, draws
-from exposure.matching.words import Words, words_of
+from exposure.matching.splitting import Words
 
 # Relevance has six decimals, so a draw this small breaks only its ties.
 _TIE_BREAK = 1e-7
@@ -44,8 +44,7 @@ class Projection:
 
     def add(self, documents: Batch) -> pa.Table:
         """Counts a batch, and returns its rows for the `hits` table."""
-        batch = FoldedBatch(documents.texts)
-        words = words_of(batch)
+        batch, words = self._queries.fold(documents.texts)
         found = find_relevant(self._queries, words)
         np.add.at(self._documents, found.item, 1)
         hashes = np.array(documents.hashes(), np.int64)
@@ -107,5 +106,5 @@ class Projection:
 
 def _spans(batch: FoldedBatch, words: Words, found: Relevant) -> Ints:
     """Returns the start and end of each answer that was found, in code points of its document."""
-    folded = np.array([words.start[found.start], words.end[found.end - 1]])
-    return batch.code_points(batch.raw_positions(folded)) - batch.edges[found.document] - 1
+    in_bytes = np.array([words.start[found.start], words.end[found.end - 1]], np.int64)
+    return batch.code_points(in_bytes) - batch.edges[found.document] - 1

@@ -1,36 +1,58 @@
 """Turns questions into the weighted terms and the answer phrases that a scan searches with."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib.metadata import version
-from math import expm1, log
 
 import numpy as np
 import pyarrow as pa
 
-from exposure.facts.resources import words as listed
+from exposure.facts import local_dates
+from exposure.facts.language import ENGLISH, Language
 from exposure.identity import key
 from exposure.matching.arrays import Ints, bounds
-from exposure.matching.folding import fold_name
-from exposure.matching.passages import PASSAGE_WORDS
-from exposure.matching.words import Hashes, Phrases, words_of_texts
+from exposure.matching.folding import FoldedBatch, fold_name
+from exposure.matching.splitting import Words
+from exposure.matching.terms import LISTED_ENDING, Sought, answer_phrases, answer_weight, terms_of
+from exposure.matching.words import Phrases, words_of, words_of_texts
 
 MOST_TERMS = 16
-_RAREST = 1e-8
-_EMPTY_WORDS = frozenset(("s", "t", "name", "kind", "type", "called", "known"))
-_UNFOLDED = {byte: 0x4E00 + byte % 0x80 for byte in range(0x80, 0x100)}
+# The terms near an answer must have this share of the question's weight. Together with the answer they must also
+# reach this weight, unless every term of the question is there.
+LEAST_SHARE, LEAST_WEIGHT = 0.2, 12.0
+# Other languages lose more of a question to inflection and compounds. Without word frequencies, weights are guesses.
+_LEAST_ELSEWHERE, _LEAST_WITH_GUESSES = (0.14, 10.0), (0.14, 8.0)
 _YES_OR_NO = frozenset((b" yes ", b" no ", b" true ", b" false "))
+
+
+class Searched:
+    """Finds texts, some of which may have an ending."""
+
+    def __init__(self, sought: Sequence[Sought], language: Language) -> None:
+        self._ending = np.array([each.ending for each in sought], np.int64)
+        self._phrases = Phrases(words_of_texts([each.text for each in sought]), self._ending != 0)
+        self._listed = words_of_texts(language.traits.endings).hash
+        self.needs_letters = self._phrases.has_open
+
+    def find(self, words: Words) -> tuple[Ints, Ints, Ints]:
+        """Returns each text found, its first word, and the word after its last, in the order of the words."""
+        phrase, start, end, ending, letters = self._phrases.find(words)
+        if not self.needs_letters:
+            return phrase, start, end
+        allowed = self._ending[phrase]
+        fits, listed = letters <= allowed, np.flatnonzero(allowed == LISTED_ENDING)
+        fits[listed] = np.isin(ending[listed], self._listed)
+        return phrase[fits], start[fits], end[fits]
 
 
 @dataclass(frozen=True)
 class Queries:
     item_ids: pa.Array
     item_keys: Ints
-    forms: Hashes
+    forms: Searched
     term_of_form: Ints
-    """The term of each word form. A term is a stem, so several forms share it."""
+    """The term of each form. A term is a stem, so several forms share it."""
     terms: Ints
     weights: np.ndarray
     """`terms` and `weights` have a row for each question, with its heaviest term first.
@@ -38,10 +60,18 @@ class Queries:
     Short rows are padded with the weight 0 and a term that is never found.
     """
     term_count: int
-    answers: Phrases
+    answers: Searched
     answer_weights: np.ndarray
     questions_by_answer: Ints
     answer_bounds: Ints
+    language: Language
+    least: tuple[float, float]
+    """`LEAST_SHARE` and `LEAST_WEIGHT` for this language."""
+
+    def fold(self, texts: pa.Array) -> tuple[FoldedBatch, Words]:
+        """Returns the batch, and those of its words among which distances are counted."""
+        batch = FoldedBatch(texts, self.forms.needs_letters or self.answers.needs_letters)
+        return batch, words_of(batch) if self.language.is_english else batch.words
 
 
 def sources() -> list[str]:
@@ -49,37 +79,36 @@ def sources() -> list[str]:
     return [version("wordfreq"), version("pystemmer")]
 
 
-def is_yes_or_no(answers: Sequence[str]) -> bool:
-    return all(fold_name(answer) in _YES_OR_NO for answer in answers)
+def is_yes_or_no(answers: Sequence[str], language: Language = ENGLISH) -> bool:
+    own = map(fold_name, language.pack("words").get("yes_or_no", "").split())
+    return _YES_OR_NO.union(own).issuperset(map(fold_name, answers))
 
 
-def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
+def make_queries(items: pa.Table, language: Language = ENGLISH) -> tuple[Queries, pa.Table]:
     """Returns the queries and their rows of `item_keys`. A question that cannot be searched for has null keys."""
-    from Stemmer import Stemmer
-
-    stem = Stemmer("english").stemWord
-    forms_of, frequency = _english()
     numbers: dict[str, int] = {}
-    forms: dict[str, int] = {}
+    forms: dict[tuple[Sought, int], None] = {}
     rows: list[list[tuple[float, int]]] = []
-    askers: dict[str, list[int]] = defaultdict(list)
+    askers: dict[tuple[Sought, float], list[int]] = defaultdict(list)
     searchable = []
     for number, (question, answers) in enumerate(
         zip(items["question"].to_pylist(), items["answers"].to_pylist(), strict=True)
     ):
-        stems = {word: stem(word) for word in _content_words(question)}
-        for word, own in stems.items():
-            term = numbers.setdefault(own, len(numbers))
-            forms.update(dict.fromkeys([word, *forms_of.get(own, ())], term))
-        rows.append(
-            sorted({(_weight(frequency.get(own, 0)), numbers[own]) for own in stems.values()})[::-1][:MOST_TERMS]
-        )
+        found, heaviest = terms_of(question, language), dict[int, float]()
+        for each in found:
+            term = numbers.setdefault(each.stem, len(numbers))
+            heaviest.setdefault(term, each.weight)
+            forms.update(dict.fromkeys((form, term) for form in each.forms))
+        rows.append(sorted(((weight, term) for term, weight in heaviest.items()), reverse=True)[:MOST_TERMS])
         # A passage that answers a yes-or-no question does not say "yes", so we search for the question's rarest word.
-        rarest = sorted(stems, key=lambda word: frequency.get(stems[word], 0))[:1]
-        sought = {" ".join(_words(each)) for each in (rarest if is_yes_or_no(answers) else answers)} - {""}
-        for answer in sorted(sought) if stems else ():
+        if is_yes_or_no(answers, language):
+            answers = [each.forms[0].text for each in sorted(found, key=lambda each: each.frequency)[:1]]
+        elif not language.is_english:
+            answers = [form for each in answers for form in (each, *local_dates.spellings(each, language))]
+        sought = {phrase: answer_weight(each, language) for each in answers for phrase in answer_phrases(each, language)}
+        for answer in sorted(sought.items()) if found else ():
             askers[answer].append(number)
-        searchable.append(bool(stems and sought))
+        searchable.append(bool(found and sought))
     weights, terms = np.zeros((len(rows), MOST_TERMS), np.float32), np.full((len(rows), MOST_TERMS), len(numbers))
     for number, row in enumerate(rows):
         weights[number, : len(row)], terms[number, : len(row)] = [w for w, _ in row], [term for _, term in row]
@@ -88,15 +117,17 @@ def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
     queries = Queries(
         items["item_id"].combine_chunks(),
         item_keys,
-        words_of_texts(list(forms)).hash,
-        np.array(list(forms.values()), np.int64),
+        Searched([form for form, _ in forms], language),
+        np.array([term for _, term in forms], np.int64),
         terms,
         weights,
         len(numbers),
-        Phrases(list(askers)),
-        np.array([_answer_weight(answer, stem, frequency) for answer in askers], np.float32),
+        Searched([answer for answer, _ in askers], language),
+        np.array([weight for _, weight in askers], np.float32),
         np.array([number for each in askers.values() for number in each], np.int64),
         bounds(owners, len(askers)),
+        language,
+        _least(language),
     )
     keys = pa.array(item_keys, mask=~np.array(searchable, bool))
     return queries, pa.table(
@@ -104,42 +135,7 @@ def make_queries(items: pa.Table) -> tuple[Queries, pa.Table]:
     )
 
 
-def _words(text: str) -> list[str]:
-    """Splits text into the words that `words_of` would find in it.
-
-    A folded letter outside Latin is written as a character that folds to the same byte, so that folding twice is safe.
-    """
-    found = fold_name(text).decode("latin-1").translate(_UNFOLDED).split(" ")
-    return [word for word in found if word not in ("", "a", "an", "the")]
-
-
-def _content_words(question: str) -> list[str]:
-    return [word for word in _words(question) if word not in listed("function") and word not in _EMPTY_WORDS]
-
-
-def _weight(frequency: float) -> float:
-    """Returns the inverse document frequency of a word of this frequency, taking each passage as a document."""
-    return -log(-expm1(-PASSAGE_WORDS * max(frequency, _RAREST)))
-
-
-def _answer_weight(answer: str, stem: Callable[[str], str], frequency: Mapping[str, float]) -> float:
-    """Returns the weight of an answer: that of its rarest word, plus half that of each other word."""
-    weights = [_weight(frequency.get(stem(word), 0)) for word in answer.split()]
-    return (max(weights) + sum(weights)) / 2
-
-
-@cache
-def _english() -> tuple[dict[str, list[str]], dict[str, float]]:
-    """Returns the word forms of each English stem, and the sum of their frequencies."""
-    from Stemmer import Stemmer
-    from wordfreq import get_frequency_dict, word_frequency
-
-    known = {word: share for word, share in get_frequency_dict("en").items() if word.isascii() and word.isalpha()}
-    known |= {str(number): word_frequency(str(number), "en") for number in range(2100)}
-    forms: dict[str, list[str]] = defaultdict(list)
-    frequency: dict[str, float] = defaultdict(float)
-    for word, stem in zip(known, Stemmer("english", 0).stemWords(list(known)), strict=True):
-        frequency[stem] += known[word]
-        if word not in listed("function"):
-            forms[stem].append(word)
-    return dict(forms), dict(frequency)
+def _least(language: Language) -> tuple[float, float]:
+    if language.is_english:
+        return LEAST_SHARE, LEAST_WEIGHT
+    return _LEAST_ELSEWHERE if language.frequencies else _LEAST_WITH_GUESSES

@@ -12,11 +12,13 @@ import safetensors.numpy
 import xxhash
 
 from exposure.facts.catalogue import Relation
+from exposure.facts.language import ENGLISH, Language
 from exposure.facts.resources import CONF, words
 from exposure.identity import key
 from exposure.matching.arrays import Flags, Ints, bounds, expand
 from exposure.matching.folding import FoldedBatch
-from exposure.matching.words import Hashes, index_in
+from exposure.matching.splitting import Hashes
+from exposure.matching.words import index_in
 
 WEIGHTS_FILE = "band_ranker.safetensors"
 BANDS = 8
@@ -73,8 +75,8 @@ def is_general(features: Hashes) -> Flags:
 class BandRanker:
     """A relation that has no weights of its own is scored by its cues and by what all relations share."""
 
-    def __init__(self, relations: Sequence[Relation], weights: Weights) -> None:
-        self._weights = weights
+    def __init__(self, relations: Sequence[Relation], weights: Weights, language: Language = ENGLISH) -> None:
+        self._weights, self._language = weights, language
         self._codes = np.array([key(each.name) % (2**_RELATION_BITS - 1) + 1 for each in relations], np.int64)
         cues = {
             int.from_bytes(word.encode()[:_STEM_BYTES], "little") | number << _SLOT_SHIFT
@@ -114,8 +116,8 @@ class BandRanker:
         stems = np.append(np.where(tokens.is_capital & ~is_cue, ord("X"), tokens.stem), 0)
         cues = np.append(is_cue, False)
 
-        breaks = batch.sentence_breaks(in_bytes[1], in_bytes[2]).clip(max=3)
-        gap = np.searchsorted(_GAPS, found.spans[2] - found.spans[1], side="right")
+        breaks = batch.sentence_breaks(in_bytes[1], in_bytes[2], not self._language.is_english).clip(max=3)
+        gap = np.searchsorted(_GAPS * self._language.traits.length, found.spans[2] - found.spans[1], side="right")
         apart = np.where(breaks > 0, 3, gap // 5)
         cue_beside = cues[inner] | cues[np.where(inner > first[_HEAD], inner - 1, -1)]
         whole = [

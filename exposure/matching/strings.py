@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from ahocorasick_rs import BytesAhoCorasick
 
 from exposure.errors import ExposureError, first_line
+from exposure.facts.language import ENGLISH, Language
 from exposure.matching.arrays import Ints, run_starts
-from exposure.matching.folding import FoldedBatch, fold_name
+from exposure.matching.letters import has_letters
 from exposure.matching.names import Named, NameIndex
 
 # Regular expressions are first tried in groups. A larger group would outgrow the memory that RE2 gives its automaton.
@@ -37,9 +38,9 @@ class Searcher(Protocol):
         """Where the string first occurs, in code points of the one text in `text`."""
 
 
-def searcher_for(strings: Sequence[str], match: str, ignore_case: bool) -> Searcher:
+def searcher_for(strings: Sequence[str], match: str, ignore_case: bool, language: Language = ENGLISH) -> Searcher:
     if match == "name":
-        return Names(strings)
+        return Names(strings, language)
     return (Expressions if match == "regex" else Texts)(strings, ignore_case)
 
 
@@ -74,17 +75,17 @@ class Texts:
 class Names:
     """Finds names as `count` does: as whole words, and with its rules for capitals, accents and punctuation."""
 
-    def __init__(self, strings: Sequence[str]) -> None:
-        if wordless := next((each for each in strings if not fold_name(each)), None):
+    def __init__(self, strings: Sequence[str], language: Language = ENGLISH) -> None:
+        if wordless := next((each for each in strings if not has_letters(each)), None):
             raise ExposureError(f"{wordless!r} has no letter or digit, so it is no name; use grep.match=text")
-        self._index = NameIndex([Named((each,)) for each in strings])
+        self._index = NameIndex([Named((each,)) for each in strings], language)
 
     def find(self, texts: pa.Array) -> Matches:
-        hits = self._index.find(FoldedBatch(texts))
+        hits = self._index.find(self._index.fold(texts))
         return _counted(hits.entity, hits.document, hits.start, hits.end)
 
     def first_span(self, string: int, text: pa.Array) -> Span:
-        hits = self._index.find(FoldedBatch(text))
+        hits = self._index.find(self._index.fold(text))
         first = hits.entity.searchsorted(string)
         return int(hits.start[first]) - 1, int(hits.end[first]) - 1
 

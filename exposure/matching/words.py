@@ -1,58 +1,42 @@
-"""Represents words as 64-bit hashes, so that thousands of them can be looked up with array operations."""
+"""Finds thousands of phrases among the words of a batch, with one table of hashes."""
 
 from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from exposure.matching.arrays import Ints, bounds, expand
-from exposure.matching.folding import SPACE, FoldedBatch
+from exposure.matching.arrays import Flags, Ints, bounds
+from exposure.matching.folding import FoldedBatch
+from exposure.matching.native import compiled
+from exposure.matching.splitting import EMPTY, ODD, Hashes, Words
 
-Hashes = NDArray[np.uint64]
-_MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_ARTICLES = [np.uint64(int.from_bytes(word, "little")) for word in (b"a", b"an", b"the")]
-
-
-class Words(NamedTuple):
-    """The words of a batch without its articles. Positions are those of the folded text."""
-
-    hash: Hashes
-    start: Ints
-    end: Ints
-    edges: Ints
-    """Document `d` has the words `edges[d]:edges[d + 1]`."""
+_OPEN = np.uint64(0xD6E8FEB86659FD93)
+_SHIFT = np.uint64(29)
+_LONGEST_OPEN_WORD = 48
 
 
 def words_of(batch: FoldedBatch) -> Words:
-    padded = batch.folded + bytes(8)
-    spaces = np.flatnonzero(np.frombuffer(padded, np.uint8) == SPACE)
-    start, end = spaces[:-1] + 1, spaces[1:]
-    eight_bytes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    hashes = eight_bytes[start] & _MASKS[np.minimum(end - start, 8)]
-    longer, offset = np.flatnonzero(end - start > 8), 8
-    # Only the first 64 bytes are hashed. No real word is longer, and a run of a million letters must not stall us.
-    while len(longer) and offset < 64:
-        left = end[longer] - start[longer] - offset
-        hashes[longer] = extend(hashes[longer], eight_bytes[start[longer] + offset] & _MASKS[np.minimum(left, 8)])
-        longer, offset = longer[left > 8], offset + 8
-    kept = np.flatnonzero(
-        (end > start) & (hashes != _ARTICLES[0]) & (hashes != _ARTICLES[1]) & (hashes != _ARTICLES[2])
-    )
-    start = start[kept]
-    return Words(hashes[kept], start, end[kept], np.searchsorted(start, batch.folded_positions(batch.raw_edges)))
+    """The words of an English batch without its articles, and without their letters."""
+    words, (a, an, the) = batch.words, _articles()
+    kept = np.flatnonzero((words.hash != a) & (words.hash != an) & (words.hash != the))
+    columns = (each.take(kept) for each in (words.hash, words.start, words.end, words.is_capital))
+    return Words(*columns, np.searchsorted(kept, words.edges), words.letters[:0], words.letter_edges[:0])
 
 
 def words_of_texts(texts: Sequence[str]) -> Words:
-    return words_of(FoldedBatch(pa.array(texts, pa.large_string())))
+    return batch_of(texts).words
 
 
-def extend(hashes: Hashes, more: Hashes) -> Hashes:
-    mixed = hashes * _ODD
-    return (mixed ^ (mixed >> np.uint64(29))) * _ODD + more
+def batch_of(texts: Sequence[str]) -> FoldedBatch:
+    return FoldedBatch(pa.array(texts, pa.large_string()))
+
+
+@cache
+def _articles() -> Hashes:
+    return words_of_texts(["a an the"]).hash
 
 
 def index_in(hashes: Hashes, known: Hashes) -> Ints:
@@ -60,37 +44,128 @@ def index_in(hashes: Hashes, known: Hashes) -> Ints:
     return pc.index_in(hashes, value_set=pa.array(known)).fill_null(-1).to_numpy().astype(np.int64)
 
 
+class FoundPhrases(NamedTuple):
+    """One row for each occurrence, in the order of the text. It has the words `start:end`."""
+
+    phrase: Ints
+    start: Ints
+    end: Ints
+    ending: Hashes
+    ending_letters: Ints
+    """The hash and the length of what follows an open phrase in its last word."""
+
+
 class Phrases:
-    """Finds phrases one word at a time. Each step keeps only the places at which some phrase can still continue."""
+    """Each document of `words` is a phrase. No phrase is found across two documents.
 
-    def __init__(self, phrases: Sequence[str]) -> None:
-        words = words_of_texts(phrases)
+    The last word of a phrase that `is_open` is found at the start of longer words, and not by itself. That of a phrase
+    that `needs_a_capital` must start with one.
+    """
+
+    def __init__(self, words: Words, is_open: Flags | None = None, needs_a_capital: Flags | None = None) -> None:
         lengths = np.diff(words.edges)
-        self._steps: list[tuple[Hashes, Ints, Ints]] = []
-        alive = np.flatnonzero(lengths)
-        state = words.hash[words.edges[alive]]
+        is_open = np.zeros(len(lengths), bool) if is_open is None else is_open
+        self._needs_a_capital = np.zeros(len(lengths), bool) if needs_a_capital is None else needs_a_capital
+        self.has_open = bool(is_open.any())
+        # A state is the hash of a phrase's first words.
+        states, alive = np.zeros(len(words.hash), np.uint64), np.flatnonzero(lengths)
+        phrases, last, step = alive, words.edges[alive + 1] - 1, 0
         while len(alive):
-            known, node = np.unique(state, return_inverse=True)
-            ends = lengths[alive] == len(self._steps) + 1
-            order = np.argsort(node[ends], kind="stable")
-            self._steps.append((known, bounds(node[ends][order], len(known)), alive[ends][order]))
-            alive = alive[~ends]
-            state = extend(state[~ends], words.hash[words.edges[alive] + len(self._steps)])
+            at = words.edges[alive] + step
+            before = states[at - 1] if step else np.zeros(len(at), np.uint64)
+            states[at] = ((before ^ (before >> _SHIFT)) * ODD + words.hash[at]) * ODD
+            step += 1
+            alive = alive[lengths[alive] > step]
+        states[last[is_open[phrases]]] ^= _OPEN
+        self._states, node = np.unique(states, return_inverse=True)
+        self._goes_on = np.isin(np.arange(len(self._states)), np.delete(node, last))
+        order = np.argsort(node[last], kind="stable")
+        self._phrases, self._bounds = phrases[order], bounds(node[last][order], len(self._states))
 
-    def find(self, words: Words) -> tuple[Ints, Ints, Ints]:
-        """Returns each phrase found, its first word, and the word after its last. No phrase spans two documents."""
-        found = [np.zeros((3, 0), np.int64)]
-        first, state = np.arange(len(words.hash)), words.hash
-        for length, (known, node_bounds, phrases) in enumerate(self._steps, 1):
-            node = index_in(state, known)
-            alive = np.flatnonzero(node >= 0)
-            first, state, node = first[alive], state[alive], node[alive]
-            place, row = expand(node_bounds[node], node_bounds[node + 1])
-            found.append(np.array([phrases[row], first[place], first[place] + length]))
-            goes_on = np.flatnonzero(~np.isin(first + length, words.edges, kind="table"))
-            if not len(goes_on):
-                break
-            first = first[goes_on]
-            state = extend(state[goes_on], words.hash[first + length])
-        phrase, start, end = np.concatenate(found, axis=1)
-        return phrase, start, end
+    @cached_property
+    def _table(self) -> tuple[Hashes, np.ndarray, np.uint64]:
+        """An open-addressed table of the states, at most a quarter full. Each worker builds its own."""
+        bits = max((4 * len(self._states)).bit_length(), 8)
+        keys, nodes, shift = np.zeros(1 << bits, np.uint64), np.zeros(1 << bits, np.int32), np.uint64(64 - bits)
+        _fill(self._states, keys, nodes, shift)
+        return keys, nodes, shift
+
+    def find(self, words: Words) -> FoundPhrases:
+        letter_edges = words.letter_edges if self.has_open else words.letter_edges[:0]
+        if self.has_open and not len(letter_edges):
+            raise ValueError("open phrases need the letters of the words")
+        own = *self._table, self._goes_on, self._bounds, self._phrases, self._needs_a_capital
+        count, room = 1, 0
+        while count > room:
+            found = np.empty((len(FoundPhrases._fields), room := max(count, len(words.hash))), np.int64)
+            count = _find(words.hash, words.is_capital, words.edges, words.letters, letter_edges, *own, found)
+        phrase, start, end, ending, ending_letters = found[:, :count]
+        return FoundPhrases(phrase, start, end, ending.view(np.uint64), ending_letters)
+
+
+@compiled
+def _fill(states: np.ndarray, keys: np.ndarray, nodes: np.ndarray, shift: np.uint64) -> None:
+    for node in range(len(states)):
+        slot = np.int64(states[node] >> shift)
+        while keys[slot]:
+            slot = (slot + 1) & (len(keys) - 1)
+        keys[slot], nodes[slot] = states[node], node
+
+
+@compiled
+def _find(
+    hashes: np.ndarray,
+    is_capital: np.ndarray,
+    edges: np.ndarray,
+    letters: np.ndarray,
+    letter_edges: np.ndarray,
+    keys: np.ndarray,
+    nodes: np.ndarray,
+    shift: np.uint64,
+    goes_on: np.ndarray,
+    node_bounds: np.ndarray,
+    phrases: np.ndarray,
+    needs_a_capital: np.ndarray,
+    found: np.ndarray,
+) -> int:
+    """Returns the number of occurrences. If `found` has no room for all of them, the rest are only counted."""
+
+    def node_of(state: np.uint64) -> int:
+        slot = np.int64(state >> shift)
+        while keys[slot] and keys[slot] != state:
+            slot = (slot + 1) & (len(keys) - 1)
+        return nodes[slot] if keys[slot] else -1
+
+    def note(count: int, node: int, first: int, last: int, ending: np.uint64, length: int) -> int:
+        for row in range(node_bounds[node], node_bounds[node + 1]):
+            if is_capital[last] or not needs_a_capital[phrases[row]]:
+                if count < found.shape[1]:
+                    found[0, count], found[1, count], found[2, count] = phrases[row], first, last + 1
+                    found[3, count], found[4, count] = np.int64(ending), length
+                count += 1
+        return count
+
+    count = 0
+    for document in range(len(edges) - 1):
+        for first in range(edges[document], edges[document + 1]):
+            before = np.uint64(0)
+            for last in range(first, edges[document + 1]):
+                if len(letter_edges):
+                    value, end = EMPTY, letter_edges[last + 1]
+                    for place in range(letter_edges[last], min(end - 1, letter_edges[last] + _LONGEST_OPEN_WORD)):
+                        value = (value ^ np.uint64(letters[place])) * ODD
+                        node = node_of(((before + value) * ODD) ^ _OPEN)
+                        if node >= 0:
+                            ending = EMPTY
+                            for rest in range(place + 1, min(end, place + _LONGEST_OPEN_WORD)):
+                                ending = (ending ^ np.uint64(letters[rest])) * ODD
+                            count = note(count, node, first, last, ending, end - place - 1)
+                state = (before + hashes[last]) * ODD
+                node = node_of(state)
+                if node < 0:
+                    break
+                count = note(count, node, first, last, EMPTY, 0)
+                if not goes_on[node]:
+                    break
+                before = (state ^ (state >> _SHIFT)) * ODD
+    return count

@@ -51,6 +51,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("subject_popularity object_popularity", _REAL),
         ("options", _TEXTS),
         ("given_counts valid_from", _TEXT),
+        ("lacks_a_name", _FLAG),
     ),
     "counts": _columns(
         ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
@@ -75,7 +76,10 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("item_id group_by value", _TEXT), ("lexical_so verified supported", _INT), ("support", _REAL)
     ),
     "item_keys": _columns(
-        ("item_id", _TEXT), ("item_key subject_key object_key", _INT), ("common_names ignored_names", _TEXTS)
+        ("item_id", _TEXT),
+        ("item_key subject_key object_key", _INT),
+        ("common_names ignored_names", _TEXTS),
+        ("lacks_cues", _FLAG),
     ),
     "item_sets": _columns(("item_set", _TEXT), ("digest", _INT)),
     "shard_candidates": _columns(*_PASSAGE, ("item_set", _TEXT)),
