@@ -12,6 +12,8 @@ store: study
 seed: 0
 strata: [0, 1, 2, 6, 21, 51]
 relations: []
+language: en
+other_languages: {}
 
 corpus:
   path: null
@@ -38,6 +40,7 @@ items:
   path: null
   aliases: null
   contexts: null
+  language: null
   sample: 1000
   settled_share: 0.95
   corpus: null
@@ -63,6 +66,7 @@ verify:
   margin: 0.25
   error_rates: auto
   llm_labels: 25
+  without_pack: false
 
 ask:
   kinds: [template]

@@ -19,6 +19,7 @@ TAGGERS = {
     "transformers": "exposure.models.taggers.transformer:TransformerTagger",
     "sparknlp": "exposure.models.taggers.sparknlp:SparkNlpTagger",
     "fast": "exposure.models.taggers.fast:FastTagger",
+    "multilingual": "exposure.models.taggers.multilingual:MultilingualTagger",
 }
 
 
@@ -59,6 +60,13 @@ VERIFIERS = {
         keys={"relation_device": "auto"},
         source="exposure.models.relation.folder:ModelFolder",
         needs_rules=False,
+    ),
+    "reranker": Member(
+        "exposure.models.verifiers.reranker:load_reranker",
+        "reranker_model",
+        keys={"reranker_model": "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"},
+        for_facts=False,
+        for_questions=True,
     ),
 }
 

@@ -23,6 +23,7 @@ class _ItemColumns(TypedDict):
     options: NotRequired[list[str] | None]
     given_counts: NotRequired[str | None]
     valid_from: NotRequired[str | None]
+    lacks_a_name: NotRequired[bool | None]
 
 
 class FactItemRow(_ItemColumns):

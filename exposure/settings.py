@@ -153,6 +153,7 @@ class ItemSettings(Section):
     qrels: bool
     aliases: Text | None = None
     contexts: Text | None = None
+    language: Text | None = None
 
     @model_validator(mode="after")
     def _additions_need_given_items(self) -> Self:
@@ -161,6 +162,14 @@ class ItemSettings(Section):
         if self.contexts is not None and self.path is None:
             raise ValueError("items.contexts is for the questions of items.path")
         return self
+
+
+class OtherLanguage(Section):
+    """A further language of a study: its corpus, and the names or the items that it has."""
+
+    corpus: Text
+    aliases: Text | None = None
+    items: Text | None = None
 
 
 class CountSettings(Section):
@@ -260,6 +269,7 @@ class VerifySettings(SectionWithMembers):
     margin: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.25
     error_rates: Literal["auto", "shipped", "audit", "llm", "none"] = "auto"
     llm_labels: PositiveInt = 25
+    without_pack: bool = False
     model: ModelSettings
 
 
@@ -341,7 +351,7 @@ class AnswerSettings(Section):
     sample_temperature: PositiveFloat
     runner: Literal["auto", "local", "spark"]
     again: bool = False
-    prompts: Literal["default", "nanoknow"] = "default"
+    prompts: Annotated[str, Field(pattern=r"^(default|nanoknow|[a-z]{2})$")] = "default"
     template: PositiveInt = 1
     most_options: Annotated[int, Field(ge=2)] = 100
 
@@ -411,6 +421,8 @@ class Settings(Section):
     seed: NonNegativeInt
     strata: list[NonNegativeInt]
     relations: list[str]
+    language: Text = "en"
+    other_languages: dict[str, OtherLanguage] = {}
     corpus: CorpusSettings
     extract: ExtractSettings
     tagger: Annotated[SerializeAsAny[TaggerSettings], _by_engine("tagger")]
@@ -438,6 +450,13 @@ class Settings(Section):
         if edges[:2] != [0, 1] or any(low >= high for low, high in pairwise(edges)):
             raise ValueError("must be rising lower bounds that start with 0, 1")
         return edges
+
+    @field_validator("other_languages")
+    @classmethod
+    def _are_other(cls, others: dict[str, OtherLanguage], info: ValidationInfo) -> dict[str, OtherLanguage]:
+        if (main := info.data.get("language")) in others:
+            raise ValueError(f"{main} is the study's own language already")
+        return others
 
     @field_validator("training")
     @classmethod

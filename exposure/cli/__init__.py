@@ -136,7 +136,7 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
         case ["grep", *_]:
             _call("commands.grep.grep", settings, operands)
         case _ if command in _PLAIN_COMMANDS:
-            _call(_PLAIN_COMMANDS[command], settings)
+            _call(_PLAIN_COMMANDS[command], _call("study.languages.for_its_language", settings))
         case ["import-tagger"]:
             print(_call("models.taggers.import_tagger", settings.tagger))
         case _ if command in _OPERANDS:

@@ -8,6 +8,7 @@ from typing import Any
 from exposure import registry
 from exposure.cli.overrides import composed
 from exposure.errors import ExposureError, first_line
+from exposure.facts.language import language_of
 from exposure.settings import MODEL_GROUPS, LoadedModelSettings, Settings
 
 _BY_AN_LLM = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
@@ -24,7 +25,10 @@ def settings_for(given: Mapping[str, str], kept: Mapping[str, Any], has_gpu: boo
         if not _is_server(given.get("model") or kept.get("model", {}).get("engine")):
             defaults |= _BY_AN_LLM
     defaults = {key: text for key, text in defaults.items() if not _is_decided(key, kept)}
-    return composed(defaults | dict(given), kept)
+    settings = composed(defaults | dict(given), kept)
+    for code in (settings.language, *settings.other_languages, settings.items.language or "en"):
+        language_of(code)
+    return settings
 
 
 def _is_server(engine: str | None) -> bool:

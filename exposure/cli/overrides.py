@@ -21,12 +21,13 @@ from exposure.facts.resources import CONF
 from exposure.settings import MODEL_GROUPS, Settings
 
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
-_FREE_FORM = ("spark.conf.", "corpus.mixture.", *(f"{key}.options." for key in MODEL_GROUPS))
+_FREE_FORM = ("spark.conf.", "corpus.mixture.", "other_languages.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
 _OPTIONAL_TEXT = re.compile(
-    r".*\.(path|name|contexts|label|revision|master|corpus|aliases|edits|where|order|run|items|to|file|passages|collection)"
+    r".*\.(path|name|contexts|label|revision|master|corpus|aliases|edits|where|order|run|items|to|file|passages"
+    r"|collection|language)"
 )
 
 

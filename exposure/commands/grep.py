@@ -17,6 +17,7 @@ from exposure.cluster.meter import meter
 from exposure.commands.documents.source import source_of
 from exposure.corpus.reader import Documents
 from exposure.errors import ExposureError, first_line
+from exposure.facts.language import language_of
 from exposure.identity import key
 from exposure.items.readers import lines_of
 from exposure.matching.strings import Searcher, searcher_for
@@ -54,7 +55,7 @@ def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
         raise ExposureError(
             "grep needs text to search for: exposure grep STRING..., or grep.file with one on each line"
         )
-    searcher = searcher_for(strings, options.match, options.ignore_case)
+    searcher = searcher_for(strings, options.match, options.ignore_case, language_of(settings.language))
     source = source_of(Study(settings))
     if options.to:
         _require_new_file(options.to)

@@ -14,7 +14,7 @@ from exposure.commands.verify_cost import estimate_verify
 from exposure.corpus.reader import Documents, read_split, split_shards
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
-from exposure.models.extractors.miner import Miner
+from exposure.models.extractors.local_miner import miner_for
 from exposure.report.terminal import print_table
 from exposure.rows import ItemRow
 from exposure.stages.count.search import OUTPUTS, search, sought_in
@@ -65,7 +65,7 @@ def _sample(study: Study) -> tuple[list[Documents], int]:
 
 def _extract(study: Study, sample: Sequence[Documents]) -> tuple[float, float]:
     """Seconds and stored bytes for each byte of text."""
-    miner = Miner.resolve(study.settings, study.catalogue)
+    miner = miner_for(study.settings, study.catalogue)
     gate, step = miner.gate(), -(-_size(sample) // _GATED_BYTES)
     texts = pa.concat_arrays([each.texts for each in sample])[::step]
     size = max(pc.sum(pc.binary_length(texts)).as_py(), 1)

@@ -49,7 +49,7 @@ def _seconds_a_passage(study: Study, rows: Sequence[dict[str, Any]], are_facts: 
         Claim.of(cast(FactRow, row), study.catalogue) if are_facts else Answered.of(cast(QuestionRow, row))
         for row in rows[:: -(-len(rows) // _TIMED_PASSAGES)]
     ]
-    with Panel.resolve(study.settings.verify, are_facts, not are_facts).open() as judge:
+    with Panel.resolve(study.settings.verify, are_facts, not are_facts, study.language).open() as judge:
         judge(claims[:1])
         started = time.process_time()
         judge(claims)

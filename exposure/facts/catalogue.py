@@ -94,7 +94,9 @@ def fill(wording: str, subject: str, object_: str = "") -> str:
 
 
 class Catalogue:
-    def __init__(self, relations: Iterable[Relation], terms: Iterable[TermList] = (), language: Language = ENGLISH) -> None:
+    def __init__(
+        self, relations: Iterable[Relation], terms: Iterable[TermList] = (), language: Language = ENGLISH
+    ) -> None:
         self.language = language
         self.terms = {each.kind: each for each in terms}
         self.relations = {relation.name: relation for relation in relations}
@@ -116,7 +118,9 @@ class Catalogue:
         packs = {file.name.removesuffix(".yaml"): file for file in (CONF / "packs").iterdir()}
         read = [_read(file, ENGLISH) for file in built_in]
         if not language.is_english:
-            read = [(_translated([each for own, _ in read for each in own], language), [t for _, own in read for t in own])]
+            read = [
+                (_translated([each for own, _ in read for each in own], language), [t for _, own in read for t in own])
+            ]
         read += [_read(packs[name], ENGLISH) if name in packs else _read(Path(name), language) for name in extra_files]
         return cls(
             (each for relations, _ in read for each in relations),
@@ -150,7 +154,9 @@ class Catalogue:
                 wordings = _improvise(name, own, self.language).model_dump(include=_WORDINGS)
                 found = found.model_copy(update=_NO_PATTERNS | wordings | {"english": found.hypotheses[0]})
             language = self.language if own or not templates else ENGLISH
-            self._described[key] = found or _improvise(name, [each.removesuffix(IN_ENGLISH) for each in templates], language)
+            self._described[key] = found or _improvise(
+                name, [each.removesuffix(IN_ENGLISH) for each in templates], language
+            )
         return self._described[key]
 
     def _check(self) -> None:
@@ -277,7 +283,9 @@ def _improvise_in(language: Language, name: str, statements: Sequence[str]) -> R
     questions = [frames.get("gap", "{blank}").format(blank=fill(each, "{subject}", "____")) for each in statements]
     texts = [re.sub(r"\{\w+\}", " ", each) for each in statements] or [name]
     if not statements:
-        statements, questions = ([frames[kind].replace("{name}", name)] for kind in ("named_statement", "named_question"))
+        statements, questions = (
+            [frames[kind].replace("{name}", name)] for kind in ("named_statement", "named_question")
+        )
     found = (language.casefold(word) for text in texts for word in segments(text, language.code) if word[0].isalpha())
     return Relation(
         name=name,

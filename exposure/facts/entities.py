@@ -9,7 +9,7 @@ from exposure.facts.dates import DATE
 from exposure.facts.titles import find_titles, kind_described
 from exposure.facts.types import BUILT_IN, PARENT, UNKNOWN, Entity, overlaps, without_overlap
 
-_TYPE_OF_TAG = {
+TYPE_OF_TAG = {
     **{kind: kind for kind in BUILT_IN},
     "PER": "PERSON",
     **dict.fromkeys(("LOC", "GPE", "FAC"), "PLACE"),
@@ -57,9 +57,9 @@ def _reconciled(sentence: str, tagged: Sequence[Entity], by_rule: list[Entity]) 
     The model is better at types. The capitals show where it has cut a name short or missed one.
     """
     typed = [
-        Entity(*inner.span(), _TYPE_OF_TAG[each.type], each.score)
+        Entity(*inner.span(), TYPE_OF_TAG[each.type], each.score)
         for each in tagged
-        if each.type in _TYPE_OF_TAG and (inner := _NAME_PROPER.search(sentence, each.start, each.end))
+        if each.type in TYPE_OF_TAG and (inner := _NAME_PROPER.search(sentence, each.start, each.end))
     ]
     widened = []
     for name in by_rule:

@@ -65,8 +65,7 @@ class Language:
 
     def pack(self, part: str) -> dict[str, Any]:
         """Reads one file of the pack. It is empty if there is no pack, and for English, whose files lie in conf/."""
-        file = f"languages/{self.code}/{part}.yaml"
-        return _pack_file(file)
+        return _pack_file(f"languages/{self.code}/{part}.yaml")
 
     def require_pack(self, purpose: str) -> None:
         if not self.has_pack:
@@ -140,14 +139,18 @@ class Language:
                 found.append(text[1] + text[1:])
         return list(dict.fromkeys(found))
 
-    def identity(self) -> list[object]:
+    def plain_script(self, text: str) -> str:
+        """Writes Chinese in simplified characters."""
+        return _chinese_scripts()[0](text) if self.code == "zh" else text
+
+    def identity(self) -> list[str]:
         """What the language adds to the identity of a scan. English adds nothing, so that older scans still fit."""
         if self.is_english:
             return []
         from importlib.metadata import version
 
         libraries = [version(each) for each in ("babel", "icu4py", "opencc", "stopwordsiso", "wordfreq")]
-        return [self.code, fingerprint(self.traits.model_dump(), libraries)]
+        return [self.code, fingerprint(self.traits.model_dump(), self.pack("words").get("titles"), libraries)]
 
 
 @cache
@@ -168,7 +171,7 @@ ENGLISH = language_of("en")
 
 @cache
 def packs() -> list[str]:
-    return sorted(["en", *(folder.name for folder in (CONF / "languages").iterdir() if folder.is_dir())])
+    return sorted(["en", *(folder.name for folder in (CONF / "languages").iterdir() if folder.name in _names())])
 
 
 @cache

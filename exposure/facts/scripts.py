@@ -1,4 +1,6 @@
-"""The scripts that put no spaces between words."""
+"""Knows the scripts that put no spaces between words, and the script of each language."""
+
+from functools import cache
 
 import regex
 
@@ -14,6 +16,7 @@ _CHARACTERS_OF_A_WORD = (
     (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"), 5.5),
 )
 _LEAST_SHARE = 0.3
+_SEVERAL_SCRIPTS = {"zh": "Han", "ja": "Han Hiragana Katakana", "ko": "Hangul Han", "sr": "Cyrillic Latin"}
 
 
 def characters_of_a_word(text: str) -> float | None:
@@ -28,6 +31,22 @@ def characters_of_a_word(text: str) -> float | None:
 def word_count(text: str) -> int:
     length = characters_of_a_word(text)
     return round(len(text) / length) if length else len(text.split())
+
+
+def is_in_script(text: str, code: str) -> bool:
+    """Tells whether the text has a letter of a script in which this language is written."""
+    return bool(_script_of(code).search(text))
+
+
+@cache
+def _script_of(code: str) -> regex.Pattern[str]:
+    if code == "en":
+        return regex.compile(r"\p{Latin}")
+    from babel.core import get_global
+
+    usual = get_global("likely_subtags").get(code, "und_Zyyy").split("_")[1]
+    scripts = _SEVERAL_SCRIPTS.get(code, usual).split()
+    return regex.compile(r"\p{L}" if usual == "Zyyy" else "|".join(rf"\p{{Script={each}}}" for each in scripts))
 
 
 def segments(text: str, code: str) -> list[str]:

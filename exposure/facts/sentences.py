@@ -21,19 +21,19 @@ _RETRACTED = re.compile(r"[^;:]{0,40}\b(?:is|was) (?:simply |just )?(?:false|unt
 _ASKS = re.compile(r"\?[\"”’')\s]*$")
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
     """Yields the span of each sentence, without the space around it.
 
     A line break always ends a sentence, so that a heading is not joined to the text below it.
     """
     for line in re.finditer(r"[^\n]+", text):
-        for first, after in pairwise([0, *_ends(whole := line[0])]):
+        for first, after in pairwise([0, *_ends(whole := line[0], language)]):
             if stripped := (sentence := whole[first:after]).strip():
                 start = line.start() + first + sentence.index(stripped)
                 yield start, start + len(stripped)
 
 
-def _ends(line: str) -> Iterator[int]:
+def _ends(line: str, language: str) -> Iterator[int]:
     """Yields the end of each sentence in a line.
 
     A long line is split in windows. Given all of it, the splitter is slow, and one stray quotation mark hides every end
@@ -41,14 +41,14 @@ def _ends(line: str) -> Iterator[int]:
     """
     position = 0
     while len(line) - position > _LONGEST_LINE:
-        ends = _ends_in(line[position : position + _WINDOW])[:-1]
+        ends = _ends_in(line[position : position + _WINDOW], language)[:-1]
         yield from (position + end for end in ends)
         position += ends[-1] if ends else _WINDOW // 2
-    yield from (position + end for end in _ends_in(line[position:]))
+    yield from (position + end for end in _ends_in(line[position:], language))
 
 
-def _ends_in(text: str) -> list[int]:
-    return [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", text)]
+def _ends_in(text: str, language: str) -> list[int]:
+    return [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, text)]
 
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:

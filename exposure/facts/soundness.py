@@ -32,6 +32,7 @@ _STRAY = re.compile(
     # A surname is missing after an initial, or the text was decoded wrongly.
     r"|^[A-Z][a-z]+ [A-HJ-UWYZ]\.$| [A-Z]{2} Jr|\ufffd|[ÂÃÅâ][^\x00-\x7fÀ-ÿ]"
 )
+_STRAY_SIGN = re.compile(r"[\[\]{}<>|=*_@#\\/()（）,，、:：;；«»“”„\ufffd]")
 _SHORT_STATE = re.compile(
     r"Ala|Ariz|Calif|Colo|Conn|Fla|Ga|Ill|Ind|Kan|Ky|Mass|Md|Mich|Minn|Miss|Neb|Nev|Okla|Ore|Pa|Tenn|Va|Vt|Wash|Wisc?"
 )
@@ -68,6 +69,8 @@ class MinedFact(NamedTuple):
 
 def unsound_because(fact: MinedFact, relation: Relation) -> str | None:
     """Returns the reason under which the fact is counted as dropped, or None if it makes a sound question."""
+    if relation.language != "en":
+        return _unsound_in_any_language(fact)
     texts = (" ".join(Prose(each).text.split()) for each in (fact.sentence, fact.subject_text, fact.object_text))
     fact = fact._replace(sentence=next(texts), subject_text=next(texts), object_text=next(texts))
     sides = (fact.subject, fact.subject_text, relation.subject), (fact.object, fact.object_text, relation.object)
@@ -83,6 +86,11 @@ def unsound_because(fact: MinedFact, relation: Relation) -> str | None:
     if any(not _fits(name, kinds) for name, _, kinds in named) or _is_unsure(fact) or _is_doubtful(fact, relation):
         return "doubtful"
     return None
+
+
+def _unsound_in_any_language(fact: MinedFact) -> str | None:
+    """The other tests rest on English words."""
+    return "broken_name" if any(map(_STRAY_SIGN.search, (fact.subject, fact.object))) else None
 
 
 def _is_broken(name: str, text: str, kinds: tuple[str, ...], sentence: str) -> bool:

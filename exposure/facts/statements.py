@@ -80,7 +80,7 @@ class _Side:
 def _side(sentence: str, entity: Entity, kinds: tuple[str, ...], aliases: Mapping[str, str]) -> _Side:
     text = sentence[entity.start : entity.end]
     if entity.type == "DATE":
-        return _Side(dates.canonical(text), text, True)
+        return _Side(entity.name or dates.canonical(text), text, True)
     if text[0] in '"“':
         text = text[1:-1].rstrip(",.")
     name = " ".join((entity.name or text).replace("’", "'").split())

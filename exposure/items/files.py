@@ -3,14 +3,15 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import fsspec
 
 from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
-from exposure.items import formats, name_table
+from exposure.facts.language import Language, language_of
+from exposure.items import formats, name_table, translation
 from exposure.items.columns import ColumnCheck
 from exposure.items.contexts import fill_contexts
 from exposure.items.counting import check_size
@@ -29,14 +30,19 @@ _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
 def read_items(
-    path: str, catalogue: Catalogue, corpus: str | None = None, aliases: str | None = None, contexts: str | None = None
+    path: str,
+    catalogue: Catalogue,
+    corpus: str | None = None,
+    aliases: str | None = None,
+    contexts: str | None = None,
+    language: str | None = None,
 ) -> list[Item]:
+    """`language` is that of the file. The items come back in the language of the catalogue."""
     folder = find_folder(path, corpus)
     items = folder.items() if folder else without_repeats(_read_files("items.path", path, corpus), path)
     if not items:
         raise ExposureError(f"items.path {path} holds no items")
-    if aliases is not None:
-        _fill_names(items, path, aliases)
+    _fill_names(items, path, aliases, language, catalogue.language)
     complete_items(items, catalogue)
     if contexts is not None:
         fill_contexts(items, _read_files("items.contexts", contexts, None), contexts)
@@ -51,13 +57,40 @@ def read_items(
     return items
 
 
-def _fill_names(items: list[Item], path: str, aliases: str) -> None:
-    table = name_table.NameTable(read_file_rows("items.aliases", aliases, *name_table.LAYOUTS), aliases)
-    filling = name_table.fill_names(items, table)
+def _fill_names(items: list[Item], path: str, aliases: str | None, given: str | None, language: Language) -> None:
+    table = None
+    if aliases is not None:
+        table = name_table.NameTable(read_file_rows("items.aliases", aliases, *name_table.LAYOUTS), aliases, language)
+    source = language_of(given) if given else translation.language_of_items(items, table, language)
+    if source.is_english and not language.is_english:
+        translation.mark_english_templates(items)
+    advice = f"If they are in {language.name} already, give items.language={language.code}"
+    if table is None:
+        if source is not language:
+            say(
+                f"warning: the items are in {source.name}, and are searched for as they are, so counts will be too "
+                f"low. Give their {language.name} names with items.aliases. {advice}"
+            )
+        return
+    if source is language:
+        lines = name_table.fill_names(items, table, language).lines()
+    else:
+        lacking = translation.translate(items, table, source, language)
+        lines = [
+            f"the names of {len(items) - lacking:,} facts were put from {source.name} into {language.name}. "
+            f"{lacking:,} more lack a name in {language.name}, so their support is unknown"
+            + f". {advice}"
+            * (not given)
+        ]
     for number, item in enumerate(items, 1):
         check_item(item, number, f"{path}, with the names from items.aliases {aliases}")
-    for line in filling.lines():
+    for line in lines:
         say(f"items.aliases: {line}")
+
+
+def has_language_column(aliases: str) -> bool:
+    rows = read_file_rows("items.aliases", aliases, *name_table.LAYOUTS)
+    return any("language" in row.values for row in islice(rows, 1))
 
 
 def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:

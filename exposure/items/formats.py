@@ -89,6 +89,7 @@ def popqa(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             # PopQA's subj_id and obj_id are numbers of its own, and not Wikidata's.
             subject_id=row.optional("s_uri"),
             object_id=row.optional("o_uri"),
+            is_from_a_benchmark=True,
             options=options_of(row),
         )
 
@@ -138,6 +139,7 @@ def wikidata_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
             templates=metadata.templates,
             subject_id=ends[0] or row.optional("sub_uri"),
             object_id=ends[1] or row.optional("obj_uri"),
+            is_from_a_benchmark=True,
             options=options_of(row) or metadata.answer_space,
         )
 

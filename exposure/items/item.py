@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
-from exposure.facts import dates
+from exposure.facts import dates, local_dates
 from exposure.facts.catalogue import Catalogue
+from exposure.facts.language import ENGLISH, Language
 from exposure.identity import fingerprint
 from exposure.matching.plan import is_usable_alias
 
@@ -41,11 +42,19 @@ class Item:
     """The year, month or day on which the fact became true, in ISO form."""
     may_repeat: bool = field(default=False, compare=False)
     """Whether the benchmark is known to list a question more than once. It is not stored."""
+    is_from_a_benchmark: bool = field(default=False, compare=False)
+    """Whether the fact comes in the layout of an English benchmark. It is not stored."""
+    lacks_a_name: bool | None = None
+    """True if the subject or the object has no name in the study's language."""
 
 
-def accepted_answers(name: str, aliases: Iterable[str] = ()) -> list[str]:
-    names = [name, *(alias for alias in aliases if is_usable_alias(alias, name))]
-    return list(dict.fromkeys([*names, *dates.spellings(name)]))
+def accepted_answers(name: str, aliases: Iterable[str] = (), language: Language = ENGLISH) -> list[str]:
+    names = [name, *(alias for alias in aliases if is_usable_alias(alias, name, language))]
+    return list(dict.fromkeys([*names, *local_dates.spellings(name, language)]))
+
+
+def id_of(item: Item) -> str:
+    return item.item_id or fingerprint(item.subject, item.relation, item.object, item.question)
 
 
 def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
@@ -56,7 +65,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
     true_objects: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     unanswered = []
     for item in items:
-        item.item_id = item.item_id or fingerprint(item.subject, item.relation, item.object, item.question)
+        item.item_id = id_of(item)
         if item.subject is None or item.relation is None or item.object is None:
             continue
         if dates.AMBIGUOUS.fullmatch(item.object):
@@ -71,7 +80,9 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
                 "give the column a date format, or write dates as 1841-09-08"
             )
         item.property = item.property or relation.property
-        own = accepted_answers(item.object, item.object_aliases)
+        if not catalogue.language.is_english and (written := local_dates.spellings(item.object, catalogue.language)):
+            item.object = written[0]
+        own = accepted_answers(item.object, item.object_aliases, catalogue.language)
         siblings = true_objects[item.subject, relation.name]
         siblings.update(dict.fromkeys(own))
         # PopQA accepts "in" for India, which would mark almost any sentence right.

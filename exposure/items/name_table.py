@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
+from exposure.facts.language import ENGLISH, Language
 from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import with_dates
 from exposure.items.item import Item, accepted_answers
 from exposure.items.rows import Row, plain_name
 from exposure.matching.plan import is_usable_alias
 
-_COLUMNS = ("id", "label", "aliases", "alias")
+_COLUMNS = ("id", "label", "aliases", "alias", "language")
 LAYOUTS = tuple(frozenset((key, names)) for names in ("aliases", "alias") for key in ("id", "label"))
 
 _WIKIDATA_ID = re.compile(r"<?(?:https?://(?:www\.)?wikidata\.org/(?:entity|wiki)/|wd:)?([QPqp]\d+)>?")
@@ -36,14 +37,19 @@ class Entry:
 
 
 class NameTable:
-    def __init__(self, rows: Iterable[Row], path: str) -> None:
-        """Rows with the same id are one entity. A row with no id is an entity of its own."""
+    def __init__(self, rows: Iterable[Row], path: str, language: Language = ENGLISH) -> None:
+        """Rows with the same id are one entity. A row with no id is an entity of its own.
+
+        A row is left out if its `language` is another. As in Wikidata, "zh-hans" is Chinese and "mul" any language.
+        """
         self._by_id: dict[str, Entry] = {}
         self._by_name: dict[str, list[Entry]] = defaultdict(list)
         without_id, columns, has_aliases = [], ColumnCheck(), False
         for row in rows:
             columns.check(row, _COLUMNS)
             has_aliases = has_aliases or "aliases" in row.values or "alias" in row.values
+            if re.split("[-_]", (row.optional("language") or "mul").lower())[0] not in (language.code, "mul"):
+                continue
             given, label = _cell(row, "id"), _cell(row, "label")
             if given:
                 entry = self._by_id.setdefault(_plain_id(given), Entry(_plain_id(given)))
@@ -62,9 +68,12 @@ class NameTable:
             for name in set(map(_name_key, entry.names)):
                 self._by_name[name].append(entry)
 
+    def with_id(self, entity_id: str) -> Entry | None:
+        return self._by_id.get(_plain_id(entity_id))
+
     def entries_for(self, name: str, entity_id: str | None) -> list[Entry]:
         """Returns the entities that a name of a fact may stand for. More than one means that it is ambiguous."""
-        if entity_id and (entry := self._by_id.get(_plain_id(entity_id))):
+        if entity_id and (entry := self.with_id(entity_id)):
             return [entry]
         # An entry of the same name and another id is a namesake.
         return [entry for entry in self._by_name.get(_name_key(name), ()) if not (entity_id and entry.id)]
@@ -94,7 +103,7 @@ class Filling:
         ]
 
 
-def fill_names(items: Sequence[Item], table: NameTable) -> Filling:
+def fill_names(items: Sequence[Item], table: NameTable, language: Language = ENGLISH) -> Filling:
     """Adds the table's names after each fact's own aliases. It must run before answers are derived from them."""
     filling = Filling()
 
@@ -108,7 +117,8 @@ def fill_names(items: Sequence[Item], table: NameTable) -> Filling:
     def new(names: Sequence[str], own: Sequence[str], of_the_other: Sequence[str]) -> list[str]:
         """With a name on both sides, two mentions of one thing would count, and an echo of the question be right."""
         known, taken = set(own), set(of_the_other)
-        usable = {name: name not in taken and is_usable_alias(name, own[0]) for name in names if name not in known}
+        others = (name for name in names if name not in known)
+        usable = {name: name not in taken and is_usable_alias(name, own[0], language) for name in others}
         filling.unusable.update(name for name, is_usable in usable.items() if not is_usable)
         return [name for name, is_usable in usable.items() if is_usable]
 
@@ -122,7 +132,7 @@ def fill_names(items: Sequence[Item], table: NameTable) -> Filling:
         item.subject_aliases, item.object_aliases = subject[1:] + for_subject, object_[1:] + for_object
         # A row's own answers may be to another question than the one about its object.
         if for_object and item.object in item.answers:
-            item.answers = list(dict.fromkeys([*item.answers, *accepted_answers(item.object, for_object)]))
+            item.answers = list(dict.fromkeys([*item.answers, *accepted_answers(item.object, for_object, language)]))
         filling.facts += 1
         filling.gained += bool(for_subject or for_object)
     return filling

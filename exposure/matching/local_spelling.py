@@ -11,7 +11,9 @@ from exposure.facts.language import Language
 from exposure.facts.scripts import UNSPACED
 
 _DOTS = "·・•‧∙･゠"
-_SAME_SIGN = str.maketrans(dict.fromkeys("«»‹›‟「」『』《》〈〉", '"') | dict.fromkeys("‚ʼ", "'") | dict.fromkeys(_DOTS, "·"))
+_SAME_SIGN = str.maketrans(
+    dict.fromkeys("«»‹›‟「」『』《》〈〉", '"') | dict.fromkeys("‚ʼ", "'") | dict.fromkeys(_DOTS, "·")
+)
 # Where words have no spaces, the parts of a name are written with a dot, a space or nothing between them.
 _OPTIONAL_GAP = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*)[ ·=]+|[ ·=]+(?=[{UNSPACED}])|(?<=\") | (?=\")")
 _NAME_PARTS = re.compile(f"[ {_DOTS}]")

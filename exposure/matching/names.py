@@ -110,13 +110,17 @@ class NameIndex:
         """Returns the form and the byte span of each hit among the folded words that really spells a name."""
         form, first, after, ending, letters = self._phrases.find(batch.words)
         if self._phrases.has_open:
-            form, first, after = (each[(letters == 0) | np.isin(ending, self._endings)] for each in (form, first, after))
+            form, first, after = (
+                each[(letters == 0) | np.isin(ending, self._endings)] for each in (form, first, after)
+            )
         start, end = batch.words.start[first].astype(np.int64), batch.words.end[after - 1].astype(np.int64)
 
         # Nearly every hit is the name letter for letter. Python judges only the rest.
         real = np.zeros(len(form), bool)
         if len(form):
-            offsets, cores = (np.frombuffer(self._cores.buffers()[n], kind) for n, kind in ((1, np.int64), (2, np.uint8)))
+            offsets, cores = (
+                np.frombuffer(self._cores.buffers()[n], kind) for n, kind in ((1, np.int64), (2, np.uint8))
+            )
             _mark_identical(batch.bytes, start, end, cores, offsets[form], offsets[form + 1], real)
         inflected = self._takes_an_ending[form]
         others = np.flatnonzero(~real & ~inflected)

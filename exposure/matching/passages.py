@@ -85,7 +85,11 @@ def locate(text: str, answers: Sequence[str]) -> Span | None:
         pattern = r"[\W_]+(?:(?:an?|the)[\W_]+)*".join(words)
         if words and (match := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)):
             return match.span()
-        if answer and (at := text.find(answer)) >= 0 and UNSPACED_LETTER.search(text, max(at - 1, 0), at + len(answer) + 1):
+        if (
+            answer
+            and (at := text.find(answer)) >= 0
+            and UNSPACED_LETTER.search(text, max(at - 1, 0), at + len(answer) + 1)
+        ):
             return at, at + len(answer)
     return None
 

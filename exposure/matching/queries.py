@@ -105,7 +105,9 @@ def make_queries(items: pa.Table, language: Language = ENGLISH) -> tuple[Queries
             answers = [each.forms[0].text for each in sorted(found, key=lambda each: each.frequency)[:1]]
         elif not language.is_english:
             answers = [form for each in answers for form in (each, *local_dates.spellings(each, language))]
-        sought = {phrase: answer_weight(each, language) for each in answers for phrase in answer_phrases(each, language)}
+        sought = {
+            phrase: answer_weight(each, language) for each in answers for phrase in answer_phrases(each, language)
+        }
         for answer in sorted(sought.items()) if found else ():
             askers[answer].append(number)
         searchable.append(bool(found and sought))

@@ -74,7 +74,11 @@ def ending_of(text: str, base: str, language: Language) -> str | None:
         head, ending = text[:-length], text[-length:]
         # "UNS" is not the genitive of "UN", but "QUILLS" is that of "Quill".
         fits = ending == ending.lower() or (text.isupper() and not base.isupper())
-        if fits and language.casefold(normalise(ending, language)) in _endings(language) and spells(head, base, language):
+        if (
+            fits
+            and language.casefold(normalise(ending, language)) in _endings(language)
+            and spells(head, base, language)
+        ):
             return ending
     return None
 

@@ -81,7 +81,9 @@ def _local_words(text: str, language: Language) -> list[str]:
     """A segmenter cuts a name that it does not know into single characters, so those are also taken two by two."""
     pieces = [language.casefold(each) for each in segments(text.replace("'", " ").replace("’", " "), language.code)]
     single = [each if len(each) == 1 and UNSPACED_LETTER.match(each) else "" for each in pieces]
-    pairs = [one + other for one, other in pairwise(single) if one and other and not {one, other} <= language.stop_words]
+    pairs = [
+        one + other for one, other in pairwise(single) if one and other and not {one, other} <= language.stop_words
+    ]
     return [word for word in (*pieces, *pairs) if folded_words(word)]
 
 
@@ -113,7 +115,7 @@ def _stem(word: str, language: Language) -> str:
     if len(folded := folded_words(stem)) != 1:
         return word
     # Snowball may rewrite the last letters of a stem, or cut letters off the start of the word.
-    shared = os.path.commonprefix([folded[0], folded_words(word)[0]])
+    shared = os.path.commonprefix([folded[0], folded_words(word)[0]])  # noqa: RUF071 - these are no paths
     return shared if _SHORTEST_OPEN_STEM <= len(shared) < len(folded[0]) else stem
 
 

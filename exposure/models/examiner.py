@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from exposure.facts.resources import load
+from exposure.facts.scripts import word_count
 from exposure.identity import fingerprint, key
 from exposure.models.descriptions import describe_prompts
 from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
 from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
 from exposure.models.ranking import Ranked, rank
 from exposure.quiz.conditions import kept_when_cut, shortened
-from exposure.quiz.prompts import Prompt, in_preset, joined, make_prompt, shown_passages
+from exposure.quiz.prompts import Prompt, all_prompts, in_preset, joined, make_prompt, shown_passages
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
 from exposure.versions import CODE_VERSIONS, raised_versions
@@ -46,7 +46,7 @@ class Examiner:
 
         With `released`, it is in the form that version 0.1.0 stored.
         """
-        settings, prompts = self.settings, load("prompts.yaml")
+        settings, prompts = self.settings, all_prompts()
         engine = fingerprint((released_engine_identity if released else engine_identity)(self.model, self.revision))
         if protocol == RANKING:
             # The statements are part of each answer's own identity, and no setting for writing text applies.
@@ -231,6 +231,6 @@ def _note_outage(row: AnswerRow, calls: Sequence[Completion]) -> None:
 
 
 def _with_halved_passages(task: TaskRow) -> TaskRow | None:
-    words = max((len(each.split()) for each in task["passages"] or ()), default=0) // 2
+    words = max((word_count(each) for each in task["passages"] or ()), default=0) // 2
     shorter = [shortened(each, kept_when_cut(task), words) for each in task["passages"] or ()]
     return None if words < _FEWEST_WORDS or shorter == task["passages"] else {**task, "passages": shorter}

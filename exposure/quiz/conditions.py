@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from exposure.facts.scripts import word_count
 from exposure.identity import key
 from exposure.matching.passages import locate, window
 from exposure.quiz.questions import CLOSED_BOOK, RETRIEVED, Unaskable, with_id
@@ -37,7 +38,7 @@ def condition_names(groups: Sequence[str], distractors: Sequence[int]) -> list[s
 
 def shortened(text: str, answers: Sequence[str], words: int) -> str:
     """Cuts the text to at most `words` words, and keeps those around the answer if the text holds it."""
-    if len(text.split()) <= words:
+    if word_count(text) <= words:
         return text
     return text[slice(*window(text, *(locate(text, answers) or (0, 0)), words))]
 

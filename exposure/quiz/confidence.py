@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
+from exposure.facts.language import ENGLISH, Language
+from exposure.quiz import local_marking
 from exposure.quiz.judging import are_equivalent
 from exposure.quiz.stated import read_confidence
 
@@ -22,10 +25,13 @@ def span_probability(
     return math.exp(sum(logprob for logprob, is_inside in zip(token_logprobs, inside, strict=True) if is_inside))
 
 
-def self_consistency(question: str, answer: str, samples: Sequence[str | None] | None) -> float | None:
+def self_consistency(
+    question: str, answer: str, samples: Sequence[str | None] | None, language: Language = ENGLISH
+) -> float | None:
     """Returns the share of the sampled answers that agree with the answer. Failed samples are left out."""
     given = [each for each in samples or () if each is not None]
-    return sum(are_equivalent(question, answer, each) for each in given) / len(given) if given else None
+    agree = are_equivalent if language.is_english else partial(local_marking.are_equivalent, language=language)
+    return sum(agree(question, answer, each) for each in given) / len(given) if given else None
 
 
 def verbalised(reply: str | None) -> float | None:

@@ -11,11 +11,14 @@ from exposure.identity import key
 from exposure.items.item import accepted_answers
 from exposure.quiz.questions import (
     INVENTED,
+    NO_WORDING,
     Unaskable,
     first_fair,
     is_a_year,
     question_row,
     templates,
+    why_unaskable,
+    with_subject,
     write_question,
 )
 from exposure.quiz.scoring import contains
@@ -41,7 +44,7 @@ class QuestionWriter:
         self._about: dict[str, list[FactItemRow]] = defaultdict(list)
         self._with_object: dict[tuple[str, str], list[FactItemRow]] = defaultdict(list)
         for item in items:
-            if item["subject"] is not None:
+            if item["subject"] is not None and not why_unaskable(item, catalogue):
                 self._about[item["subject"]].append(item)
                 self._with_object[item["relation"], item["object"]].append(item)
         self._objects: dict[str, list[str]] = defaultdict(list)
@@ -50,11 +53,15 @@ class QuestionWriter:
 
     def write(self, item: ItemRow, kind: str) -> QuestionRow:
         """Raises `Unaskable`, with the reason, if the item has no question of this kind."""
+        if reason := why_unaskable(item, self._catalogue):
+            raise Unaskable(reason)
         if kind == "template":
             if (row := write_question(item, self._catalogue)) is None:
                 raise Unaskable("question_contains_answer")
         elif item["subject"] is None:
             raise Unaskable("item_is_no_fact")
+        elif not (self._catalogue.language.has_pack and self._catalogue.speaks(self._relation(item))):
+            raise Unaskable(NO_WORDING)
         else:
             row = self._paraphrase(item, kind) if kind in ("simple", "complex") else getattr(self, f"_{kind}")(item)
         is_about_the_object = row["answers"] == item["answers"]
@@ -64,17 +71,17 @@ class QuestionWriter:
         relation, noun = self._relation(item), self._noun(item)
         given = [text for name, text in zip(item["wording_kinds"], item["wordings"], strict=True) if name == kind]
         wh = "whom" if relation.object == ("PERSON",) else "what"
-        own = [_frame(kind, noun=noun, subject=item["subject"], wh=wh)] if noun else []
+        own = [self._frame(kind, noun=noun, subject=item["subject"], wh=wh)] if noun else []
         # A user's file may give several templates. Its second and third serve as paraphrases of its first.
         hypothesis = relation.hypotheses[0 if noun else (1 if kind == "simple" else 2) % len(relation.hypotheses)]
-        blank = _frame(f"{kind}_blank", blank=fill(hypothesis, item["subject"], _GAP))
+        blank = self._frame(f"{kind}_blank", blank=fill(hypothesis, item["subject"], _GAP))
         return question_row(item, kind, _fair([*given, *own, blank], item["answers"]))
 
     def _two_hop(self, item: FactItemRow) -> QuestionRow:
         own = accepted_answers(item["object"], item["object_aliases"])
         if not (noun := self._noun(item)) or not set(item["answers"]) <= set(own):
             raise Unaskable("first_hop_names_no_one_thing")
-        hop = _frame("hop", noun=noun, subject=item["subject"])
+        hop = self._frame("hop", noun=noun, subject=item["subject"])
         seconds = [each for each in self._about.get(item["object"], ()) if each["object"] != item["subject"]]
         for second in seconds:
             if question := first_fair(templates(second, self._catalogue, hop), [*second["answers"], *own]):
@@ -96,16 +103,20 @@ class QuestionWriter:
         names = (accepted_answers(each["subject"], each["subject_aliases"]) for each in (item, *subjects))
         answers = list(dict.fromkeys(name for own in names for name in own))
         opposite = relation if relation.symmetric else inverse
-        wordings = [fill(each, item["object"]) for each in opposite.questions] if opposite else []
+        wordings = (
+            [fill(each, item["object"]) for each in opposite.questions]
+            if opposite and self._catalogue.speaks(opposite)
+            else []
+        )
         if noun := self._noun(item):
             whom = "whom" if relation.subject == ("PERSON",) else "what"
-            wordings.append(_frame("reverse", object=item["object"], noun=noun, whom=whom))
+            wordings.append(self._frame("reverse", object=item["object"], noun=noun, whom=whom))
         return question_row(item, "reverse", _fair(wordings, answers), answers=answers)
 
     def _false_premise(self, item: FactItemRow) -> QuestionRow:
         rival = self._false_object(item)
         statement = fill(self._relation(item).hypotheses[0], item["subject"], rival)
-        question = _fair([_frame("false_premise", statement=statement)], item["answers"])
+        question = _fair([self._frame("false_premise", statement=statement)], item["answers"])
         return question_row(item, "false_premise", question, false_answer=rival)
 
     def _wrong_object(self, item: FactItemRow) -> QuestionRow:
@@ -113,7 +124,7 @@ class QuestionWriter:
         if rival not in self._rivals.get(item["item_id"], ()):
             raise Unaskable("no_wrong_object_co_occurs")
         plain = templates(item, self._catalogue, item["subject"])
-        question = _fair([_frame("wrong_object", question=each, rival=rival) for each in plain], item["answers"])
+        question = _fair([self._frame("wrong_object", question=each, rival=rival) for each in plain], item["answers"])
         return question_row(item, "wrong_object", question, false_answer=rival)
 
     def _invented(self, item: FactItemRow) -> QuestionRow:
@@ -144,12 +155,14 @@ class QuestionWriter:
 
     def _noun(self, item: FactItemRow) -> str:
         relation = self._relation(item)
-        noun = relation.name if relation.noun is None else relation.noun
+        noun = relation.name * self._catalogue.language.is_english if relation.noun is None else relation.noun
         return re.sub(r"\bdate\b", "year", noun) if is_a_year(item["object"]) else noun
 
-
-def _frame(name: str, /, **fields: str) -> str:
-    return load("questions.yaml")[name].format(**fields)
+    def _frame(self, name: str, /, subject: str = "", **fields: str) -> str:
+        language = self._catalogue.language
+        frames = load("questions.yaml") if language.is_english else language.pack("questions")
+        text = frames[name].format(subject="{subject}", **fields)
+        return with_subject(text, subject, language) if subject else text
 
 
 def _fair(wordings: Sequence[str], answers: Sequence[str]) -> str:

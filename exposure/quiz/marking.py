@@ -3,8 +3,12 @@
 import re
 
 from exposure.facts.dates import DATE
+from exposure.facts.language import ENGLISH, Language
+from exposure.quiz import local_marking
 from exposure.quiz.confidence import self_consistency, span_probability
 from exposure.quiz.judging import meaning, means_the_same
+from exposure.quiz.local_replies import read_reply
+from exposure.quiz.questions import ADVERSARIAL as ADVERSARIAL
 from exposure.quiz.questions import INVENTED
 from exposure.quiz.replies import response_in
 from exposure.quiz.scoring import contains, holds_an_answer, probabilities, score, without_abstention
@@ -14,33 +18,37 @@ from exposure.quiz.vocabulary import pattern
 from exposure.rows import AnswerRow, Marks, QuestionRow
 
 ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
-ADVERSARIAL = ("false_premise", "wrong_object", INVENTED)
 
 
-def mark(answer: AnswerRow, question: QuestionRow) -> Marks:
+def mark(answer: AnswerRow, question: QuestionRow, language: Language = ENGLISH) -> Marks:
     """A failed prompt is not a wrong answer, so it gets no marks."""
     if (output := answer["answer"]) is None:
         return Marks()
     if answer.get("right_rank") is not None:
-        return _mark_ranked(answer, output, question)
+        return _mark_ranked(answer, output, question, language)
     asked = question["question"] or ""
-    response = response_in(output, asked).strip()
-    marks = _mark_reply(output, response, question)
-    if not marks["em"]:
-        marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(response, question)
-    if span := find_answer(asked, output).span:
+    if language.is_english:
+        response = response_in(output, asked).strip()
+        marks, span = _mark_reply(output, response, question), find_answer(asked, output).span
+        if not marks["em"]:
+            marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(response, question)
+    else:
+        marks, span = local_marking.mark_reply(output, question, language), read_reply(asked, output, language).span
+    if span:
         marks |= Marks(span=output[slice(*span)], span_start=span[0], span_end=span[1])
         marks["span_probability"] = span_probability(span, answer.get("token_logprobs"), answer.get("token_ends"))
     if (stated := answer.get("stated_confidence")) is not None:
         marks["verbalised"], marks["verbalised_reason"] = read_confidence(stated, output)
-    marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"))
+    marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"), language)
     return marks | probabilities(answer.get("token_logprobs"))
 
 
-def _mark_ranked(answer: AnswerRow, option: str, question: QuestionRow) -> Marks:
+def _mark_ranked(answer: AnswerRow, option: str, question: QuestionRow, language: Language) -> Marks:
     """Only the right option is right, however much another resembles it."""
     is_right = answer["right_rank"] == 1
-    marks = score(option, question["answers"]) | Marks(em=float(is_right), judge=float(is_right), abstained=False)
+    answers = question["answers"]
+    marks = score(option, answers) if language.is_english else local_marking.score(option, answers, language)
+    marks |= Marks(em=float(is_right), judge=float(is_right), abstained=False)
     if not is_right:
         marks["error_kind"] = _error_kind(option, question)
     marks["option_probability"] = answer.get("option_probability")

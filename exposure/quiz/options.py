@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import Catalogue, fill
+from exposure.facts.catalogue import IN_ENGLISH, Catalogue, fill
 from exposure.identity import fingerprint
-from exposure.quiz.prompts import template
+from exposure.quiz.prompts import in_preset, template
 from exposure.quiz.questions import GIVEN, INVENTED, TEMPLATE, Unaskable
 from exposure.rows import Choice, ItemRow, QuestionRow
 
@@ -28,7 +28,7 @@ class Options:
         objects: dict[str, list[str]] = defaultdict(list)
         self._true: dict[tuple[str, str], set[str]] = defaultdict(set)
         for item in items:
-            if item["subject"] is not None:
+            if item["subject"] is not None and not item.get("lacks_a_name"):
                 objects[item["relation"]].append(item["object"])
                 self._true[item["relation"], item["subject"]].add(_plain(item["object"]))
         # Spellings that differ only in case are one option.
@@ -81,15 +81,17 @@ class Options:
                 # LAMA's templates have a space before the full stop, which no model has seen in training.
                 re.sub(r" ([.,])(?!\w)", r"\1", each).replace("[X]", "{subject}").replace("[Y]", "{object}")
                 for each in item["templates"] or ()
-                if "[X]" in each and "[Y]" in each
+                if "[X]" in each and "[Y]" in each and not each.endswith(IN_ENGLISH)
             ]
             if not statements and (question["kind"] == TEMPLATE or self._catalogue.find(item["relation"])):
-                statements = list(self._catalogue.describe(item["relation"]).hypotheses)
+                relation = self._catalogue.describe(item["relation"])
+                statements = list(relation.hypotheses) if self._catalogue.speaks(relation) else []
             if statements:
                 if self._template > len(statements):
                     raise Unaskable("no_such_template")
                 return [fill(part, item["subject"]) for part in statements[self._template - 1].split("{object}")]
-        return [part.format(question=question["question"]) for part in template("rank").plain.split("{option}")]
+        frame = template(in_preset("rank", self._catalogue.language.code)).plain
+        return [part.format(question=question["question"]) for part in frame.split("{option}")]
 
 
 def statements_of(choice: Choice) -> list[str]:

@@ -1,9 +1,10 @@
 """Fills in the prompts of conf/prompts.yaml. Each has one form for chat models and one for base models."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
-from exposure.facts.resources import load
+from exposure.facts.resources import CONF, load
 
 
 class Prompt(NamedTuple):
@@ -11,8 +12,19 @@ class Prompt(NamedTuple):
     plain: str
 
 
+@cache
+def all_prompts() -> dict[str, dict[str, str]]:
+    """Each language pack is a preset, so its prompts have names such as "de.answer"."""
+    found = dict(load("prompts.yaml"))
+    for folder in (CONF / "languages").iterdir():
+        if (folder / "prompts.yaml").is_file():
+            own = load(f"languages/{folder.name}/prompts.yaml")
+            found |= {f"{folder.name}.{name}": prompt for name, prompt in own.items()}
+    return found
+
+
 def template(name: str) -> Prompt:
-    return Prompt(**load("prompts.yaml")[name])
+    return Prompt(**all_prompts()[name])
 
 
 def make_prompt(name: str, /, **fields: str | Prompt) -> Prompt:
@@ -32,7 +44,7 @@ def joined(prompts: Iterable[Prompt]) -> Prompt:
 
 def in_preset(name: str, preset: str) -> str:
     """The name of the prompt that stands for `name` under `answer.prompts`. A preset need not replace them all."""
-    return f"{preset}.{name}" if f"{preset}.{name}" in load("prompts.yaml") else name
+    return f"{preset}.{name}" if f"{preset}.{name}" in all_prompts() else name
 
 
 def shown_passages(passages: Iterable[str] | None, preset: str) -> Prompt:

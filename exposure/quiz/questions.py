@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from exposure.facts.catalogue import Catalogue, fill
+from exposure.facts.language import Language
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.quiz.scoring import contains
@@ -12,6 +13,8 @@ from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
 CLOSED_BOOK, RETRIEVED = "closed_book", "retrieved"
 GIVEN, TEMPLATE, INVENTED = "given", "template", "invented"
+ADVERSARIAL = ("false_premise", "wrong_object", INVENTED)
+NO_WORDING = "no_wording_in_this_language"
 Row = dict[str, Any]
 """An untyped row, kept for programs that import it. `exposure.rows` has a type for each table."""
 
@@ -27,6 +30,8 @@ def write_question(item: ItemRow, catalogue: Catalogue) -> QuestionRow | None:
     """
     if item["subject"] is None:
         return question_row(item, GIVEN, item["question"])
+    if why_unaskable(item, catalogue):
+        return None
     wordings = [item["question"]] if item["question"] else templates(item, catalogue, item["subject"])
     question = first_fair(wordings, item["answers"])
     return question_row(item, GIVEN if item["question"] else TEMPLATE, question) if question else None
@@ -35,7 +40,31 @@ def write_question(item: ItemRow, catalogue: Catalogue) -> QuestionRow | None:
 def templates(item: FactItemRow, catalogue: Catalogue, subject: str) -> list[str]:
     relation = catalogue.describe(item["relation"], item["templates"])
     by_year = relation.year_questions if is_a_year(item["object"]) else ()
-    return [fill(wording, subject) for wording in by_year or relation.questions]
+    if not catalogue.speaks(relation):
+        raise Unaskable(NO_WORDING)
+    return [with_subject(wording, subject, catalogue.language) for wording in by_year or relation.questions]
+
+
+def with_subject(wording: str, subject: str, language: Language) -> str:
+    """Puts the subject into a wording, with the contractions of the language, such as "d'Ulm" for "de Ulm"."""
+    before, slot, after = wording.partition("{subject}")
+    for junction, together in language.pack("questions").get("joins", ()) if slot else ():
+        text, count = re.subn(junction, together, f"{before}|{subject}", count=1)
+        if count and "|" not in subject:
+            return text + fill(after, subject)
+    return fill(wording, subject)
+
+
+def why_unaskable(item: ItemRow, catalogue: Catalogue) -> str | None:
+    """Tells whether a fact lacks a name or a wording in the study's language."""
+    if item["subject"] is None:
+        return None
+    if item.get("lacks_a_name"):
+        return "no_name_in_this_language"
+    is_worded = catalogue.language.is_english or item["question"]
+    return (
+        None if is_worded or catalogue.speaks(catalogue.describe(item["relation"], item["templates"])) else NO_WORDING
+    )
 
 
 def is_a_year(text: str) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from exposure.facts.scripts import UNSPACED_LETTER
 from exposure.quiz.vocabulary import pattern
 from exposure.quiz.words import unaccented
 from exposure.rows import Marks
@@ -25,6 +26,7 @@ def tokens(text: str) -> list[str]:
     plain = text
     if not text.isascii():
         plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+        plain = UNSPACED_LETTER.sub(r" \g<0> ", plain)
     found = _WORD.findall(_INSIDE_A_TOKEN.sub("", _POSSESSIVE.sub("", plain.casefold())))
     return [word for word in found if word not in _ARTICLES] or found
 
@@ -60,7 +62,7 @@ def score(output: str, answers: Sequence[str]) -> Marks:
         "em": float(holds_an_answer(output, answers)),
         "em_verbatim": float(any(answer and answer in output for answer in answers)),
         "em_strict": float(bool(given) and given in golds),
-        "f1": max((_f1(given, gold) for gold in golds), default=0.0),
+        "f1": max((token_f1(given, gold) for gold in golds), default=0.0),
     }
 
 
@@ -89,6 +91,6 @@ def _squad_tokens(text: str) -> list[str]:
     return re.sub(r"\b(?:a|an|the)\b", " ", _ASCII_PUNCTUATION.sub("", text.lower())).split()
 
 
-def _f1(given: list[str], gold: list[str]) -> float:
+def token_f1(given: list[str], gold: list[str]) -> float:
     shared = (Counter(given) & Counter(gold)).total()
     return 2 * shared / (len(given) + len(gold)) if shared else 0.0

@@ -10,6 +10,7 @@ from exposure.analysis.variants import RANKING
 from exposure.report.broken_models import without_broken_models
 from exposure.report.corpora import filters_in_words, mixture_in_words
 from exposure.report.figures import plain
+from exposure.report.languages import languages_in_words
 from exposure.report.protocols import is_ranked
 from exposure.report.summary import CorpusSummary, ModelSummary, Summary
 from exposure.report.training import cropping, reading_in_words
@@ -45,7 +46,9 @@ def method(summary: Summary) -> str:
         counting += [*filters_in_words(summary), *cropping(summary, is_note=False), *mixture_in_words(summary)]
         counting.append(f"Items were grouped by support: {', '.join(Strata(summary['strata']).names)}.")
     asking = [*_asking(models), *_retrieval(stages)]
-    return " ".join([_items(summary, stages), *counting, *asking, *_marking(summary, models)])
+    return " ".join(
+        [_items(summary, stages), *languages_in_words(summary), *counting, *asking, *_marking(summary, models)]
+    )
 
 
 def has_spans(scored: Mapping[str, Any]) -> bool:

@@ -7,6 +7,7 @@ from exposure.report.changing_facts import changing_notes
 from exposure.report.corpora import corpus_notes
 from exposure.report.figures import percent, plain
 from exposure.report.groups import group_notes
+from exposure.report.languages import language_notes
 from exposure.report.method import coverage_of_intervals
 from exposure.report.protocols import protocol_notes
 from exposure.report.summary import ModelSummary, Summary
@@ -55,7 +56,7 @@ def notes(summary: Summary) -> list[str]:
             f"{items['with_common_names']:,} of {items['n']:,} items have a name too common to mean much; "
             "the support table lists them under common_names."
         )
-    found += [*_crowding(summary), *alias_notes(summary)]
+    found += [*_crowding(summary), *alias_notes(summary), *language_notes(summary)]
     found += [*corpus_notes(summary), *group_notes(summary.get("groups", [])), *changing_notes(summary)]
     return found + _model_notes(summary)
 

@@ -12,6 +12,7 @@ from exposure.report.claims import ACCURACY, AUROC, BRIER, FOR_A_START, TREND, U
 from exposure.report.corpora import corpus_findings
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, points, probability, share, tenths
 from exposure.report.groups import group_findings
+from exposure.report.languages import language_findings
 from exposure.report.protocols import is_ranked
 from exposure.report.summary import Comparison, Finding, ModelSummary, Summary, TraceTotals
 from exposure.report.training import training_sentences
@@ -22,6 +23,8 @@ def findings(summary: Summary) -> list[Finding]:
     summary = without_broken_models(summary)
     traces = {row["model"]: row for row in summary["traces"]}
     found = [(model["model"], _of_model(model, traces.get(model["model"]))) for model in summary["models"]]
+    if across := list(language_findings(summary)):
+        found.append(("Across languages", iter(across)))
     found += [(f"From {each['before']} to {each['after']}", _change(each)) for each in summary["comparisons"]]
     if agreement := list(_agreement(summary["given_counts"])):
         found.append(("The counts that came with the items", iter(agreement)))

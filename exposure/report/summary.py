@@ -7,6 +7,7 @@ from exposure.analysis.corpora import CorpusPart
 from exposure.analysis.crawls import Crawl, FactOverTime
 from exposure.analysis.groups import GroupsSummary
 from exposure.analysis.intervals import Estimate
+from exposure.analysis.languages import RecallAcross
 from exposure.analysis.learning import Learning, Recency
 from exposure.analysis.summary_types import AliasCheck, CountAgreement, GivenCountRecall, ModelFigures, StratumChange
 
@@ -138,6 +139,26 @@ class ChangingFacts(TypedDict):
     over_time: list[FactOverTime]
 
 
+class LanguagePart(TypedDict):
+    language: str
+    name: str
+    documents: int
+    items: int
+    without_a_name: int
+    support_unknown: int
+    none_found: int
+    with_support: int
+
+
+class LanguagesSummary(TypedDict):
+    languages: list[LanguagePart]
+    """The study's own language comes first."""
+    across: list[RecallAcross]
+    limits: list[str]
+    warnings: list[str]
+    """They say that a corpus or the items are not in the language that they were counted in."""
+
+
 class Finding(TypedDict):
     about: str
     sentences: list[str]
@@ -171,6 +192,7 @@ class Summary(TypedDict):
     """For each model, the parts of the mixture that it read."""
     groups: NotRequired[list[GroupsSummary]]
     changing_facts: NotRequired[ChangingFacts | None]
+    languages: NotRequired[LanguagesSummary]
     dropped: dict[str, dict[str, int]]
     provenance: dict[str, Any]
     findings: list[Finding]

@@ -11,6 +11,7 @@ from exposure.report.changing_facts import changing_tables
 from exposure.report.corpora import corpus_tables
 from exposure.report.figures import NAMES, ZEROS, crossing, percent, plain, points, probability, share, tenths
 from exposure.report.groups import group_tables
+from exposure.report.languages import language_tables
 from exposure.report.summary import ModelSummary, Summary
 from exposure.report.training import training_tables
 
@@ -93,6 +94,7 @@ def tables_of(summary: Summary) -> list[Table]:
             ("gaps", "Replies that lack an answer, a span or a confidence, by support", _gaps(summary)),
         ],
         "Parts of the corpus": [*corpus_tables(summary), *group_tables(summary.get("groups", []))],
+        "Across languages": language_tables(summary),
         "Facts that change": changing_tables(summary),
         "How sure the counts are": [
             ("zeros", "Why items have support 0", each_model(lambda m: m["doubt"]["zeros"])),

@@ -46,7 +46,8 @@ def print_summary(summary: Summary) -> None:
     for note in summary["notes"]:
         console.print(note, soft_wrap=True)
     # Warnings come last, where they are still on the screen when the command ends.
-    for message in summary["aliases"]["warnings"] if summary["aliases"] else ():
+    of_languages = summary["languages"]["warnings"] if "languages" in summary else []
+    for message in of_languages + (summary["aliases"]["warnings"] if summary["aliases"] else []):
         console.print(f"\nWarning: {message}", style="yellow", soft_wrap=True)
     for warning in summary["warnings"]:
         console.print(f"\nWarning: {warning['message']}", style="bold red", soft_wrap=True)

@@ -4,8 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
+from exposure.corpus.shards import list_shards
 from exposure.errors import ExposureError
+from exposure.facts.language import language_of
 from exposure.models.engines import require_installed
+from exposure.models.extractors.local_miner import require_mining
 from exposure.models.extractors.miner import extractors_of
 from exposure.models.hardware import visible_gpus
 from exposure.models.needs import Need, needs_of
@@ -13,9 +16,10 @@ from exposure.models.verifiers.panel import verifiers_of
 from exposure.progress import say
 from exposure.settings import GpuModelSettings, Settings
 from exposure.stages import PIPELINE
-from exposure.study.choices import TAGGER_RUNTIME, keep_command
+from exposure.study.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
 from exposure.study.given_support import has_given_support
 from exposure.study.items import current_items
+from exposure.study.languages import check_other_languages, settings_of_other
 from exposure.study.mixture import check_mixture, keep_mixture
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.qrels import QRELS, qrels_of
@@ -33,6 +37,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     `on_start` is called once the command has passed its first checks and `exposure resume` could go on with it.
     """
     study = Study(settings)
+    given, settings = settings, study.settings
     study.is_whole_run = stage == "run"
     stages = _all_stages(settings) if stage == "run" else [stage]
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
@@ -40,6 +45,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     else:
         require_the_filter_of_count(study)
+    _check_languages(study, given, stages)
     if stage == "run":
         check_passages(study)
     check_training(study, will_count="count" in stages or "extract" in stages)
@@ -48,7 +54,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
         _look_up_models(study, stages, needs, has_facts, has_questions)
-        keep_command(study.store, stage, settings, _choices(settings, stages, needs, has_facts, has_questions))
+        keep_command(study.store, stage, given, _choices(settings, stages, needs, has_facts, has_questions))
         if "count" in stages or (stage == "verify" and settings.corpus.mixture):
             keep_mixture(study)
         on_start(study)
@@ -57,7 +63,39 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session
         for name in stages:
+            # The main report sets all languages side by side, so it comes after theirs.
+            if name == "report":
+                _run_in_other_languages(name, given)
             _run_one(study, name, next((each for each in needs if each.stage == name), Need(name)))
+            if name != "report":
+                _run_in_other_languages(name, given)
+
+
+def _check_languages(study: Study, given: Settings, stages: Sequence[str]) -> None:
+    language = study.language
+    if "extract" in stages:
+        require_mining(study.settings, language)
+    if "count" in stages:
+        check_other_languages(given)
+        for code in given.other_languages:
+            list_shards(settings_of_other(given, code).corpus)
+    earlier = "extract" if stages[0] == "count" and given.items.path is None else "count"
+    record = study.records.stored().get(earlier) if earlier not in stages and stages[0] != "extract" else None
+    is_of_a_corpus = record and record.details.get("source", "corpus") == "corpus"
+    if record and is_of_a_corpus and (used := record.details.get("language", "en")) != language.code:
+        raise ExposureError(
+            f"{earlier} ran with language={used}; give that, or run `exposure {earlier}` with language={language.code}"
+        )
+
+
+def _run_in_other_languages(stage: str, settings: Settings) -> None:
+    """Each language is a study of its own. It is only counted and verified if no model is asked in it."""
+    for code in settings.other_languages if stage != "extract" else ():
+        language = language_of(code)
+        is_asked = settings.answers.path is None and (language.has_pack or settings.other_languages[code].items)
+        if stage in ("count", "verify") or (is_asked and stage != "trace"):
+            say(f"{stage}: now in {language.name}")
+            run_stage(stage, settings_of_other(settings, code))
 
 
 def _run_one(study: Study, stage: str, need: Need) -> None:
@@ -113,6 +151,7 @@ def _choices(
         "verify.questions": has_questions,
         "verify.error_rates": has_facts or has_questions,
         "score.judge": "score" in stages,
+        **dict.fromkeys(LANGUAGE_KEYS, "count" in stages or "extract" in stages),
     }
     return [key for key in is_used if is_used[key]] + [each.key for each in needs if each.language_model]
 

@@ -60,7 +60,9 @@ def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any
         item, own = items.get(row["item_id"]), traces[row["model"]]
         if item is None or len(own) >= study.settings.trace.limit:
             dropped["item_is_no_fact" if item is None else "beyond_the_limit"] += 1
-        elif claimed := claimed_object(row["answer"], row["question"] or item["subject"], item["object"]):
+        elif claimed := claimed_object(
+            row["answer"], row["question"] or item["subject"], item["object"], study.language
+        ):
             fact = {name: item[name] for name in ("subject", "subject_aliases", "relation", "templates")} | {
                 "object": claimed
             }
@@ -78,7 +80,8 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
     """Settings for a second study inside the store, which counts and verifies as the main one did."""
     counted, values = study.records.require("count").details, study.settings.model_dump()
     values["store"] = study.store.path("errors")
-    values["items"] |= {"path": study.store.path("errors/items.json"), "aliases": None}
+    values["items"] |= {"path": study.store.path("errors/items.json"), "aliases": None, "language": None}
+    values["other_languages"] = {}
     values["corpus"] |= {
         "first_shards": None,
         "group_by": [],

@@ -17,6 +17,7 @@ from exposure.store.tables import Store, one_of
 
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "verify.error_rates", "score.judge")
 TAGGER_RUNTIME = "tagger.runtime"
+LANGUAGE_KEYS = ("language", "other_languages")
 _LAST_COMMAND = "last command"
 _LOCAL = ("transformers", "vllm")
 _GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"
@@ -67,7 +68,11 @@ def last_command(store: Store) -> Command | None:
 def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
     """The store's choices, by key, as far as the keys in `given` do not overrule them."""
     stored = _from_records(store) | _stored(store)
-    kept = {key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME) if key in stored and key not in given}
+    kept = {
+        key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME, *LANGUAGE_KEYS) if key in stored and key not in given
+    }
+    if any(key.startswith("other_languages.") for key in given):
+        kept.pop("other_languages", None)
     for group in MODEL_GROUPS:
         if group in stored and group not in given and (model := _kept_model(stored[group], group, given)):
             kept[group] = model

@@ -23,10 +23,11 @@ def current_items(study: Study) -> Record:
     if settings.path is None:
         return study.records.require("items")
     if study.given_items is None:
-        table = as_table(
-            read_items(settings.path, study.catalogue, settings.corpus, settings.aliases, settings.contexts)
-        )
-        study.given_items = Record.plan("items", [], fingerprint_of_rows(table.drop_columns(_EXTRAS)))
+        files = settings.corpus, settings.aliases, settings.contexts
+        table = as_table(read_items(settings.path, study.catalogue, *files, settings.language))
+        # An English study keeps the identity that its items had before there were languages.
+        unused = ["lacks_a_name"] * (table["lacks_a_name"].null_count == len(table))
+        study.given_items = Record.plan("items", [], fingerprint_of_rows(table.drop_columns([*_EXTRAS, *unused])))
         if not study.records.is_done(study.given_items) or not _has_these_extras(study, table):
             store_items(study, study.given_items, table, source="file", dropped={})
     return study.given_items

@@ -14,10 +14,12 @@ from exposure.corpus.inspection import Shard
 from exposure.corpus.shards import list_shards
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
+from exposure.facts.language import language_of
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.tables import Store
 from exposure.study.identities import Identities
+from exposure.study.languages import for_its_language
 from exposure.study.records import Record, Records
 
 if TYPE_CHECKING:
@@ -36,7 +38,10 @@ class Study:
 
     def __init__(self, settings: Settings, is_temporary: bool = False) -> None:
         self._is_temporary = is_temporary
-        self.settings = settings
+        self.given_settings = settings
+        self.settings = for_its_language(settings)
+        """The given settings, with the defaults of their language."""
+        self.language = language_of(settings.language)
         self.store = Store(settings.store)
         self.records = Records(self.store)
         self.identities = Identities(self.store)
@@ -50,7 +55,7 @@ class Study:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue.load(self.settings.relations)
+        return Catalogue.load(self.settings.relations, self.language)
 
     @cached_property
     def shards(self) -> list[Shard]:

@@ -7,7 +7,6 @@ from helpers import documents_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exposure.matching import relevance
 from exposure.matching.projection import Projection
 from exposure.matching.queries import make_queries
 
@@ -76,9 +75,7 @@ def is_relevant(text, number):
             if words[at : at + len(sought)] == sought:
                 near = {*words[max(at - 100, 0) : at], *words[at + len(sought) :][:100]}
                 found = sum(value for term, value in weights.items() if term in near)
-                needed = max(
-                    relevance.LEAST_SHARE * sum(weights.values()), relevance.LEAST_WEIGHT - answer_weight(weight)
-                )
+                needed = max(queries.LEAST_SHARE * sum(weights.values()), queries.LEAST_WEIGHT - answer_weight(weight))
                 if found >= min(needed, sum(weights.values())):
                     return True
     return False

@@ -23,7 +23,7 @@ def trial(
     """Yields a study in a temporary folder, in whose corpus text number n is the document in row n."""
     with tempfile.TemporaryDirectory(prefix="exposure-") as name:
         folder = Path(name)
-        values: dict[str, Any] = settings.model_dump() | {"store": str(folder / "store")}
+        values: dict[str, Any] = settings.model_dump() | {"store": str(folder / "store"), "other_languages": {}}
         pq.write_table(pa.table({"text": pa.array(texts, pa.string())}), folder / "texts.parquet", row_group_size=100)
         values["corpus"] |= {"path": str(folder / "texts.parquet"), "text_column": "text", "shards": []}
         values["corpus"]["where"] = None

@@ -25,7 +25,7 @@ def tagger_identity(settings: TaggerSettings) -> dict[str, object]:
 
 def tagger_downloads(settings: TaggerSettings) -> list[tuple[str, str | None]]:
     """The names and revisions of the models that `fetch` must download for this tagger."""
-    return [(settings.name, None)] if tagger_class(settings).has_model else []
+    return tagger_class(settings).downloads(settings)
 
 
 def import_tagger(settings: TaggerSettings) -> Path:

@@ -33,6 +33,10 @@ class RegisteredTagger(ABC):
         return revision_of(settings.name) if cls.has_model else ""
 
     @classmethod
+    def downloads(cls, settings: Any) -> list[tuple[str, str | None]]:
+        return [(settings.name, None)] if cls.has_model else []
+
+    @classmethod
     def convert(cls, settings: Any) -> Path | None:
         """Converts the model ahead of a run, if it needs that, and returns the folder of the result."""
         return None

@@ -6,8 +6,10 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+import regex
 from tokenizers import Encoding, Tokenizer
 
+from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
 from exposure.facts.types import Entity
 from exposure.models.devices import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
@@ -17,6 +19,7 @@ from exposure.settings import TaggerSettings
 
 # What does not fit the model is read in further windows, which overlap by this many tokens.
 _OVERLAP = 64
+_STANDS_APART = regex.compile(rf"[\p{{P}}{UNSPACED}]")
 
 
 class TransformerTagger(RegisteredTagger):
@@ -52,16 +55,18 @@ class TransformerTagger(RegisteredTagger):
                 tokens[row, : len(window)], mask[row, : len(window)] = window.ids, 1
             for (owner, window), logits in zip(batch, self._logits(tokens, mask), strict=True):
                 self._note(window, logits, pieces[owner])
-        return [join_words(_words(each)) for each in pieces]
+        return [join_words(_words(text, each), text) for text, each in zip(sentences, pieces, strict=True)]
 
     def _note(self, window: Encoding, logits: np.ndarray, pieces: dict[int, tuple[int, int, Entity]]) -> None:
         """A piece that two windows hold takes its label from the one in which it lies further from the edge."""
         scores = 1 / np.exp(logits - logits.max(-1, keepdims=True)).sum(-1)
-        rows = zip(window.word_ids, window.offsets, logits.argmax(-1).tolist(), scores.tolist(), strict=False)
+        labels = logits.argmax(-1).tolist()
+        rows = zip(window.tokens, window.word_ids, window.offsets, labels, scores.tolist(), strict=False)
         length = len(window)
-        for place, (word, (start, end), label, score) in enumerate(rows):
+        for place, (token, word, (start, end), label, score) in enumerate(rows):
             depth = min(place, length - place)
-            if word is not None and (start not in pieces or pieces[start][0] < depth):
+            # SentencePiece gives the mark for a space the offsets of the letter after it.
+            if word is not None and token != "▁" and (start not in pieces or pieces[start][0] < depth):
                 pieces[start] = depth, word, Entity(start, end, self._labels[label], score)
 
 
@@ -90,22 +95,35 @@ class OnnxTagger(TransformerTagger):
         return self._model.logits(tokens, mask)
 
 
-def _words(pieces: dict[int, tuple[int, int, Entity]]) -> list[Entity]:
-    """Each word has the label of its first piece, as in training."""
-    words: dict[int, Entity] = {}
+def _words(sentence: str, pieces: dict[int, tuple[int, int, Entity]]) -> list[Entity]:
+    """Each word has the label of its first piece, as in training.
+
+    SentencePiece takes all that lies between two spaces for one word, so punctuation and unspaced letters end one too.
+    """
+    words: list[Entity] = []
+    last = None
     for _, (_, word, piece) in sorted(pieces.items()):
-        words[word] = words[word]._replace(end=piece.end) if word in words else piece
-    return list(words.values())
+        piece = piece._replace(start=piece.end - len(sentence[piece.start : piece.end].lstrip()))
+        if word == last and not _STANDS_APART.search(sentence, piece.start - 1, piece.start + 1):
+            words[-1] = words[-1]._replace(end=piece.end)
+        elif piece.start < piece.end:
+            words.append(piece)
+            last = word
+    return words
 
 
-def join_words(words: Sequence[Entity]) -> list[Entity]:
+def join_words(words: Sequence[Entity], sentence: str = "") -> list[Entity]:
     """Joins words with B-, I- and O labels into entities."""
+
+    def touch(one: Entity, other: Entity) -> bool:
+        return one.end == other.start and not UNSPACED_LETTER.match(sentence, other.start)
+
     runs: list[list[Entity]] = []
     previous = None
     for word in words:
         if word.type != "O":
             # Models often start anew after a hyphen or an apostrophe, in the middle of a name.
-            if previous and previous.type[2:] == word.type[2:] and (word.type[0] == "I" or previous.end == word.start):
+            if previous and previous.type[2:] == word.type[2:] and (word.type[0] == "I" or touch(previous, word)):
                 runs[-1].append(word)
             else:
                 runs.append([word])

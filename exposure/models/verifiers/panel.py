@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from math import exp, log
 from statistics import fmean
 from typing import Any, Self
 
+from exposure.errors import ExposureError
 from exposure.facts import gazetteer
+from exposure.facts.language import ENGLISH, Language
 from exposure.facts.resources import load
 from exposure.models.descriptions import describe_files, describe_word_lists
 from exposure.models.members import Members
@@ -20,6 +23,7 @@ from exposure.registry import VERIFIERS
 from exposure.settings import VerifySettings
 from exposure.versions import CODE_VERSIONS
 
+NO_LANGUAGE_PACK = "no_language_pack"
 _UNLIKELY = 0.1
 
 
@@ -34,10 +38,19 @@ class Panel:
     revisions: dict[str, str]
     has_facts: bool
     has_questions: bool
+    language: Language = ENGLISH
 
     @classmethod
-    def resolve(cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False) -> Self:
-        return cls(settings, verifiers_of(settings, has_facts, has_questions).revisions(), has_facts, has_questions)
+    def resolve(
+        cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False, language: Language = ENGLISH
+    ) -> Self:
+        if has_facts and not language.is_english and (english := sorted({"cues", "nli"} & set(settings.verifiers))):
+            raise ExposureError(
+                f"the verifier {english[0]} reads only English; with language={language.code}, give "
+                "verify.verifiers=relation or llm"
+            )
+        revisions = verifiers_of(settings, has_facts, has_questions).revisions()
+        return cls(settings, revisions, has_facts, has_questions, language)
 
     @property
     def members(self) -> Members:
@@ -66,6 +79,8 @@ class Panel:
         if self.has_facts:
             described |= {"verify.verifiers": sorted(set(settings.verifiers)), "verify.combine": settings.combine}
             described |= describe_files("calibration.yaml", "grammar.yaml") | describe_word_lists()
+        if not self.language.is_english:
+            described |= {"language": self.language.code, "verify.without_pack": settings.without_pack}
         return described | self.members.described(self.revisions)
 
     def identity(self, released: bool = False) -> list[object]:
@@ -75,6 +90,8 @@ class Panel:
         if self.has_facts:
             data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
+        if not self.language.is_english:
+            parts += [self.language.code, self.language.has_pack or settings.without_pack]
         return parts + self.members.identity(self.revisions, released)
 
     @contextmanager
@@ -84,14 +101,23 @@ class Panel:
 
     def _judge_each_kind(self, loaded: Mapping[str, Any], claims: Sequence[Claim | Answered]) -> list[Verdict]:
         facts = [claim for claim in claims if isinstance(claim, Claim)]
-        questions = [claim for claim in claims if isinstance(claim, Answered)]
-        of_facts = iter(self._judge({name: loaded[name] for name in self.settings.verifiers}, facts) if facts else ())
-        of_questions = iter(loaded[self.settings.questions].check(questions) if questions else ())
+        questions = [replace(claim, language=self.language) for claim in claims if isinstance(claim, Answered)]
+        of_facts: Iterator[Verdict] = repeat(Verdict(None, NO_LANGUAGE_PACK))
+        of_questions = of_facts
+        if facts and self._can_read(self.settings.verifiers):
+            of_facts = iter(self._judge({name: loaded[name] for name in self.settings.verifiers}, facts))
+        if questions and self._can_read([self.settings.questions]):
+            of_questions = iter(loaded[self.settings.questions].check(questions))
         return [next(of_facts if isinstance(claim, Claim) else of_questions) for claim in claims]
+
+    def _can_read(self, verifiers: Sequence[str]) -> bool:
+        """A small model that was never tried on a language may reject all of it, which would look like support 0."""
+        is_trusted = self.language.has_pack or self.settings.without_pack
+        return is_trusted or not {"relation", "reranker"}.intersection(verifiers)
 
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
         rule = objection if self._has_rules else hidden_name_objection
-        verdicts = [Verdict(0.0, rule(claim)) for claim in claims]
+        verdicts = [Verdict(0.0, rule(claim) if self.language.is_english else None) for claim in claims]
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
         opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):

@@ -8,6 +8,7 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
+from exposure.facts.language import ENGLISH, Language
 from exposure.matching.passages import window
 from exposure.matching.queries import is_yes_or_no
 from exposure.models.devices import SmallModel
@@ -44,21 +45,26 @@ class Answered:
     passage: str
     start: int
     end: int
+    language: Language = ENGLISH
 
     @classmethod
     def of(cls, row: QuestionRow) -> Self:
         return cls(row["question"], tuple(row["answers"]), row["passage"], row["object_start"], row["object_end"])
 
     @property
+    def is_yes_or_no(self) -> bool:
+        return is_yes_or_no(self.answers, self.language)
+
+    @property
     def answer(self) -> str:
-        return self.answers[0] if is_yes_or_no(self.answers) else self.passage[self.start : self.end]
+        return self.answers[0] if self.is_yes_or_no else self.passage[self.start : self.end]
 
 
 class MatchVerifier:
     """Accepts every candidate, since `count` has already found the answer in it. It needs no model."""
 
     def check(self, claims: Sequence[Answered]) -> list[Verdict]:
-        return [Verdict(None, "yes_or_no") if is_yes_or_no(claim.answers) else Verdict(1.0) for claim in claims]
+        return [Verdict(None, "yes_or_no") if claim.is_yes_or_no else Verdict(1.0) for claim in claims]
 
 
 class ReaderVerifier:
@@ -68,7 +74,7 @@ class ReaderVerifier:
 
     def check(self, claims: Sequence[Answered]) -> list[Verdict]:
         verdicts = [Verdict(None, "yes_or_no")] * len(claims)
-        readable = [index for index, claim in enumerate(claims) if not is_yes_or_no(claim.answers)]
+        readable = [index for index, claim in enumerate(claims) if not claim.is_yes_or_no]
         excerpts = {index: _excerpt(claims[index]) for index in readable}
         readable.sort(key=lambda index: len(excerpts[index][0]))
         for first in range(0, len(readable), _BATCH_SIZE):

@@ -29,8 +29,12 @@ def load_checked(name: str, revision: str, device: str) -> RelationModel:
 
 
 def wording_of(relation: Relation) -> str:
-    """The first hypothesis. Later ones may be looser, as "is the child of" is for a father."""
-    return _CLEARER.get((relation.property or "", relation.hypotheses[0]), relation.hypotheses[0])
+    """The first hypothesis. Later ones may be looser, as "is the child of" is for a father.
+
+    The model was trained on English wordings, and follows them best in passages of other languages too.
+    """
+    wording = relation.english or relation.hypotheses[0]
+    return _CLEARER.get((relation.property or "", wording), wording)
 
 
 def query_of(claim: Claim) -> Query:

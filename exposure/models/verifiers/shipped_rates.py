@@ -13,8 +13,8 @@ def shipped_rates() -> ErrorRates:
 
 
 def has_shipped_rates(panel: Panel) -> bool:
-    """Whether the panel judges facts just as the verifier did whose errors were measured."""
+    """Whether the panel judges facts just as the verifier did whose errors were measured, on English text."""
     measured, settings = load(RATES_FILE), panel.settings
-    is_alone = set(settings.verifiers) == {"relation"}
+    is_alone = set(settings.verifiers) == {"relation"} and panel.language.is_english
     now = panel.revisions.get("relation"), ranker_revision(), settings.threshold
     return is_alone and now == (measured["relation_model"], measured["ranker"], measured["threshold"])

@@ -14,6 +14,7 @@ from exposure.cluster.meter import meter
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
 from exposure.corpus.shards import choose
+from exposure.facts.detection import limits_of
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.matching import alias_counts
@@ -24,6 +25,7 @@ from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.count.cropping import cropped
 from exposure.stages.count.item_scans import ItemScans, identity_of
+from exposure.stages.count.language_check import language_warnings
 from exposure.stages.count.sampling import items_to_count
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
 from exposure.study import candidates
@@ -45,7 +47,8 @@ def run(study: Study) -> None:
         return
     settings = study.settings
     shards = study.shards
-    names = [shard.name for shard in shards]
+    by_name = {shard.name: shard for shard in shards}
+    names = list(by_name)
     chosen = choose(names, settings.corpus)
     items_record = items_to_count(study)
     items = read_sorted(study, COLUMNS)
@@ -54,7 +57,8 @@ def run(study: Study) -> None:
     # With no crop, a scan keeps the identity that it had before there was such a key.
     keyed = {name: value for name, value in counting.items() if name != "crop" or value}
     grouping = {"corpus.group_by": settings.corpus.group_by} if settings.corpus.group_by else {}
-    released, identities = _scan_identities(study, keyed | grouping)
+    language = {"language": own} if (own := study.language.identity()) else {}
+    released, identities = _scan_identities(study, keyed | grouping | language)
     work = chosen, identity_of(digests)
     record = Record.plan("count", [items_record], identities, *work)
     as_released = Record.plan("count", [items_record], released, *work, versions=FIRST_VERSIONS)
@@ -63,7 +67,13 @@ def run(study: Study) -> None:
 
     described = {f"count.{name}": value for name, value in counting.items()} | describe_files("words.yaml")
     described |= {"seed": settings.seed, "code version": CODE_VERSIONS["counts"], "band ranker": ranker_revision()[:8]}
+    described |= {"language": settings.language} | ({"rules of the language": own[1][:8]} if own else {})
     changes = ScanChanges(study, "count", described | grouping, shards)
+    warnings = language_warnings([by_name[name] for name in chosen], items, study.language)
+    for warning in warnings:
+        say(f"warning: {warning}")
+    for limit in limits_of(study.language):
+        say(f"count: {limit}")
     frames = study.frames
     with study.records.writing(record) as details:
         scans = ItemScans(study.store, Scans(study.store, "count", COUNT_TABLES, identities, changes), digests)
@@ -76,11 +86,11 @@ def run(study: Study) -> None:
             gaps = list(scans.gaps(wanted))
             lacking = {name for run, _ in gaps for name in run}
             pending = scan.checked(study.spark, [each for each in shards if each.name in lacking], settings.corpus)
-            by_name = {shard.name: shard for shard in pending}
+            checked = {shard.name: shard for shard in pending}
             for run, missing in gaps:
                 sought = everything if missing.all() else sought_in(study, items.filter(missing))[0]
                 changes.note_item_set(item_set := scans.name_of(missing))
-                _count(study, [by_name[name] for name in run], sought, scans, item_set)
+                _count(study, [checked[name] for name in run], sought, scans, item_set)
 
         fill(chosen)
         if is_resumed and (again := candidates.thinned_too_far(frames, names, settings.count.candidates)):
@@ -92,6 +102,8 @@ def run(study: Study) -> None:
         details.update(settings.count.model_dump(include={"window", "candidates", "best", "crop"}), seed=settings.seed)
         details.update(has_bands=identities != released)
         details.update(described_for_count(settings.corpus))
+        details.update({"language": settings.language} if language else {})
+        details.update({"language_warnings": warnings} if warnings else {})
     tally = total_tally(study.store, "count", chosen)
     documents = tally.get("documents", 0)
     if filtered_out := tally.get("documents_filtered_out"):

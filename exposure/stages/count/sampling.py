@@ -30,7 +30,7 @@ def items_to_count(study: Study) -> Record:
         return current_items(study)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    chosen = settings.items.model_dump(exclude={"aliases"}), settings.seed, settings.strata
+    chosen = settings.items.model_dump(exclude={"aliases", "language"}), settings.seed, settings.strata
     record = Record.plan("items", [records["extract"]], *chosen)
     # Items that version 0.1.0 drew from these same facts are kept, since new ones would have to be counted again.
     if "items" in records and records["items"].fingerprint == fingerprint("items", record.inputs, chosen):
@@ -150,10 +150,9 @@ class _Names:
         self._terms = {(kind, names[0]): names[1:] for kind, each in catalogue.terms.items() for names in each.entries}
         self._aliases: dict[str, list[str]] = defaultdict(list, {name: list(each) for name, each in given.items()})
         self._adjectives: dict[str, list[str]] = defaultdict(list)
-        for found, listed in (
-            (self._aliases, gazetteer.countries()),
-            (self._adjectives, gazetteer.nationalities()),
-        ):
+        self._language = catalogue.language
+        english = (self._aliases, gazetteer.countries()), (self._adjectives, gazetteer.nationalities())
+        for found, listed in english if catalogue.language.is_english else ():
             for alias, name in listed.items():
                 found[name] += [alias] * (alias != name)
 
@@ -161,7 +160,8 @@ class _Names:
         # The region of a birthplace is a right answer; the year of a birthday is too vague.
         accepts_more = relation.several or ("PLACE" in relation.object and len(row.objects) <= MOST_RIVALS + 1)
         objects = [row.object, *(each for each in row.objects if accepts_more and each not in row.rivals)]
-        answers = [each for name in objects for each in accepted_answers(name, self._of(name, relation.object))]
+        accepted = (accepted_answers(name, self._of(name, relation.object), self._language) for name in objects)
+        answers = [each for own in accepted for each in own]
         return Item(
             row.fact_id,
             row.subject,

@@ -26,7 +26,7 @@ from exposure.study.study import Study
 
 _OF_FACTS = ["item_id", "subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
 _OF_QUESTIONS = ["item_id", "question", "answers"]
-COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS]))
+COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS, "lacks_a_name"]))
 OUTPUTS = {
     "counts": SCHEMAS["counts"],
     "band_counts": SCHEMAS["band_counts"].remove(SCHEMAS["band_counts"].get_field_index("kept_below")),
@@ -52,12 +52,14 @@ def digests_of(study: Study, items: pa.Table) -> Ints:
     @cache
     def of_relation(name: str, templates: tuple[str, ...]) -> str:
         relation = study.catalogue.describe(name, templates)
-        return fingerprint(relation.cues, relation.subject, relation.object)
+        foreign = [relation.language] * (not study.catalogue.speaks(relation))
+        return fingerprint(relation.cues, relation.subject, relation.object, *foreign)
 
     def digest(row: dict[str, Any]) -> int:
         if row["subject"] is None:
             return key(json.dumps([of_questions, *map(row.get, _OF_QUESTIONS)]))
-        return key(json.dumps([of_relation(row["relation"], tuple(row["templates"])), *map(row.get, _OF_FACTS)]))
+        own = [*map(row.get, _OF_FACTS), *["lacks a name"] * bool(row.get("lacks_a_name"))]
+        return key(json.dumps([of_relation(row["relation"], tuple(row["templates"])), *own]))
 
     return np.array([digest(row) for batch in items.to_batches(50_000) for row in batch.to_pylist()], np.int64)
 
@@ -70,7 +72,7 @@ def sought_in(study: Study, items: pa.Table) -> tuple[Sought, pa.Table]:
         plan, own = make_plan(facts, study.catalogue, invented_names(settings.seed))
         keys.append(own)
     if len(questions := items.filter(pc.is_null(items["subject"]))):
-        asked, own = queries.make_queries(questions)
+        asked, own = queries.make_queries(questions, study.language)
         keys.append(own)
     sought = Sought(plan, asked, settings.count.candidates + (settings.count.best if asked else 0))
     return sought, pa.concat_tables(conformed(each, SCHEMAS["item_keys"]) for each in keys)

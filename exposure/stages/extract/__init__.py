@@ -21,6 +21,7 @@ from exposure.corpus.shards import choose
 from exposure.facts.gate import Sentence
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint, key
+from exposure.models.extractors.local_miner import miner_for
 from exposure.models.extractors.miner import Miner
 from exposure.models.taggers import sparknlp
 from exposure.progress import say
@@ -52,7 +53,7 @@ def run(study: Study) -> None:
     settings = study.settings
     shards = study.shards
     chosen = choose([shard.name for shard in shards], settings.corpus)
-    miner = Miner.resolve(settings, study.catalogue)
+    miner = miner_for(settings, study.catalogue)
     identities, versions = _scan_identities(study, miner, chosen)
     single = [each for each in study.catalogue.relations.values() if not each.several]
     record = Record.plan(
@@ -92,6 +93,7 @@ def run(study: Study) -> None:
             extractors=settings.extract.extractors,
         )
         details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
+        details.update({} if study.language.is_english else {"language": settings.language})
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
 
 

@@ -33,6 +33,7 @@ from exposure.stages.report.changing_facts import summarise_changing_facts
 from exposure.stages.report.corpora import summarise_corpora
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
+from exposure.stages.report.languages import summarise_languages
 from exposure.stages.report.training import summarise_training
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of, write_exposures
@@ -98,6 +99,9 @@ def run(study: Study) -> None:
         "notes": [],
         "method": "",
     }
+    languages, by_language = summarise_languages(study, chosen, answers, strata)
+    if languages:
+        summary["languages"] = languages
     if summary["aliases"]:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
@@ -123,6 +127,7 @@ def run(study: Study) -> None:
         **groups.items_at_risk(study, summary["groups"]),
         **by_crawl,
         **by_corpus,
+        **by_language,
     }
     study.store.remove_files(*(f"report/{pattern}" for pattern in _REPLACED))
     for name, content in files.items():

@@ -36,11 +36,12 @@ class Judges(NamedTuple):
     def of(cls, study: Study, settings: VerifySettings) -> "Judges":
         items = study.store.read("items", ["relation", "templates"])
         questions = items["relation"].null_count
-        panel = Panel.resolve(settings, len(items) > questions, questions > 0)
+        panel = Panel.resolve(settings, len(items) > questions, questions > 0, study.language)
         kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))
+        judged = _JUDGED if study.language.is_english else _JUDGED | {"english"}
         relations = {
             SEPARATOR.join([name, *templates]): fingerprint(
-                study.catalogue.describe(name, templates).model_dump(include=_JUDGED)
+                study.catalogue.describe(name, templates).model_dump(include=judged)
             )
             for name, templates in kinds
             if name is not None

@@ -74,6 +74,7 @@ def support(
     # Nothing found is 0. A name that cannot be searched for, such as "!!!", gives null instead.
     subject, object_ = F.col("subject_key").isNotNull(), F.col("object_key").isNotNull()
     known = {"subject_frequency": subject, "object_frequency": object_, "lexical_sro": subject & object_}
+    known["lexical_sro"] &= F.col("lacks_cues").isNull()
     known = {name: condition & F.col("is_fact") for name, condition in known.items()} | {
         "lexical_so": subject & object_
     }
