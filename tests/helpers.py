@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from exposure.cli import load_settings
 from exposure.corpus.reader import Documents
 from exposure.facts.catalogue import Catalogue
+from exposure.facts.language import language_of
 from exposure.matching.counter import CoOccurrences
 from exposure.matching.plan import make_plan
 from exposure.models.extractors.miner import Miner
@@ -50,8 +51,13 @@ def fact(subject, relation, object_, **more):
     return {"item_id": f"{subject}/{relation}/{object_}"} | row | defaults | more
 
 
-def plan_for(facts):
-    return make_plan(pa.Table.from_pylist(facts, SCHEMAS["items"]), CATALOGUE)
+@cache
+def catalogue_in(language):
+    return CATALOGUE if language == "en" else Catalogue.load(language=language_of(language))
+
+
+def plan_for(facts, language="en"):
+    return make_plan(pa.Table.from_pylist(facts, SCHEMAS["items"]), catalogue_in(language))
 
 
 def corpus_at(path, **changes):
@@ -63,9 +69,9 @@ def documents_of(texts, first_row=0):
     return Documents("shard", first_row, pa.array(texts, pa.large_string()), None, None)
 
 
-def count(facts, texts, window=1200, size=32):
+def count(facts, texts, window=1200, size=32, language="en"):
     """The counts by item id, and the kept passages."""
-    counter = CoOccurrences(plan_for(facts)[0], window, size, 0)
+    counter = CoOccurrences(plan_for(facts, language)[0], window, size, 0)
     counter.add(documents_of(texts))
     counts = {row["item_id"]: (row["lexical_so"], row["lexical_sro"]) for row in counter.counts().to_pylist()}
     return counts, [row for table in counter.passages() for row in table.to_pylist()]

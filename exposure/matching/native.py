@@ -8,8 +8,8 @@ from typing import Any
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compiles on the first call, so that commands which search no text do not wait for Numba's import.
 
-    Indices are not checked, so a compiled function must keep within its arrays by construction. The tests run with
-    NUMBA_BOUNDSCHECK=1.
+    Indices are not checked, so a compiled function must keep within its arrays by construction. A property test runs the
+    loops with NUMBA_BOUNDSCHECK=1.
     """
 
     @cache

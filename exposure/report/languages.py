@@ -34,8 +34,8 @@ def language_findings(summary: Summary) -> Iterator[str]:
         asked = f"{each['model']}, asked in {_name(summary, each['asked_in'])},"
         if (difference := each["difference"])["value"] is None:
             yield (
-                f"{UNDECIDED} whether {asked} knows what only another language states. There are {elsewhere['n']:,} "
-                f"such items, and {nowhere['n']:,} that no language states."
+                f"{UNDECIDED} to tell whether {asked} knows what only another language states. There are "
+                f"{elsewhere['n']:,} such items, and {nowhere['n']:,} that no language states."
             )
             continue
         is_clear = (difference["low"] or 0) > 0 or (difference["high"] or 0) < 0

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exposure.matching.projection import Projection
-from exposure.matching.queries import make_queries
+from exposure.matching.queries import LEAST_SHARE, LEAST_WEIGHT, make_queries
 
 QUESTIONS = {
     "Who painted the Bayeux mural?": ["Odo of Kent", "the Bishop"],
@@ -75,7 +75,7 @@ def is_relevant(text, number):
             if words[at : at + len(sought)] == sought:
                 near = {*words[max(at - 100, 0) : at], *words[at + len(sought) :][:100]}
                 found = sum(value for term, value in weights.items() if term in near)
-                needed = max(queries.LEAST_SHARE * sum(weights.values()), queries.LEAST_WEIGHT - answer_weight(weight))
+                needed = max(LEAST_SHARE * sum(weights.values()), LEAST_WEIGHT - answer_weight(weight))
                 if found >= min(needed, sum(weights.values())):
                     return True
     return False

@@ -6,6 +6,7 @@ import json
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import torch
@@ -15,12 +16,14 @@ from exposure.facts import gazetteer
 from exposure.models.hub import load_tokenizer
 from exposure.models.taggers.multilingual import ADAPTER, DESIGN
 from exposure.models.taggers.multilingual_network import LABELS, untrained
-from exposure.progress import progress
+from exposure.progress import progress, say
 from training.sources import Sources, split_of
 
-_TOKENS_PER_BATCH, _LEARNING_RATE, _WARM_UP = 700, 1.5e-3, 0.05
+_TOKENS_PER_BATCH, _WARM_UP = 700, 0.05
+# If the updates learn as fast as the head, they make all tokens alike before the head can tell any apart.
+_RATE_OF_UPDATES, _RATE_OF_THE_HEAD = 5e-4, 1e-2
 _ENGLISH_SENTENCES = 11_000
-_IGNORED = -100
+_IGNORED, _REPORT_EVERY = -100, 25
 
 
 class Tagged(NamedTuple):
@@ -85,22 +88,35 @@ def main() -> None:
     steps = list(batches([encoded(each, tokenizer) for each in tagged]))
     chance.shuffle(steps)
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    optimiser = torch.optim.AdamW(weights.values(), _LEARNING_RATE)
+    groups = [
+        {"params": [each for name, each in weights.items() if ("classifier" in name) == is_head]} for is_head in (0, 1)
+    ]
+    optimiser = torch.optim.AdamW(groups)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, _LEARNING_RATE, len(steps), pct_start=_WARM_UP, anneal_strategy="linear", cycle_momentum=False
+        optimiser,
+        [_RATE_OF_UPDATES, _RATE_OF_THE_HEAD],
+        len(steps),
+        pct_start=_WARM_UP,
+        anneal_strategy="linear",
+        cycle_momentum=False,
     )
+    losses = []
     with progress("train", len(steps), "batches") as update:
         for number, batch in enumerate(steps, 1):
             tokens, labels = (
                 torch.nn.utils.rnn.pad_sequence([torch.tensor(row[part]) for row in batch], True, padding)
                 for part, padding in ((0, tokenizer.pad_token_id), (1, _IGNORED))
             )
-            model(input_ids=tokens, attention_mask=tokens != tokenizer.pad_token_id, labels=labels).loss.backward()
+            loss = model(input_ids=tokens, attention_mask=tokens != tokenizer.pad_token_id, labels=labels).loss
+            loss.backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimiser.step()
             schedule.step()
             optimiser.zero_grad()
             update(number)
+            losses.append(loss.item())
+            if number % _REPORT_EVERY == 0:
+                say(f"train: the loss is {fmean(losses[-_REPORT_EVERY:]):.3f}")
     ADAPTER.write_bytes(save({name: weight.detach().half() for name, weight in weights.items()}))
 
 

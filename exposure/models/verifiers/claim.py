@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, Self, TypedDict
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.language import ENGLISH, Language
 from exposure.facts.sentences import sentence_spans
 from exposure.facts.types import ANY_MARK
 
@@ -50,12 +51,14 @@ class Claim:
     relation: Relation
     object: Mention
     passage: str
+    language: Language = ENGLISH
 
     @classmethod
     def of(cls, row: FactRow, catalogue: Catalogue) -> Self:
         subject = Mention(row["subject"], row["subject_start"], row["subject_end"], row["subject_in_full"])
         object_ = Mention(row["object"], row["object_start"], row["object_end"], row["object_in_full"])
-        return cls(subject, catalogue.describe(row["relation"], row["templates"]), object_, row["passage"])
+        relation = catalogue.describe(row["relation"], row["templates"])
+        return cls(subject, relation, object_, row["passage"], catalogue.language)
 
     @property
     def gap(self) -> int:

@@ -12,14 +12,25 @@ from exposure.models.verifiers.claim import Claim, Verdict
 
 # The catalogue words a screenwriter like an author. With the names hidden, nothing else tells a film from a novel.
 _CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {subject} was written by {object}."}
+# The shipped model accepts too much in other languages. This factor was chosen on model-labelled passages of four.
+_ODDS_IN_OTHER_LANGUAGES = 2 / 3
 
 
 class RelationVerifier:
     def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
         self._model = load_checked(name, revision, relation_device)
+        self._odds_elsewhere = _ODDS_IN_OTHER_LANGUAGES if name == "shipped" else 1.0
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        return [Verdict(scores[0]) for scores in self._model.scores([query_of(claim) for claim in claims])]
+        scores = (each[0] for each in self._model.scores([query_of(claim) for claim in claims]))
+        return [
+            Verdict(score if claim.language.is_english else _with_odds_times(score, self._odds_elsewhere))
+            for claim, score in zip(claims, scores, strict=True)
+        ]
+
+
+def _with_odds_times(probability: float, factor: float) -> float:
+    return probability * factor / (probability * factor + 1 - probability)
 
 
 def load_checked(name: str, revision: str, device: str) -> RelationModel:

@@ -12,8 +12,8 @@ from exposure.models.verifiers.claim import Verdict
 from exposure.models.verifiers.reader import Answered
 
 _BATCH_SIZE, _MOST_TOKENS = 8, 256
-# Both were chosen on half of XQuAD's articles. So few words tie the model's rating to the answer in their middle.
-_WORDS_READ, _SHIFT = 50, 1.0
+# The model rates the words around the answer, and its log-odds are shifted. Both were chosen on half of XQuAD.
+_WORDS_READ, _SHIFT = 90, 2.0
 
 
 class RerankerVerifier:

@@ -24,7 +24,7 @@ _NAMES = ["item_id", "subject", "relation", "object", "question", "lacks_a_name"
 def summarise_languages(
     study: Study, chosen: ShardSet, answers: Mapping[str, pd.DataFrame], strata: Strata
 ) -> tuple[LanguagesSummary | None, dict[str, bytes]]:
-    """Returns the summary, and the file with each item's support in each language. An English study may have neither."""
+    """Returns the summary, and the file with each item's support in each language, if there is any to say."""
     counted = study.records.stored().get("count")
     if study.language.is_english and not study.settings.other_languages and not _warnings(counted):
         return None, {}

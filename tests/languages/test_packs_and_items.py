@@ -1,0 +1,178 @@
+import pytest
+from helpers import catalogue_in, fact, write_lines
+
+from exposure.cli import load_settings
+from exposure.errors import ExposureError
+from exposure.facts.detection import are_in_another_script, limits_of, other_language_of
+from exposure.facts.language import language_of, packs
+from exposure.facts.resources import load
+from exposure.items.files import read_items
+from exposure.quiz.kinds import QuestionWriter
+from exposure.quiz.local_replies import pattern
+from exposure.quiz.prompts import make_prompt
+from exposure.quiz.questions import Unaskable
+from exposure.stages.pipeline import run_stage
+from exposure.study.languages import for_its_language, settings_of_other
+
+PACKS = [code for code in packs() if code != "en"]
+GERMAN = "Die Stadt liegt an einem großen Fluss, und viele Menschen fahren jeden Tag mit dem Zug zur Arbeit."
+ENGLISH = "The town lies on a large river, and many of its people go to work by train every day."
+CHINESE = "这座城市位于一条大河旁边，很多人每天坐火车去上班。"
+
+
+def item(subject, relation, object_, **more):
+    return fact(subject, relation, object_, question=None, answers=[object_], wording_kinds=[], wordings=[]) | more
+
+
+@pytest.mark.parametrize("code", PACKS)
+def test_a_pack_is_complete(code):
+    catalogue, language = catalogue_in(code), language_of(code)
+    assert all(catalogue.speaks(each) and each.english and each.cues for each in catalogue.relations.values())
+    assert set(load("languages/relations.yaml")) <= set(catalogue.relations)
+    assert set(load("questions.yaml")) | {"gap", "named_statement", "named_question"} <= set(language.pack("questions"))
+    for name in language.pack("words")["patterns"]:
+        assert not pattern(name, language).search("")
+    fields = dict.fromkeys(("examples", "passages", "passage", "question", "answer", "reasoning", "option"), "?")
+    for name in language.pack("prompts"):
+        assert make_prompt(f"{code}.{name}", **fields) != make_prompt(name, **fields)
+
+
+def test_every_listed_language_has_a_code_and_valid_traits():
+    for code in load("languages/traits.yaml"):
+        assert language_of(code).traits.model_fields_set
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "question"),
+    [
+        ("de", "template", "Wer ist der Vater von Ada Quill?"),
+        ("de", "two_hop", "Wo wurde der Vater von Ada Quill geboren?"),
+        ("es", "reverse", "¿Cómo se llama un hijo o una hija de Ben Noel?"),
+        ("fr", "template", "Qui est le père d'Ada Quill ?"),
+        ("fr", "two_hop", "Quel est le lieu de naissance du père d'Ada Quill ?"),
+        ("zh", "simple", "请说出Ada Quill的父亲。"),
+    ],
+)
+def test_questions_are_in_the_language(code, kind, question):
+    items = [item("Ada Quill", "P22", "Ben Noel"), item("Ben Noel", "P19", "Ulmery")]
+    assert QuestionWriter(items, catalogue_in(code), {}, []).write(items[0], kind)["question"] == question
+
+
+@pytest.mark.parametrize(
+    ("code", "more", "reason"),
+    [
+        ("nl", {}, "no_wording"),
+        ("de", {"lacks_a_name": True}, "no_name"),
+        ("de", {"relation": "P9", "templates": ["[X] has [Y].@en"]}, "no_wording"),
+    ],
+)
+def test_what_a_language_lacks_is_not_asked_in_english(code, more, reason):
+    row = item("Ada Quill", "P19", "Ulmery") | more
+    with pytest.raises(Unaskable, match=reason):
+        QuestionWriter([row], catalogue_in(code), {}, []).write(row, "template")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(code, facts, names, **more):
+        files = write_lines(tmp_path / "P19.jsonl", facts), write_lines(tmp_path / "names.jsonl", names)
+        return read_items(str(files[0]), catalogue_in(code), aliases=str(files[1]), **more)
+
+    return read
+
+
+BEAR = [
+    {"sub_id": "Q1", "sub_label": "Zorvas", "obj_id": "Q2", "obj_label": "Ulmery"},
+    {"sub_id": "Q3", "sub_label": "Ada Quill", "obj_id": "Q2", "obj_label": "Ulmery"},
+]
+
+
+def test_a_benchmarks_facts_take_their_names_from_the_table(read):
+    names = [
+        {"id": "Q1", "label": "左瓦斯", "aliases": []},
+        {"id": "Q2", "label": None, "aliases": ["Ulm.", "烏爾梅", "乌尔梅"]},
+    ]
+    named, unnamed = read("zh", BEAR, names)
+    assert (named.item_id, named.subject, named.object, named.lacks_a_name) == ("P19-Q1-Q2", "左瓦斯", "乌尔梅", None)
+    assert "Ulmery" not in named.answers and unnamed.lacks_a_name and unnamed.subject == "Ada Quill"
+
+
+def test_one_table_may_hold_several_languages(read):
+    names = [
+        {"id": id_, "language": code, "label": label, "aliases": []}
+        for id_, code, label in (("Q1", "mul", "Zorvas"), ("Q2", "de", "Ulmerich"), ("Q2", "fr-CA", "Ulmerie"))
+    ]
+    assert [read(code, BEAR, names)[0].object for code in ("de", "fr")] == ["Ulmerich", "Ulmerie"]
+
+
+def test_a_plain_file_is_in_the_studys_language_unless_the_table_shows_otherwise(read):
+    facts = [{"subject": "Zorvas", "subject_id": "Q1", "relation": "P569", "object": "1879-03-14"}]
+    (own,) = read("de", facts, [{"id": "Q1", "label": "Zorvas", "aliases": ["Sorwas"]}])
+    (english,) = read("zh", facts, [{"id": "Q1", "label": "左瓦斯", "aliases": []}])
+    (told,) = read("zh", facts, [{"id": "Q1", "label": "左瓦斯", "aliases": []}], language="zh")
+    assert (own.subject, own.subject_aliases, own.object) == ("Zorvas", ["Sorwas"], "14. März 1879")
+    assert (english.subject, english.object, english.item_id) == ("左瓦斯", "1879年3月14日", own.item_id)
+    assert (told.subject, told.subject_aliases) == ("Zorvas", ["左瓦斯"])
+
+
+@pytest.mark.parametrize(
+    ("texts", "code", "other"),
+    [
+        ([CHINESE], "en", "zh"),
+        ([GERMAN], "en", "de"),
+        ([ENGLISH], "de", "en"),
+        ([GERMAN, ENGLISH], "de", None),
+        ([ENGLISH], "en", None),
+        (["Ada, Ulm"], "de", None),
+    ],
+)
+def test_another_language_is_noticed(texts, code, other):
+    assert other_language_of(texts, language_of(code)) is (other and language_of(other))
+
+
+def test_names_in_another_script_are_noticed():
+    assert are_in_another_script(["Ulm", "Bonn"], language_of("zh")) and are_in_another_script(
+        ["乌尔梅"], language_of("en")
+    )
+    assert not are_in_another_script(["Ulm", "ウルメリ", "1879"], language_of("ja"))
+
+
+def test_what_a_language_lacks_is_said():
+    assert limits_of(language_of("de")) == []
+    assert [each[:22] for each in limits_of(language_of("ru"))] == ["Russian inflects names", "Russian has no languag"]
+
+
+@pytest.mark.parametrize(("code", "hint"), [("xx", ""), ("German", "did you mean de"), ("zh-CN", "did you mean zh")])
+def test_an_unknown_code_lists_what_there_is(code, hint):
+    with pytest.raises(ExposureError, match=f"no ISO 639-1 code.*{hint}.*packs for de, en, es, fr, zh.* ja, "):
+        load_settings([f"language={code}"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (["language=no"], "extract needs a language pack, and Norwegian .* packs for de, en, es, fr, zh"),
+        (["language=de", "tagger=fast"], "tagger=fast reads only English"),
+        (["other_languages.de.corpus=x"], "other_languages needs items.path"),
+        (["items.path=x", "other_languages.de.corpus=x"], "no names in German"),
+    ],
+)
+def test_a_run_that_cannot_work_stops_before_it_writes(tmp_path, keys, message):
+    corpus = write_lines(tmp_path / "corpus.jsonl", [{"text": GERMAN}])
+    keys = [each.replace("=x", f"={write_lines(tmp_path / 'P19.jsonl', BEAR)}") for each in keys]
+    with pytest.raises(ExposureError, match=message):
+        run_stage("run", load_settings([f"store={tmp_path / 'store'}", f"corpus.path={corpus}", *keys]))
+    assert not (tmp_path / "store" / "stages").exists()
+
+
+def test_english_defaults_give_way_and_choices_stay():
+    given = load_settings(["language=fr", "other_languages.en.corpus=x", "verify.questions=reader"])
+    french, english = for_its_language(given), for_its_language(settings_of_other(given, "en"))
+    assert (french.tagger.engine, french.verify.questions, french.answer.prompts) == ("multilingual", "reranker", "fr")
+    assert (english.tagger.engine, english.verify.questions, english.answer.prompts) == (
+        "transformers",
+        "reader",
+        "default",
+    )
+    chosen = for_its_language(load_settings(["language=fr", "answer.prompts=en", "tagger.name=mine/ner"]))
+    assert (chosen.tagger.name, chosen.answer.prompts) == ("mine/ner", "en")
