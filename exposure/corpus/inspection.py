@@ -83,8 +83,8 @@ class _Layout(TypedDict, total=False):
     groupings: tuple[Grouping, ...]
 
 
-def inspect(filesystem: Any, name: str, path: str, corpus: CorpusSettings) -> Shard:
-    uri, size = filesystem.unstrip_protocol(path), 0
+def inspect(filesystem: Any, name: str, path: str, uri: str, corpus: CorpusSettings) -> Shard:
+    size = 0
     try:
         info = patiently(lambda: filesystem.info(path))
         size = info["size"]

@@ -4,8 +4,10 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
+import fsspec
+
+from exposure.corpus.addresses import uri_of
 from exposure.corpus.edits import COPY
 from exposure.corpus.inspection import Shard
 from exposure.corpus.patience import open_file, patiently
@@ -24,15 +26,16 @@ def read_changes(content: bytes) -> list[dict[str, str]]:
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-def with_their_changes(filesystem: Any, root: str, shards: Sequence[Shard]) -> list[Shard]:
+def with_their_changes(location: str, root: str, shards: Sequence[Shard]) -> list[Shard]:
     """If `root` is a rewritten corpus, checks that it is finished and tells each shard where its changes are listed."""
+    filesystem = fsspec.core.url_to_fs(location)[0]
     if not patiently(lambda: filesystem.exists(f"{root}/{STARTED}")):
         return list(shards)
     if not patiently(lambda: filesystem.exists(f"{root}/{MANIFEST}")):
         raise ExposureError(f"the corpus {root} is an unfinished rewrite; run that command again to finish it")
     listed = set(patiently(lambda: filesystem.find(f"{root}/_rewrite")))
     return [
-        replace(shard, changes=filesystem.unstrip_protocol(file), fingerprint=fingerprint(shard.fingerprint, COPY))
+        replace(shard, changes=uri_of(file, location), fingerprint=fingerprint(shard.fingerprint, COPY))
         if (file := f"{root}/{changes_file(shard)}") in listed
         else shard
         for shard in shards

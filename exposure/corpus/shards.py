@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 
 import fsspec
 
+from exposure.corpus.addresses import uri_of
 from exposure.corpus.groupings import CORPUS, Grouping
 from exposure.corpus.inspection import NoDocuments, Shard, inspect
 from exposure.corpus.listing import find_files, shard_name
@@ -40,9 +41,8 @@ def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
     shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
     shards = [_named(shard, name, corpus.group_by) for shard in shards]
     # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
-    filesystem, root = fsspec.core.url_to_fs(path)
-    parent, folder = posixpath.split(root.rstrip("/"))
-    return with_their_changes(filesystem, parent, shards) if folder == name else shards
+    parent, folder = posixpath.split(fsspec.core.url_to_fs(path)[1].rstrip("/"))
+    return with_their_changes(path, parent, shards) if folder == name else shards
 
 
 def _named(shard: Shard, corpus: str, entries: Sequence[str]) -> Shard:
@@ -81,7 +81,7 @@ def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
         # Only a .json that the user did not name may turn out to be a description, such as dataset_info.json.
         may_be_metadata = file.lower().endswith(".json") and file != path
         try:
-            shard = inspect(filesystem, names[file], file, corpus)
+            shard = inspect(filesystem, names[file], file, uri_of(file, location), corpus)
         except NoDocuments as error:
             if not may_be_metadata:
                 raise
@@ -106,7 +106,7 @@ def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
             "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
         )
         raise ExposureError(f"{key} {location} {problem}")
-    return with_their_changes(filesystem, root, list(shards.values()))
+    return with_their_changes(location, root, list(shards.values()))
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:

@@ -14,6 +14,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import glob_translate
 
+from exposure.corpus.addresses import uri_of
 from exposure.corpus.inspection import Shard
 from exposure.errors import ExposureError, first_line
 
@@ -27,11 +28,11 @@ class Target:
     def __init__(self, key: str, location: str) -> None:
         """`key` is the setting that names the folder."""
         try:
-            filesystem, path = fsspec.core.url_to_fs(location)
+            path = fsspec.core.url_to_fs(location)[1]
         except (ImportError, ValueError) as error:
             raise ExposureError(f"{key} {location} cannot be written: {first_line(error)}") from error
         self.key, self.root = key, path.rstrip("/")
-        self.location = filesystem.unstrip_protocol(self.root).removeprefix("file://")
+        self.location = uri_of(self.root, location).removeprefix("file://")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Target, (self.key, self.location)
