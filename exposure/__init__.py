@@ -4,12 +4,15 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from exposure.caches import avoid_an_unwritable_home
 from exposure.old_paths import OldPaths
 
 if TYPE_CHECKING:
     from exposure.results import StudyTables
 
 sys.meta_path.append(OldPaths())
+# An executor has no entry point of ours, so importing the package is the only step that all processes share.
+avoid_an_unwritable_home()
 
 
 def open(store: str | os.PathLike[str]) -> "StudyTables":

@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import FileLock
 from pyspark.find_spark_home import _find_spark_home
 
+from exposure.caches import cache_folder
 from exposure.credentials import redacted
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
-from exposure.models.hub import cache_folder
 from exposure.progress import say
 
 

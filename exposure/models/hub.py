@@ -1,18 +1,11 @@
 """Where models come from: a hub name or a folder. Weights load from safetensors only, never from pickles."""
 
-import os
 from pathlib import Path
 from typing import Any
 
+from exposure.caches import cache_folder as cache_folder
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
-
-
-def cache_folder(name: str) -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "exposure"
-    folder = Path(os.environ.get("EXPOSURE_CACHE") or default).resolve() / name
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def revision_of(name: str, revision: str | None = None) -> str:
