@@ -50,6 +50,16 @@ def is_running() -> bool:
     return SparkContext._active_spark_context is not None
 
 
+def master_of(settings: SparkSettings, submitted: bool) -> str:
+    """The master that `start` would use. It is found without starting a session, which would claim executors."""
+    if given := dict(_flatten(settings.conf)).get("spark.master"):
+        return given
+    if not submitted:
+        return settings.master or "local[*]"
+    SparkContext._ensure_initialized()
+    return SparkConf().get("spark.master") or "local[*]"
+
+
 def start(
     settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path, is_small_job: bool = False
 ) -> SparkSession:

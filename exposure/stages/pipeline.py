@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
+from exposure.cluster.placement import runs_elsewhere
 from exposure.errors import ExposureError
 from exposure.models.engines import require_installed
 from exposure.models.extractors.miner import extractors_of
@@ -92,7 +93,7 @@ def _look_up_models(
     for need in needs:
         if model := need.language_model:
             # A stage that has finished before may have nothing left to do, and then needs no engine.
-            if need.stage not in finished:
+            if need.stage not in finished and not runs_elsewhere(need, study.settings, study.is_submitted):
                 require_installed(model)
             require_findable(study.store, need.key, model)
             if need.stage not in finished:
