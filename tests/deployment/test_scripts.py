@@ -26,7 +26,7 @@ def test_a_kubernetes_executor_gets_as_far_as_calling_its_driver(installed):
 
 
 def test_gpus_are_listed_as_spark_reads_them(tmp_path):
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\nprintf '0\\n1\\n'\n")
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\nprintf 'WARNING: infoROM is corrupted\\n0\\n1\\n'\n")
     (tmp_path / "nvidia-smi").chmod(0o755)
     environment = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
     listed = subprocess.check_output([CHECKOUT / "docker" / "find-gpus.sh"], env=environment)
