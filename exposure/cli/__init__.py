@@ -36,13 +36,13 @@ _OPERANDS = {
     "grep": "STRING...",
     "audit": "[facts|evidence|SHEET...]",
     "forget": "[NAME...]",
+    "doctor": "[--deep]",
 }
 _PLAIN_COMMANDS = {
     "plan": "commands.plan.plan",
     "status": "commands.status.show_status",
     "compact": "commands.compact.compact",
     "fetch": "commands.fetch.fetch_all",
-    "doctor": "commands.doctor.check_machine",
 }
 
 
@@ -133,6 +133,8 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
             _call("commands.export.export_nanoknow", settings)
         case ["export", "documents"]:
             _call("commands.documents.export.export_documents", settings)
+        case ["doctor"] | ["doctor", "--deep"]:
+            _call("commands.doctor.check_machine", settings, bool(operands))
         case ["grep", *_]:
             _call("commands.grep.grep", settings, operands)
         case _ if command in _PLAIN_COMMANDS:

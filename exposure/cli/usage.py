@@ -30,6 +30,7 @@ Other commands:
   train FILE...           fine-tune the relation model on labelled passages or marked sheets
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   doctor                  check Java, jars, models, GPUs, the corpus and write access
+  doctor --deep           the same on each executor of a cluster; names the host that fails
   fetch                   download the jars and models of a run, for a cluster with no internet
   resume                  go on with the last command, with the keys that it had
   status                  which stages are done, what failed, and what is set aside

@@ -1,79 +1,81 @@
-"""doctor: whether this machine has what a run with these settings needs."""
+"""doctor: whether this machine, and with --deep each executor, has what a run with these settings needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from exposure.cluster.java import require_java
+from exposure.cluster.placement import runs_elsewhere
 from exposure.cluster.session import jars_for
-from exposure.errors import ExposureError, first_line
-from exposure.models.engines import check_engine, resolve_revision
+from exposure.commands.doctor_checks import (
+    Checks,
+    Finding,
+    check_java,
+    check_model,
+    check_verifiers,
+    described,
+    findings_of,
+)
+from exposure.commands.doctor_cluster import cluster_findings
+from exposure.errors import ExposureError
 from exposure.models.extractors.miner import Miner
-from exposure.models.hardware import Gpu, describe_gpus
-from exposure.models.memory import check_fit, gigabytes, weight_bytes
-from exposure.models.needs import needs_of
-from exposure.models.verifiers.panel import Panel
-from exposure.settings import GpuModelSettings, LoadedModelSettings, ModelSettings, Settings
+from exposure.models.hardware import describe_gpus
+from exposure.models.needs import Need, needs_of
+from exposure.settings import GpuModelSettings, ModelSettings, Settings
 from exposure.stages import PIPELINE
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.study import Study
 
 
-def check_machine(settings: Settings) -> None:
+def check_machine(settings: Settings, is_deep: bool = False) -> None:
     """Fetches the jars, and each model's description but not its weights."""
-    study, gpus = Study(settings), describe_gpus()
+    study = Study(settings)
     stages = [stage for stage in PIPELINE if stage != "extract" or settings.items.path is None]
     needs = needs_of(settings, stages, has_facts=True, has_questions=True)
-    models = {each.key: each.language_model for each in needs if each.language_model}
+    failed = _show(findings_of(_checks(study, needs)))
+    if is_deep and {"Java", "jars"} & set(failed):
+        print("The executors were not checked, because Spark cannot start.")
+    elif is_deep:
+        has_corpus = settings.corpus.location is not None and "corpus" not in failed
+        failed += _show(cluster_findings(settings, needs, study.shards if has_corpus else (), "store" not in failed))
+    if failed:
+        raise ExposureError(f"a run would fail on: {', '.join(failed)}")
 
-    def java() -> str:
-        require_java()
-        return "found"
 
-    def verifiers() -> str:
-        return ", ".join(Panel.resolve(settings.verify, has_questions=True).revisions) or "need no model"
+def _show(findings: Iterable[Finding]) -> list[str]:
+    """Returns the names of the checks that failed."""
+    failed = []
+    for finding in findings:
+        print(finding, flush=True)
+        failed += [] if finding.is_ok else [finding.check]
+    return failed
+
+
+def _checks(study: Study, needs: Sequence[Need]) -> Checks:
+    settings, gpus = study.settings, describe_gpus()
+
+    def language_model(need: Need, model: ModelSettings) -> str:
+        require_findable(study.store, need.key, model)
+        require_served(study.store, need.key, model)
+        if isinstance(model, GpuModelSettings) and runs_elsewhere(need, settings, study.is_submitted):
+            return f"{model.name} is found, and runs on the executors"
+        return check_model(need.key, model, gpus)
 
     def cards() -> str:
-        if not gpus and any(isinstance(each, GpuModelSettings) for each in models.values()):
+        if not gpus and any(isinstance(each.language_model, GpuModelSettings) for each in needs):
             return "none on this machine, so vLLM must run on executors that have one"
-        return ", ".join(map(_described, gpus)) or "0 found"
+        return described(gpus)
 
     def store() -> str:
         study.store.write_file(".doctor", b"")
         study.store.remove_files(".doctor")
         return f"{study.store.location} can be written"
 
-    checks: dict[str, Callable[[], str]] = {
-        "Java": java,
+    return {
+        "Java": check_java,
         "jars": lambda: f"{len(jars_for(settings.spark, study.libraries))} at hand",
         "tagger": lambda: Miner.resolve(settings, study.catalogue).tagger.name,
-        "verifiers": verifiers,
-        **{key: partial(_check_model, study, key, model, gpus) for key, model in models.items()},
+        "verifiers": partial(check_verifiers, settings),
+        **{each.key: partial(language_model, each, each.language_model) for each in needs if each.language_model},
         "GPUs": cards,
         "store": store,
+        **({} if settings.corpus.location is None else {"corpus": lambda: f"{len(study.shards):,} shards"}),
     }
-    if settings.corpus.location is not None:
-        checks["corpus"] = lambda: f"{len(study.shards):,} shards"
-    failed = []
-    for name, check in checks.items():
-        try:
-            print(f"ok      {name}: {check()}")
-        except (ExposureError, ImportError, OSError) as error:
-            print(f"FAILED  {name}: {first_line(error)}")
-            failed.append(name)
-    if failed:
-        raise ExposureError(f"a run would fail on: {', '.join(failed)}")
-
-
-def _check_model(study: Study, key: str, model: ModelSettings, gpus: Sequence[Gpu]) -> str:
-    require_findable(study.store, key, model)
-    require_served(study.store, key, model)
-    found = check_engine(model)
-    if gpus and isinstance(model, LoadedModelSettings) and getattr(model, "device", None) != "cpu":
-        found += f"; {check_fit(key, model, weight_bytes(model, resolve_revision(model)), gpus)}"
-    return found
-
-
-def _described(gpu: Gpu) -> str:
-    if gpu.total_bytes is None or gpu.free_bytes is None:
-        return gpu.name
-    return f"{gpu.name} ({gigabytes(gpu.free_bytes)} of {gigabytes(gpu.total_bytes)} free)"

@@ -1,0 +1,120 @@
+"""doctor --deep: starts Spark, has each executor examined, and names the hosts that fail."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from uuid import uuid4
+
+from py4j.protocol import Py4JError
+from pyspark import RDD
+from pyspark.errors import PySparkException
+
+from exposure.cluster.executors import PINNING, Executor, await_executors, on_each, shortfall
+from exposure.cluster.gpus import engine_count
+from exposure.cluster.installation import installation
+from exposure.cluster.logs import explain
+from exposure.cluster.placement import runs_in_tasks
+from exposure.commands.doctor_checks import Finding, findings_of
+from exposure.commands.doctor_task import DRIVERS_FILE, Examination, glimpse
+from exposure.corpus.inspection import Shard
+from exposure.errors import ExposureError
+from exposure.models.needs import Need
+from exposure.settings import GpuModelSettings, ModelSettings, Settings
+from exposure.study.study import Study
+
+_SECONDS_TO_START, _SECONDS_TO_ANSWER = 120, 300
+_SHARDS_OF_A_CORPUS = 8
+
+
+def cluster_findings(
+    settings: Settings, needs: Sequence[Need], shards: Sequence[Shard], has_store: bool
+) -> Iterator[Finding]:
+    """`shards` is empty and `has_store` is false if the driver itself could not use the corpus or the store."""
+    spark = settings.spark.model_copy(update={"conf": settings.spark.conf | PINNING})
+    study = Study(settings.model_copy(update={"spark": spark}), is_temporary=True)
+    models = {each.key: each.language_model for each in needs if each.language_model and runs_in_tasks(each, settings)}
+    try:
+        with _scratch(study, has_store) as scratch:
+            yield from _examine(study, Examination(settings, installation(), models, _glimpses(shards), scratch))
+    except (Py4JError, PySparkException) as error:
+        yield Finding("Spark", False, explain(error, study.log))
+    finally:
+        study.release_spark()
+
+
+def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
+    context = study.spark.sparkContext
+    executors = await_executors(context, _SECONDS_TO_START)
+    if problem := shortfall(context, executors):
+        yield Finding("executors", False, f"{problem} within {_SECONDS_TO_START} s (see {study.log})")
+    else:
+        yield Finding("executors", True, f"{len(executors):,}, on {len({each.host for each in executors}):,} hosts")
+    on_gpus = {key: each for key, each in examination.models.items() if isinstance(each, GpuModelSettings)}
+    yield from findings_of({f"engines of {key}": partial(_engines, study, each) for key, each in on_gpus.items()})
+
+    def examine(ids: RDD[str]) -> tuple[str, Sequence[Finding]]:
+        return ids.map(examination).collect()[0]
+
+    names, found = {each: each.host for each in executors}, {}
+    for executor, result in on_each(context, executors, examine, _SECONDS_TO_ANSWER):
+        if isinstance(result, BaseException):
+            found[executor] = [Finding("tasks", False, _cause(study, result))]
+        else:
+            name, found[executor] = result[0], list(result[1])
+            names[executor] = name if name == executor.host else f"{name} ({executor.host})"
+    if study.store.is_on_s3 and examination.scratch:
+        for executor, finding in _writes_from_java(study, examination.scratch, found):
+            found[executor].append(finding)
+    for executor, findings in found.items():
+        host = f"{names[executor]}, executor {executor.id}"
+        if failed := [each for each in findings if not each.is_ok]:
+            yield from (each._replace(check=f"{each.check} of {names[executor]}") for each in failed)
+        else:
+            shown = "; ".join(f"{each.check}: {each.text}" for each in findings if each.check in ("cache", "GPUs"))
+            yield Finding(host, True, f"passed {len(findings)} checks; {shown}")
+
+
+def _writes_from_java(
+    study: Study, scratch: str, found: Mapping[Executor, Sequence[Finding]]
+) -> list[tuple[Executor, Finding]]:
+    """Spark writes the large tables with an S3 client of its own, which finds its keys in other ways than Python's."""
+    able = [executor for executor, own in found.items() if any(each.check == "store" and each.is_ok for each in own)]
+
+    def write(ids: RDD[str]) -> None:
+        ids.saveAsTextFile(f"s3a://{scratch.removeprefix('s3://')}/{uuid4().hex}")
+
+    return [
+        (executor, Finding("S3 in Java", not error, _cause(study, error) if error else "can be written"))
+        for executor, error in on_each(study.spark.sparkContext, able, write, _SECONDS_TO_ANSWER)
+    ]
+
+
+def _engines(study: Study, model: ModelSettings) -> str:
+    return f"{engine_count(study.spark, model):,} at once"
+
+
+def _cause(study: Study, error: BaseException) -> str:
+    return str(error) if isinstance(error, ExposureError) else explain(error, study.log)
+
+
+def _glimpses(shards: Sequence[Shard]) -> dict[str, str]:
+    """A few shards from all over each corpus, since thousands of executors must not each open thousands of files."""
+    chosen = []
+    for corpus in {shard.corpus for shard in shards}:
+        own = [shard.uri for shard in shards if shard.corpus == corpus]
+        chosen += [own[step * (len(own) - 1) // (_SHARDS_OF_A_CORPUS - 1)] for step in range(_SHARDS_OF_A_CORPUS)]
+    return {uri: glimpse(uri) for uri in sorted(set(chosen))}
+
+
+@contextmanager
+def _scratch(study: Study, has_store: bool) -> Iterator[str | None]:
+    """Its name is new, so an executor that finds the driver's file in it really shares the store."""
+    if not has_store:
+        yield None
+        return
+    folder = f"doctor-{uuid4().hex}"
+    study.store.write_file(f"{folder}/{DRIVERS_FILE}", b"")
+    try:
+        yield study.store.path(folder)
+    finally:
+        study.store.remove_folder(folder)
