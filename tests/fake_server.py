@@ -56,13 +56,13 @@ class RawHandler(Handler):
 
 
 @contextmanager
-def serve(reply, port=0, handler=Handler):
+def serve(reply, port=0, handler=Handler, address="127.0.0.1"):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
-    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
+    with ThreadingHTTPServer((address, port), handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
         server.seeds, server.logprobs = [], "given"
         server.active = server.most_active = 0
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        server.url = f"http://{address}:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
@@ -79,6 +79,6 @@ def _reply_and_note(prompt, key):
 
 
 if __name__ == "__main__":
-    with serve(_reply_and_note, int(sys.argv[1])) as server:
+    with serve(_reply_and_note, int(sys.argv[1]), Handler, *sys.argv[2:]) as server:
         server.handle_error = lambda *arguments: None
         threading.Event().wait()

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import tables_of
-from machines import CHECKOUT, free_ports, install, is_listening, running, s3_server, spark_cluster, wait_until
+from machines import CHECKOUT, free_ports, install, is_listening, running, s3_server, wait_until
 
 from exposure.demo.sample import write_corpus
 from exposure.store.tables import Store
@@ -33,16 +33,6 @@ def s3(work):
 @pytest.fixture(scope="session")
 def installed(work):
     return install(work / "env")
-
-
-@pytest.fixture(scope="session")
-def cluster(work, installed, s3):
-    (work / "cluster").mkdir()
-    with spark_cluster(work / "cluster", installed | s3.variables) as (url, workers):
-        submit = [work / "env" / "bin" / "spark-submit", "--master", url, "--conf", "spark.ui.enabled=false"]
-        submit += ["--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.sql.shuffle.partitions=3"]
-        submit += ["--conf", "spark.databricks.delta.snapshotPartitions=1"]
-        yield SimpleNamespace(submit=submit, workers=workers, folder=work / "cluster")
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Real processes on loopback: a Spark standalone cluster, an S3 server, and commands from an installed wheel."""
+"""Real processes: an S3 server, and commands from an installed wheel."""
 
 import os
 import socket
@@ -66,52 +66,31 @@ def install(folder):
         for name, value in os.environ.items()
         if not name.startswith(("PYTHON", "PYSPARK", "AWS_", "SPARK_"))
     }
-    environment |= {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}", "UV": str(uv)}
+    environment |= {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}", "UV": str(uv), "EXTRAS": ""}
     script = [CHECKOUT / "docker" / "install.sh", CHECKOUT, "--constraints", CHECKOUT / "requirements.lock"]
     subprocess.run(script, env=environment, check=True)
     return environment | {"SPARK_LOCAL_IP": "127.0.0.1", "JAVA_TOOL_OPTIONS": JAVA_OPTIONS}
 
 
-@contextmanager
-def spark_cluster(folder, environment):
-    """Yields the master's URL and the workers."""
-    port, *pages = free_ports(4)
-    url, log = f"spark://127.0.0.1:{port}", folder / "cluster.log"
-    with ExitStack() as stack:
-        master = [ENTRYPOINT, "master", "--host", "127.0.0.1", "--port", port, "--webui-port", pages.pop()]
-        stack.enter_context(running(master, log, environment))
-        wait_until(lambda: is_listening(port))
-        worker = [ENTRYPOINT, "worker", url, "--host", "127.0.0.1", "--cores", 1, "--memory", "1g", "--webui-port"]
-        workers = [
-            stack.enter_context(running([*worker, page], log, environment | {"SPARK_WORKER_DIR": f"{folder}/w{page}"}))
-            for page in pages
-        ]
-        wait_until(lambda: log.read_text().count("Successfully registered with master") == 2)
-        yield url, workers
+def s3_command(folder, address):
+    """SeaweedFS. Returns the command that starts it, its port, and the variables that lead to it."""
+    names = ["master.port", "volume.port", "filer.port", "s3.port"]
+    ports = dict(zip([*names, *(f"{name}.grpc" for name in names)], free_ports(8), strict=True))
+    command = ["weed", "server", "-s3", f"-dir={folder}", f"-ip={address}", f"-ip.bind={address}"]
+    command += [f"-s3.ip.bind={address}", "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=64", "-volume.max=32"]
+    command += ["-master.telemetry=false", "-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
+    variables = KEYS | {
+        "AWS_ENDPOINT_URL": f"http://{address}:{ports['s3.port']}",
+        "AWS_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    return [*command, *(f"-{name}={port}" for name, port in ports.items())], ports["s3.port"], variables
 
 
 @contextmanager
 def s3_server(folder):
-    """SeaweedFS. Yields the variables that lead to it."""
-    names = ["master.port", "volume.port", "filer.port", "s3.port"]
-    ports = dict(zip([*names, *(f"{name}.grpc" for name in names)], free_ports(8), strict=True))
-    command = [
-        "weed",
-        "server",
-        "-s3",
-        f"-dir={folder}",
-        "-ip=127.0.0.1",
-        "-ip.bind=127.0.0.1",
-        "-s3.ip.bind=127.0.0.1",
-    ]
-    command += ["-s3.port.iceberg=0", "-master.volumeSizeLimitMB=64", "-volume.max=32", "-master.telemetry=false"]
-    command += ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
-    with running(
-        [*command, *(f"-{name}={port}" for name, port in ports.items())], folder / "weed.log", os.environ | KEYS
-    ):
-        wait_until(lambda: is_listening(ports["s3.port"]))
-        yield KEYS | {
-            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}",
-            "AWS_REGION": "us-east-1",
-            "AWS_EC2_METADATA_DISABLED": "true",
-        }
+    """On loopback. Yields the variables that lead to it."""
+    command, port, variables = s3_command(folder, "127.0.0.1")
+    with running(command, folder / "weed.log", os.environ | KEYS):
+        wait_until(lambda: is_listening(port))
+        yield variables
