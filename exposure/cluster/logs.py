@@ -12,6 +12,7 @@ from typing import Any
 from exposure.credentials import redacted
 
 _OUR_ERROR = re.compile(r"ExposureError: (.+)")
+_KILLED = re.compile(r"Application has been killed\. Reason: (.+)")
 _ANY_ERROR = re.compile(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception)\b.*)", re.MULTILINE)
 
 
@@ -50,6 +51,9 @@ def explain(error: BaseException, log: Path) -> str:
         file.write(f"{text}\n")
     if ours := _OUR_ERROR.findall(text):
         return ours[-1]
+    # When the master does not answer or gives up on us, only the log says why Spark has stopped.
+    if "stopped SparkContext" in text and (reasons := _KILLED.findall(log.read_text(errors="replace"))):
+        return f"Spark has stopped: {reasons[-1]} (see {log})"
     causes = _ANY_ERROR.findall(text) or text.strip().splitlines()[:1] or [type(error).__name__]
     return f"Spark failed: {causes[-1][:300]} (see {log})"
 

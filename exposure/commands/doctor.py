@@ -37,7 +37,7 @@ def check_machine(settings: Settings, is_deep: bool = False) -> None:
         has_corpus = settings.corpus.location is not None and "corpus" not in failed
         failed += _show(cluster_findings(settings, needs, study.shards if has_corpus else (), "store" not in failed))
     if failed:
-        raise ExposureError(f"a run would fail on: {', '.join(failed)}")
+        raise ExposureError(f"a run would fail on: {', '.join(dict.fromkeys(failed))}")
 
 
 def _show(findings: Iterable[Finding]) -> list[str]:

@@ -48,7 +48,8 @@ def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
     if problem := shortfall(context, executors):
         yield Finding("executors", False, f"{problem} within {_SECONDS_TO_START} s (see {study.log})")
     else:
-        yield Finding("executors", True, f"{len(executors):,}, on {len({each.host for each in executors}):,} hosts")
+        hosts = len({each.host for each in executors})
+        yield Finding("executors", True, f"{len(executors):,}, on {hosts:,} {'host' if hosts == 1 else 'hosts'}")
     on_gpus = {key: each for key, each in examination.models.items() if isinstance(each, GpuModelSettings)}
     yield from findings_of({f"engines of {key}": partial(_engines, study, each) for key, each in on_gpus.items()})
 

@@ -12,7 +12,15 @@ import xxhash
 
 from exposure.caches import cache_folder
 from exposure.cluster.installation import require_the_same
-from exposure.commands.doctor_checks import Finding, check_java, check_model, check_verifiers, described, findings_of
+from exposure.commands.doctor_checks import (
+    Checks,
+    Finding,
+    check_java,
+    check_model,
+    check_verifiers,
+    described,
+    findings_of,
+)
 from exposure.corpus.patience import open_file
 from exposure.errors import ExposureError, first_line
 from exposure.models.extractors.miner import extractors_of
@@ -48,7 +56,7 @@ class Examination:
                 raise ExposureError(f"nvidia-smi shows none, and {keys[0]} needs one")
             return described(gpus)
 
-        checks = {
+        checks: Checks = {
             "versions": partial(require_the_same, self.installation),
             "Java": check_java,
             **({"corpus": self._corpus} if self.glimpses else {}),
