@@ -8,7 +8,7 @@ from typing import Any
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compiles on the first call, so that commands which search no text do not wait for Numba's import.
 
-    Indices are not checked, so a compiled function must keep within its arrays by construction. A property test runs the
+    Indices are not checked, so a compiled function must keep within its arrays by construction. A test runs the
     loops with NUMBA_BOUNDSCHECK=1.
     """
 

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import unicodedata
+from datetime import date
 
 import pyarrow as pa
 import pytest
@@ -175,7 +176,10 @@ def test_questions_are_projected(language, question, answer, answering, other):
     assert [row for table in projection.passages() for row in table["row"].to_pylist()] == [1]
 
 
-@given(st.dates().filter(lambda day: 1000 <= day.year < 2100), st.sampled_from(["de", "es", "fr", "zh", "ja", "ru", "tr", "hu", "ar", "ko"]))
+@given(
+    st.dates(date(1000, 1, 1), date(2099, 12, 31)),
+    st.sampled_from(["de", "es", "fr", "zh", "ja", "ru", "tr", "hu", "ar", "ko"]),
+)
 def test_every_spelling_of_a_day_is_read_as_that_day(day, code):
     language = language_of(code)
     written = local_dates.spellings(day.isoformat(), language)
