@@ -12,7 +12,7 @@ from unicode_rbnf import RbnfEngine
 
 from exposure.facts import local_dates
 from exposure.facts.language import Language
-from exposure.facts.scripts import UNSPACED
+from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
 from exposure.quiz.local_replies import pattern, read_reply
 from exposure.quiz.questions import ADVERSARIAL, INVENTED
 from exposure.quiz.scoring import token_f1
@@ -99,14 +99,23 @@ def are_equivalent(question: str, one: str, other: str, language: Language) -> b
     return _gives(first, first, second, language) or _gives(second, second, first, language)
 
 
+def plain_statement(stated: str) -> str:
+    """Makes a stated confidence readable by the English rules, which then go by its digits."""
+    return UNSPACED_LETTER.sub(" ", unicodedata.normalize("NFKC", stated).replace("。", "."))
+
+
 def _gives(asserted: str, span: str, answer: str, language: Language) -> bool:
     if day := local_dates.parse(answer, language):
         return day in (each.day for each in local_dates.find(asserted, language))
     if (value := _number(answer, language)) is not None:
         if numerals := _NUMERAL.findall(unicodedata.normalize("NFKC", asserted)):
             return value in (_number(each, language) for each in numerals)
-        return value == _number(span, language) or any(
-            holds(asserted, each, language) for each in _in_words(value, language)
+        # Seven is not in seventy-seven, so the words for the value must be all of the span, or not read as another.
+        said = _number(span, language)
+        return (
+            said == value
+            if said is not None
+            else any(holds(span, each, language) for each in _in_words(value, language))
         )
     return holds(asserted, answer, language)
 

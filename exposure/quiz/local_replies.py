@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from exposure.facts.language import Language
@@ -49,7 +49,7 @@ def read_reply(question: str, reply: str, language: Language) -> Reply:
     for abstention in (pattern("abstention", language), english_pattern("abstention")):
         response = abstention.sub(lambda found: " " * len(found[0]), response)
     start = max((each.end() for each in pattern("final_answer", language).finditer(response)), default=0)
-    asked = {language.stem(language.casefold(word)) for word in segments(question, language.code)}
+    asked = {language.stem(language.casefold(word)) for word in _segments(question, language)}
     for sentence in _parts(response, (start, len(response)), _SENTENCE_END):
         clauses = [
             clause
@@ -62,6 +62,13 @@ def read_reply(question: str, reply: str, language: Language) -> Reply:
             is_a_list = any(pattern("guess", language).search(each) for each in texts)
             return Reply(response, response != whole, texts, None if is_a_list else spans[0])
     return Reply(response, response != whole, [], None)
+
+
+def _segments(text: str, language: Language) -> list[str]:
+    """An apostrophe ends a word, as in "d'Ulm". A number in Chinese characters is one word, however it is cut."""
+    found = segments(re.sub("['’]", " ", text), language.code)
+    runs = groupby(found, str.isnumeric)
+    return [word for is_a_number, run in runs for word in (["".join(run)] if is_a_number else run)]
 
 
 def _has_words(text: str, language: Language) -> bool:
@@ -77,11 +84,11 @@ def _new_words(text: str, clause: Span, asked: set[str], language: Language) -> 
     """Returns the span from the first to the last word that the question lacks, or of only the names among them."""
     filler, position = language.pack("words").get("filler", "").split(), clause[0]
     words, new, named = [], [], []
-    for word in segments(text[slice(*clause)], language.code):
+    for word in _segments(text[slice(*clause)], language):
         plain, span = language.casefold(word), (position, position + len(word))
         position = span[1]
         if word[0].isalnum() and language.stem(plain) not in asked and plain not in filler:
-            is_a_name = word[0].isdigit() or (word[0].isupper() and bool(words))
+            is_a_name = word[0].isnumeric() or (word[0].isupper() and bool(words))
             if is_a_name or plain not in language.stop_words:
                 new.append(span)
                 named += [span] * (is_a_name or word[0].isupper())

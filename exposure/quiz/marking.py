@@ -38,6 +38,7 @@ def mark(answer: AnswerRow, question: QuestionRow, language: Language = ENGLISH)
         marks |= Marks(span=output[slice(*span)], span_start=span[0], span_end=span[1])
         marks["span_probability"] = span_probability(span, answer.get("token_logprobs"), answer.get("token_ends"))
     if (stated := answer.get("stated_confidence")) is not None:
+        stated = stated if language.is_english else local_marking.plain_statement(stated)
         marks["verbalised"], marks["verbalised_reason"] = read_confidence(stated, output)
     marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"), language)
     return marks | probabilities(answer.get("token_logprobs"))
