@@ -17,15 +17,19 @@ from exposure.facts.language import Language
 from exposure.facts.prose import Prose
 from exposure.facts.scripts import UNSPACED_LETTER
 from exposure.facts.sentences import sentence_spans
-from exposure.facts.types import Entity, accepted, without_overlap
+from exposure.facts.types import PARENT, Entity, accepted, without_overlap
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
-_NAME_PROPER = regex.compile(r"[\p{L}\d].*[\p{L}\p{M}\d]")
+# A page's title often runs into its first sentence, and a tagger then takes the doubled name for one.
+_NAME_PROPER = regex.compile(r"(?:(.{4,}) (?=\1\W*$)\K)?[\p{L}\d].*[\p{L}\p{M}\d]")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _ASKS = re.compile(r"[?？]\W*$")
 # In English characters: how far apart two names may be, and how near to them their cue must lie.
 _FARTHEST, _CUE_REACH = 140, 30
 _MOST_ENTITIES = 16
+_PLACE_COMES_FIRST = ("P112", "P571", "P131")
+# Of two dates or places in brackets after a name, only the first is that of the birth.
+_OF_A_BIRTH = ("P19", "P569")
 
 
 class LocalGate:
@@ -80,7 +84,7 @@ def entities_of(sentence: str, tagged: Sequence[Entity], language: Language) -> 
 def cued_pairs(
     sentence: str, entities: Sequence[Entity], relation: Relation, language: Language
 ) -> Iterator[tuple[Entity, Entity, int]]:
-    """Yields each subject and object that have a cue beside them, with the number of like entities between them."""
+    """Yields each subject and object that have a cue beside them, with the number of rivals between them."""
     subjects, objects = accepted(relation.subject), accepted(relation.object)
     cues = [each.span() for each in cues_of(relation, language).finditer(sentence)]
     reach = language.scaled(_CUE_REACH)
@@ -88,10 +92,14 @@ def cued_pairs(
         left, right = sorted((subject, object_))
         if subject.type not in subjects or object_.type not in objects or (relation.symmetric and left != subject):
             continue
+        # A place after other names mostly says where something else was founded or lies.
+        is_a_place = PARENT.get(subject.type) == "PLACE"
+        if is_a_place and relation.property in _PLACE_COMES_FIRST and subject != entities[0]:
+            continue
         is_near = len(_ASIDE.sub("", sentence[left.end : right.start])) <= language.scaled(_FARTHEST)
         if is_near and any(left.start - reach < end and start < right.end + reach for start, end in cues):
-            between = [each for each in entities if left < each < right]
-            yield subject, object_, sum(each.type == subject.type for each in between)
+            rivals = {subject.type, *[object_.type] * (relation.property in _OF_A_BIRTH)}
+            yield subject, object_, sum(each.type in rivals for each in entities if left < each < right)
 
 
 def _refined(entity: Entity, text: str, language: Language) -> Entity:

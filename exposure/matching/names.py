@@ -16,6 +16,8 @@ from exposure.matching.native import compiled
 from exposure.matching.words import Phrases, words_of_texts
 
 _CONTEXT_BYTES = 40
+# Hits that start at one place are sorted by their lengths, up to this many bytes.
+_LONGEST = 1024
 
 
 class Named(NamedTuple):
@@ -76,6 +78,8 @@ class NameIndex:
         self._takes_an_ending, self._is_whole = (np.array([each[n] for each in forms], bool) for n in (3, 4))
         self._cores = pa.array(cores, pa.large_string())
         self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
+        touching = [number for number, (a, b) in self._signs.items() if a[-1:].strip() or b[:1].strip()]
+        self._touches_its_signs = np.isin(np.arange(len(cores)), touching if language.is_english else [])
         words = words_of_texts(cores)
         # Most matches would be everyday words in lower case. Every spelling keeps the capital of the last word.
         self._phrases = Phrases(words, self._takes_an_ending, words.is_capital[words.edges[1:] - 1])
@@ -86,22 +90,25 @@ class NameIndex:
 
     def find(self, batch: FoldedBatch) -> Hits:
         form, start, end = self._spelled(batch)
-        order = np.lexsort((end, start, self._entity_of[form]))
-        form, start, end = form[order], start[order], end[order]
+        # The hits come in the order of the text, in which these searches are quickest.
+        document = np.searchsorted(batch.raw_edges, start, side="right") - 1
+        spans = np.array([batch.code_points(start), batch.code_points(end)])
+        order = np.argsort(self._entity_of[form] * len(form) + np.arange(len(form)))
+        form, start, end, document, spans = form[order], start[order], end[order], document[order], spans[:, order]
         entity = self._entity_of[form]
-        document = np.searchsorted(batch.edges, batch.code_points(start), side="right") - 1
 
         named = np.arange(np.searchsorted(entity, self.entity_count))
         owners, bare = self._bare_surnames(batch, entity, document, start, end)
         rows = np.concatenate([named, bare])
         entity = np.concatenate([entity[named], owners])
-        order = np.lexsort((end[rows], start[rows], entity))
+        lengths = (end - start)[rows].clip(max=_LONGEST - 1)
+        order = np.argsort((entity * len(batch.raw) + start[rows]) * _LONGEST + lengths, kind="stable")
         rows = rows[order]
         return Hits(
             entity[order],
             document[rows],
-            batch.code_points(start[rows]),
-            batch.code_points(end[rows]),
+            spans[0, rows],
+            spans[1, rows],
             order < len(named),
             self._place_of[form[rows]],
         )
@@ -129,6 +136,9 @@ class NameIndex:
         endings = [spelling.ending_of(*pair, self.language) for pair in self._texts(batch, form, start, end, others)]
         real[others] = [each is not None for each in endings]
         end[others] -= np.array([len((each or "").encode()) for each in endings], int) * self._is_whole[form[others]]
+        # A name such as "C#" needs a sign beside it, and most of its hits stand between two spaces.
+        is_bare = (batch.bytes[start - 1] == ord(" ")) & (batch.bytes[end] == ord(" "))
+        real &= ~(is_bare & self._touches_its_signs[form])
         for index in np.flatnonzero(real & self._has_signs[form]):
             around = _context(batch, start[index], end[index])
             real[index] = spelling.has_signs(*around, *self._signs[form[index]], self.language)
@@ -183,10 +193,17 @@ def _forms(names: Sequence[str], entity: int, language: Language) -> Iterator[_F
 def _mark_identical(
     text: np.ndarray, start: Ints, end: Ints, cores: np.ndarray, core_start: Ints, core_end: Ints, same: Flags
 ) -> None:
+    """Marks the hits that differ from their form at most by more ASCII capitals."""
     for row in range(len(start)):
         if end[row] - start[row] == core_end[row] - core_start[row]:
             place = start[row]
-            while place < end[row] and text[place] == cores[core_start[row] + place - start[row]]:
+            while place < end[row]:
+                written, expected = text[place], cores[core_start[row] + place - start[row]]
+                # Turkish has another capital for i.
+                if written != expected and not (
+                    0x61 <= expected <= 0x7A and expected != 0x69 and written == expected - 32
+                ):
+                    break
                 place += 1
             same[row] = place == end[row]
 

@@ -17,8 +17,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         import numba
 
         try:
-            return numba.njit(function, cache=True, nogil=True)
+            return numba.njit(function, cache=True)
         except RuntimeError:  # No folder can be written, so each process compiles for itself.
-            return numba.njit(function, nogil=True)
+            return numba.njit(function)
 
     return wraps(function)(lambda *arguments: native()(*arguments))

@@ -14,7 +14,7 @@ from exposure.matching.native import compiled
 from exposure.matching.splitting import EMPTY, ODD, Hashes, Words
 
 _OPEN = np.uint64(0xD6E8FEB86659FD93)
-_SHIFT = np.uint64(29)
+_SHIFT, _EIGHTHS, _SEVEN = np.uint64(29), np.uint64(3), np.uint64(7)
 _LONGEST_OPEN_WORD = 48
 
 
@@ -83,12 +83,16 @@ class Phrases:
         self._phrases, self._bounds = phrases[order], bounds(node[last][order], len(self._states))
 
     @cached_property
-    def _table(self) -> tuple[Hashes, np.ndarray, np.uint64]:
-        """An open-addressed table of the states, at most a quarter full. Each worker builds its own."""
+    def _table(self) -> tuple[Hashes, np.ndarray, np.uint64, np.ndarray]:
+        """An open-addressed table of the states, at most a quarter full. Each worker builds its own.
+
+        Beside it lies one bit for each eighth of a slot. Those fit the processor's cache, and rule out most words.
+        """
         bits = max((4 * len(self._states)).bit_length(), 8)
         keys, nodes, shift = np.zeros(1 << bits, np.uint64), np.zeros(1 << bits, np.int32), np.uint64(64 - bits)
-        _fill(self._states, keys, nodes, shift)
-        return keys, nodes, shift
+        taken = np.zeros(1 << bits, np.uint8)
+        _fill(self._states, keys, nodes, shift, taken)
+        return keys, nodes, shift, taken
 
     def find(self, words: Words) -> FoundPhrases:
         letter_edges = words.letter_edges if self.has_open else words.letter_edges[:0]
@@ -104,9 +108,10 @@ class Phrases:
 
 
 @compiled
-def _fill(states: np.ndarray, keys: np.ndarray, nodes: np.ndarray, shift: np.uint64) -> None:
+def _fill(states: np.ndarray, keys: np.ndarray, nodes: np.ndarray, shift: np.uint64, taken: np.ndarray) -> None:
     for node in range(len(states)):
         slot = np.int64(states[node] >> shift)
+        taken[slot] |= 1 << np.int64(states[node] >> (shift - _EIGHTHS) & _SEVEN)
         while keys[slot]:
             slot = (slot + 1) & (len(keys) - 1)
         keys[slot], nodes[slot] = states[node], node
@@ -122,6 +127,7 @@ def _find(
     keys: np.ndarray,
     nodes: np.ndarray,
     shift: np.uint64,
+    taken: np.ndarray,
     goes_on: np.ndarray,
     node_bounds: np.ndarray,
     phrases: np.ndarray,
@@ -129,6 +135,9 @@ def _find(
     found: np.ndarray,
 ) -> int:
     """Returns the number of occurrences. If `found` has no room for all of them, the rest are only counted."""
+
+    def may_be_known(state: np.uint64) -> bool:
+        return taken[state >> shift] >> (state >> (shift - _EIGHTHS) & _SEVEN) & 1
 
     def node_of(state: np.uint64) -> int:
         slot = np.int64(state >> shift)
@@ -148,20 +157,23 @@ def _find(
     count = 0
     for document in range(len(edges) - 1):
         for first in range(edges[document], edges[document + 1]):
+            if not len(letter_edges) and not may_be_known(hashes[np.uint64(first)] * ODD):
+                continue
             before = np.uint64(0)
             for last in range(first, edges[document + 1]):
                 if len(letter_edges):
                     value, end = EMPTY, letter_edges[last + 1]
                     for place in range(letter_edges[last], min(end - 1, letter_edges[last] + _LONGEST_OPEN_WORD)):
                         value = (value ^ np.uint64(letters[place])) * ODD
-                        node = node_of(((before + value) * ODD) ^ _OPEN)
+                        state = ((before + value) * ODD) ^ _OPEN
+                        node = node_of(state) if may_be_known(state) else -1
                         if node >= 0:
                             ending = EMPTY
                             for rest in range(place + 1, min(end, place + _LONGEST_OPEN_WORD)):
                                 ending = (ending ^ np.uint64(letters[rest])) * ODD
                             count = note(count, node, first, last, ending, end - place - 1)
                 state = (before + hashes[last]) * ODD
-                node = node_of(state)
+                node = node_of(state) if may_be_known(state) else -1
                 if node < 0:
                     break
                 count = note(count, node, first, last, EMPTY, 0)

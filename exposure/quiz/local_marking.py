@@ -12,7 +12,7 @@ from unicode_rbnf import RbnfEngine
 
 from exposure.facts import local_dates
 from exposure.facts.language import Language
-from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
+from exposure.facts.scripts import UNSPACED
 from exposure.quiz.local_replies import pattern, read_reply
 from exposure.quiz.questions import ADVERSARIAL, INVENTED
 from exposure.quiz.scoring import token_f1
@@ -100,8 +100,9 @@ def are_equivalent(question: str, one: str, other: str, language: Language) -> b
 
 
 def plain_statement(stated: str) -> str:
-    """Makes a stated confidence readable by the English rules, which then go by its digits."""
-    return UNSPACED_LETTER.sub(" ", unicodedata.normalize("NFKC", stated).replace("。", "."))
+    """Makes a stated confidence readable by the English rules. They then go by its digits, if it has one number."""
+    plain = unicodedata.normalize("NFKC", stated).replace("。", ".")
+    return regex.sub(r"[\p{L}\p{M}]", " ", plain) if len(_NUMERAL.findall(plain)) == 1 else plain
 
 
 def _gives(asserted: str, span: str, answer: str, language: Language) -> bool:

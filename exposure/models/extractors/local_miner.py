@@ -15,7 +15,7 @@ from exposure.models.extractors.miner import Miner
 from exposure.settings import Settings
 
 # These stand in for the ranker's log-odds. A name between the two that could be the subject makes a pair less likely.
-_ODDS, _OF_A_NAME_BETWEEN = -0.6, -2.0
+_ODDS, _OF_A_NAME_BETWEEN = -1.1, -2.0
 _MOST_PAIRS = 32
 
 

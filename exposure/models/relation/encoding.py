@@ -26,6 +26,7 @@ _BEFORE, _AFTER, _BETWEEN = 20, 16, 26
 # The base model was trained with a short query before its passage, so the passage's positions leave room for one.
 _FIRST_POSITION, _PASSAGE_POSITION = 2, 16
 _LONGEST_WORDING = 64
+_BEFORE_A_DIGIT = re.compile(rf"{MARK.pattern}(?=\d{{1,4}}[年년])")
 _NUMBER = re.compile(r"\d{3}|^[\d\W]+$")
 
 Integers = NDArray[np.int64]
@@ -85,7 +86,8 @@ class Encoder:
     def _tokens(self, marked: str, object_: str) -> tuple[list[Token], dict[str, int]]:
         """The tokens of a text with a stand-in for each mark, and the token at which each kind of mark last stood."""
         text, starts = "", []
-        pieces = MARK.split(marked)
+        # In Chinese a year may follow a name directly, and would melt into one token with its stand-in.
+        pieces = MARK.split(_BEFORE_A_DIGIT.sub(r"\g<0> ", marked))
         for piece, mark in zip(pieces, MARK.findall(marked), strict=False):
             # Without a space, a stand-in could melt into one token with the letters beside it.
             text += piece + (" " if (text + piece)[-1:].isalnum() else "")
