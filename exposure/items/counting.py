@@ -13,7 +13,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from exposure.items import limits
-from exposure.items.readers import Layouts, as_text, format_of, header_of, open_parquet
+from exposure.items.readers import Layouts, as_text, format_of, header_of, open_parquet, opened
 
 _CHUNK = 1 << 22
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"{}'))
@@ -26,7 +26,7 @@ def check_size(filesystem: Any, files: Sequence[str], layouts: Layouts, path: st
     for count in (_at_most, partial(_exactly, layouts=layouts)):
         total = 0
         for name in files:
-            with filesystem.open(name, "rb") as file:
+            with opened(filesystem, name) as file:
                 if (total := total + count(name, file)) > limits.MOST_ITEMS:
                     break
         if total <= limits.MOST_ITEMS:

@@ -100,7 +100,7 @@ def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:
     items: list[Item] = []
     for file in files:
         folder, name = posixpath.split(file)
-        stem = posixpath.splitext(name)[0]
+        stem = posixpath.splitext(name.removesuffix(".gz"))[0]
         source = formats.Source(
             stem, partial(relations, folder), corpus and column_name(corpus), len(files) == 1, file, columns
         )
@@ -152,9 +152,9 @@ def _locate(key: str, path: str) -> tuple[Any, list[str]]:
         raise ExposureError(f"{key} {path} cannot be read: {first_line(error)}") from error
     if not found and not filesystem.exists(root):
         raise ExposureError(f"{key} {path} does not exist")
-    names = {file: posixpath.basename(file) for file in sorted(found)}
+    names = {file: posixpath.basename(file).removesuffix(".gz") or "." for file in sorted(found)}
     data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
-    others = [name for name in names.values() if not name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
+    others = [posixpath.basename(file) for file in sorted(names.keys() - data) if names[file][0] not in "._~"]
     if others := [name for name in others if not name.upper().startswith(("README", "LICENSE"))]:
         more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
         say(f"{key}: left out (not {', '.join(_EXTENSIONS)}): {', '.join(others[:10])}{more}")

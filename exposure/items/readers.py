@@ -53,9 +53,15 @@ class Header(NamedTuple):
 
 
 def rows_in(filesystem: Any, path: str, layouts: Layouts) -> Iterator[Row]:
+    with opened(filesystem, path) as file:
+        yield from read_rows(path, file, layouts)
+
+
+@contextmanager
+def opened(filesystem: Any, path: str) -> Iterator[IO[bytes]]:
     try:
         with filesystem.open(path, "rb", compression="gzip" if path.lower().endswith(".gz") else None) as file:
-            yield from read_rows(path, file, layouts)
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ExposureError(f"{path} cannot be unpacked: {first_line(error)}") from error
 

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from helpers import catalogue_in, fact, write_lines
 
@@ -176,3 +178,10 @@ def test_english_defaults_give_way_and_choices_stay():
     )
     chosen = for_its_language(load_settings(["language=fr", "answer.prompts=en", "tagger.name=mine/ner"]))
     assert (chosen.tagger.name, chosen.answer.prompts) == ("mine/ner", "en")
+
+
+def test_items_may_be_compressed(tmp_path):
+    plain = write_lines(tmp_path / "P19.jsonl", BEAR)
+    (tmp_path / "packed").mkdir()
+    (tmp_path / "packed" / "P19.jsonl.gz").write_bytes(gzip.compress(plain.read_bytes()))
+    assert read_items(str(tmp_path / "packed"), catalogue_in("en")) == read_items(str(plain), catalogue_in("en"))
