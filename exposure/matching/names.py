@@ -13,7 +13,7 @@ from exposure.matching.arrays import Flags, Ints, expand, run_starts
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.letters import has_letters, unescaped
 from exposure.matching.native import compiled
-from exposure.matching.words import Phrases, words_of_texts
+from exposure.matching.words import Phrases, longest_of, words_of_texts
 
 _CONTEXT_BYTES = 40
 # Hits that start at one place are sorted by their lengths, up to this many bytes.
@@ -82,7 +82,8 @@ class NameIndex:
         self._touches_its_signs = np.isin(np.arange(len(cores)), touching if language.is_english else [])
         words = words_of_texts(cores)
         # Most matches would be everyday words in lower case. Every spelling keeps the capital of the last word.
-        self._phrases = Phrases(words, self._takes_an_ending, words.is_capital[words.edges[1:] - 1])
+        longest_ending = self._takes_an_ending * longest_of(language.traits.endings)
+        self._phrases = Phrases(words, longest_ending, words.is_capital[words.edges[1:] - 1])
         self._endings = words_of_texts(language.traits.endings).hash
 
     def fold(self, texts: pa.Array) -> FoldedBatch:

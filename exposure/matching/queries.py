@@ -15,7 +15,7 @@ from exposure.matching.arrays import Ints, bounds
 from exposure.matching.folding import FoldedBatch, fold_name
 from exposure.matching.splitting import Words
 from exposure.matching.terms import LISTED_ENDING, Sought, answer_phrases, answer_weight, terms_of
-from exposure.matching.words import Phrases, words_of, words_of_texts
+from exposure.matching.words import Phrases, longest_of, words_of, words_of_texts
 
 MOST_TERMS = 16
 # The terms near an answer must have this share of the question's weight. Together with the answer they must also
@@ -30,19 +30,19 @@ class Searched:
     """Finds texts, some of which may have an ending."""
 
     def __init__(self, sought: Sequence[Sought], language: Language) -> None:
-        self._ending = np.array([each.ending for each in sought], np.int64)
-        self._phrases = Phrases(words_of_texts([each.text for each in sought]), self._ending != 0)
+        longest = np.array([each.ending for each in sought], np.int64)
+        self._takes_listed = longest == LISTED_ENDING
+        longest[self._takes_listed] = longest_of(language.traits.endings)
+        self._phrases = Phrases(words_of_texts([each.text for each in sought]), longest)
         self._listed = words_of_texts(language.traits.endings).hash
         self.needs_letters = self._phrases.has_open
 
     def find(self, words: Words) -> tuple[Ints, Ints, Ints]:
         """Returns each text found, its first word, and the word after its last, in the order of the words."""
-        phrase, start, end, ending, letters = self._phrases.find(words)
-        if not self.needs_letters:
+        phrase, start, end, ending, _ = self._phrases.find(words)
+        if not self._takes_listed.any():
             return phrase, start, end
-        allowed = self._ending[phrase]
-        fits, listed = letters <= allowed, np.flatnonzero(allowed == LISTED_ENDING)
-        fits[listed] = np.isin(ending[listed], self._listed)
+        fits = ~self._takes_listed[phrase] | np.isin(ending, self._listed)
         return phrase[fits], start[fits], end[fits]
 
 

@@ -77,6 +77,8 @@ class BandRanker:
 
     def __init__(self, relations: Sequence[Relation], weights: Weights, language: Language = ENGLISH) -> None:
         self._weights, self._language = weights, language
+        order = np.argsort(weights.features)
+        self._features, self._by_feature = weights.features[order], np.append(weights.weights[order], 0)
         self._codes = np.array([key(each.name) % (2**_RELATION_BITS - 1) + 1 for each in relations], np.int64)
         cues = {
             int.from_bytes(word.encode()[:_STEM_BYTES], "little") | number << _SLOT_SHIFT
@@ -89,8 +91,8 @@ class BandRanker:
 
     def scores(self, batch: FoldedBatch, found: CoMentions) -> Ints:
         owner, features = self.features(batch, found)
-        # An unknown feature has the index -1, and so the weight 0.
-        weights = np.append(self._weights.weights, 0)[index_in(features, self._weights.features)]
+        place = np.searchsorted(self._features, features)
+        weights = self._by_feature[place] * (self._features.take(place, mode="clip") == features)
         return np.bincount(owner, weights, len(found.relation)).astype(np.int64)
 
     def bands(self, scores: Ints) -> Ints:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.matching.arrays import Flags, Ints, bounds
-from exposure.matching.folding import FoldedBatch
+from exposure.matching.folding import FoldedBatch, folded_words
 from exposure.matching.native import compiled
 from exposure.matching.splitting import EMPTY, ODD, Hashes, Words
 
@@ -39,6 +39,11 @@ def _articles() -> Hashes:
     return words_of_texts(["a an the"]).hash
 
 
+def longest_of(endings: Sequence[str]) -> int:
+    """The number of folded letters in the longest of these."""
+    return max((len("".join(folded_words(each))) for each in endings), default=0)
+
+
 def index_in(hashes: Hashes, known: Hashes) -> Ints:
     """Returns the index of each hash in `known`, or -1 where it is not there."""
     return pc.index_in(hashes, value_set=pa.array(known)).fill_null(-1).to_numpy().astype(np.int64)
@@ -58,15 +63,17 @@ class FoundPhrases(NamedTuple):
 class Phrases:
     """Each document of `words` is a phrase. No phrase is found across two documents.
 
-    The last word of a phrase that `is_open` is found at the start of longer words, and not by itself. That of a phrase
-    that `needs_a_capital` must start with one.
+    A phrase with a `longest_ending` is open: its last word is found at the start of longer words, and not by itself.
+    The last word of a phrase that `needs_a_capital` must start with one.
     """
 
-    def __init__(self, words: Words, is_open: Flags | None = None, needs_a_capital: Flags | None = None) -> None:
+    def __init__(self, words: Words, longest_ending: Ints | None = None, needs_a_capital: Flags | None = None) -> None:
         lengths = np.diff(words.edges)
-        is_open = np.zeros(len(lengths), bool) if is_open is None else is_open
+        self._longest_ending = np.zeros(len(lengths), np.int64) if longest_ending is None else longest_ending
+        is_open = self._longest_ending > 0
         self._needs_a_capital = np.zeros(len(lengths), bool) if needs_a_capital is None else needs_a_capital
-        self.has_open = bool(is_open.any())
+        self._longest = int(self._longest_ending.max(initial=0))
+        self.has_open = self._longest > 0
         # A state is the hash of a phrase's first words.
         states, alive = np.zeros(len(words.hash), np.uint64), np.flatnonzero(lengths)
         phrases, last, step = alive, words.edges[alive + 1] - 1, 0
@@ -98,11 +105,13 @@ class Phrases:
         letter_edges = words.letter_edges if self.has_open else words.letter_edges[:0]
         if self.has_open and not len(letter_edges):
             raise ValueError("open phrases need the letters of the words")
-        own = *self._table, self._goes_on, self._bounds, self._phrases, self._needs_a_capital
+        own = *self._table, self._goes_on, self._bounds, self._phrases, self._needs_a_capital, self._longest_ending
         count, room = 1, 0
         while count > room:
             found = np.empty((len(FoundPhrases._fields), room := max(count, len(words.hash))), np.int64)
-            count = _find(words.hash, words.is_capital, words.edges, words.letters, letter_edges, *own, found)
+            count = _find(
+                words.hash, words.is_capital, words.edges, words.letters, letter_edges, *own, self._longest, found
+            )
         phrase, start, end, ending, ending_letters = found[:, :count]
         return FoundPhrases(phrase, start, end, ending.view(np.uint64), ending_letters)
 
@@ -132,6 +141,8 @@ def _find(
     node_bounds: np.ndarray,
     phrases: np.ndarray,
     needs_a_capital: np.ndarray,
+    longest_ending: np.ndarray,
+    longest: int,
     found: np.ndarray,
 ) -> int:
     """Returns the number of occurrences. If `found` has no room for all of them, the rest are only counted."""
@@ -147,7 +158,7 @@ def _find(
 
     def note(count: int, node: int, first: int, last: int, ending: np.uint64, length: int) -> int:
         for row in range(node_bounds[node], node_bounds[node + 1]):
-            if is_capital[last] or not needs_a_capital[phrases[row]]:
+            if (is_capital[last] or not needs_a_capital[phrases[row]]) and length <= longest_ending[phrases[row]]:
                 if count < found.shape[1]:
                     found[0, count], found[1, count], found[2, count] = phrases[row], first, last + 1
                     found[3, count], found[4, count] = np.int64(ending), length
@@ -164,7 +175,9 @@ def _find(
                 if len(letter_edges):
                     value, end = EMPTY, letter_edges[last + 1]
                     for place in range(letter_edges[last], min(end - 1, letter_edges[last] + _LONGEST_OPEN_WORD)):
-                        value = (value ^ np.uint64(letters[place])) * ODD
+                        value = (value ^ np.uint64(letters[np.uint64(place)])) * ODD
+                        if end - place - 1 > longest:
+                            continue
                         state = ((before + value) * ODD) ^ _OPEN
                         node = node_of(state) if may_be_known(state) else -1
                         if node >= 0:
