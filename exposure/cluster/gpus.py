@@ -1,15 +1,20 @@
-"""One engine per GPU, inside Spark tasks."""
+"""One engine per GPU and stage, for Spark's tasks."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from pyspark import TaskContext
+from pyspark import SparkFiles, TaskContext
 from pyspark.sql import SparkSession
 
 from exposure.errors import ExposureError
+from exposure.models.engines.resident import SEATS, stop_engines
 from exposure.models.hardware import visible_gpus
 from exposure.settings import GpuModelSettings, LoadedModelSettings, ModelSettings
 
 _ALL_GPUS = "EXPOSURE_VISIBLE_GPUS"
+_KEEPS_ENGINES = "exposure.keepsEngines"
 
 
 def engine_count(spark: SparkSession, model: ModelSettings) -> int:
@@ -33,10 +38,36 @@ def engine_count(spark: SparkSession, model: ModelSettings) -> int:
     return model.engines or per_executor * int(executors or 1)
 
 
+@contextmanager
+def engines_kept(spark: SparkSession, model: ModelSettings | None) -> Iterator[None]:
+    """The engines that tasks load stay loaded until the outermost of these blocks ends."""
+    context = spark.sparkContext
+    if not isinstance(model, LoadedModelSettings) or context.getLocalProperty(_KEEPS_ENGINES):
+        yield
+        return
+    context.setLocalProperty(_KEEPS_ENGINES, "true")
+    try:
+        yield
+    finally:
+        # If Spark has failed, that error is the one to show, and the engines end with their executors.
+        with suppress(Exception):
+            context.setLocalProperty(_KEEPS_ENGINES, "")
+            # Spark deals tasks out to its executors in turn. An engine that is missed makes way for the next model.
+            tasks = context.defaultParallelism
+            context.range(tasks, numSlices=tasks).foreach(lambda _: stop_engines(_seats()))
+
+
+def _seats() -> Path:
+    """The folder is the executor's own, and Spark removes it in the end."""
+    return Path(SparkFiles.getRootDirectory(), "exposure-engines").absolute()
+
+
 def claim_gpus(model: ModelSettings) -> None:
-    """Hides all GPUs but this task's from the engine that it is about to start."""
-    task = TaskContext.get()
-    if not isinstance(model, GpuModelSettings) or task is None:
+    """Hides all GPUs but this task's from the engine that it is about to borrow, and says where engines are kept."""
+    if (task := TaskContext.get()) is None:
+        return
+    os.environ[SEATS] = str(_seats()) if task.getLocalProperty(_KEEPS_ENGINES) else ""
+    if not isinstance(model, GpuModelSettings):
         return
     if "gpu" in task.resources():
         mine = task.resources()["gpu"].addresses

@@ -7,6 +7,7 @@ from typing import Any
 
 from exposure.models import engines
 from exposure.models.descriptions import describe_prompts
+from exposure.models.engines.resident import borrow_engine
 from exposure.models.hub import revision_of
 from exposure.quiz.prompts import template
 from exposure.registry import Member
@@ -85,7 +86,7 @@ class Members:
             for name, member in self._members.items():
                 model: list[object] = []
                 if _uses_engine(member):
-                    engine = engine or stack.enter_context(engines.open_engine(self._settings.model, revisions[name]))
+                    engine = engine or stack.enter_context(borrow_engine(self._settings.model, revisions[name]))
                     model = [engine]
                 elif member.model_key:
                     model = [getattr(self._settings, member.model_key), revisions[name]]

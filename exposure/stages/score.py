@@ -1,5 +1,8 @@
 """score: marks each answer, by rules or with an LLM as judge, and writes the `scores`."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,17 +14,18 @@ from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import say
 from exposure.quiz.marking import ADVERSARIAL, mark
-from exposure.quiz.prompts import make_prompt
+from exposure.quiz.prompts import Prompt, make_prompt
 from exposure.quiz.questions import question_row, write_question
 from exposure.quiz.replies import is_all_thought, response_in
 from exposure.rows import AnswerRow, QuestionRow, ScoreRow
 from exposure.stages.verify import expose_imported_models
+from exposure.store.scratch import DiskDict
 from exposure.store.tables import one_of
-from exposure.study.items import current_items, read_sorted
+from exposure.study.items import current_items
 from exposure.study.questions import require_questions, usable_records
 from exposure.study.records import Record
 from exposure.study.reply_cache import consult
-from exposure.study.scored_answers import ANSWER_KEY, FINGERPRINTED_COLUMNS, fingerprint_of_answers
+from exposure.study.scored_answers import ANSWER_KEY, FINGERPRINTED_COLUMNS, fingerprint_of_answers, key_of
 from exposure.study.study import Study
 
 IMPORTED = "imported"
@@ -34,27 +38,24 @@ def run(study: Study) -> None:
     items = current_items(study)
     if study.settings.answers.path is not None:
         _import_answers(study, study.settings.answers.path)
-    answers = study.store.read("answers", _READ).sort_by([(name, "ascending") for name in ANSWER_KEY]).to_pylist()
-    if not answers:
+    if not (stored := study.store.count("answers")):
         raise ExposureError("there are no answers to score; run `exposure answer` first, or give answers.path")
-    questions = _questions_by_id(study)
-    current = [answer for answer in answers if answer["question_id"] in questions]
-    scores = [_score(answer, questions[answer["question_id"]]) for answer in current]
+    judge = study.settings.score
+    scores, prompts = _marked(study, has_judge=judge.judge == "llm")
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
-    judge = study.settings.score
     judged_by = []
     if judge.judge == "llm":
-        _judge_by_model(study, current, scores, questions)
+        _judge_by_model(study, scores, prompts)
         judged_by = [engine_identity(judge.model, resolve_revision(judge.model))]
     with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
         details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
-        study.store.replace("scores", scores)
-        stale = len(answers) - len(scores)
+        study.store.write_rows("scores", scores.values(), "overwrite")
+        stale = stored - len(scores)
         details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})
-    for model in dict.fromkeys(row["model"] for row in scores):
-        marks = [row["em"] for row in scores if row["model"] == model and "em" in row]
-        say(f"score: {model} has {sum(marks):,.0f} of {len(marks):,} answers right")
+    marks = Counter((row["model"], row["em"]) for row in study.store.rows("scores", ["model", "em"]))
+    for model in sorted({model for model, _ in marks}):
+        say(f"score: {model} has {marks[model, 1]:,} of {marks[model, 0] + marks[model, 1]:,} answers right")
 
 
 def answers_fingerprint(study: Study) -> str:
@@ -70,6 +71,18 @@ def require_scores(study: Study) -> Record:
             require_questions(study)
         raise ExposureError("the answers have changed since they were scored; run `exposure score` first")
     return scored
+
+
+def _marked(study: Study, has_judge: bool) -> tuple[DiskDict[str, ScoreRow], DiskDict[str, Prompt]]:
+    """The scores by the rules, and under the same keys the prompts of those that the judge is to see."""
+    questions, scores, prompts = _questions_by_id(study), DiskDict[str, ScoreRow](), DiskDict[str, Prompt]()
+    for answer in study.store.rows("answers", _READ):
+        if question := questions.get(answer["question_id"]):
+            key = f"{answer['model']}\t{key_of(answer['question_id'], answer['protocol'], answer['run'])}"
+            scores[key] = row = _score(answer, question)
+            if has_judge and (prompt := _prompt_for_the_judge(answer, question, row)):
+                prompts[key] = prompt
+    return scores, prompts
 
 
 def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
@@ -88,61 +101,52 @@ def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
     return {**row, **mark(answer, question)}
 
 
-def _judge_by_model(
-    study: Study, answers: list[AnswerRow], scores: list[ScoreRow], questions: dict[str, QuestionRow]
-) -> None:
+def _prompt_for_the_judge(answer: AnswerRow, question: QuestionRow, row: ScoreRow) -> Prompt | None:
     """Rules settle empty answers, abstentions, ranked options and adversarial questions.
 
-    The judge sees the response without any thinking or invented questions. A verdict that is not yes or no gives null.
+    The judge sees the response without any thinking or invented questions.
     """
-    open_cases = [
-        (text, row)
-        for answer, row in zip(answers, scores, strict=True)
-        if "em" in row and not row["abstained"] and row["kind"] not in ADVERSARIAL and answer["right_rank"] is None
-        if (text := response_in(answer["answer"] or "", questions[row["question_id"]]["question"] or "").strip())
-    ]
-    prompts = [
-        make_prompt(
-            "judge",
-            question=questions[row["question_id"]]["question"] or "",
-            answers="; ".join(questions[row["question_id"]]["answers"][:_MOST_ANSWERS_SHOWN]),
-            response=text,
-        )
-        for text, row in open_cases
-    ]
-    replies = consult(study, "score", study.settings.score.model, prompts, VERDICT_TOKENS)
-    for (_, row), reply in zip(open_cases, replies, strict=True):
+    if "em" not in row or row["abstained"] or row["kind"] in ADVERSARIAL or answer["right_rank"] is not None:
+        return None
+    asked, accepted = question["question"] or "", "; ".join(question["answers"][:_MOST_ANSWERS_SHOWN])
+    text = response_in(answer["answer"] or "", asked).strip()
+    return make_prompt("judge", question=asked, answers=accepted, response=text) if text else None
+
+
+def _judge_by_model(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> None:
+    """A verdict that is not yes or no gives null."""
+    replies = consult(study, "score", study.settings.score.model, prompts.values(), VERDICT_TOKENS)
+    for key, reply in zip(prompts, replies, strict=True):
         chance, reason = verdict_of(reply)
-        row["judge"] = None if chance is None else float(chance >= 0.5)
-        row["reason"] = reason and f"judge: {reason}"
+        judged = None if chance is None else float(chance >= 0.5)
+        scores[key] = {**scores[key], "judge": judged, "reason": reason and f"judge: {reason}"}
 
 
-def _questions_by_id(study: Study) -> dict[str, QuestionRow]:
+def _questions_by_id(study: Study) -> Mapping[str, QuestionRow]:
     """The questions of `ask`, and a question for each item if there are answers that were made elsewhere."""
-    asked = study.store.read("questions").to_pylist() if "ask" in usable_records(study) else []
-    has_imports = len(study.store.read("answers", ["model"], one_of("engine", [IMPORTED])))
-    implied = _implied_questions(study).values() if has_imports else ()
-    return {question["question_id"]: question for question in (*implied, *asked)}
+    has_imports = any(study.store.rows("answers", ["model"], one_of("engine", [IMPORTED])))
+    implied = _implied_questions(study) if has_imports else ()
+    asked = study.store.rows("questions") if "ask" in usable_records(study) else ()
+    return DiskDict((question["question_id"], question) for question in chain(implied, asked))
 
 
-def _implied_questions(study: Study) -> dict[str, QuestionRow]:
-    """A question for every item, by item id. None is left out, since whoever made the answers chose what to ask."""
-    return {
-        item["item_id"]: write_question(item, study.catalogue) or question_row(item, "given", item["question"])
-        for item in read_sorted(study).to_pylist()
-    }
+def _implied_questions(study: Study) -> Iterator[QuestionRow]:
+    """A question for every item. None is left out, since whoever made the answers chose what to ask."""
+    for item in study.store.rows("items"):
+        yield write_question(item, study.catalogue) or question_row(item, "given", item["question"])
 
 
 def _import_answers(study: Study, path: str) -> None:
-    questions = _implied_questions(study)
-    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    questions = DiskDict((question["item_id"], question) for question in _implied_questions(study))
+    rows, names = DiskDict[str, dict[str, Any]](), dict[str, None]()
     for row, item_id, text in read_answers(path):
         model = row.optional("model") or PurePosixPath(path).stem
         if item_id not in questions:
             raise row.error(f"no item has the id {item_id}")
-        if (model, item_id) in rows:
+        if (key := repr((model, item_id))) in rows:
             raise row.error(f"a second answer for the item {item_id}")
-        rows[model, item_id] = dict(questions[item_id]) | {
+        names[model] = None
+        rows[key] = dict(questions[item_id]) | {
             "model": model,
             "protocol": IMPORTED,
             "run": 0,
@@ -151,9 +155,10 @@ def _import_answers(study: Study, path: str) -> None:
             "engine": IMPORTED,
             "unit": fingerprint(text),
         }
-    models = one_of("model", {model for model, _ in rows})
-    clashing = study.store.read("answers", ["model"], f"{models} AND NOT {one_of('engine', [IMPORTED])}")
-    if len(clashing):
-        raise ExposureError(f"the store has its own answers from {clashing['model'][0]}; give these another `model`")
-    study.store.replace("answers", list(rows.values()), models)
-    expose_imported_models(study, dict.fromkeys(model for model, _ in rows))
+    models = one_of("model", names)
+    if clashing := next(
+        study.store.rows("answers", ["model"], f"{models} AND NOT {one_of('engine', [IMPORTED])}"), None
+    ):
+        raise ExposureError(f"the store has its own answers from {clashing['model']}; give these another `model`")
+    study.store.write_rows("answers", rows.values(), "overwrite", models)
+    expose_imported_models(study, names)

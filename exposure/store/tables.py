@@ -19,12 +19,14 @@ from filelock import FileLock, Timeout
 from exposure.errors import ExposureError, first_line
 from exposure.store.lease import Lease
 from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS, conformed
+from exposure.store.scratch import batched
 
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
 _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 
 # Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
 _COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
+_ROWS_AT_ONCE = 2048
 
 Mode: TypeAlias = Literal["append", "overwrite"]
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
@@ -125,6 +127,14 @@ class Store:
             return schema.empty_table()
         return conformed(self._scan(name, schema.names, where).read_all(), schema)
 
+    def rows(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> Iterator[Any]:
+        """Yields the rows that `read` would give, as dicts and in no fixed order, without holding them all."""
+        schema = pa.schema([SCHEMAS[name].field(column) for column in columns or SCHEMAS[name].names])
+        if self.exists(name):
+            for batch in self._scan(name, schema.names, where):
+                for part in conformed(pa.table(batch), schema).to_batches(_ROWS_AT_ONCE):
+                    yield from part.to_pylist()
+
     def _scan(self, name: str, columns: Sequence[str], where: str | None) -> pa.RecordBatchReader:
         """Reading never changes a table, so columns that an older format lacks are left out here."""
         table = self.open(name)
@@ -141,6 +151,16 @@ class Store:
     def replace(self, name: str, rows: Rows, where: str | None = None) -> None:
         """In one commit, puts `rows` in place of the whole table or of the rows that match `where`."""
         self._write(name, rows, "overwrite", where)
+
+    def write_rows(self, name: str, rows: Iterable[Mapping[str, Any]], mode: Mode, where: str | None = None) -> None:
+        """Is `append` or `replace`, in one commit, for more rows than memory should hold."""
+        schema = SCHEMAS[name]
+        batches = (pa.RecordBatch.from_pylist(batch, schema) for batch in batched(rows, _ROWS_AT_ONCE))
+        table, reader = self.open_for_writing(name), pa.RecordBatchReader.from_batches(schema, batches)
+        if mode == "append":
+            write_deltalake(table, reader, mode="append", writer_properties=_COPY_FORMAT)
+        else:
+            write_deltalake(table, reader, mode="overwrite", predicate=where, writer_properties=_COPY_FORMAT)
 
     def commit_files(self, name: str, files: Iterable[Path], mode: Mode) -> None:
         """Moves local parquet files that have the table's schema into it, and adds them in one commit."""

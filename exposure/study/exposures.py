@@ -8,6 +8,7 @@ import pyarrow as pa
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.quiz.questions import exposure_of
+from exposure.store.scratch import DiskDict
 from exposure.store.tables import one_of
 from exposure.study.reading import Read, Reading, shards_of
 from exposure.study.records import Record
@@ -15,6 +16,9 @@ from exposure.study.study import Study
 
 Support = dict[str, float | None]
 """Each item's support, by its id. None means that it is unknown."""
+
+_STRATA = pa.schema([("question_id", pa.string()), ("stratum", pa.string())])
+_SUPPORT = _STRATA.append(pa.field("support", pa.float64()))
 
 
 def chosen_shards(study: Study, counted: Record) -> list[str]:
@@ -52,20 +56,28 @@ def restate_support(study: Study, support: Support, model: str | None = None) ->
 
     With `model`, only that model's answers change. Otherwise all do, except those of models with their own shards.
     """
-    questions = study.store.read("questions", ["question_id", "item_id", "second_item_id", "kind"])
-    if not len(questions):
-        return
-    values = [exposure_of(question, support) for question in questions.to_pylist()]
-    restated = questions.select(["question_id"]).append_column(
-        "stratum", pa.array(map(study.strata.of, values), pa.string())
-    )
-    if model is None:
-        study.store.update("questions", restated, on="question_id")
-    if study.store.count("answers"):
-        apart = [name for name, shards in shards_of_models(study).items() if shards is not None]
-        which = one_of("old.model", [model]) if model else f"NOT ({one_of('old.model', apart)})"
-        restated = restated.append_column("support", pa.array(values, pa.float64()))
-        study.store.update("answers", restated, on="question_id", where=which)
+    values, restated = DiskDict[str, float | None](), []
+    for question in study.store.rows("questions", ["question_id", "item_id", "second_item_id", "kind", "stratum"]):
+        values[question["question_id"]] = value = exposure_of(question, support)
+        if model is None and (stratum := study.strata.of(value)) != question["stratum"]:
+            restated.append({"question_id": question["question_id"], "stratum": stratum})
+    if restated:
+        study.store.update("questions", pa.Table.from_pylist(restated, _STRATA), on="question_id")
+    apart = [name for name, shards in shards_of_models(study).items() if shards is not None]
+
+    def which(column: str) -> str:
+        return one_of(column, [model]) if model else f"NOT ({one_of(column, apart)})"
+
+    # A merge holds its rows in memory, so it gets only those that change. After a kill there are none.
+    changed = {}
+    for row in study.store.rows("answers", _SUPPORT.names, which("model")):
+        value = values.get(row["question_id"], row["support"])
+        now = {"question_id": row["question_id"], "stratum": study.strata.of(value), "support": value}
+        if now != row and row["question_id"] in values:
+            changed[row["question_id"]] = now
+    if changed:
+        rows = pa.Table.from_pylist(list(changed.values()), _SUPPORT)
+        study.store.update("answers", rows, on="question_id", where=which("old.model"))
 
 
 def all_counted(shards: list[str], counted: Record) -> list[str]:

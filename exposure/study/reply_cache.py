@@ -1,20 +1,26 @@
 """Caches the replies of the judge and the paraphraser, so that no prompt is paid for twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.engines import (
     describe_engine,
+    engine_class,
     engine_identity,
     open_engine,
     released_engine_identity,
     resolve_revision,
 )
-from exposure.models.engines.base import UNAVAILABLE, Completion
+from exposure.models.engines.base import UNAVAILABLE, Completion, Engine
 from exposure.progress import progress
 from exposure.quiz.prompts import Prompt
 from exposure.settings import ModelSettings
+from exposure.store.schemas import SCHEMAS
+from exposure.store.scratch import DiskDict, DiskList, batched
 from exposure.store.tables import one_of
 from exposure.study.identities import JUDGE, PARAPHRASER
 from exposure.study.study import Study
@@ -23,32 +29,47 @@ _ROLES = {"ask": PARAPHRASER, "score": JUDGE}
 
 
 def consult(
-    study: Study, label: str, model: ModelSettings, prompts: Sequence[Prompt], max_tokens: int
-) -> list[Completion]:
+    study: Study, label: str, model: ModelSettings, prompts: Iterable[Prompt], max_tokens: int
+) -> Sequence[Completion]:
     """Greedy replies, in order. `label` is the stage that asks, "ask" or "score"."""
     revision = resolve_revision(model)
     unit = fingerprint(engine_identity(model, revision), max_tokens)
     released_unit = fingerprint(released_engine_identity(model, revision), max_tokens)
     study.identities.use(label, _ROLES[label], unit, describe_engine(f"{label}.model", model, revision))
-    ids = [fingerprint(prompt) for prompt in prompts]
-    stored = study.store.read("replies", where=one_of("unit", [unit, released_unit]))
-    known = {row["prompt_id"]: row for row in stored.to_pylist()}
-    if pending := list({name: prompt for name, prompt in zip(ids, prompts, strict=True) if name not in known}.items()):
+    stored = study.store.rows("replies", where=one_of("unit", [unit, released_unit]))
+    known = DiskDict[str, Completion]((row["prompt_id"], _reply(row)) for row in stored)
+    ids, pending, seen = DiskList[str](), DiskList[tuple[str, Prompt]](), DiskDict[str, None]()
+    for prompt in prompts:
+        ids.append(name := fingerprint(prompt))
+        if name not in known and name not in seen:
+            seen[name] = None
+            pending.append((name, prompt))
+    if pending:
         study.release_spark()
         with open_engine(model, revision) as engine, progress(label, len(pending), "prompts") as update:
-            for first in range(0, len(pending), model.commit_every):
-                names, lot = zip(*pending[first : first + model.commit_every], strict=True)
-                replies = zip(names, engine.generate(lot, max_tokens), strict=True)
-                rows = [
-                    vars(each) | {"prompt_id": name, "unit": unit}
-                    for name, each in replies
-                    if each.error != UNAVAILABLE
-                ]
-                study.store.append("replies", rows)
-                if len(rows) < len(lot):
+            batches, done = [], 0
+            for some in batched(pending, min(engine_class(model).step, model.commit_every)):
+                rows = _ask(engine, some, unit, max_tokens)
+                known.update((row["prompt_id"], _reply(row)) for row in rows)
+                batches.append(pa.RecordBatch.from_pylist(rows, SCHEMAS["replies"]))
+                update(done := done + len(some))
+                has_failed = len(rows) < len(some)
+                if has_failed or done == len(pending) or sum(map(len, batches)) >= model.commit_every:
+                    study.store.append("replies", pa.Table.from_batches(batches))
+                    batches = []
+                if has_failed:
                     raise ExposureError(
                         f"the server of {label}.model stopped answering; run the same command to resume"
                     )
-                known |= {row["prompt_id"]: row for row in rows}
-                update(first + len(lot))
-    return [Completion("", known[name]["text"], known[name]["token_logprobs"], known[name]["error"]) for name in ids]
+    return DiskList(known[name] for name in ids)
+
+
+def _ask(engine: Engine, prompts: Sequence[tuple[str, Prompt]], unit: str, max_tokens: int) -> list[dict[str, Any]]:
+    """The rows of `replies` for these prompts and their ids. A prompt that a server failed on has none."""
+    names, texts = zip(*prompts, strict=True)
+    replies = zip(names, engine.generate(texts, max_tokens), strict=True)
+    return [vars(each) | {"prompt_id": name, "unit": unit} for name, each in replies if each.error != UNAVAILABLE]
+
+
+def _reply(row: Mapping[str, Any]) -> Completion:
+    return Completion("", row["text"], row["token_logprobs"], row["error"])

@@ -11,6 +11,11 @@ ANSWER_KEY = ["model", "question_id", "protocol", "run"]
 FINGERPRINTED_COLUMNS = [*ANSWER_KEY, "unit", "error"]
 
 
+def key_of(question_id: str, protocol: str, run: int) -> str:
+    """Names one of a model's answers. Keys sort as these three values do."""
+    return f"{question_id}\t{protocol}\t{run:09}"
+
+
 def fingerprint_of_answers(answers: pa.Table, current: Mapping[str, Record]) -> str:
     """`score` keeps this in its record. It changes whenever the answers or their questions do."""
     asked = current.get("ask")

@@ -1,24 +1,36 @@
 """answer: puts the questions to a model, and writes its `answers`."""
 
 from collections import Counter
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, islice
+from typing import cast
 
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
+from exposure.identity import fingerprint_of_list
 from exposure.models.engines import resolve_revision
-from exposure.models.engines.base import ONLY_THOUGHT, UNAVAILABLE
+from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.examiner import Examiner
 from exposure.progress import say
 from exposure.quiz.options import require_choices
 from exposure.quiz.questions import exposure_of
+from exposure.rows import Choice, QuestionRow, TaskRow
 from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.labels import label_of
-from exposure.stages.answer.runners import answer_in_lots
+from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
 from exposure.stages.verify import measures_of, write_exposures
+from exposure.store.scratch import DiskDict
 from exposure.store.tables import one_of
-from exposure.study.exposures import chosen_shards, note_model, reads_of_models, restate_support, support_by_item
+from exposure.study.exposures import (
+    Support,
+    chosen_shards,
+    note_model,
+    reads_of_models,
+    restate_support,
+    support_by_item,
+)
 from exposure.study.items import current_items
 from exposure.study.mixture import mixed
 from exposure.study.questions import require_questions
@@ -46,55 +58,65 @@ def run(study: Study) -> None:
     measures = measures_of(study, read)
     support = support_by_item(measures)
 
-    questions = study.store.read("questions", _ASKED).sort_by("question_id").to_pylist()
+    questions = DiskDict[str, QuestionRow]((row["question_id"], row) for row in study.store.rows("questions", _ASKED))
     stored = StoredAnswers(study, examiner, questions)
-    ranking = stored.ranking_tasks()
-    require_choices([task["choice"] for task in ranking])
-    if settings.answer.again or is_mended(study, examiner, stored.asked_now()):
-        stored.discard()
-    pending = stored.pending()
-    for task in pending:
-        task["support"] = exposure_of(task, support)
-        task["stratum"] = study.strata.of(task["support"])
+    choices = stored.choices().values()
+    require_choices(cast(Sequence[Choice | str], choices))
     units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
     # An item's options and templates can change while its question stays the same.
-    units += [fingerprint([task["choice"] for task in ranking])] if ranking else []
+    units += [fingerprint_of_list(choices)] if choices else []
     exposure = read.as_json() if isinstance(read, Reading) else read
     record = Record.plan("answer", [asked], label, units, settings.answer.runs, exposure)
-    if not pending and stored.is_unchanged and study.is_done(record):
-        write_exposures(study, label, measures)
-        warn_if_broken(study, label, questions)
-        return
+    with open_runner(study, examiner) as answer:
+        if settings.answer.again or is_mended(examiner, stored, questions, answer):
+            stored.discard()
+        pending = stored.count_pending()
+        if is_done := not pending and stored.is_unchanged and study.is_done(record):
+            write_exposures(study, label, measures)
+        else:
+            stored.announce()
+            with closing(answer(_with_support(study, stored.pending(), support), pending)) as lots:
+                # The tables change only once the engine has given answers, so a mistyped model leaves them as they are.
+                first = list(islice(lots, 1))
+                with study.records.writing(record):
+                    stored.rearrange()
+                    _note_model(study, examiner, read)
+                    write_exposures(study, label, measures)
+                    if stored.kept:
+                        restate_support(study, support, label)
+                    _commit(chain(first, lots))
+    if not is_done:
+        _say_what_failed(study, label, len(questions))
+    warn_if_broken(study, label, questions)
 
-    stored.announce()
-    lots = answer_in_lots(study, examiner, pending)
-    # The tables change only once the engine has given answers, so that a mistyped model leaves them as they are.
-    first = next(lots, [])
-    with study.records.writing(record):
-        stored.rearrange()
-        _note_model(study, examiner, read)
-        write_exposures(study, label, measures)
-        if stored.kept:
-            restate_support(study, support, label)
-        for rows in chain([first], lots):
-            if rows:
-                study.store.append("answers", rows)
-            if lost := sum(row["error"] == UNAVAILABLE for row in rows):
-                raise ExposureError(
-                    f"the server failed on {lost:,} prompts even after retries. "
-                    "The answers so far are stored; run the same command to resume"
-                )
-    errors = Counter(
-        filter(None, study.store.read("answers", ["error"], one_of("model", [label]))["error"].to_pylist())
-    )
+
+def _with_support(study: Study, tasks: Iterable[TaskRow], support: Support) -> Iterator[TaskRow]:
+    for task in tasks:
+        task["support"] = exposure_of(task, support)
+        task["stratum"] = study.strata.of(task["support"])
+        yield task
+
+
+def _commit(lots: Iterable[Lot]) -> None:
+    for lot in lots:
+        lot.commit()
+        if lot.lost:
+            raise ExposureError(
+                f"the server failed on {lot.lost:,} prompts even after retries. "
+                "The answers so far are stored; run the same command to resume"
+            )
+
+
+def _say_what_failed(study: Study, label: str, questions: int) -> None:
+    failed = study.store.rows("answers", ["error"], f"{one_of('model', [label])} AND error IS NOT NULL")
+    errors = Counter(row["error"] for row in failed)
     failures = "".join(f"; {count:,} failed: {error}" for error, count in errors.most_common(3))
-    say(f"answer: {label} was asked {len(questions):,} questions{failures}")
+    say(f"answer: {label} was asked {questions:,} questions{failures}")
     if errors[ONLY_THOUGHT]:
         say(
             f"warning: {errors[ONLY_THOUGHT]:,} replies were all thought and no answer, and are left out of accuracy; "
-            f"model.thinking_tokens is {settings.model.thinking_tokens:,}, and more may help"
+            f"model.thinking_tokens is {study.settings.model.thinking_tokens:,}, and more may help"
         )
-    warn_if_broken(study, label, questions)
 
 
 def _note_model(study: Study, examiner: Examiner, read: Read) -> None:

@@ -13,7 +13,7 @@ def label_of(model: ModelSettings, revision: str, store: Store) -> str:
         return model.label
     name = str(model.name)
     columns = ["model", "engine", "revision"]
-    stored = {row["model"]: row for row in store.read("answers", columns).group_by(columns).aggregate([]).to_pylist()}
+    stored = {row["model"]: row for row in store.rows("answers", columns)}
     taken = {label: row["revision"] for label, row in stored.items()}
     for label in sorted(taken):
         if taken[label] == revision and (label == name or label.startswith(f"{name}@")):

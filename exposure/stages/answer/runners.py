@@ -1,61 +1,145 @@
-"""Where the engines run: in this process, or in Spark's executors."""
+"""Where the engines run: in this process, or in Spark's executors. Either way, each is loaded once for the stage."""
 
-from collections.abc import Iterable, Iterator
+import pickle
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from itertools import islice
+from math import ceil
+from typing import TYPE_CHECKING, NamedTuple
+
+import pyarrow as pa
 
 from exposure.models.engines import engine_class, open_engine
-from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.engines.base import UNAVAILABLE, Engine
+from exposure.models.engines.resident import borrow_engine
 from exposure.models.examiner import Examiner
 from exposure.progress import progress
-from exposure.rows import AnswerRow, TaskRow
+from exposure.rows import TaskRow
 from exposure.settings import GpuModelSettings
+from exposure.store.schemas import SCHEMAS
+from exposure.store.scratch import batched
 from exposure.study.study import Study
 
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
-def answer_in_lots(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
-    """Yields the rows of `answers` for these tasks, in lots that are to be committed one by one."""
-    if pending:
-        runner = study.settings.answer.runner
-        needs_gpus = isinstance(examiner.model, GpuModelSettings)
-        in_spark = runner == "spark" or (runner == "auto" and needs_gpus and _has_cluster(study))
-        yield from (_in_spark if in_spark else _here)(study, examiner, pending)
+_ANSWERS = SCHEMAS["answers"]
+
+
+class Lot(NamedTuple):
+    """Answers that have been given, and stay where they were made until the next lot is asked for."""
+
+    commit: Callable[[], None]
+    texts: Callable[[], list[str | None]]
+    lost: int
+    """The prompts that a server failed on."""
+
+
+Runner = Callable[[Iterable[TaskRow], int], Generator[Lot, None, None]]
+"""Takes tasks and their number, and yields their answers in lots that are to be committed one by one."""
+
+
+@contextmanager
+def open_runner(study: Study, examiner: Examiner) -> Iterator[Runner]:
+    """Nothing starts before there is a task, and what has started serves every call until the block ends."""
+    runner = study.settings.answer.runner
+    needs_gpus = isinstance(examiner.model, GpuModelSettings)
+    in_spark = runner == "spark" or (runner == "auto" and needs_gpus and _has_cluster(study))
+    with ExitStack() as stack:
+        start = cache(lambda: stack.enter_context((_in_spark if in_spark else _here)(study, examiner)))
+
+        def answer(tasks: Iterable[TaskRow], total: int) -> Generator[Lot, None, None]:
+            if total:
+                yield from start()(tasks, total)
+
+        yield answer
 
 
 def _has_cluster(study: Study) -> bool:
     return study.is_submitted or study.settings.spark.master is not None
 
 
-def _here(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
+def _step(examiner: Examiner) -> int:
+    return min(engine_class(examiner.model).step, examiner.model.commit_every)
+
+
+def _answers(examiner: Examiner, engine: Engine, tasks: list[TaskRow]) -> pa.RecordBatch:
+    return pa.RecordBatch.from_pylist(examiner.examine(engine, tasks), _ANSWERS)
+
+
+def _ends_in_an_outage(answers: pa.RecordBatch) -> bool:
+    return answers["error"][-1].as_py() == UNAVAILABLE
+
+
+@contextmanager
+def _here(study: Study, examiner: Examiner) -> Iterator[Runner]:
     study.release_spark()
-    model = examiner.model
-    step = min(engine_class(model).step, model.commit_every)
-    rows: list[AnswerRow] = []
-    with (
-        open_engine(model, examiner.revision) as engine,
-        progress("answer", len(pending), "questions") as update,
-    ):
-        for first in range(0, len(pending), step):
-            rows += examiner.examine(engine, pending[first : first + step])
-            update(first + step)
-            is_last = first + step >= len(pending)
-            if is_last or len(rows) >= model.commit_every or rows[-1]["error"] == UNAVAILABLE:
-                yield rows
-                rows = []
+    with open_engine(examiner.model, examiner.revision) as engine:
+        yield partial(_lots_here, study, examiner, engine)
 
 
-def _in_spark(study: Study, examiner: Examiner, pending: list[TaskRow]) -> Iterator[list[AnswerRow]]:
-    """Runs one task for each engine. The engine ends with its task, since the next may get another worker."""
-    from exposure.cluster.gpus import claim_gpus, engine_count
+def _lots_here(
+    study: Study, examiner: Examiner, engine: Engine, tasks: Iterable[TaskRow], total: int
+) -> Generator[Lot, None, None]:
+    batches, done = [], 0
+    with progress("answer", total, "questions") as update:
+        for some in batched(tasks, _step(examiner)):
+            batches.append(_answers(examiner, engine, some))
+            update(done := done + len(some))
+            is_full = sum(map(len, batches)) >= examiner.model.commit_every
+            if is_full or done == total or _ends_in_an_outage(batches[-1]):
+                rows, batches = pa.Table.from_batches(batches), []
+                lost = rows["error"].to_pylist().count(UNAVAILABLE)
+                yield Lot(partial(study.store.append, "answers", rows), rows["answer"].to_pylist, lost)
 
-    engines = engine_count(study.spark, examiner.model)
 
-    def task(questions: Iterable[TaskRow]) -> list[AnswerRow]:
-        claim_gpus(examiner.model)
-        with open_engine(examiner.model, examiner.revision) as engine:
-            return examiner.examine(engine, list(questions))
+@contextmanager
+def _in_spark(study: Study, examiner: Examiner) -> Iterator[Runner]:
+    from exposure.cluster.gpus import engines_kept
 
-    per_round = engines * examiner.model.commit_every
-    with progress("answer", len(pending), "questions") as update:
-        for first in range(0, len(pending), per_round):
-            share = pending[first : first + per_round]
-            yield (study.spark.sparkContext.parallelize(share, min(engines, len(share))).mapPartitions(task).collect())
-            update(first + per_round)
+    with engines_kept(study.spark, examiner.model):
+        yield partial(_lots_in_spark, study, examiner)
+
+
+def _lots_in_spark(
+    study: Study, examiner: Examiner, tasks: Iterable[TaskRow], total: int
+) -> Generator[Lot, None, None]:
+    """A lot is one Spark task for each engine. Its answers wait on the executors, which also write them."""
+    from exposure.cluster.frames import computed_once, map_arrow
+    from exposure.cluster.gpus import engine_count
+
+    spark, remaining = study.spark, iter(tasks)
+    engines = engine_count(spark, examiner.model)
+    per_lot = engines * examiner.model.commit_every
+    with progress("answer", total, "questions") as update:
+        for first in range(0, total, per_lot):
+            size = min(per_lot, total - first)
+            each = ceil(size / engines)
+            shares = [_packed(islice(remaining, min(each, size - at)), _step(examiner)) for at in range(0, size, each)]
+            steps = spark.sparkContext.parallelize(shares, len(shares)).flatMap(lambda share: share)
+            given = spark.createDataFrame(steps, "tasks binary")
+            with computed_once(map_arrow(given, partial(_answer_share, examiner), _ANSWERS)) as rows:
+                lost = rows.where(rows["error"] == UNAVAILABLE).count()
+                yield Lot(partial(study.frames.append, "answers", rows), partial(_texts, rows), lost)
+            update(first + size)
+
+
+def _packed(tasks: Iterable[TaskRow], step: int) -> list[tuple[bytes]]:
+    """The driver holds a whole lot of tasks at once, so they are compressed as they come."""
+    return [(zlib.compress(pickle.dumps(some), 1),) for some in batched(tasks, step)]
+
+
+def _answer_share(examiner: Examiner, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    from exposure.cluster.gpus import claim_gpus
+
+    claim_gpus(examiner.model)
+    with borrow_engine(examiner.model, examiner.revision) as engine:
+        for batch in batches:
+            for packed in batch["tasks"]:
+                yield _answers(examiner, engine, pickle.loads(zlib.decompress(packed.as_py())))
+
+
+def _texts(rows: "DataFrame") -> list[str | None]:
+    return [row["answer"] for row in rows.select("answer").collect()]

@@ -2,74 +2,87 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from exposure.models.engines.base import UNAVAILABLE
 from exposure.models.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
-from exposure.models.ranking import in_reading_order
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
-from exposure.rows import AnswerRow, QuestionRow, TaskRow
+from exposure.rows import AnswerRow, Choice, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, LoadedModelSettings
-from exposure.stages.answer.tasks import tasks_of
+from exposure.stages.answer.tasks import Tasks, in_reading_order, stored_items
+from exposure.store.scratch import DiskDict, DiskList
 from exposure.store.tables import one_of
 from exposure.study.identities import Description, differences
+from exposure.study.scored_answers import key_of
 from exposure.study.set_aside import Parcel, SetAside
 from exposure.study.study import Study
 
 _STAGE = "answer"
-Key = tuple[str, str, int]
 
 
-def key_of(row: AnswerRow | TaskRow) -> Key:
-    return row["question_id"], row["protocol"], row["run"]
+def _key(row: AnswerRow) -> str:
+    return key_of(row["question_id"], row["protocol"], row["run"])
 
 
 class StoredAnswers:
     """Nothing is written until `rearrange`, so that a run which fails to load its model changes nothing."""
 
-    def __init__(self, study: Study, examiner: Examiner, questions: Sequence[QuestionRow]) -> None:
+    def __init__(self, study: Study, examiner: Examiner, questions: Mapping[str, QuestionRow]) -> None:
         self._study, self._examiner, self._mine = study, examiner, one_of("model", [examiner.label])
         self._earlier = self._earlier_examiners()
         # Answers under a protocol that this command leaves out stay, judged by the settings that they were made with.
         self._examiners = self._earlier | dict.fromkeys(examiner.settings.protocols, examiner)
+        self._asked = [protocol for protocol in self._examiners if protocol in examiner.settings.protocols]
         self._units = {
             name: (each.unit(name), each.unit(name, released=True)) for name, each in self._examiners.items()
         }
-        self._tasks = {key_of(task): task for task in self._all_tasks(questions)}
-        stored = study.store.read("answers", where=self._mine).to_pylist()
-        finished = [row for row in stored if row["error"] != UNAVAILABLE]
-        self.kept = {key_of(row): row for row in finished if self._fits(row)}
-        self._leaving = [row for row in finished if key_of(row) not in self.kept]
-        self._discarded: list[AnswerRow] = []
-        self._returning: list[tuple[Parcel, set[Key]]] = []
-        self.is_unchanged = len(self.kept) == len(stored)
-        if not examiner.settings.again and len(self.kept) < len(self._tasks):
+        self._questions, self._tasks = questions, self._all_tasks(questions)
+        self.kept, self._leaving = DiskDict[str, AnswerRow](), DiskList[AnswerRow]()
+        stored = 0
+        for row in study.store.rows("answers", where=self._mine):
+            stored += 1
+            if row["error"] == UNAVAILABLE:
+                continue
+            if self._fits(row):
+                self.kept[_key(row)] = row
+            else:
+                self._leaving.append(row)
+        self._discarded = DiskList[AnswerRow]()
+        self._returning: list[tuple[Parcel, DiskDict[str, None]]] = []
+        self.is_unchanged = len(self.kept) == stored
+        tasks = len(questions) * sum(each.runs for each in self._tasks.values())
+        if not examiner.settings.again and len(self.kept) < tasks:
             self._recover()
 
-    def pending(self) -> list[TaskRow]:
+    def pending(self) -> Iterator[TaskRow]:
         """Ranking comes first, so that a server which cannot rank is found out before its answers are paid for."""
-        asked = self._examiner.settings.protocols
-        tasks = [task for key, task in self._tasks.items() if task["protocol"] in asked and key not in self.kept]
-        to_rank = in_reading_order([task for task in tasks if task["protocol"] == RANKING])
-        return to_rank + [task for task in tasks if task["protocol"] != RANKING]
+        for protocol in sorted(self._asked, key=lambda protocol: protocol != RANKING):
+            tasks = (self._tasks[protocol].of(*each) for each in self._unanswered(protocol))
+            yield from in_reading_order(tasks) if protocol == RANKING else tasks
 
-    def ranking_tasks(self) -> list[TaskRow]:
-        is_asked = RANKING in self._examiner.settings.protocols
-        return [task for task in self._tasks.values() if is_asked and task["protocol"] == RANKING]
+    def count_pending(self) -> int:
+        return sum(1 for protocol in self._asked for _ in self._unanswered(protocol))
 
-    def asked_now(self) -> list[tuple[TaskRow, AnswerRow]]:
-        """The kept answers that the model wrote under this command's protocols, with their tasks, in a fixed order."""
-        asked = set(self._examiner.settings.protocols) - {RANKING}
-        return [(self._tasks[key], self.kept[key]) for key in sorted(self.kept) if key[1] in asked]
+    def choices(self) -> Mapping[str, Choice | str]:
+        """What this command ranks for each question. It is empty if ranking is not among its protocols."""
+        return self._tasks[RANKING].choices if RANKING in self._asked else {}
+
+    def asked_now(self) -> Iterator[AnswerRow]:
+        """The kept answers that the model wrote under this command's protocols, in a fixed order."""
+        written = set(self._asked) - {RANKING}
+        return (row for row in self.kept.values() if row["protocol"] in written)
+
+    def task_of(self, row: AnswerRow) -> TaskRow:
+        return self._tasks[row["protocol"]].of(row["question_id"], row["run"])
 
     def discard(self) -> None:
         """Marks the answers under this command's protocols to be asked again. They are set aside, and never return."""
-        asked = self._examiner.settings.protocols
-        self._discarded = [row for row in self.kept.values() if row["protocol"] in asked]
-        self.kept = {key: row for key, row in self.kept.items() if row["protocol"] not in asked}
+        self._discarded = DiskList(row for row in self.kept.values() if row["protocol"] in self._asked)
+        for row in self._discarded:
+            del self.kept[_key(row)]
         self.is_unchanged &= not self._discarded
 
     def announce(self) -> None:
@@ -86,15 +99,15 @@ class StoredAnswers:
             if rows:
                 reason = self._why if may_return else "they were asked again"
                 with set_aside.packing(_STAGE, reason, model=self._examiner.label, may_return=may_return) as parcel:
-                    parcel.append("answers", rows)
+                    parcel.write_rows("answers", rows, "append")
         if self._discarded:
             # The new answers will have the identity of the old ones, so nothing else would show the scores to be stale.
             store.delete("stages", one_of("stage", ["score", "trace"]))
         if not self.is_unchanged:
-            store.replace("answers", list(self.kept.values()), self._mine)
+            store.write_rows("answers", self.kept.values(), "overwrite", self._mine)
         for returning, keys in self._returning:
-            if others := [row for row in returning.store.read("answers").to_pylist() if key_of(row) not in keys]:
-                returning.store.replace("answers", others)
+            if others := DiskList(row for row in returning.store.rows("answers") if _key(row) not in keys):
+                returning.store.write_rows("answers", others, "overwrite")
                 returning.store.vacuum("answers")
             else:
                 set_aside.remove(returning)
@@ -112,15 +125,22 @@ class StoredAnswers:
             found[protocol] = replace(self._examiner, settings=settings, seed=seed)
         return found
 
-    def _all_tasks(self, questions: Sequence[QuestionRow]) -> Iterable[TaskRow]:
+    def _all_tasks(self, questions: Mapping[str, QuestionRow]) -> dict[str, Tasks]:
+        tasks, items = {}, stored_items(self._study)
         for protocol, examiner in self._examiners.items():
             settings = self._study.settings.model_copy(update={"answer": examiner.settings, "seed": examiner.seed})
-            rounds = [(protocol, run) for run in range(examiner.settings.runs)]
-            yield from tasks_of(self._study, questions, rounds, settings=settings)
+            tasks[protocol] = Tasks(self._study, questions, protocol, items, settings)
+        return tasks
+
+    def _unanswered(self, protocol: str) -> Iterator[tuple[str, int]]:
+        for run in range(self._tasks[protocol].runs):
+            yield from ((name, run) for name in self._questions if key_of(name, protocol, run) not in self.kept)
 
     def _fits(self, row: AnswerRow) -> bool:
-        if (task := self._tasks.get(key_of(row))) is None:
+        tasks = self._tasks.get(row["protocol"])
+        if tasks is None or row["run"] >= tasks.runs or row["question_id"] not in self._questions:
             return False
+        task = self.task_of(row)
         unit, released_unit = self._units[row["protocol"]]
         if row["unit"] == answer_identity(unit, task):
             return True
@@ -131,27 +151,28 @@ class StoredAnswers:
         label = self._examiner.label
         for parcel in SetAside(self._study.store).parcels(_STAGE):
             is_mine = parcel.details["model"] == label and parcel.details["may_return"]
-            if is_mine and (keys := self._take(parcel.store.read("answers").to_pylist())):
+            if is_mine and (keys := self._take(parcel.store.rows("answers"))):
                 self._returning.append((parcel, keys))
         # A server's weights cannot be seen, so there another label may well be another model.
-        if isinstance(self._examiner.model, LoadedModelSettings) and self.pending():
+        if isinstance(self._examiner.model, LoadedModelSettings) and self.count_pending():
             same_weights = f"{one_of('revision', [self._examiner.revision])} AND NOT {self._mine}"
-            self._take(self._study.store.read("answers", where=same_weights).to_pylist())
+            self._take(self._study.store.rows("answers", where=same_weights))
 
-    def _take(self, rows: Iterable[AnswerRow]) -> set[Key]:
-        taken = {key_of(row): row for row in rows if key_of(row) not in self.kept and self._fits(row)}
-        self.kept |= {key: {**row, "model": self._examiner.label} for key, row in taken.items()}
+    def _take(self, rows: Iterable[AnswerRow]) -> DiskDict[str, None]:
+        taken = DiskDict[str, None]()
+        for row in rows:
+            if (key := _key(row)) not in self.kept and self._fits(row):
+                self.kept[key], taken[key] = {**row, "model": self._examiner.label}, None
         self.is_unchanged &= not taken
-        return set(taken)
+        return taken
 
     @cached_property
     def _why(self) -> str:
         noted, reasons = self._study.identities.described(_STAGE), Counter[str]()
-        asked = {question_id for question_id, _, _ in self._tasks}
         explained: dict[tuple[str, str], str] = {}
         for row in self._leaving:
             protocol, unit = row["protocol"], "-".join(row["unit"].split("-")[:2])
-            if row["question_id"] not in asked or protocol not in self._examiners:
+            if row["question_id"] not in self._questions or protocol not in self._examiners:
                 reasons["their questions are no longer among those of `ask`"] += 1
             elif row["run"] >= (runs := self._examiners[protocol].settings.runs):
                 reasons[f"answer.runs was {self._earlier[protocol].settings.runs} and is now {runs}"] += 1

@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 
 from exposure.cluster import scan
 from exposure.cluster.frames import Batches, computed_once
-from exposure.cluster.gpus import claim_gpus, engine_count
+from exposure.cluster.gpus import claim_gpus, engine_count, engines_kept
 from exposure.cluster.meter import meter
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
@@ -68,7 +68,7 @@ def run(study: Study) -> None:
 
     changes = ScanChanges(study, "extract", miner.described() | {"code version": versions["mentions"]}, shards)
     spark, frames = study.spark, study.frames
-    with study.records.writing(record) as details:
+    with study.records.writing(record) as details, engines_kept(spark, miner.members.engine):
         scans = Scans(study.store, "extract", ["mentions"], identities, changes)
         waiting = set(chosen) - scans.resume()
         pending = scan.checked(spark, [shard for shard in shards if shard.name in waiting], settings.corpus)

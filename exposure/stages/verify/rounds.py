@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 
 from exposure.analysis.allocation import verdicts_wanted
 from exposure.cluster.frames import Batches, computed_once, map_arrow
+from exposure.cluster.gpus import engines_kept
 from exposure.settings import VerifySettings
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
@@ -26,7 +27,7 @@ def verified_in_rounds(
 ) -> Iterator[DataFrame]:
     """Yields the passages of `sample` that were chosen, with their verdicts. A round gives an item `size` more."""
     settings = judges.panel.settings
-    with ExitStack() as stack:
+    with engines_kept(study.spark, judges.panel.members.engine), ExitStack() as stack:
         if sample.where(F.col("rank") > size).isEmpty():
             yield with_verdicts(study, claims_of(study, sample, judges), judges)
             return

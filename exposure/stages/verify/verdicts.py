@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from exposure.cluster.frames import Batches, computed_once, map_arrow
-from exposure.cluster.gpus import claim_gpus, engine_count
+from exposure.cluster.gpus import claim_gpus, engine_count, engines_kept
 from exposure.cluster.meter import meter
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
@@ -48,11 +48,12 @@ def claims_of(study: Study, sample: DataFrame, judges: Judges) -> DataFrame:
 def with_verdicts(study: Study, claims: DataFrame, judges: Judges) -> DataFrame:
     """Adds `score` and `reason`, and first judges the claims that have no verdict yet."""
     judged = []
-    for judge in judges.each():
-        own = claims.where(F.col("of_questions") == judge.panel.has_questions)
-        _adopt_released(study, own, judge)
-        _judge_new(study, own, judge.panel, judge.identity)
-        judged.append(own.join(_verdicts(study, judge.identity), "claim_id", "inner"))
+    with engines_kept(study.spark, judges.panel.members.engine):
+        for judge in judges.each():
+            own = claims.where(F.col("of_questions") == judge.panel.has_questions)
+            _adopt_released(study, own, judge)
+            _judge_new(study, own, judge.panel, judge.identity)
+            judged.append(own.join(_verdicts(study, judge.identity), "claim_id", "inner"))
     return reduce(DataFrame.unionByName, judged)
 
 
