@@ -3,6 +3,7 @@
 Usage: driver_memory.py [FACTS] [key=value ...]
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -78,6 +79,7 @@ if __name__ == "__main__":
         fill(Study(load_settings([f"store={sys.argv[2]}"])), int(sys.argv[3]))
     elif sys.argv[1:2] == ["--run"]:
         registry.ENGINES["stand_in"] = "__main__:StandIn"
+        gc.set_threshold(100_000)  # as the command line does
         for stage in ("ask", "answer", "score"):
             run_stage(stage, load_settings([f"store={sys.argv[2]}", *KEYS, *sys.argv[3:]]))
     else:

@@ -34,7 +34,7 @@ def test_one_engine_for_each_set_of_gpus():
     ("resources", "expected"), [({}, "2,3"), ({"gpu": SimpleNamespace(addresses=["6", "7"])}, "6,7")]
 )
 def test_a_task_sees_only_its_own_gpus(monkeypatch, resources, expected):
-    task = SimpleNamespace(resources=lambda: resources, partitionId=lambda: 1)
+    task = SimpleNamespace(resources=lambda: resources, partitionId=lambda: 1, getLocalProperty=lambda key: None)
     monkeypatch.setattr(gpus.TaskContext, "get", lambda: task)
     gpus.claim_gpus(MODEL)
     assert gpus.os.environ["CUDA_VISIBLE_DEVICES"] == expected

@@ -88,7 +88,7 @@ def assert_same(found, expected):
     ("name", "overrides", "environment"),
     [
         pytest.param(CHAT_MODEL, [], {"JAVA_HOME": "/nowhere"}, id="chat model with no JVM"),
-        # Two rounds, so that a reused Spark worker has to start a second engine.
+        # Two commits, so that a second Spark task has to find the engine of the first.
         pytest.param(BASE_MODEL, ["answer.runner=spark", "model.commit_every=3"], {}, id="base model inside Spark"),
     ],
 )
