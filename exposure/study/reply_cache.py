@@ -9,7 +9,6 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.engines import (
     describe_engine,
-    engine_class,
     engine_identity,
     open_engine,
     released_engine_identity,
@@ -26,6 +25,8 @@ from exposure.study.identities import JUDGE, PARAPHRASER
 from exposure.study.study import Study
 
 _ROLES = {"ask": PARAPHRASER, "score": JUDGE}
+# This many prompts fill any engine. The rest of a commit waits on disk or as Arrow, and not as Python objects.
+_MOST_AT_ONCE = 4096
 
 
 def consult(
@@ -48,7 +49,7 @@ def consult(
         study.release_spark()
         with open_engine(model, revision) as engine, progress(label, len(pending), "prompts") as update:
             batches, done = [], 0
-            for some in batched(pending, min(engine_class(model).step, model.commit_every)):
+            for some in batched(pending, min(_MOST_AT_ONCE, model.commit_every)):
                 rows = _ask(engine, some, unit, max_tokens)
                 known.update((row["prompt_id"], _reply(row)) for row in rows)
                 batches.append(pa.RecordBatch.from_pylist(rows, SCHEMAS["replies"]))
