@@ -21,6 +21,9 @@ CPU_BUILD = {
     "VLLM_CPU_KVCACHE_SPACE": "2",
     # With vLLM's core in the same process, the process's CPU time is all that there is.
     "VLLM_ENABLE_V1_MULTIPROCESSING": "0",
+    # Threads that wait for each other spin, which would count as work.
+    "VLLM_CPU_OMP_THREADS_BIND": "nobind",
+    "OMP_NUM_THREADS": "1",
 }
 KEYS = ["model=vllm", f"model.name={MODEL}", "model.dtype=float32", "model.max_model_len=512"]
 KEYS += ["model.options.enforce_eager=true", f"answer.max_tokens={MAX_TOKENS}"]
