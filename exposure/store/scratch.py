@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from exposure.errors import ExposureError
 
-K, T = TypeVar("K", str, int), TypeVar("T")
+K = TypeVar("K", str, int)
+T = TypeVar("T")
 
 _ROWS_AT_HAND = 1024
 

@@ -1,16 +1,23 @@
 """However often a stage commits, it loads one engine for each of Spark's two cores, and ends them when it ends."""
 
 import shutil
+import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import counted_engine
+import psutil
 import pytest
-from helpers import tables_of, write_lines, write_shard
+from helpers import QUICK_JVM, tables_of, write_lines, write_shard
 from pyspark.sql import SparkSession
 
 from exposure import registry
+from exposure.cli import load_settings
+from exposure.cluster.gpus import claim_gpus, engines_kept
 from exposure.errors import ExposureError
+from exposure.models.engines.resident import borrow_engine
+from exposure.study.study import Study
 
 pytestmark = pytest.mark.slow
 
@@ -89,3 +96,24 @@ def test_an_engine_that_fails_is_one_line_and_changes_no_table(run, verified, tm
     with pytest.raises(ExposureError, match=message):
         run("answer", verified.location, "answer.runner=spark", *counted("model", tmp_path / "log", f"name={name}"))
     assert not verified.count("models") and not verified.count("answers")
+
+
+@pytest.mark.parametrize("how", ["is killed", "ends"])
+def test_an_engine_does_not_outlive_the_daemon_of_its_executor(folder, tmp_path, how):
+    study = Study(load_settings([f"store={tmp_path}", QUICK_JVM, *counted("model", tmp_path / "log")]))
+    model = study.settings.model
+
+    def load(_):
+        claim_gpus(model)
+        with borrow_engine(model, "1"):
+            return psutil.Process().ppid(), psutil.Process().children()[0].pid
+
+    with engines_kept(study.spark, model):
+        daemon, engine = map(psutil.Process, study.spark.sparkContext.range(1, numSlices=1).map(load).collect()[0])
+        assert "exposure.models.engines.resident" in engine.cmdline()
+        daemon.kill() if how == "is killed" else stop_spark()
+        with suppress(psutil.NoSuchProcess):
+            while engine.status() != psutil.STATUS_ZOMBIE:
+                assert time.time() < engine.create_time() + 120
+                time.sleep(0.1)
+        stop_spark()

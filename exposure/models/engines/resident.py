@@ -151,7 +151,8 @@ def _requests(listener: Listener) -> Iterator[tuple[Connection, str, tuple[Any, 
         # A task that has ended or was killed leaves the engine to the next one.
         with suppress(EOFError, ConnectionError, AuthenticationError), listener.accept() as connection:
             while True:
-                yield connection, *connection.recv()
+                method, arguments = connection.recv()
+                yield connection, method, arguments
 
 
 def _end_with(owner: int) -> None:
