@@ -67,6 +67,7 @@ verify:
   error_rates: auto
   llm_labels: 25
   without_pack: false
+  exact: false
 
 ask:
   kinds: [template]

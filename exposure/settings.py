@@ -270,6 +270,7 @@ class VerifySettings(SectionWithMembers):
     error_rates: Literal["auto", "shipped", "audit", "llm", "none"] = "auto"
     llm_labels: PositiveInt = 25
     without_pack: bool = False
+    exact: bool = False
     model: ModelSettings
 
 

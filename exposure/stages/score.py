@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from exposure.errors import ExposureError
+from exposure.facts.language import Language
 from exposure.identity import fingerprint
 from exposure.items.files import read_answers
 from exposure.models.engines import engine_identity, resolve_revision
@@ -79,13 +80,13 @@ def _marked(study: Study, has_judge: bool) -> tuple[DiskDict[str, ScoreRow], Dis
     for answer in study.store.rows("answers", _READ):
         if question := questions.get(answer["question_id"]):
             key = f"{answer['model']}\t{key_of(answer['question_id'], answer['protocol'], answer['run'])}"
-            scores[key] = row = _score(answer, question)
+            scores[key] = row = _score(answer, question, study.language)
             if has_judge and (prompt := _prompt_for_the_judge(answer, question, row)):
                 prompts[key] = prompt
     return scores, prompts
 
 
-def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
+def _score(answer: AnswerRow, question: QuestionRow, language: Language) -> ScoreRow:
     row = ScoreRow(
         model=answer["model"],
         question_id=answer["question_id"],
@@ -98,7 +99,7 @@ def _score(answer: AnswerRow, question: QuestionRow) -> ScoreRow:
     )
     if answer["answer"] is None or is_all_thought(answer["answer"]):
         return {**row, "reason": answer["error"] or ONLY_THOUGHT}
-    return {**row, **mark(answer, question)}
+    return {**row, **mark(answer, question, language)}
 
 
 def _prompt_for_the_judge(answer: AnswerRow, question: QuestionRow, row: ScoreRow) -> Prompt | None:

@@ -44,6 +44,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     fetched_from = not judges and study.settings.corpus.location and [each.fingerprint for each in study.shards]
     work = shards, method, fetched_from
     estimation = [settings.rounds, settings.margin, correction.identity(study, judges)] if judges else []
+    estimation += ["exact"] * bool(judges and settings.exact)
     record = Record.plan("verify", [counted], *work, *estimation)
     as_released = Record.plan("verify", [counted], *work, versions=FIRST_VERSIONS)
     if study.is_done(as_released):
@@ -70,6 +71,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
                 )
                 frames.replace("support", measures)
                 details.update(error_rates=rates.model_dump())
+                details.update({"texts_sampled": True} if documents.is_sampled else {})
                 if judges.panel.has_facts:
                     frames.replace("rivals", rivals(frames, documents))
                     details.update(absent_names=absent_names(documents, counted.details["seed"]))
@@ -89,6 +91,8 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     say(f"verify: {sum(map(bool, found.values())):,} of {len(found):,} items have support")
     if judges:
         correction.say_what_is_covered(study)
+    if details.get("texts_sampled"):
+        say("verify: distinct counts, sites and rivals of frequent names are estimates; verify.exact=true counts them")
     if unknown := list(found.values()).count(None):
         say(f"verify: the support of {unknown:,} items is unknown; see `Unknown support` in docs/method.md")
 

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import computed_once
-from exposure.stages.verify import support
+from exposure.stages.verify.documents import MOST_EXACT_HITS, Documents, documents_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.rounds import verified_in_rounds
 from exposure.study import candidates
@@ -18,19 +17,21 @@ from exposure.study.study import Study
 @contextmanager
 def evidence_in(
     study: Study, counted: Record, shards: list[str], judges: Judges
-) -> Iterator[tuple[DataFrame, DataFrame]]:
-    """Yields the distinct documents of these shards, and their sampled passages with a verdict on each."""
+) -> Iterator[tuple[Documents, DataFrame]]:
+    """Yields the documents of these shards, and their sampled passages with a verdict on each."""
     frames = study.frames
     if shards == counted.details["shards"]:
         sample = frames.read("candidates")
     else:
         sample = candidates.sample_of(frames, shards, counted.details["candidates"], counted.details["best"])
     bands = candidates.documents_by_band(frames, shards)
+    # The size of the whole table decides, so that every set of a study's shards is measured in the same way.
+    is_sampled = not judges.panel.settings.exact and study.store.count("hits") > MOST_EXACT_HITS
     with (
         verified_in_rounds(study, sample, bands, counted.details["candidates"], judges) as judged,
-        computed_once(support.distinct_documents(frames, shards)) as documents,
+        documents_in(frames, shards, is_sampled) as documents,
     ):
-        evidence = judged.join(
-            documents.select("doc_hash", "of_questions", "copies"), ["doc_hash", "of_questions"], "inner"
-        ).withColumn("supported", F.col("score") >= judges.panel.settings.threshold)
+        evidence = documents.with_copies(judged).withColumn(
+            "supported", F.col("score") >= judges.panel.settings.threshold
+        )
         yield documents, evidence

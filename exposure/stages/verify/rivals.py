@@ -6,22 +6,35 @@ from pyspark.sql import functions as F
 from exposure.cluster.frames import Frames
 from exposure.matching.plan import key_of_name
 from exposure.quiz.invented import invented_names
+from exposure.stages.verify.documents import Documents
 
 _MOST = 10
 
 
-def rivals(frames: Frames, documents: DataFrame) -> DataFrame:
-    """Ranks the other objects by the number of documents that hold them and the subject, at any distance."""
+def rivals(frames: Frames, documents: Documents) -> DataFrame:
+    """Ranks the other objects by the number of documents that hold them and the subject, at any distance.
+
+    For a frequent subject in a large corpus, that number is estimated from the sample of its documents.
+    """
     items = frames.read("items").where(F.col("subject").isNotNull()).join(frames.read("item_keys"), "item_id", "inner")
-    entities = documents.select("doc_hash", "copies", F.explode("entities").alias("key"))
     subjects = items.select(F.col("subject_key").alias("key"), "relation").distinct()
     objects = items.groupBy(F.col("object_key").alias("rival_key"), "relation").agg(F.min("object").alias("rival"))
-    beside = entities.select("doc_hash", F.col("key").alias("rival_key")).join(objects, "rival_key", "inner")
+    named = documents.named.join(subjects, "key", "inner")
+    beside = (
+        documents.hits.join(named.select("doc_hash").distinct(), "doc_hash", "left_semi")
+        .select("doc_hash", F.explode("entities").alias("rival_key"))
+        .join(F.broadcast(objects.select("rival_key").distinct()), "rival_key", "left_semi")
+        .groupBy("doc_hash")
+        .agg(F.collect_set("rival_key").alias("beside"))
+    )
     together = (
-        entities.join(subjects, "key", "inner")
-        .join(beside, ["doc_hash", "relation"], "inner")
-        .groupBy(F.col("key").alias("subject_key"), "relation", "rival", "rival_key")
-        .agg(F.sum("copies").alias("documents"))
+        named.join(beside, "doc_hash", "inner")
+        .withColumn("rival_key", F.explode("beside"))
+        .join(objects, ["rival_key", "relation"], "inner")
+        .groupBy("key", "relation", "rival", "rival_key")
+        .agg(F.sum("copies").alias("copies"))
+        .join(documents.of_names().select("key", "weight"), "key", "inner")
+        .withColumns({"subject_key": F.col("key"), "documents": F.round(F.col("copies") * F.col("weight"))})
     )
     place = F.row_number().over(Window.partitionBy("item_id").orderBy(F.desc("documents"), "rival"))
     return (
@@ -34,8 +47,7 @@ def rivals(frames: Frames, documents: DataFrame) -> DataFrame:
     )
 
 
-def absent_names(documents: DataFrame, seed: int) -> list[str]:
+def absent_names(documents: Documents, seed: int) -> list[str]:
     names = {key_of_name(name): name for name in invented_names(seed)}
-    keys = documents.select(F.explode("entities").alias("key")).where(F.col("key").isin(list(names)))
-    seen = {row.key for row in keys.distinct().collect()}
+    seen = {row.key for row in documents.frequencies.where(F.col("key").isin(list(names))).collect()}
     return [name for key, name in names.items() if key not in seen]

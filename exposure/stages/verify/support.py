@@ -13,7 +13,7 @@ from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
 from exposure.analysis.item_support import Verified, item_support
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import BAND_OF_THE_BEST
-from exposure.matching.ranking import UNRANKED
+from exposure.stages.verify.documents import Documents
 from exposure.store.schemas import SCHEMAS
 from exposure.study.candidates import band_of_a_passage, documents_by_band, with_keys
 
@@ -24,50 +24,27 @@ _ESTIMATES = pa.schema(
 )
 
 
-def distinct_documents(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    """One row for each distinct text and kind of item found in it.
-
-    A document has a row in `hits` for each pass that found something in it. Its copies hold the same.
-    """
-    bands = F.coalesce("bands", F.array_repeat(F.lit(UNRANKED).cast("long"), F.size("so")))
-    banded = F.zip_with("so", bands, lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
-    lists = ("entities", "so", "sro", "banded")
-    return (
-        frames.read("hits")
-        .where(F.col("shard").isin(list(shards)))
-        .withColumn("banded", banded)
-        .groupBy("doc_hash", "of_questions")
-        .agg(
-            F.count_distinct("shard", "row").alias("copies"),
-            F.collect_set("site").alias("sites"),
-            *(F.array_distinct(F.flatten(F.collect_set(column))).alias(column) for column in lists),
-        )
-    )
-
-
 def support(
     frames: Frames,
     shards: Sequence[str],
-    documents: DataFrame,
+    documents: Documents,
     evidence: DataFrame,
     threshold: float,
     rates: StudyRates,
 ) -> DataFrame:
-    def totals(column: str, key: str, name: str) -> DataFrame:
-        found = documents.select(F.explode(column).alias(key), "copies").groupBy(key)
-        return found.agg(F.sum("copies").alias(name), F.count("*").alias(f"distinct_{name}"))
+    def of_names(key: str, name: str) -> DataFrame:
+        return names.select(
+            F.col("key").alias(key), F.col("documents").alias(name), F.col("texts").alias(f"distinct_{name}")
+        )
 
-    sites = documents.select(F.explode("so").alias("item_key"), "sites").withColumn("site", F.explode("sites"))
-    has_sites = not documents.where(F.size("sites") > 0).isEmpty()
+    names, has_sites = documents.of_names(), documents.has_sites()
     counted = (
         frames.read("item_keys")
         .join(frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact")), "item_id", "inner")
-        .join(totals("so", "item_key", "lexical_so"), "item_key", "left")
-        .join(totals("sro", "item_key", "lexical_sro"), "item_key", "left")
-        .join(totals("entities", "subject_key", "subject_frequency"), "subject_key", "left")
-        .join(totals("entities", "object_key", "object_frequency"), "object_key", "left")
-        .join(sites.groupBy("item_key").agg(F.count_distinct("site").alias("sites")), "item_key", "left")
-        .join(_distinct_by_band(documents), "item_key", "left")
+        .join(documents.of_items(), "item_key", "left")
+        .join(of_names("subject_key", "subject_frequency"), "subject_key", "left")
+        .join(of_names("object_key", "object_frequency"), "object_key", "left")
+        .join(documents.sites(), "item_key", "left")
         .join(documents_by_band(frames, shards), "item_id", "left")
         .join(_verdicts(frames, evidence, rates), "item_id", "left")
     )
@@ -82,11 +59,6 @@ def support(
     known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported"), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
     return map_arrow(filled, partial(_estimate, threshold, rates), SCHEMAS["support"])
-
-
-def _distinct_by_band(documents: DataFrame) -> DataFrame:
-    found = documents.select(F.inline("banded")).groupBy("item_key", "band").agg(F.count("*").alias("total"))
-    return found.groupBy("item_key").agg(F.collect_list(F.struct("band", "total")).alias("texts"))
 
 
 def with_marks(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
