@@ -24,6 +24,7 @@ TAGGERS = (
     "tagger.runtime=onnx",
     "tagger.runtime=torch",
     "tagger=sparknlp",
+    "tagger=multilingual",
 )
 CONLL_TAGS = {"PERSON": "PER", "PLACE": "LOC", "ORGANISATION": "ORG"}
 

@@ -42,6 +42,7 @@ The keys you will want first:
   corpus.path=PATH        parquet or JSON Lines with `text`: a file, folder, glob or URI
   store=PATH              where the Delta tables and the report go (default: study)
   items.path=PATH         your own facts or a benchmark's questions, in place of mined facts
+  language=CODE           the corpus's language, such as de or zh (default: en)
   corpus.first_shards=N   only the first N shards; after count, with no new scan
   training.order=FILE     the shards in the order that a model read them; training.reads=N says how far
   model=ENGINE            vllm (default with a GPU), transformers (default without), or openai

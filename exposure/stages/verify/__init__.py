@@ -71,7 +71,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
                 )
                 frames.replace("support", measures)
                 details.update(error_rates=rates.model_dump())
-                details.update({"texts_sampled": True} if documents.is_sampled else {})
+                details.update({"texts_sampled": True} if documents.exact else {})
                 if judges.panel.has_facts:
                     frames.replace("rivals", rivals(frames, documents))
                     details.update(absent_names=absent_names(documents, counted.details["seed"]))

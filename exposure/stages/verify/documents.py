@@ -1,137 +1,177 @@
-"""What `verify` reads from `hits`: how many documents, distinct texts and sites each name and item has.
+"""The distinct texts behind the rows of `hits`, from which `verify` takes its counts.
 
-Numbers of documents are always exact. In a large corpus, the texts of a frequent name or item are sampled by their
-hashes, so that what is shuffled follows the number of items. All copies of a text are in such a sample or none is.
+In a large corpus, the texts of a frequent name or item are sampled by their hashes, so that what is regrouped follows
+the number of items. All copies of a text are in such a sample or none is, and numbers of documents stay exact.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-from pyspark.sql import Column, DataFrame, Window
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import Broadcast
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Frames, computed_once
+from exposure.cluster.frames import Batches, Frames, computed_once, map_arrow
+from exposure.matching.arrays import Flags, Ints, lists_by_owner
 from exposure.matching.ranking import UNRANKED
+from exposure.store.schemas import SCHEMAS
 from exposure.study.candidates import band_counts
 
 MOST_EXACT_HITS = 100_000
 """With no more rows in `hits` than this, nothing is sampled."""
-_OF_A_NAME, _OF_A_BAND = 256, 1024
+_OF_A_NAME, _OF_A_BAND = 128, 1024
 _HASHES = 2.0**63
 _ERROR_OF_SITES = 0.02
+_READ = ("shard", "row", "doc_hash", "of_questions", "entities", "so", "sro", "bands")
+_SAMPLED = pa.schema([*map(SCHEMAS["hits"].field, _READ), SCHEMAS["hits"].field("entities").with_name("named")])
 
 
-@dataclass(frozen=True)
-class Documents:
-    """The documents of a set of shards in which something was found."""
+class Exact(NamedTuple):
+    """What a sample is scaled up to."""
 
-    frames: Frames
-    shards: Sequence[str]
-    is_sampled: bool
-    frequencies: DataFrame
-    """The exact number of `documents` for the `key` of each name."""
-    named: DataFrame
-    """The sampled texts of each name: `key`, `doc_hash` and their `copies`."""
+    names: DataFrame
+    """The `documents` of each name's `key`."""
+    bands: DataFrame
+    """The `documents` of each `item_key` and `band`."""
+    cued: DataFrame
+    """The `documents` of each item's `key` that have a cue."""
+    hits: DataFrame
 
-    @property
-    def hits(self) -> DataFrame:
-        return _hits(self.frames, self.shards)
 
-    def of_names(self) -> DataFrame:
-        """Each `key` with its `documents` and `texts`, and the `weight` of a document in its sample."""
-        sample = self.named.groupBy("key").agg(F.count("*").alias("texts"), F.sum("copies").alias("sampled"))
-        weight = F.col("documents") / F.col("sampled")
-        # A sample is empty only if a few texts have nearly all the copies.
-        texts = F.coalesce(F.round(F.col("texts") * weight), F.lit(1)).cast("long")
-        return self.frequencies.join(sample, "key", "left").select(
-            "key", "documents", texts.alias("texts"), weight.alias("weight")
-        )
+class Documents(NamedTuple):
+    texts: DataFrame
+    """One row for each distinct text and kind of item found in it, with its `copies`.
 
-    def of_items(self) -> DataFrame:
-        """Each `item_key` with its lexical counts and their distinct ones, and its distinct `texts` in each band."""
-        keys = self.frames.read("item_keys").select("item_id", "item_key")
-        counts = self.frames.read("counts").where(F.col("shard").isin(list(self.shards))).join(keys, "item_id", "inner")
-        totals = counts.groupBy("item_key").agg(*(F.sum(each).alias(each) for each in ("lexical_so", "lexical_sro")))
-        cell = ["item_key", "band"]
-        bands = band_counts(self.frames, self.shards).join(keys, "item_id", "inner")
-        bands = bands.groupBy(cell).agg(F.sum("documents").alias("documents"))
-        pairs = self._pairs()
-        if self.is_sampled:
-            pairs = _sample(pairs, bands, cell, _OF_A_BAND)
-        # All the sums below then share this one shuffle.
-        texts = (
-            pairs.repartition("item_key")
-            .groupBy(*cell, "doc_hash")
-            .agg(F.count("*").alias("copies"), F.max("has_cue").alias("has_cue"))
-        )
-        # A text that is also in a shard of version 0.1.0 lies in two bands, and is still one text.
-        texts = texts.withColumn("part", 1 / F.count("*").over(Window.partitionBy("item_key", "doc_hash")))
-        sample = texts.groupBy(cell).agg(
-            F.count("*").alias("texts"),
-            F.sum("copies").alias("sampled"),
-            F.sum("part").alias("parts"),
-            F.sum(F.when(F.col("has_cue"), F.col("part"))).alias("cued_texts"),
-            F.sum(F.when(F.col("has_cue"), F.col("copies"))).alias("cued"),
-        )
-        weight = F.col("documents") / F.col("sampled")
-        total = F.coalesce(F.round(F.col("texts") * weight), F.lit(1)).cast("long")
-        distinct = (
-            bands.join(sample, cell, "left")
-            .groupBy("item_key")
-            .agg(
-                F.collect_list(F.struct("band", total.alias("total"))).alias("texts"),
-                F.round(F.sum(F.coalesce(F.col("parts") * weight, F.lit(1)))).cast("long").alias("distinct_lexical_so"),
-                F.try_divide(F.sum(F.col("cued_texts") * weight), F.sum(F.col("cued") * weight)).alias("share"),
-            )
-        )
-        of_cued = F.round(F.col("lexical_sro") * F.coalesce("share", F.lit(1.0))).cast("long")
-        return totals.join(distinct, "item_key", "inner").withColumn("distinct_lexical_sro", of_cued).drop("share")
+    `entities` has all its names. `named`, `so`, `sro` and `banded` have those for which the text is in the sample.
+    """
+    exact: Exact | None
+    """None if every text is there."""
 
-    def sites(self) -> DataFrame:
-        sites = F.approx_count_distinct("site", _ERROR_OF_SITES) if self.is_sampled else F.count_distinct("site")
-        return self._pairs().where(F.col("site").isNotNull()).groupBy("item_key").agg(sites.alias("sites"))
+    def totals(self, column: str) -> DataFrame:
+        """Each `key` in a column of lists, with its `documents`, its distinct `texts` and its sample's `weight`."""
+        found = self.texts.select(F.explode(column).alias("key"), "copies").groupBy("key")
+        sample = found.agg(F.sum("copies").alias("documents"), F.count("*").alias("texts"))
+        if self.exact is None:
+            return sample.withColumn("weight", F.lit(1))
+        if column == "so":
+            sums = (F.sum(name).alias(name) for name in ("documents", "texts"))
+            return self.by_band().groupBy(F.col("item_key").alias("key")).agg(*sums)
+        return _scaled(sample, self.exact.names if column == "named" else self.exact.cued, ["key"])
 
-    def has_sites(self) -> bool:
-        return not self.hits.where(F.col("site").isNotNull()).isEmpty()
+    def by_band(self) -> DataFrame:
+        found = self.texts.select(F.inline("banded"), "copies").groupBy("item_key", "band")
+        sample = found.agg(F.sum("copies").alias("documents"), F.count("*").alias("texts"))
+        return sample if self.exact is None else _scaled(sample, self.exact.bands, ["item_key", "band"])
+
+    def sites(self) -> DataFrame | None:
+        """The number of `sites` of each `item_key`, or None if the corpus has no addresses."""
+        if self.exact is None:
+            rows, count = self.texts.withColumn("site", F.explode("sites")), F.count_distinct("site")
+        else:
+            rows = self.exact.hits.where(F.col("site").isNotNull())
+            count = F.approx_count_distinct("site", _ERROR_OF_SITES)
+        if rows.isEmpty():
+            return None
+        return rows.select(F.explode("so").alias("item_key"), "site").groupBy("item_key").agg(count.alias("sites"))
 
     def with_copies(self, passages: DataFrame) -> DataFrame:
         """Adds the exact number of `copies` of each passage's document."""
-        wanted = passages.select("doc_hash")
-        found = self.hits.where(F.size("so") > 0).join(wanted, "doc_hash", "left_semi")
-        copies = found.groupBy("doc_hash").agg(F.count_distinct("shard", "row").alias("copies"))
-        return passages.join(copies, "doc_hash", "inner")
-
-    def _pairs(self) -> DataFrame:
-        """One row for each item and document that holds it."""
-        bands = F.coalesce("bands", F.array_repeat(F.lit(UNRANKED).cast("long"), F.size("so")))
-        banded = F.zip_with("so", bands, lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
-        pairs = self.hits.where(F.size("so") > 0).select("doc_hash", "site", "sro", F.inline(banded))
-        return pairs.withColumn("has_cue", F.array_contains("sro", F.col("item_key"))).drop("sro")
+        keys, copies = ["doc_hash", "of_questions"], self.texts
+        if self.exact:
+            found = self.exact.hits.where(F.size("so") > 0).join(passages, keys, "left_semi")
+            copies = found.groupBy(keys).agg(F.count_distinct("shard", "row").alias("copies"))
+        return passages.join(copies.select(*keys, "copies"), keys, "inner")
 
 
 @contextmanager
 def documents_in(frames: Frames, shards: Sequence[str], is_sampled: bool) -> Iterator[Documents]:
-    names = _hits(frames, shards).select("shard", "item_set", "doc_hash", F.explode("entities").alias("key"))
-    with computed_once(_once_for_each_shard(names, ["key"], "documents")) as frequencies:
-        sample = _sample(names, frequencies, ["key"], _OF_A_NAME) if is_sampled else names
-        with computed_once(_once_for_each_shard(sample, ["key", "doc_hash"], "copies")) as named:
-            yield Documents(frames, shards, is_sampled, frequencies, named)
+    hits = frames.read("hits").where(F.col("shard").isin(list(shards)))
+    hits = hits.withColumn("bands", F.coalesce("bands", F.array_repeat(F.lit(UNRANKED).cast("long"), F.size("so"))))
+    if not is_sampled:
+        with computed_once(_distinct(hits, ["entities"]).withColumn("named", F.col("entities"))) as texts:
+            yield Documents(texts, None)
+        return
+    keys = frames.read("item_keys").select("item_id", "item_key")
+    bands = band_counts(frames, shards).join(keys, "item_id", "inner").groupBy("item_key", "band")
+    cued = frames.read("counts").where(F.col("shard").isin(list(shards))).join(keys, "item_id", "inner")
+    cued = cued.groupBy(F.col("item_key").alias("key")).agg(F.sum("lexical_sro").alias("documents"))
+    # A shard that was scanned again for added items lists a name that they share in each scan.
+    scans = hits.select("shard", "item_set", F.explode("entities").alias("key")).groupBy("key", "shard", "item_set")
+    names = scans.count().repartition("key").groupBy("key", "shard").agg(F.max("count").alias("documents"))
+    total = F.sum("documents").alias("documents")
+    with computed_once(names.groupBy("key").agg(total)) as frequencies:
+        exact = Exact(frequencies, bands.agg(total), cued.where("documents > 0"), hits)
+        cells = exact.bands.withColumn("key", F.col("item_key").bitwiseXOR(F.col("band")))
+        limits = frames.spark.sparkContext.broadcast((_limits(frequencies, _OF_A_NAME), _limits(cells, _OF_A_BAND)))
+        sample = map_arrow(hits.select(*_READ), partial(_sample, limits), _SAMPLED)
+        with computed_once(
+            _distinct(sample.withColumn("site", F.lit(None).cast("string")), ["entities", "named"])
+        ) as texts:
+            yield Documents(texts, exact)
 
 
-def _hits(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    return frames.read("hits").where(F.col("shard").isin(list(shards)))
+def _distinct(hits: DataFrame, names: list[str]) -> DataFrame:
+    """A document has a row in `hits` for each pass that found something in it. Its copies hold the same."""
+    banded = F.zip_with("so", "bands", lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
+    lists = (*names, "so", "sro", "banded")
+    return (
+        hits.withColumn("banded", banded)
+        .groupBy("doc_hash", "of_questions")
+        .agg(
+            F.count_distinct("shard", "row").alias("copies"),
+            F.collect_set("site").alias("sites"),
+            *(F.array_distinct(F.flatten(F.collect_set(column))).alias(column) for column in lists),
+        )
+    )
 
 
-def _once_for_each_shard(rows: DataFrame, keys: list[str], name: str) -> DataFrame:
-    """Counts rows. A shard that was scanned again for added items lists a name that they share in each scan."""
-    scans = rows.groupBy(*keys, "shard", "item_set").count().repartition(keys[0])
-    return scans.groupBy(*keys, "shard").agg(F.max("count").alias(name)).groupBy(keys).agg(F.sum(name).alias(name))
+def _scaled(sample: DataFrame, exact: DataFrame, keys: list[str]) -> DataFrame:
+    """A sample is empty only if a few texts have nearly all the copies, so that then counts as one text."""
+    joined = exact.join(sample.withColumnRenamed("documents", "sampled"), keys, "left")
+    weight = F.col("documents") / F.col("sampled")
+    return joined.withColumns(
+        {"texts": F.coalesce(F.round(F.col("texts") * weight), F.lit(1)).cast("long"), "weight": weight}
+    )
 
 
-def _sample(rows: DataFrame, totals: DataFrame, keys: list[str], size: int) -> DataFrame:
-    """Keeps about `size` of the rows of each key that has more `documents` than that."""
-    limit: Column = F.lit(_HASHES * size) / F.col("documents")
-    limits = totals.where(F.col("documents") > size).select(*keys, limit.alias("limit"))
-    kept = rows.join(F.broadcast(limits), keys, "left")
-    return kept.where(F.col("limit").isNull() | (F.col("doc_hash") < F.col("limit"))).drop("limit")
+class _Limits(NamedTuple):
+    """The frequent keys in rising order, each with the hash below which a text is in its sample."""
+
+    keys: Ints
+    below: np.ndarray
+
+    def admit(self, keys: Ints, hashes: Ints) -> Flags:
+        if not len(self.keys):
+            return np.ones(len(keys), bool)
+        place = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return (self.keys[place] != keys) | (hashes < self.below[place])
+
+
+def _limits(totals: DataFrame, size: int) -> _Limits:
+    rows = sorted(totals.where(F.col("documents") > size).select("key", "documents").collect())
+    keys, documents = np.array(rows, np.int64).reshape(-1, 2).T
+    return _Limits(keys.copy(), _HASHES * size / documents)
+
+
+def _sample(limits: Broadcast[tuple[_Limits, _Limits]], batches: Batches) -> Batches:
+    of_names, of_bands = limits.value
+    for batch in batches:
+        hashes, size = batch["doc_hash"].to_numpy(), len(batch)
+        (named_in, names), (paired_in, items), (cued_in, cued), (_, bands) = (
+            (pc.list_parent_indices(batch[name]).to_numpy(), pc.list_flatten(batch[name]).to_numpy())
+            for name in ("entities", "so", "sro", "bands")
+        )
+        is_named, is_paired = of_names.admit(names, hashes[named_in]), of_bands.admit(items ^ bands, hashes[paired_in])
+        is_cued = np.isin(cued ^ hashes[cued_in], (items ^ hashes[paired_in])[is_paired])
+        columns = {name: batch[name] for name in _READ} | {
+            "named": lists_by_owner(named_in[is_named], names[is_named], size),
+            "so": lists_by_owner(paired_in[is_paired], items[is_paired], size),
+            "bands": lists_by_owner(paired_in[is_paired], bands[is_paired], size),
+            "sro": lists_by_owner(cued_in[is_cued], cued[is_cued], size),
+        }
+        yield pa.record_batch(columns).take(np.union1d(named_in[is_named], paired_in[is_paired])).cast(_SAMPLED)

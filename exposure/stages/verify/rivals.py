@@ -17,25 +17,20 @@ def rivals(frames: Frames, documents: Documents) -> DataFrame:
     For a frequent subject in a large corpus, that number is estimated from the sample of its documents.
     """
     items = frames.read("items").where(F.col("subject").isNotNull()).join(frames.read("item_keys"), "item_id", "inner")
+    named = documents.texts.select("copies", "entities", F.explode("named").alias("key"))
     subjects = items.select(F.col("subject_key").alias("key"), "relation").distinct()
     objects = items.groupBy(F.col("object_key").alias("rival_key"), "relation").agg(F.min("object").alias("rival"))
-    named = documents.named.join(subjects, "key", "inner")
-    beside = (
-        documents.hits.join(named.select("doc_hash").distinct(), "doc_hash", "left_semi")
-        .select("doc_hash", F.explode("entities").alias("rival_key"))
-        .join(F.broadcast(objects.select("rival_key").distinct()), "rival_key", "left_semi")
-        .groupBy("doc_hash")
-        .agg(F.collect_set("rival_key").alias("beside"))
-    )
     together = (
-        named.join(beside, "doc_hash", "inner")
-        .withColumn("rival_key", F.explode("beside"))
+        named.join(subjects, "key", "inner")
+        .withColumn("rival_key", F.explode("entities"))
         .join(objects, ["rival_key", "relation"], "inner")
         .groupBy("key", "relation", "rival", "rival_key")
-        .agg(F.sum("copies").alias("copies"))
-        .join(documents.of_names().select("key", "weight"), "key", "inner")
-        .withColumns({"subject_key": F.col("key"), "documents": F.round(F.col("copies") * F.col("weight"))})
+        .agg(F.sum("copies").alias("documents"))
     )
+    if documents.exact:
+        together = together.join(documents.totals("named").select("key", "weight"), "key", "inner")
+        together = together.withColumn("documents", F.round(F.col("documents") * F.col("weight")))
+    together = together.withColumnRenamed("key", "subject_key")
     place = F.row_number().over(Window.partitionBy("item_id").orderBy(F.desc("documents"), "rival"))
     return (
         items.join(together, ["subject_key", "relation"], "inner")
@@ -49,5 +44,6 @@ def rivals(frames: Frames, documents: Documents) -> DataFrame:
 
 def absent_names(documents: Documents, seed: int) -> list[str]:
     names = {key_of_name(name): name for name in invented_names(seed)}
-    seen = {row.key for row in documents.frequencies.where(F.col("key").isin(list(names))).collect()}
+    found = documents.exact.names if documents.exact else documents.texts.select(F.explode("entities").alias("key"))
+    seen = {row.key for row in found.where(F.col("key").isin(list(names))).select("key").distinct().collect()}
     return [name for key, name in names.items() if key not in seen]

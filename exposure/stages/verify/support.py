@@ -32,22 +32,25 @@ def support(
     threshold: float,
     rates: StudyRates,
 ) -> DataFrame:
-    def of_names(key: str, name: str) -> DataFrame:
-        return names.select(
+    def totals(column: str, key: str, name: str) -> DataFrame:
+        found = documents.totals(column)
+        return found.select(
             F.col("key").alias(key), F.col("documents").alias(name), F.col("texts").alias(f"distinct_{name}")
         )
 
-    names, has_sites = documents.of_names(), documents.has_sites()
+    sites, texts = documents.sites(), F.collect_list(F.struct("band", F.col("texts").alias("total")))
     counted = (
         frames.read("item_keys")
         .join(frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact")), "item_id", "inner")
-        .join(documents.of_items(), "item_key", "left")
-        .join(of_names("subject_key", "subject_frequency"), "subject_key", "left")
-        .join(of_names("object_key", "object_frequency"), "object_key", "left")
-        .join(documents.sites(), "item_key", "left")
+        .join(totals("so", "item_key", "lexical_so"), "item_key", "left")
+        .join(totals("sro", "item_key", "lexical_sro"), "item_key", "left")
+        .join(totals("named", "subject_key", "subject_frequency"), "subject_key", "left")
+        .join(totals("named", "object_key", "object_frequency"), "object_key", "left")
+        .join(documents.by_band().groupBy("item_key").agg(texts.alias("texts")), "item_key", "left")
         .join(documents_by_band(frames, shards), "item_id", "left")
         .join(_verdicts(frames, evidence, rates), "item_id", "left")
     )
+    counted = counted.join(sites, "item_key", "left") if sites is not None else counted.withColumn("sites", F.lit(0))
     # Nothing found is 0. A name that cannot be searched for, such as "!!!", gives null instead.
     subject, object_ = F.col("subject_key").isNotNull(), F.col("object_key").isNotNull()
     known = {"subject_frequency": subject, "object_frequency": object_, "lexical_sro": subject & object_}
@@ -56,7 +59,7 @@ def support(
         "lexical_so": subject & object_
     }
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
-    known |= {"sites": F.lit(has_sites)} | dict.fromkeys(("verified", "supported"), F.lit(True))
+    known |= {"sites": F.lit(sites is not None)} | dict.fromkeys(("verified", "supported"), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
     return map_arrow(filled, partial(_estimate, threshold, rates), SCHEMAS["support"])
 
