@@ -13,7 +13,7 @@ _CONTEXT = 250
 _MAX_GAP = 1200
 PASSAGE_WORDS = 200
 # Addresses and other long runs with no spaces are cut as if their words were this long.
-_LONGEST_MEAN_WORD = 12
+LONGEST_MEAN_WORD = 12
 # So many characters on each side of a place show whether its script has spaces.
 _PROBE = 100
 
@@ -66,7 +66,7 @@ def window(text: str, start: int, end: int, words: int = PASSAGE_WORDS) -> Span:
         first = max(min(start - spare // 2, len(text) - spare - (end - start)), 0)
         return first, min(first + spare + end - start, len(text))
     spare = max(words - len(text[start:end].split()), 0)
-    reach = spare * _LONGEST_MEAN_WORD
+    reach = spare * LONGEST_MEAN_WORD
     before, after = text[max(start - reach, 0) : start], text[end : end + reach]
     on_the_left = max(spare // 2, spare - len(after.split(None, spare)))
     left = before.rsplit(None, on_the_left)

@@ -8,11 +8,11 @@ import pyarrow as pa
 from exposure.matching.arrays import Ints, lists_by_owner
 from exposure.matching.counter import Batch
 from exposure.matching.folding import FoldedBatch
-from exposure.matching.passages import window
 from exposure.matching.queries import Queries
 from exposure.matching.relevance import Relevant, find_relevant
 from exposure.matching.sampling import BandedSample, Smallest, document_keys, draws
 from exposure.matching.splitting import Words
+from exposure.matching.windows import windows
 
 # Relevance has six decimals, so a draw this small breaks only its ties.
 _TIE_BREAK = 1e-7
@@ -49,7 +49,7 @@ class Projection:
         np.add.at(self._documents, found.item, 1)
         hashes = np.array(documents.hashes(), np.int64)
         band = np.searchsorted(RELEVANCE_EDGES, found.relevance, side="right")
-        self._keep(documents, hashes, found, band, _spans(batch, words, found))
+        self._keep(documents, hashes, found, band, batch, words)
         nothing = lists_by_owner(found.item[:0], found.item[:0], len(hashes))
         items = lists_by_owner(found.document, self._queries.item_keys[found.item], len(hashes))
         columns = {"site": documents.sites(), "doc_hash": hashes, "entities": nothing, "so": items, "sro": nothing}
@@ -68,7 +68,9 @@ class Projection:
             tables.append(table.filter(is_best | self.sample.holds(table)))
         return tables
 
-    def _keep(self, documents: Batch, hashes: Ints, found: Relevant, band: Ints, spans: Ints) -> None:
+    def _keep(
+        self, documents: Batch, hashes: Ints, found: Relevant, band: Ints, batch: FoldedBatch, words: Words
+    ) -> None:
         doc_ids = documents.doc_ids()
         item_keys, keys = (
             self._queries.item_keys[found.item],
@@ -80,18 +82,18 @@ class Projection:
         rows = np.flatnonzero(self.sample.add(found.item, band, draw) | self._best.admit(found.item, precedence))
         if not len(rows):
             return
-        document, (start, end) = found.document[rows], spans[:, rows]
-        texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
-        owners = [texts[number] for number in document.tolist()]
-        edges = list(map(window, owners, start.tolist(), end.tolist()))
-        first, last = np.array(edges).T
+        document = found.document[rows]
+        answers = words.start[found.start[rows]].astype(np.int64), words.end[found.end[rows] - 1].astype(np.int64)
+        cuts = windows(batch, document, *answers)
+        start, end, first, last = batch.code_points(np.array([*answers, *cuts])) - batch.edges[document] - 1
+        passages = [batch.raw[a:b] for a, b in zip(*(each.tolist() for each in cuts), strict=True)]
         columns = {
             "item": found.item[rows],
             "item_id": self._queries.item_ids.take(found.item[rows]),
             "doc_id": pa.array(doc_ids).take(document),
             "row": documents.first_row + document,
             "doc_hash": hashes[document],
-            "passage": [text[a:b] for text, (a, b) in zip(owners, edges, strict=True)],
+            "passage": pa.array(passages, pa.string()),
             "start": first,
             "end": last,
             "object_start": start - first,
@@ -102,9 +104,3 @@ class Projection:
             "precedence": precedence[rows],
         }
         self._passages.append(pa.table(columns))
-
-
-def _spans(batch: FoldedBatch, words: Words, found: Relevant) -> Ints:
-    """Returns the start and end of each answer that was found, in code points of its document."""
-    in_bytes = np.array([words.start[found.start], words.end[found.end - 1]], np.int64)
-    return batch.code_points(in_bytes) - batch.edges[found.document] - 1

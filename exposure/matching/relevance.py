@@ -39,8 +39,8 @@ def find_relevant(queries: Queries, words: Words) -> Relevant:
     while count > room:
         room = max(count, len(answer))
         found, close = np.empty((2, room), np.int64), np.empty(room)
-        distances = np.zeros(queries.term_count + 1, np.int32)
-        count = _weigh(places, terms, position.copy(), *asked, total, *limits, distances, found, close)
+        nearby, distances = np.zeros((2, queries.term_count + 1), np.int32)
+        count = _weigh(places, terms, position.copy(), *asked, total, *limits, nearby, distances, found, close)
     place, item = found[:, :count]
     document, start, end = document[place], start[place], end[place]
     relevance = np.round(close[:count] / total[item], 6)
@@ -63,6 +63,7 @@ def _weigh(
     least_share: np.float32,
     least_weight: np.float32,
     half_weight_at: float,
+    nearby: np.ndarray,
     distances: np.ndarray,
     found: np.ndarray,
     close: np.ndarray,
@@ -71,18 +72,33 @@ def _weigh(
 
     `places` has the answer, its span of words, and the span of the `terms` within its reach.
     """
-    count = 0
+    count = left = right = 0
     for place in range(places.shape[1]):
         answer, start, end = places[0, place], places[1, place], places[2, place]
-        # A term inside the answer itself does not count. The distance 0 stands for a term that is not there.
-        for near in range(places[3, place], places[4, place]):
-            distance = max(start - positions[near], positions[near] - end + 1)
-            if distance > 0 and (not distances[terms[near]] or distance < distances[terms[near]]):
-                distances[terms[near]] = distance
+        # `nearby` counts each term in a window that slides along the text. Most questions fail on that alone.
+        while right < places[4, place]:
+            nearby[terms[right]] += 1
+            right += 1
+        while left < places[3, place]:
+            nearby[terms[left]] -= 1
+            left += 1
+        is_measured = False
         for row in range(answer_bounds[answer], answer_bounds[answer + 1]):
             item = questions[row]
             needed = max(least_share * totals[item], least_weight - answer_weights[answer])
             needed = min(needed, totals[item] - np.float32(1e-3))
+            spare, column = totals[item] - needed + 1e-2, 0
+            while spare >= 0 and column < terms_of.shape[1] and weights_of[item, column] > 0:
+                spare -= weights_of[item, column] * (nearby[terms_of[item, column]] == 0)
+                column += 1
+            if spare < 0:
+                continue
+            # A term inside the answer itself does not count. The distance 0 stands for a term that is not there.
+            for near in range(places[3, place], places[3, place] if is_measured else places[4, place]):
+                distance = max(start - positions[near], positions[near] - end + 1)
+                if distance > 0 and (not distances[terms[near]] or distance < distances[terms[near]]):
+                    distances[terms[near]] = distance
+            is_measured = True
             present = weighted = 0.0
             for column in range(terms_of.shape[1]):
                 weight, distance = np.float64(weights_of[item, column]), distances[terms_of[item, column]]
@@ -95,6 +111,6 @@ def _weigh(
                 if count < len(close):
                     found[0, count], found[1, count], close[count] = place, item, weighted
                 count += 1
-        for near in range(places[3, place], places[4, place]):
+        for near in range(places[3, place], places[4, place] if is_measured else places[3, place]):
             distances[terms[near]] = 0
     return count

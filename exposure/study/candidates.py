@@ -13,9 +13,11 @@ from pyspark.sql import functions as F
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import Bars
 from exposure.matching.ranking import BANDS, UNRANKED
+from exposure.settings import CountSettings
 from exposure.store.schemas import SCHEMAS
 
 _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
+_MOST_BROADCAST = 1_000_000
 
 
 def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
@@ -76,6 +78,15 @@ def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFram
         .withColumn("rank", _rank("draw", *cell))
         .where(((F.col("draw") < F.col("kept_below")) & (F.col("rank") <= size)) | F.col("is_best"))
     )
+
+
+def of_questions_worth_keeping(frames: Frames, passages: DataFrame, size: int, settings: CountSettings) -> DataFrame:
+    """Questions have many passages. They are ranked without their text, which then need not be shuffled."""
+    ranks = passages.select(*_KEY.names, "band", "draw", "precedence")
+    marked = with_the_best_marked(ranks, frames.read("shard_candidates"), settings.best, settings.thin)
+    kept = worth_keeping(marked, frames.read("band_counts"), size).select(*_KEY.names, "is_best").localCheckpoint()
+    fits_in_memory = kept.count() <= _MOST_BROADCAST
+    return passages.drop("is_best").join(F.broadcast(kept) if fits_in_memory else kept, _KEY.names, "inner")
 
 
 def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thin: bool) -> DataFrame:

@@ -1,14 +1,18 @@
 import re
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import documents_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exposure.matching.folding import FoldedBatch
+from exposure.matching.passages import window
 from exposure.matching.projection import Projection
 from exposure.matching.queries import LEAST_SHARE, LEAST_WEIGHT, make_queries
+from exposure.matching.windows import windows
 
 QUESTIONS = {
     "Who painted the Bayeux mural?": ["Odo of Kent", "the Bishop"],
@@ -103,3 +107,15 @@ def test_counts_are_those_of_the_definition_under_any_partitioning(texts, cut):
     for number in TERMS:
         assert counts.get(list(QUESTIONS)[number], 0) == sum(is_relevant(text, number) for text in texts)
     assert (counts, rows) == project(*filter(None, (texts[:cut], texts[cut:])))
+
+
+_PARTS = ["a ", "word " * 45, "b\n\n" * 30, "é’s ", "x" * 700, " " * 40, "\xa0", "左" * 60, "—", "\u2003"]
+
+
+@given(*[st.lists(st.sampled_from(_PARTS[:6]), max_size=8).map("".join)] * 2, st.sampled_from(["", *_PARTS[6:]]))
+def test_many_windows_at_once_are_those_of_the_definition(before, after, odd):
+    texts = [f"{before}{odd}Odo of Kent{after}", f"{after}Odo of Kent{odd}{before}"]
+    batch, starts = FoldedBatch(pa.array(texts)), np.array([text.index("Odo") for text in texts])
+    spans = batch.byte_positions(np.array([starts, starts + 11]) + batch.edges[:2] + 1)
+    found = batch.code_points(np.array(windows(batch, np.arange(2), *spans))) - batch.edges[:2] - 1
+    assert found.T.tolist() == [list(window(text, at, at + 11)) for text, at in zip(texts, starts, strict=True)]

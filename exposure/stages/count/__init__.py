@@ -155,9 +155,10 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                 append("band_counts", candidates.with_limits(totals, frames.read("band_counts"), size, settings.thin))
                 passages = found["shard_candidates"]
                 if questions:
-                    earlier = frames.read("shard_candidates")
-                    passages = candidates.with_the_best_marked(passages, earlier, settings.best, settings.thin)
-                append("shard_candidates", candidates.worth_keeping(passages, frames.read("band_counts"), size))
+                    passages = candidates.of_questions_worth_keeping(frames, passages, size, settings)
+                else:
+                    passages = candidates.worth_keeping(passages, frames.read("band_counts"), size)
+                append("shard_candidates", passages)
                 if sought.facts and len(sought.facts.aliases.texts):
                     append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))
                 if study.settings.corpus.group_by:
