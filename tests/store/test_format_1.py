@@ -54,7 +54,7 @@ def test_it_keeps_its_mentions_and_items_even_after_a_slip(run, capsys, tmp_path
     monkeypatch.setattr("exposure.cluster.scan.scan", fail)
     assert tables_of(run("extract count", "study", "tagger=fast", "corpus.path=corpus"), list(before)) == before
     assert "keeping what version 0.1.0 mined" in capsys.readouterr().err
-    assert Records(store).require("extract").is_from_older_code
+    assert Records(store).require("extract").is_from_older_code and Records(store).require("items").is_from_older_code
 
 
 @pytest.fixture

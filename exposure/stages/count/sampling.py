@@ -30,7 +30,7 @@ def items_to_count(study: Study) -> Record:
         return current_items(study)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    chosen = settings.items.model_dump(exclude={"aliases", "language"}), settings.seed, settings.strata
+    chosen = settings.items.model_dump(exclude={"aliases", "contexts", "language"}), settings.seed, settings.strata
     record = Record.plan("items", [records["extract"]], *chosen)
     # Items that version 0.1.0 drew from these same facts are kept, since new ones would have to be counted again.
     if "items" in records and records["items"].fingerprint == fingerprint("items", record.inputs, chosen):
