@@ -96,7 +96,7 @@ def public_facts(data: Path, file: Path) -> None:
     rows = [
         {"subject": subject, "relation": relation, "object": object_, "subject_id": one[0], "object_id": other[0]}
         for subject, relation, object_ in sorted(triples, key=str)
-        for one, other in [(ids.get(subject, []), ids.get(object_, []))]
+        for one, other in [(ids.get(subject or "", []), ids.get(object_ or "", []))]
         if catalogue.find(relation or "") and len(one) == len(other) == 1 and one != other
     ]
     pq.write_table(pa.Table.from_pylist(rows), file)
@@ -123,7 +123,7 @@ def parallel(data: Path, work: Path, code: str, facts: Path) -> None:
 def speed(code: str, items: Path, aliases: Path | None, corpus: Path) -> float:
     """The MB that one of count's tasks reads in a second of CPU time, after a first pass that warms it up."""
     study = Study(load_settings([f"language={code}", "store=unused"]), is_temporary=True)
-    rows = read_items(str(items), Catalogue.load(language=language_of(code)), aliases=aliases and str(aliases))
+    rows = read_items(str(items), Catalogue.load(language=language_of(code)), aliases=str(aliases) if aliases else None)
     sought = sought_in(study, as_table(rows[:1190] if rows[0].subject is None else rows).select(COLUMNS))[0]
     texts = pq.read_table(corpus)["text"].combine_chunks().cast(pa.large_string())
     size = pc.sum(pc.binary_length(texts)).as_py() / 1e6

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
+from exposure.facts.language import language_of
 from exposure.facts.people import surname
 from exposure.items.files import read_file_rows
 from exposure.items.labels import read_labels
@@ -34,7 +35,7 @@ def train(settings: Settings, paths: Sequence[str]) -> Outcome:
     start, output = ModelFolder.open(settings.verify.relation_model), Path(settings.train.output).expanduser()
     if (output / DESCRIPTION).exists() or (output / ADAPTER).exists():
         raise ExposureError(f"{output} already holds a model; move it away, or name another folder with train.output")
-    rows = labelled_rows(paths, Catalogue.load(settings.relations))
+    rows = labelled_rows(paths, Catalogue.load(settings.relations, language_of(settings.language)))
     with ExitStack() as stack:
         update: Callable[[float], None] | None = None
 

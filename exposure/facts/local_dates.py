@@ -35,7 +35,7 @@ def spellings(text: str, language: Language) -> list[str]:
     if not re.search(r"\d{4}", text) or not (day := parse(text, language)):
         return []
     traits, found = language.traits, []
-    days = [str(day.day), f"{day.day:02}", *[traits.first_day] * (day.day == 1 and bool(traits.first_day))]
+    days = [str(day.day), f"{day.day:02}", *([traits.first_day] if day.day == 1 and traits.first_day else [])]
     for parts in _patterns(language):
         is_named = any(part.startswith(("MMM", "LLL")) for part in parts)
         for year in dict.fromkeys((day.year, day.year + traits.years_ahead)):

@@ -90,9 +90,9 @@ def _local_words(text: str, language: Language) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def _term(word: str, language: Language) -> Term:
     if language.is_english:
-        forms, frequency = _english()
+        forms, frequencies = _english()
         stem = language.stem(word)
-        return Term(stem, frequency.get(stem, 0), tuple(map(Sought, dict.fromkeys([word, *forms.get(stem, ())]))))
+        return Term(stem, frequencies.get(stem, 0), tuple(map(Sought, dict.fromkeys([word, *forms.get(stem, ())]))))
     *before, last = folded_words(word)
     if UNSPACED_LETTER.search(word) or before or not last.isalpha():
         variants = language.variants_of(word)

@@ -22,8 +22,9 @@ def words_of(batch: FoldedBatch) -> Words:
     """The words of an English batch without its articles, and without their letters."""
     words, (a, an, the) = batch.words, _articles()
     kept = np.flatnonzero((words.hash != a) & (words.hash != an) & (words.hash != the))
-    columns = (each.take(kept) for each in (words.hash, words.start, words.end, words.is_capital))
-    return Words(*columns, np.searchsorted(kept, words.edges), words.letters[:0], words.letter_edges[:0])
+    hashes, start, end, is_capital = words.hash[kept], words.start[kept], words.end[kept], words.is_capital[kept]
+    edges = np.searchsorted(kept, words.edges)
+    return Words(hashes, start, end, is_capital, edges, words.letters[:0], words.letter_edges[:0])
 
 
 def words_of_texts(texts: Sequence[str]) -> Words:

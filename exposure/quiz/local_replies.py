@@ -83,7 +83,7 @@ def _parts(text: str, span: Span, separator: re.Pattern[str]) -> list[Span]:
 def _new_words(text: str, clause: Span, asked: set[str], language: Language) -> Span | None:
     """Returns the span from the first to the last word that the question lacks, or of only the names among them."""
     filler, position = language.pack("words").get("filler", "").split(), clause[0]
-    words, new, named = [], [], []
+    words, new, named = list[Span](), list[Span](), list[Span]()
     for word in _segments(text[slice(*clause)], language):
         plain, span = language.casefold(word), (position, position + len(word))
         position = span[1]

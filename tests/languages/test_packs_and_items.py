@@ -9,6 +9,7 @@ from exposure.facts.detection import are_in_another_script, limits_of, other_lan
 from exposure.facts.language import language_of, packs
 from exposure.facts.resources import load
 from exposure.items.files import read_items
+from exposure.models.relation.mentions import locate_pair
 from exposure.quiz.kinds import QuestionWriter
 from exposure.quiz.local_replies import pattern
 from exposure.quiz.prompts import make_prompt
@@ -185,3 +186,8 @@ def test_items_may_be_compressed(tmp_path):
     (tmp_path / "packed").mkdir()
     (tmp_path / "packed" / "P19.jsonl.gz").write_bytes(gzip.compress(plain.read_bytes()))
     assert read_items(str(tmp_path / "packed"), catalogue_in("en")) == read_items(str(plain), catalogue_in("en"))
+
+
+def test_labelled_passages_without_spaces_have_their_names_found():
+    assert locate_pair("作家Quill出生于乌尔梅。", ["Quill"], ["乌尔梅"]) == ((2, 7), (10, 13))
+    assert locate_pair("Quillon出生于乌尔梅。", ["Quill"], ["乌尔梅"]) is None

@@ -1,9 +1,11 @@
 """Finds the two names in a labelled passage that comes without their places."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 
+import regex
+
+from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
 from exposure.models.relation.query import Span
 
 
@@ -24,5 +26,11 @@ def gap(spans: tuple[Span, Span]) -> int:
 
 
 def _find(name: str, text: str) -> list[Span]:
-    whole = r"(?<!\w){}(?!\w)".format(r"\s+".join(map(re.escape, name.split())))
-    return [each.span() for each in list(re.finditer(whole, text)) or re.finditer(whole, text, re.IGNORECASE)]
+    """A letter of a script without spaces ends a name, and any letter may stand beside one."""
+    letter = rf"[^\W{UNSPACED}]"
+    before, after = (
+        "" if UNSPACED_LETTER.match(edge) else guard
+        for edge, guard in ((name[:1], f"(?<!{letter})"), (name[-1:], f"(?!{letter})"))
+    )
+    whole = before + r"\s+".join(map(regex.escape, name.split())) + after
+    return [each.span() for each in list(regex.finditer(whole, text)) or regex.finditer(whole, text, regex.IGNORECASE)]
