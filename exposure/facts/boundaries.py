@@ -15,10 +15,11 @@ _BEFORE_A_PLACE = "Ft|Mt|Pt|Ste|Sta"
 _BEFORE_A_PERSON = "Adm|Capt|Cmdr|Col|Dr|Fr|Gen|Gov|Hon|Lt|Maj|Mlle|Mme|Mrs?|Ms|Pres|Prof|Rep|Rev|Sen|Sgt|St"
 _ABBREVIATED = re.compile(rf"\b(?:{_BEFORE_A_PLACE}|{_BEFORE_A_PERSON}|[A-HJ-UWYZ])\.$")
 _SHORT_PLACE = re.compile(rf"\b(?:{_BEFORE_A_PLACE})\. $")
+_SHORT_PLACE_ANYWHERE = re.compile(rf"(?:{_BEFORE_A_PLACE})\. ")
 _NEXT_WORD = re.compile(r" ([A-Z]\w*\.?)")
 # The words before an end are in lower case, which tells a quoted sentence from a title such as "Oh! Susanna".
 _HIDDEN_END = re.compile(r"[.!?](?<=[a-z\d]{2}.)[\"”’]? +(?=[\"“‘]?[A-Z])")
-_QUOTATION_MARK = re.compile("[\"“”‘«»]|(?<!\\w)'")
+_QUOTATION_MARK = re.compile("[\"“”‘«»'](?<!\\w')")
 _NO_QUOTES = str.maketrans("\"“”‘’'«»", " " * 8)
 _LONGEST_TITLE = 25
 
@@ -59,6 +60,8 @@ def _ends_a_title(text: str, start: int, stop: int) -> bool:
 
 def with_whole_places(sentence: str, entities: Sequence[Entity]) -> list[Entity]:
     """Joins an abbreviation and the name after it, as in "Pt. Pleasant", where they were taken for two names."""
+    if not _SHORT_PLACE_ANYWHERE.search(sentence):
+        return list(entities)
     joined: list[Entity] = []
     for entity in entities:
         if short := _SHORT_PLACE.search(sentence, max(entity.start - 5, 0), entity.start):

@@ -19,6 +19,14 @@ WORD = (
 )
 _PARTICLE = r"(?:van|von|de|der|den|da|di|del|della|du|dos|do|la|le|y|bin|ibn|af|upon|&)"
 _RUN = re.compile(rf"(?<![\w.-]){WORD}(?: (?:{_PARTICLE} )*(?:[\"“]{WORD}[\"”] )?{WORD}){{0,9}}")
+# An expression that starts with a class of characters skips to the next of them in native code. This one then steps
+# back to match the run. It misses the runs that start in lower case, as "al-Kindi" and "d'Alembert" do.
+_RUN_AT_A_CAPITAL = re.compile(rf"{CAPITAL}(?<=(?=({_RUN.pattern})).)")
+_ANY_RUN = re.compile(f"({_RUN.pattern})")
+_LOWER_CASE_START = re.compile(rf"[-'’](?<=al-|el-|.d['’]){CAPITAL}", re.DOTALL)
+_LAST_NUMERAL = re.compile(r" [IVX]\.$")
+_BEFORE_A_TAIL = re.compile(" (?:of|for) ")
+_INITIALS = re.compile(r"\w\.(?:\w\.)?")
 _TAIL = re.compile(rf" (?:of|for) (?:the )?{WORD}(?: {WORD}){{0,5}}")
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[:.!?] )[\W_]{0,3}$")
 _NOT_A_NAME = re.compile(r"[a-z]{3}(?:ing|ed|ly|tion|ment|ness|ity|ous|ful)s?$")
@@ -33,15 +41,23 @@ def find_names(sentence: str) -> list[Entity]:
     plain = sentence.replace("\xa0", " ")
     found: list[Entity] = []
     position = 0
-    while run := _RUN.search(plain, position):
-        start, position = run.span()
-        if run[0].rpartition(" ")[2] in gazetteer.kinds("heads") and (tail := _TAIL.match(plain, position)):
+    search = (_ANY_RUN if _LOWER_CASE_START.search(f" {plain}") else _RUN_AT_A_CAPITAL).search
+    heads = gazetteer.kinds("heads")
+    while run := search(plain, position):
+        start, position = run.span(1)
+        text = run[1]
+        if text.rpartition(" ")[2] in heads and (tail := _TAIL.match(plain, position)):
             position = tail.end()
-        text = plain[start:position]
-        if position == len(plain) and re.search(r" [IVX]\.$", text):
+            text = plain[start:position]
+        if position == len(plain) and _LAST_NUMERAL.search(text):
             text = text[:-1]
-        opens = start == 0 or bool(_OPENS_A_SENTENCE.search(plain, max(start - 5, 0), start))
-        found += [Entity(start + a, start + b, kind, score, name) for a, b, kind, score, name in _names_in(text, opens)]
+        # Most runs follow a word and a space, and those open no sentence.
+        opens = start == 0 or not (
+            (start > 1 and plain[start - 2].isalnum())
+            or _OPENS_A_SENTENCE.search(plain, max(start - 5, 0), start) is None
+        )
+        for first, after, kind, score, name in _names_in(text, opens):
+            found.append(Entity(start + first, start + after, kind, score, name))
     return found
 
 
@@ -54,8 +70,7 @@ def known_type(name: str) -> tuple[str, str | None] | None:
         return "NATIONALITY", country
     if name in gazetteer.kinds("names"):
         return gazetteer.kinds("names")[name], None
-    parts = re.split(" (?:of|for) ", name, maxsplit=1)[0].split()
-    if " " in name and parts:
+    if " " in name and (parts := _BEFORE_A_TAIL.split(name, maxsplit=1)[0].split()):
         kind = gazetteer.kinds("heads").get(parts[-1]) or gazetteer.kinds("openers").get(parts[0])
         kind = "SCHOOL" if not kind and "University" in parts else kind
         return (kind, None) if kind else None
@@ -63,15 +78,18 @@ def known_type(name: str) -> tuple[str, str | None] | None:
 
 
 @lru_cache(maxsize=1 << 16)
-def _names_in(run: str, opens: bool) -> tuple[Entity, ...]:
-    """Splits a run of capitalised words into its names. "When American President Barack Obama" holds two."""
-    parts = run.split(" ")
-    starts = [sum(len(part) + 1 for part in parts[:index]) for index in range(len(parts) + 1)]
-    return tuple(
-        Entity(starts[first], starts[after] - 1, *typed)
-        for first, after, is_titled in _stretches(parts, opens)
-        if (typed := _type_of(" ".join(parts[first:after]), opens and first == 0, is_titled))
-    )
+def _names_in(run: str, opens: bool) -> tuple[tuple[int, int, str, float, str | None], ...]:
+    """Splits a run of capitalised words into its names. "When American President Barack Obama" holds two.
+
+    The names are plain tuples, because the garbage collector need not visit those again and again.
+    """
+    parts, found = run.split(" "), []
+    for first, after, is_titled in _stretches(parts, opens):
+        name = " ".join(parts[first:after])
+        if typed := _type_of(name, opens and first == 0, is_titled):
+            start = sum(map(len, parts[:first])) + first
+            found.append((start, start + len(name), *typed))
+    return tuple(found)
 
 
 def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]:
@@ -82,6 +100,9 @@ def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]
     while first < after and (parts[after - 1] in _CALENDAR or parts[after - 1].islower()):
         after -= 1
     if first == after:
+        return
+    if after - first == 1 and parts[first].lower().rstrip(".") not in words("titles"):
+        yield first, after, False
         return
     whole = " ".join(parts[first:after])
     if known_type(whole) or whole in gazetteer.places():
@@ -135,15 +156,19 @@ def _type_of(name: str, opens: bool, is_titled: bool) -> tuple[str, float, str |
     parts = name.split(" ")
     if is_titled:
         return "PERSON", LIKELY, None
-    if (pair := name.split("-"))[1:] and all(each in gazetteer.nationalities() for each in pair):
-        return "NATIONALITY", LIKELY, gazetteer.nationalities()[pair[-1]]
-    if all(each in gazetteer.other_adjectives() or each in gazetteer.nationalities() for each in parts):
+    adjectives, nationalities = gazetteer.other_adjectives(), gazetteer.nationalities()
+    if "-" in name and all(each in nationalities for each in name.split("-")):
+        return "NATIONALITY", LIKELY, nationalities[name.rpartition("-")[2]]
+    for each in parts:
+        if each not in adjectives and each not in nationalities:
+            break
+    else:
         return None
     is_given = parts[0] in gazetteer.given_names()
     if name in gazetteer.places() and (gazetteer.places()[name] or not is_given):
         return "PLACE", SURE if gazetteer.places()[name] and not is_given else LIKELY, None
     if len(parts) > 1:
-        is_a_person = is_given or any(re.fullmatch(r"\w\.(?:\w\.)?", part) for part in parts[:-1])
+        is_a_person = is_given or ("." in name and any(map(_INITIALS.fullmatch, parts[:-1])))
         return ("PERSON", LIKELY, None) if is_a_person and parts[0] != "U.S." else (UNKNOWN, UNTYPED, None)
     if is_given:
         return "PERSON", UNTYPED, None

@@ -1,6 +1,7 @@
 """Recognises and writes dates in their usual English spellings."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 MONTHS = (
@@ -13,7 +14,15 @@ _YEAR = r"(?:1\d{3}|20\d{2})"
 _WRITTEN = rf"(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}),?\s{_YEAR}"
 
 DATE = re.compile(rf"\b(?:{_WRITTEN}|{_YEAR}-\d\d-\d\d|(?:{_MONTH},?\s)?{_YEAR})\b(?!\s?(?:BCE?|B\.C\.)|[,./]\d)")
+YEAR = re.compile(r"[12]\d{3}")
+"""Every date holds this, which is much quicker to find."""
+_LONGEST_BEFORE_THE_YEAR = len("22nd of September, ")
 AMBIGUOUS = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}")
+
+
+def find_dates(text: str) -> Iterable[re.Match[str]]:
+    year = YEAR.search(text)
+    return DATE.finditer(text, max(year.start() - _LONGEST_BEFORE_THE_YEAR, 0)) if year else ()
 
 
 def parse(text: str) -> date | None:

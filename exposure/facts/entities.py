@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from exposure.facts import gazetteer
 from exposure.facts.capitals import DOUBTFUL, LIKELY, SURE, find_names, known_type
-from exposure.facts.dates import DATE
+from exposure.facts.dates import find_dates
 from exposure.facts.titles import find_titles, kind_described
 from exposure.facts.types import BUILT_IN, PARENT, UNKNOWN, Entity, overlaps, without_overlap
 
@@ -22,6 +22,8 @@ _DESCRIBED = re.compile(r"[\"”]?(?: ?\([^()]*\))*(?P<link>,| is| was| are| wer
 _BETWEEN_LISTED = re.compile(r"(?: \([^()]*\))?(?:,? and|,)? ")
 _TWO_YEARS = re.compile(r"\((\d{4}) ?[–—-] ?(\d{4})\)(?!,? was (?:an?|the|one)\b)")
 _RULER = re.compile(r"(?:\b(?:King|Queen|Pope|Emperor|Sultan|Tsar)(?: [A-Z]\w+)+| [IVX]+) $")
+_MAY_BE_RETYPED = frozenset((UNKNOWN, *PARENT)) - {"COUNTRY"}
+_HAVE_OF_BEFORE_A_NAME = frozenset(("city", "town", "village", "province", "state"))
 _SHORTEST_LIKELY_LIFE = 25
 _SURE_OF_A_TYPE = 0.97
 
@@ -32,11 +34,17 @@ def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Enti
     names = find_names(sentence)
     if tagged is not None:
         names = _reconciled(sentence, tagged, names)
-    dates = [Entity(*match.span(), "DATE", 1.0) for match in DATE.finditer(sentence)]
-    entities = without_overlap([*find_titles(sentence, names), *_terms_of_office(sentence), *dates, *names])
+    others = list(find_titles(sentence, names))
+    if "(" in sentence:
+        others += _terms_of_office(sentence)
+    for date in find_dates(sentence):
+        others.append(Entity(*date.span(), "DATE", 1.0))
+    # The names that capitals show are in order already, and never overlap each other.
+    entities = without_overlap(others + names) if others or tagged is not None else names
+    previous = None
     for index, entity in enumerate(entities):
-        entities[index] = _retyped(sentence, entity, entities[index - 1] if index else None)
-    return [_with_its_article(sentence, each) for each in entities]
+        previous = entities[index] = _retyped(sentence, entity, previous) if entity.type in _MAY_BE_RETYPED else entity
+    return [_with_its_article(sentence, each) for each in entities] if " The " in sentence else entities
 
 
 def _terms_of_office(sentence: str) -> Iterator[Entity]:
@@ -109,25 +117,18 @@ def _with_its_article(sentence: str, entity: Entity) -> Entity:
 
 def _retyped(sentence: str, entity: Entity, previous: Entity | None) -> Entity:
     """Refines an entity's type by the noun before it, the description after it, or the list that it is in."""
-    if entity.type not in (UNKNOWN, *PARENT) or entity.type == "COUNTRY":
-        return entity
-    described = _DESCRIBED.match(sentence, entity.end)
-    before = sentence[max(entity.start - 40, 0) : entity.start].removesuffix("such as ").removesuffix("of ")
-    *_, earlier, noun = ["", "", *before.replace(",", " ").split()]
+    start = entity.start
+    before = sentence[start - 40 if start > 40 else 0 : start].removesuffix("such as ").removesuffix("of ")
+    last = before.replace(",", " ").rsplit(None, 2)
+    earlier, noun = last[-2] if len(last) > 1 else "", last[-1] if last else ""
     nouns = gazetteer.kinds("nouns")
     kinds = [nouns.get(f"{earlier} {noun}") or nouns.get(noun) or nouns.get(noun.removesuffix("s"))]
-    if sentence.endswith("of ", 0, entity.start) and noun not in (
-        "city",
-        "town",
-        "village",
-        "province",
-        "state",
-    ):
+    if noun not in _HAVE_OF_BEFORE_A_NAME and sentence.endswith("of ", 0, start):
         kinds.clear()
-    if described and (described["link"] == "," or previous is None):
+    described = _DESCRIBED.match(sentence, entity.end)
+    if described and (previous is None or described["link"] == ","):
         kinds.append(kind_described(sentence, described.end()))
-    is_listed = previous and _BETWEEN_LISTED.fullmatch(sentence, previous.end, entity.start)
-    if previous and is_listed and PARENT.get(previous.type) == "WORK":
+    if previous and PARENT.get(previous.type) == "WORK" and _BETWEEN_LISTED.fullmatch(sentence, previous.end, start):
         kinds.append(previous.type)
     for kind in filter(None, kinds):
         is_unclear = entity.type == UNKNOWN or (entity.type == "WORK" and sentence[entity.start] not in '"“')

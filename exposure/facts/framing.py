@@ -4,6 +4,11 @@
 """
 
 import re
+from functools import cache
+
+from ahocorasick_rs import AhoCorasick
+
+from exposure.facts import literals
 
 _UNTRUE = (
     r"false|untrue|wrong|incorrect|not (?:true|so|correct|the case)|an? (?:\w+ )?(?:myth|lie|hoax|fabrication)|nonsense"
@@ -42,6 +47,7 @@ _UNREAL = re.compile(
     r"|debunked|disproved|disproven|refuted)\b",
     re.IGNORECASE,
 )
+_LIKE_AN_ENGLISH_LETTER = re.compile("[\u0130\u0131\u017f]")
 _REACH = 400
 
 
@@ -58,6 +64,21 @@ def is_vouched_for(text: str, start: int, end: int) -> bool:
     is_an_option = _OPTION.match(line + sentence) or (
         re.match(r"[A-E]\. ", line + sentence) and _LETTERED.search(text, max(start - _REACH, 0), end + _REACH)
     )
-    is_in_a_quiz = any(map(_QUIZ.search, (*above, line, sentence)))
+    is_in_a_quiz = any(_is_in(each, _QUIZ) for each in (*above, line, sentence))
     is_retracted = _MARKED_AT_ITS_END.search(sentence[-30:]) or _VERDICT.match(text, end, end + _REACH)
-    return not (is_labelled or is_an_option or is_in_a_quiz or is_retracted or _UNREAL.search(sentence))
+    return not (is_labelled or is_an_option or is_in_a_quiz or is_retracted or _is_in(sentence, _UNREAL))
+
+
+def _is_in(text: str, expression: re.Pattern[str]) -> bool:
+    """Searches without regard to case. That is slow, so it is done only where the text has the words for it."""
+    # Outside ASCII, a few letters such as "ſ" match an English one although `lower` leaves them apart.
+    if not _LIKE_AN_ENGLISH_LETTER.search(text) and not _words_of(expression.pattern).find_matches_as_indexes(
+        text.lower()
+    ):
+        return False
+    return bool(expression.search(text))
+
+
+@cache
+def _words_of(expression: str) -> AhoCorasick:
+    return AhoCorasick([each.lower() for each in literals.needed(expression)[0]])

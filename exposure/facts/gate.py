@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress, groupby
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from exposure.facts import ranker
 from exposure.facts.boundaries import statement_spans, with_whole_places
@@ -20,6 +20,8 @@ from exposure.facts.framing import is_vouched_for
 from exposure.facts.patterns import Reading
 from exposure.facts.prose import Prose
 from exposure.facts.references import Document, pronouns, with_references
+from exposure.facts.shortlist import Shortlist, Shortlisted
+from exposure.facts.triggers import Triggers
 from exposure.facts.types import GIVEN, SUBTYPES, UNKNOWN, Entity, without_overlap
 
 # Longer sentences are lists and tables rather than prose. They are dropped, and counted as dropped.
@@ -66,30 +68,23 @@ class Gate:
         self._relations, self._terms, self._level = catalogue.mined(), catalogue.terms, level
         self._ranker = ranker.Ranker(self._relations) if level == "ranker" else None
         self._weighted = {each.name for each in self._ranker.weighted} if self._ranker else set()
+        # The last column belongs to no relation. It picks the sentences that the ranker reads.
+        self._triggers = Triggers(
+            [*map(self._triggers_of, self._relations), *[[_MAY_HOLD_A_PAIR]] * bool(self._weighted)]
+        )
+        self._shortlist = Shortlist(self._relations) if level in ("patterns", "ranker") else None
 
     def sentences(self, texts: pa.Array, tally: Counter[str]) -> Iterator[Sentence]:
         originals = texts.to_pylist()
         plain = list(map(Prose, originals))
-        found = [
-            (number, start, prose.text[start:end])
-            for number, prose in enumerate(plain)
-            for start, end in statement_spans(prose.text)
-        ]
-        sentences = pa.array([text for _, _, text in found], pa.large_string())
-        # Each relation has its own expression, because one for all would be too large for RE2's fast engine.
-        triggered = np.array([self._triggered(sentences, each) for each in self._relations]).T
-        is_read = triggered.any(axis=1)
-        if self._weighted:
-            is_read |= pc.match_substring_regex(sentences, _MAY_HOLD_A_PAIR).to_numpy(zero_copy_only=False)
-        rows = ((found[index], triggered[index]) for index in np.flatnonzero(is_read))
-        for number, group in groupby(rows, lambda row: row[0][0]):
+        for number, group in groupby(self._triggered([each.text for each in plain]), itemgetter(0)):
             prose = plain[number]
             document = Document(prose.text)
-            for (_, start, text), flags in group:
+            for _, start, text, triggered in group:
                 if len(text) > MAX_SENTENCE_CHARACTERS:
                     tally["dropped_sentence_too_long"] += 1
                     continue
-                relations, references = self._read(document, start, text, list(compress(self._relations, flags)))
+                relations, references = self._read(document, start, text, triggered)
                 if relations and not is_vouched_for(prose.text, start, start + len(text)):
                     tally["dropped_not_asserted"] += 1
                 elif relations:
@@ -99,6 +94,27 @@ class Gate:
                     written, names = originals[number][first:after], [each.name for each in relations]
                     yield Sentence(number, first, text, names, references, None if written == text else written)
 
+    def _triggered(self, documents: list[str]) -> Iterator[tuple[int, int, str, list[Relation]]]:
+        """Yields the document, the start, the text and the relations of each sentence in which a trigger matches.
+
+        A line break always ends a sentence, so only the lines in which a trigger may match are split.
+        """
+        lines = "\n".join(documents).split("\n")
+        possible = self._triggers.in_lines(lines)
+        rows = np.flatnonzero(possible.any(axis=1))
+        line_starts, document_starts = _starts(lines)[rows], _starts(documents)
+        numbers = document_starts.searchsorted(line_starts, "right") - 1
+        offsets = line_starts - document_starts[numbers]
+        found = [
+            (row, number, offset + start, lines[row][start:end])
+            for row, number, offset in zip(rows.tolist(), numbers.tolist(), offsets.tolist(), strict=True)
+            for start, end in statement_spans(lines[row])
+        ]
+        sentences = pa.array([each[3] for each in found], pa.large_string())
+        flags = self._triggers.in_sentences(sentences, possible[[each[0] for each in found]])
+        for index in np.flatnonzero(flags.any(axis=1)).tolist():
+            yield *found[index][1:], list(compress(self._relations, flags[index].tolist()))
+
     def _read(
         self, document: Document, start: int, text: str, triggered: list[Relation]
     ) -> tuple[list[Relation], list[Entity]]:
@@ -106,20 +122,29 @@ class Gate:
 
         References are costly, so they are resolved only if the sentence would pass with its pronouns as names.
         """
-        entities, unresolved = with_whole_places(text, complete(text)), pronouns(text)
+        unresolved = pronouns(text)
+        if self._shortlist:
+            matched = self._shortlist.of(text, triggered, any(each.type == UNKNOWN for each in unresolved))
+        else:
+            matched = [(each, each.patterns) for each in triggered]
+        if not matched and not self._ranker:
+            return [], []
+        entities = with_whole_places(text, complete(text))
         stand_ins = [each._replace(type=GIVEN) if each.type == UNKNOWN else each for each in unresolved]
-        matched = self._possible(text, without_overlap([*entities, *stand_ins]), triggered)
-        ranked = self._weighted | {each.name for each in triggered}
-        ranked = self._likely(
-            text, without_overlap([*entities, *(each._replace(name="") for each in unresolved)]), ranked
-        )
+        matched = self._possible(text, without_overlap([*entities, *stand_ins]), matched)
+        ranked: set[str] = set()
+        if self._ranker:
+            unnamed = without_overlap([*entities, *(each._replace(name="") for each in unresolved)])
+            ranked = self._likely(text, unnamed, self._weighted | {each.name for each in triggered})
         if not matched and not ranked:
             return [], []
         references = document.references(text, start, entities)
         if unresolved:
             entities = with_references(entities, references, text)
-            matched, ranked = self._possible(text, entities, matched), self._likely(text, entities, ranked)
-        names = ranked | {each.name for each in matched}
+            # A resolved pronoun has a type of its own, which the shortlist did not foresee.
+            matched = self._possible(text, entities, [(each, each.patterns) for each, _ in matched])
+            ranked = self._likely(text, entities, ranked)
+        names = ranked | {each.name for each, _ in matched}
         return [each for each in self._relations if each.name in names], references
 
     def _likely(self, text: str, entities: list[Entity], names: set[str]) -> set[str]:
@@ -128,22 +153,30 @@ class Gate:
         found = self._ranker.ranked(Reading(text, entities, self._terms), names, ranker.LEAST_ODDS)
         return {each.relation.name for each in found}
 
-    def _triggered(self, texts: pa.Array, relation: Relation) -> np.ndarray:
+    def _triggers_of(self, relation: Relation) -> tuple[str, ...]:
         if self._level == "none":
-            return np.ones(len(texts), bool)
+            return ("",)
         with_cues = self._level == "cues" or (self._level == "ranker" and relation.name not in self._weighted)
-        expression = "|".join(f"(?:{each})" for each in relation.triggers(with_cues))
-        return pc.match_substring_regex(texts, expression).to_numpy(zero_copy_only=False)
+        return relation.triggers(with_cues)
 
-    def _possible(self, text: str, entities: list[Entity], relations: list[Relation]) -> list[Relation]:
-        if self._level == "none" or not relations:
-            return relations
+    def _possible(self, text: str, entities: list[Entity], listed: Shortlisted) -> Shortlisted:
+        if self._level == "none" or not listed:
+            return listed
         if len(entities) < 2:
-            relations = [each for each in relations if len(entities) + len(each.term_types) * 2 >= 2]
-        if self._level == "cues":
-            return relations
+            listed = [(each, patterns) for each, patterns in listed if each.term_types]
+        if self._level == "cues" or not listed:
+            return listed
         unsure = [
-            each._replace(type=UNKNOWN) if each.score < SURE and each.type in SUBTYPES else each for each in entities
+            Entity(each.start, each.end, UNKNOWN, each.score, each.name)
+            if each.score < SURE and each.type in SUBTYPES
+            else each
+            for each in entities
         ]
         reading = Reading(text, unsure, self._terms)
-        return [each for each in relations if next(reading.matches(each), None)]
+        return [(each, patterns) for each, patterns in listed if next(reading.matches(each, patterns), None)]
+
+
+def _starts(parts: list[str]) -> np.ndarray:
+    """Returns where each part starts once they are joined by line breaks."""
+    lengths = np.fromiter(map(len, parts), np.int64, len(parts)) + 1
+    return lengths.cumsum() - lengths

@@ -1,8 +1,10 @@
 """Finds the places where a sentence matches the patterns of a relation."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from exposure.facts import literals
 from exposure.facts.attachment import owner
 from exposure.facts.catalogue import Relation
 from exposure.facts.grammar import Pattern, compile_pattern
@@ -10,6 +12,8 @@ from exposure.facts.sentences import is_asserted
 from exposure.facts.skeleton import Skeleton
 from exposure.facts.terms import TermList
 from exposure.facts.types import GIVEN, Entity, without_overlap
+
+_MOST_TELLTALES = 16
 
 
 class Match(NamedTuple):
@@ -26,6 +30,7 @@ class Reading:
 
     def __init__(self, sentence: str, entities: Sequence[Entity], terms: Mapping[str, TermList]) -> None:
         self.sentence, self.entities, self._terms = sentence, entities, terms
+        self._types = {each.type for each in entities}
         self._skeletons: dict[tuple[str, ...], Skeleton] = {}
 
     def skeleton(self, relation: Relation) -> Skeleton:
@@ -42,12 +47,23 @@ class Reading:
         return self._skeletons[kinds]
 
     def matches(self, relation: Relation, patterns: Sequence[str] | None = None) -> Iterator[Match]:
-        whole = self.skeleton(relation)
+        present = self._types.union(relation.term_types)
         for text in relation.patterns if patterns is None else patterns:
             pattern = compile_pattern(text, relation.subject, relation.object)
-            yield from _matches(whole.without_brackets, pattern, only_in_brackets=False)
-            if whole.without_brackets is not whole:
+            if present.isdisjoint(pattern.fits["subject"]) or present.isdisjoint(pattern.fits["object"]):
+                continue
+            whole, telltales = self.skeleton(relation), _telltales(pattern.expression.pattern)
+            bare = whole.without_brackets
+            if any(map(bare.text.__contains__, telltales)):
+                yield from _matches(bare, pattern, only_in_brackets=False)
+            if bare is not whole and any(map(whole.text.__contains__, telltales)):
                 yield from _matches(whole, pattern, only_in_brackets=pattern.attached is not None)
+
+
+@cache
+def _telltales(expression: str) -> tuple[str, ...]:
+    """Returns a few strings of which every match holds one. To look for them is quicker than to try the expression."""
+    return next((tuple(each) for each in literals.needed(expression) if len(each) <= _MOST_TELLTALES), ("",))
 
 
 def _matches(skeleton: Skeleton, pattern: Pattern, only_in_brackets: bool) -> Iterator[Match]:

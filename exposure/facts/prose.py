@@ -25,8 +25,8 @@ _MARKUP = re.compile(
             r"\[(?=[^\[\]]{1,200}\](?:\(|\[[\w -]{0,40}\]))",
             rf"\](?:\]|{_ADDRESS}|\[[\w -]{{0,40}}\])",
             r"\*(?<!\w\*(?=\w))\**",
-            r"_(?<!\w_)_*|_+(?!\w)",
-            r"`+|''+",
+            r"_(?<!\w_)_*|__*(?!\w)",
+            r"``*|'''*",
             *"¹²³⁰⁴⁵⁶⁷⁸⁹†‡\xad\u200b\ufeff",
         )
     )
@@ -102,6 +102,11 @@ def _layout(text: str) -> Iterator[_Edit]:
     """Removes the marks of headings, quotations and lists, and turns a break in mid-sentence into a space."""
     previous, previous_end, position = "", 0, 0
     for whole in text.split("\n"):
+        if whole[:1].isalpha() and (not previous or len(previous) >= _WRAPPED_LENGTHS.stop):
+            # Most lines have no marks, and follow a paragraph that cannot run on.
+            previous = whole.rstrip()
+            previous_end, position = position + len(previous), position + len(whole) + 1
+            continue
         marks = _LINE_START.match(whole)
         assert marks is not None
         line, start = whole[marks.end() :].rstrip(), position + marks.end()

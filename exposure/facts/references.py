@@ -12,11 +12,13 @@ from exposure.facts.people import surname
 from exposure.facts.sentences import sentence_spans
 from exposure.facts.types import PARENT, SUBTYPES, UNKNOWN, Entity, overlaps, without_overlap
 
-_PRONOUN = re.compile(
-    r"\b(?:(?P<he>[Hh]e|[Hh]is)|(?P<she>[Ss]he|[Hh]er(?= (?!(?:to|in|a|an|the|and|as|at|with|on|for)\b)\w))"
+_PRONOUN_HERE = (
+    r"(?:(?P<he>[Hh]e|[Hh]is)|(?P<she>[Ss]he|[Hh]er(?= (?!(?:to|in|a|an|the|and|as|at|with|on|for)\b)\w))"
     r"|(?P<it>Its?|(?<=, )its?|(?<=and )its?)"
     r"|(?:[Tt]he|This) (?P<noun>[a-z]+)(?= (?:[a-z]+(?:s|ed)|won|had)\b|['’]s))\b"
 )
+# Starting with a class of characters lets the expression skip ahead in native code. It then steps back to match.
+_PRONOUN = re.compile(rf"[HhSsIiTt](?<!\w.)(?<=(?=(?P<whole>{_PRONOUN_HERE})).)")
 _FRONTED = re.compile(
     r"(?:(?:In|On|At|After|Before|During|From|Since|Born|Following|As|While|When|Although|However|Later|By|With|An?"
     r"|Upon|Between|Today|Originally|Educated|Founded|Released)\b(?:[^,]{0,120},){1,4}? |In \d{4} )?(?:[Tt]he )?"
@@ -26,6 +28,7 @@ _AFTER_A_PREPOSITION = re.compile(r"\b(?:[Oo]f|by|to|[Ww]ith|for|[Ff]rom|[Ii]n|[
 _A_RELATIVE = re.compile(r"\w*(?:['’]s)? (?:\w+ )?(father|son|brother|husband|uncle|mother|daughter|sister|wife)\b")
 _MALE_RELATIVES = ("father", "son", "brother", "husband", "uncle")
 _DEFINITION = re.compile(r"(?: ?\([^()]*\)|,[^,]*,|,){0,4} (?:is|was|are|were) (?:an?|the|one of) ")
+_TITLES_BEFORE = re.compile(r"(?:[A-Z][a-z]+\.? )+$")
 _AND = re.compile(r"(?: \([^()]*\))?,? (?:and|as well as|along with) ")
 _SHORT_NAME = re.compile(rf"(?:(?:van|von|de) )?{WORD}")
 _REACH, _REACH_OF_A_NAME, _OPENING = 2500, 20_000, 300
@@ -36,14 +39,15 @@ _RESOLVED = 0.9
 @lru_cache(maxsize=256)
 def pronouns(sentence: str) -> list[Entity]:
     """Finds the words that may stand for a name, with the type that each implies. Their `name` is not yet set."""
-    found = []
-    for match in _PRONOUN.finditer(sentence):
+    found, position = [], 0
+    while match := _PRONOUN.search(sentence, position):
+        start, position = match.span("whole")
         kind = "PERSON" if match["he"] or match["she"] else UNKNOWN
         if match["noun"]:
             kind = gazetteer.kinds("nouns").get(match["noun"], "PERSON")
             if kind == "PERSON":
                 continue
-        found.append(Entity(*match.span(), kind, _RESOLVED))
+        found.append(Entity(start, position, kind, _RESOLVED))
     return found
 
 
@@ -102,7 +106,7 @@ class Document:
     def _topic_in(self, sentence: str, entities: Sequence[Entity]) -> Iterator[Entity]:
         """Finds the document's topic in a sentence, because a title is often hard to recognise out of context."""
         topic = self._topic
-        if topic and topic.name and topic.type in PARENT and topic.type != "PERSON":
+        if topic and topic.name and topic.type in PARENT and topic.type != "PERSON" and topic.name in sentence:
             for found in re.finditer(rf"[\"“]?(?<!\w){re.escape(topic.name)}(?!\w)(?:[,.]?[\"”])?", sentence):
                 again = topic._replace(start=found.start(), end=found.end())
                 if all(
@@ -259,7 +263,7 @@ def _subject_of(sentence: str) -> Entity | None:
     opening = sentence[:_OPENING]
     candidates = sorted([*pronouns(opening), *complete(opening)])
     for each in candidates[:8]:
-        before = re.sub(r"(?:[A-Z][a-z]+\.? )+$", "", opening[: each.start]) if each.type == "PERSON" else None
+        before = _TITLES_BEFORE.sub("", opening[: each.start]) if each.type == "PERSON" else None
         is_first = any(_FRONTED.fullmatch(text) for text in (opening[: each.start], before) if text is not None)
         if is_first and each.type in (UNKNOWN, *PARENT) and _BEFORE_A_VERB.match(opening, each.end):
             if each.start > len("The ") and opening[each.end] == "," and each.type != "PERSON":

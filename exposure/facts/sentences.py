@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import sentencex
 
@@ -48,6 +48,10 @@ def _ends(line: str, language: str) -> Iterator[int]:
 
 
 def _ends_in(text: str, language: str) -> list[int]:
+    # The splitter gives the sentences twice as fast as their boundaries, which are needed only if it left text out.
+    ends = list(accumulate(map(len, sentencex.segment(language, text))))
+    if ends and ends[-1] == len(text):
+        return ends
     return [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, text)]
 
 

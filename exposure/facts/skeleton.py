@@ -10,7 +10,10 @@ from exposure.facts.types import ANY_MARK, Entity, mark
 _POSSESSIVES = frozenset(("his", "her", "its"))
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _EMPTY_BRACKETS = re.compile(r" \([ ;,]*\)")
-_PLAIN = str.maketrans("\xa0’", " '")
+
+
+def _plain(sentence: str) -> str:
+    return ANY_MARK.sub("\ufffd", sentence).replace("\xa0", " ").replace("’", "'")
 
 
 class Skeleton:
@@ -19,19 +22,25 @@ class Skeleton:
 
     @classmethod
     def of(cls, sentence: str, entities: Sequence[Entity]) -> "Skeleton":
-        plain = sentence if sentence.isascii() else ANY_MARK.sub("\ufffd", sentence).translate(_PLAIN)
+        plain = sentence if sentence.isascii() else _plain(sentence)
         text, entity_at, position = "", {}, 0
+        has_brackets = "(" in plain
         for entity in entities:
-            text += _EMPTY_BRACKETS.sub("", plain[position : entity.start])
+            start, end, kind, _, _ = entity
+            text += _EMPTY_BRACKETS.sub("", plain[position:start]) if has_brackets else plain[position:start]
             entity_at[len(text)] = entity
-            text += mark(entity.type) + "'s" * (plain[entity.start : entity.end].lower() in _POSSESSIVES)
-            position = entity.end
+            text += mark(kind)
+            if end - start == 3 and plain[start:end].lower() in _POSSESSIVES:
+                text += "'s"
+            position = end
         return cls(text + plain[position:], entity_at)
 
-    @cached_property
+    @property
     def without_brackets(self) -> "Skeleton":
-        if "(" not in self.text:
-            return self
+        return self._unbracketed if "(" in self.text else self
+
+    @cached_property
+    def _unbracketed(self) -> "Skeleton":
         text, position = "", 0
         entity_at: dict[int, Entity] = {}
         for start, end in (*(each.span() for each in _BRACKETS.finditer(self.text)), (len(self.text), 0)):

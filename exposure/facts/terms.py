@@ -24,11 +24,14 @@ class TermList:
                     self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
 
     def find(self, sentence: str) -> Iterator[Entity]:
-        tokens = list(_TOKEN.finditer(sentence))
-        plain = [_plain(token[0]) for token in tokens]
-        after = 0
+        plain = _plain(" ".join(_TOKEN.findall(sentence))).split(" ")
+        if self._longest.keys().isdisjoint(plain):
+            return
+        tokens, after = list(_TOKEN.finditer(sentence)), 0
         for first, word in enumerate(plain):
-            for length in range(min(self._longest.get(word, 0), len(plain) - first) if first >= after else 0, 0, -1):
+            if first < after or word not in self._longest:
+                continue
+            for length in range(min(self._longest[word], len(plain) - first), 0, -1):
                 name, needs_a_capital = self._names.get(tuple(plain[first : first + length]), (None, False))
                 start, end = tokens[first].start(), tokens[first + length - 1].end()
                 if name and not (needs_a_capital and sentence[start].islower()) and "," not in sentence[start:end]:

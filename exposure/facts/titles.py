@@ -27,16 +27,20 @@ _ENDS_A_NOUN_PHRASE = re.compile(
 )
 _AFTER_THE_NOUN = re.compile(r"(?: (?:[a-z]{3,}(?:ly|ed)|first|best))+$")
 _BEFORE_A_YEAR = re.compile(rf"(?<![\w'’])({_TITLE}) \((?:19|20|18)\d\d\)")
+_YEAR_IN_BRACKETS = re.compile(r"\((?:19|20|18)\d\d\)")
+_IS_A = re.compile(r" (?:is|was|are|were) (?:an?|the) ")
 _ANOTHER_PHRASE = re.compile(r" (?:in|on|at|for|with|from|to|and) (?:the )?")
 
 
 def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
     """Yields names that taggers cut into pieces, because they contain everyday words or other names."""
-    for quoted in _QUOTED.finditer(sentence):
+    # Most sentences lack the plain words that each of these expressions needs, and those are much quicker to look for.
+    for quoted in _QUOTED.finditer(sentence) if '"' in sentence or "“" in sentence else ():
         is_a_nickname = any(name.start < quoted.start() and quoted.end() < name.end for name in names)
         if not is_a_nickname and not _LONG_LOWER_CASE_WORD.search(quoted[1]):
             yield Entity(*quoted.span(), "WORK", LIKELY)
-    if (defined := _DEFINED.match(sentence)) and (kind := kind_described(sentence, defined.end())):
+    defined = _IS_A.search(sentence) and _DEFINED.match(sentence)
+    if defined and (kind := kind_described(sentence, defined.end())):
         first, *rest = defined[1].split(" ")
         is_a_work = PARENT[kind] == "WORK"
         if first.lower() not in words("function") or (rest and (first == "The" or is_a_work)):
@@ -46,7 +50,7 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
                 whole = any(name.start <= start and defined.end(1) <= name.end for name in names)
                 if is_a_work or whole or kind != "PERSON":
                     yield Entity(start, defined.end(1), kind, SURE if rest or is_a_work else LIKELY)
-    if apposed := _apposed(sentence):
+    if (", a" in sentence or ", directed by " in sentence) and (apposed := _apposed(sentence)):
         yield apposed
     for introduced in _introduced_title().finditer(sentence):
         start, end = introduced.span(2)
@@ -54,7 +58,7 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
         if sentence[introduced.end(1)] == "," and re.match(r" (?!(?:in|on|and|was|is)\b)[a-z]", sentence[end:]):
             continue
         yield Entity(start, _title_end(sentence, start, end, names), gazetteer.kinds("nouns")[introduced[1]], LIKELY)
-    if "(" in sentence:
+    if "(" in sentence and _YEAR_IN_BRACKETS.search(sentence):
         for dated in _BEFORE_A_YEAR.finditer(sentence):
             inside = [name for name in names if dated.start() <= name.start < dated.end(1)]
             if dated.start() and inside and _may_be_a_title(dated, inside):
