@@ -24,6 +24,7 @@ _RUN = re.compile(rf"(?<![\w.-]){WORD}(?: (?:{_PARTICLE} )*(?:[\"“]{WORD}[\"�
 _RUN_AT_A_CAPITAL = re.compile(rf"{CAPITAL}(?<=(?=({_RUN.pattern})).)")
 _ANY_RUN = re.compile(f"({_RUN.pattern})")
 _LOWER_CASE_START = re.compile(rf"[-'’](?<=al-|el-|.d['’]){CAPITAL}", re.DOTALL)
+_SMALL_WORD = re.compile(rf"{_PARTICLE}|of|for|the")
 _LAST_NUMERAL = re.compile(r" [IVX]\.$")
 _BEFORE_A_TAIL = re.compile(" (?:of|for) ")
 _INITIALS = re.compile(r"\w\.(?:\w\.)?")
@@ -59,6 +60,22 @@ def find_names(sentence: str) -> list[Entity]:
         for first, after, kind, score, name in _names_in(text, opens):
             found.append(Entity(start + first, start + after, kind, score, name))
     return found
+
+
+def may_be_in_a_longer_name(text: str, position: int) -> bool:
+    """Returns False only if `find_names` has no name of several words at `position`. It is much quicker than that."""
+    plain = text.replace("\xa0", " ")
+    *before, start = plain[:position].rsplit(" ", 2)
+    end, *after = plain[position:].split(" ", 2)
+    # A name goes on over a space only if both sides have a capital or are small words such as "van" and "of".
+    is_joined_before = (
+        before and not start.startswith("(") and before[-1][-1:] not in ",;:)" and _may_be_in_a_name(before[-1])
+    )
+    return bool(is_joined_before or (after and end[-1:] not in (",", ";", ":", ")") and _may_be_in_a_name(after[0])))
+
+
+def _may_be_in_a_name(word: str) -> bool:
+    return not word.islower() or bool(_SMALL_WORD.fullmatch(word))
 
 
 def known_type(name: str) -> tuple[str, str | None] | None:

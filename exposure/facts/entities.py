@@ -41,7 +41,7 @@ def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Enti
         others.append(Entity(*date.span(), "DATE", 1.0))
     # The names that capitals show are in order already, and never overlap each other.
     entities = without_overlap(others + names) if others or tagged is not None else names
-    previous = None
+    previous: Entity | None = None
     for index, entity in enumerate(entities):
         previous = entities[index] = _retyped(sentence, entity, previous) if entity.type in _MAY_BE_RETYPED else entity
     return [_with_its_article(sentence, each) for each in entities] if " The " in sentence else entities

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Literal
 
@@ -72,7 +72,7 @@ class Gate:
         self._triggers = Triggers(
             [*map(self._triggers_of, self._relations), *[[_MAY_HOLD_A_PAIR]] * bool(self._weighted)]
         )
-        self._shortlist = Shortlist(self._relations) if level in ("patterns", "ranker") else None
+        self._shortlist = Shortlist(self._relations, self._terms) if level in ("patterns", "ranker") else None
 
     def sentences(self, texts: pa.Array, tally: Counter[str]) -> Iterator[Sentence]:
         originals = texts.to_pylist()
@@ -99,7 +99,7 @@ class Gate:
 
         A line break always ends a sentence, so only the lines in which a trigger may match are split.
         """
-        lines = "\n".join(documents).split("\n")
+        lines = [line for document in documents for line in document.split("\n")]
         possible = self._triggers.in_lines(lines)
         rows = np.flatnonzero(possible.any(axis=1))
         line_starts, document_starts = _starts(lines)[rows], _starts(documents)
@@ -112,8 +112,11 @@ class Gate:
         ]
         sentences = pa.array([each[3] for each in found], pa.large_string())
         flags = self._triggers.in_sentences(sentences, possible[[each[0] for each in found]])
-        for index in np.flatnonzero(flags.any(axis=1)).tolist():
-            yield *found[index][1:], list(compress(self._relations, flags[index].tolist()))
+        triggered: dict[int, list[Relation]] = {index: [] for index in np.flatnonzero(flags.any(axis=1)).tolist()}
+        for index, column in np.argwhere(flags[:, : len(self._relations)]).tolist():
+            triggered[index].append(self._relations[column])
+        for index, relations in triggered.items():
+            yield *found[index][1:], relations
 
     def _read(
         self, document: Document, start: int, text: str, triggered: list[Relation]
@@ -173,7 +176,7 @@ class Gate:
             for each in entities
         ]
         reading = Reading(text, unsure, self._terms)
-        return [(each, patterns) for each, patterns in listed if next(reading.matches(each, patterns), None)]
+        return [(each, patterns) for each, patterns in listed if reading.has_a_match(each, patterns)]
 
 
 def _starts(parts: list[str]) -> np.ndarray:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from math import prod
+from math import fsum, prod
 from typing import Any
 
 from exposure.facts.types import ANY_MARK
@@ -25,7 +25,7 @@ _EMPTY = frozenset([""])
 
 @cache
 def needed(expression: str) -> list[Choice]:
-    """Returns choices that every match fulfils, with the rarest first. The marks of entities are choices by themselves."""
+    """Returns choices that every match fulfils, the rarest first. A slot for an entity is a choice of marks."""
     try:
         with warnings.catch_warnings(action="error", category=FutureWarning):
             parsed = _PARSER.parse(expression)
@@ -36,16 +36,22 @@ def needed(expression: str) -> list[Choice]:
 
 def frequency(choice: Choice) -> float:
     """Guesses how often one of the strings starts at a given character of English text."""
-    return sum(prod(_SHARES.get(each, 0.1 if each.islower() else 0.002) for each in text) for text in choice)
+    return fsum(prod(_SHARES.get(each, 0.1 if each.islower() else 0.002) for each in text) for text in choice)
 
 
 def _useful(choices: Iterable[Choice]) -> list[Choice]:
-    return sorted(dict.fromkeys(each for each in choices if "" not in each), key=frequency)
+    return sorted(dict.fromkeys(_shortest(each) for each in choices if "" not in each), key=frequency)
+
+
+def _shortest(choice: Choice) -> Choice:
+    """Drops "sons" if "son" is there."""
+    return frozenset(text for text in choice if sum(map(text.__contains__, choice)) == 1)
 
 
 def _sequence(nodes: Any) -> tuple[Choice | None, list[Choice]]:
     """Returns all that the nodes can match, if that is only a few strings, and the choices that they need."""
-    run, choices, is_whole = _EMPTY, [], True
+    run, is_whole = _EMPTY, True
+    choices: list[Choice] = []
     for kind, value in nodes:
         exact, own = _node(str(kind), value)
         if exact is not None and len(run) * len(exact) <= _MOST_STRINGS:

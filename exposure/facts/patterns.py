@@ -1,5 +1,6 @@
 """Finds the places where a sentence matches the patterns of a relation."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from exposure.facts.terms import TermList
 from exposure.facts.types import GIVEN, Entity, without_overlap
 
 _MOST_TELLTALES = 16
+_Found = tuple[Entity, Entity, re.Match[str]]
 
 
 class Match(NamedTuple):
@@ -47,17 +49,32 @@ class Reading:
         return self._skeletons[kinds]
 
     def matches(self, relation: Relation, patterns: Sequence[str] | None = None) -> Iterator[Match]:
+        for subject, object_, found in self._found(relation, relation.patterns if patterns is None else patterns):
+            yield Match(subject, object_, is_asserted(found.string, *found.span()))
+
+    def has_a_match(self, relation: Relation, patterns: Sequence[str]) -> bool:
+        return any(self._found(relation, patterns))
+
+    def _found(self, relation: Relation, patterns: Sequence[str]) -> Iterator[_Found]:
         present = self._types.union(relation.term_types)
-        for text in relation.patterns if patterns is None else patterns:
-            pattern = compile_pattern(text, relation.subject, relation.object)
-            if present.isdisjoint(pattern.fits["subject"]) or present.isdisjoint(pattern.fits["object"]):
+        subject, object_ = relation.subject, relation.object
+        whole = bare = None
+        for text in patterns:
+            pattern = compile_pattern(text, subject, object_)
+            if present.isdisjoint(pattern.fits["object"]) or present.isdisjoint(pattern.fits["subject"]):
                 continue
-            whole, telltales = self.skeleton(relation), _telltales(pattern.expression.pattern)
-            bare = whole.without_brackets
-            if any(map(bare.text.__contains__, telltales)):
+            if whole is None or bare is None:
+                whole = self.skeleton(relation)
+                bare = whole.without_brackets
+            telltales = _telltales(pattern.expression.pattern)
+            if _holds_one(bare.text, telltales):
                 yield from _matches(bare, pattern, only_in_brackets=False)
-            if bare is not whole and any(map(whole.text.__contains__, telltales)):
+            if bare is not whole and _holds_one(whole.text, telltales):
                 yield from _matches(whole, pattern, only_in_brackets=pattern.attached is not None)
+
+
+def _holds_one(text: str, strings: tuple[str, ...]) -> bool:
+    return any(map(text.__contains__, strings))
 
 
 @cache
@@ -66,7 +83,7 @@ def _telltales(expression: str) -> tuple[str, ...]:
     return next((tuple(each) for each in literals.needed(expression) if len(each) <= _MOST_TELLTALES), ("",))
 
 
-def _matches(skeleton: Skeleton, pattern: Pattern, only_in_brackets: bool) -> Iterator[Match]:
+def _matches(skeleton: Skeleton, pattern: Pattern, only_in_brackets: bool) -> Iterator[_Found]:
     position = 0
     while match := pattern.expression.search(skeleton.text, position):
         position = match.start() + 1
@@ -79,4 +96,4 @@ def _matches(skeleton: Skeleton, pattern: Pattern, only_in_brackets: bool) -> It
         for subject in sides["subject"]:
             for object_ in sides["object"]:
                 if subject != object_:
-                    yield Match(subject, object_, is_asserted(skeleton.text, *match.span()))
+                    yield subject, object_, match

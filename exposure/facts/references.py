@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from exposure.facts import gazetteer
-from exposure.facts.capitals import DOUBTFUL, LIKELY, WORD, find_names
+from exposure.facts.capitals import DOUBTFUL, LIKELY, WORD, find_names, may_be_in_a_longer_name
 from exposure.facts.entities import complete
 from exposure.facts.people import surname
 from exposure.facts.sentences import sentence_spans
@@ -27,7 +27,8 @@ _BEFORE_A_VERB = re.compile(r"(?: of [A-Z]\w+)?(?:['’]s| ?\(|,| (?!and\b|of\b|
 _AFTER_A_PREPOSITION = re.compile(r"\b(?:[Oo]f|by|to|[Ww]ith|for|[Ff]rom|[Ii]n|[Aa]t|near|under|and) (?:the )?$")
 _A_RELATIVE = re.compile(r"\w*(?:['’]s)? (?:\w+ )?(father|son|brother|husband|uncle|mother|daughter|sister|wife)\b")
 _MALE_RELATIVES = ("father", "son", "brother", "husband", "uncle")
-_DEFINITION = re.compile(r"(?: ?\([^()]*\)|,[^,]*,|,){0,4} (?:is|was|are|were) (?:an?|the|one of) ")
+_DEFINING_VERB = re.compile(r" (?:is|was|are|were) (?:an?|the|one of) ")
+_DEFINITION = re.compile(rf"(?: ?\([^()]*\)|,[^,]*,|,){{0,4}}{_DEFINING_VERB.pattern}")
 _TITLES_BEFORE = re.compile(r"(?:[A-Z][a-z]+\.? )+$")
 _AND = re.compile(r"(?: \([^()]*\))?,? (?:and|as well as|along with) ")
 _SHORT_NAME = re.compile(rf"(?:(?:van|von|de) )?{WORD}")
@@ -98,7 +99,7 @@ class Document:
         opening = self._text[: 2 * _OPENING]
         for start, end in islice(sentence_spans(opening), 2):
             sentence = opening[start:end]
-            subject = _subject_of(sentence)
+            subject = _subject_of(sentence) if _DEFINING_VERB.search(sentence) else None
             if subject and subject not in pronouns(sentence) and _DEFINITION.match(sentence, subject.end):
                 return subject._replace(name=_name_of(sentence, subject))
         return None
@@ -133,7 +134,7 @@ class Document:
         for position in self._uses(word, before):
             start = max(position - 80, self._text.rfind("\n", max(position - 80, 0), position) + 1, 0)
             around = self._text[start : position + len(word) + 40].partition("\n")[0]
-            for name in _names(around):
+            for name in _names(around) if may_be_in_a_longer_name(around, position - start) else ():
                 text = around[name.start : name.end].replace("\xa0", " ")
                 if name.start <= position - start < name.end and _is_short_for(word, text, name.type):
                     if position < _OPENING and word in (surname(text), text.rpartition(" ")[2]):

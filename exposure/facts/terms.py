@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from exposure.facts.types import Entity
 
@@ -23,8 +24,11 @@ class TermList:
                     self._names.setdefault(key, (names[0], name[0].isupper()))
                     self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
 
+    def may_be_in(self, sentence: str) -> bool:
+        return not self._longest.keys().isdisjoint(_words(sentence))
+
     def find(self, sentence: str) -> Iterator[Entity]:
-        plain = _plain(" ".join(_TOKEN.findall(sentence))).split(" ")
+        plain = _words(sentence)
         if self._longest.keys().isdisjoint(plain):
             return
         tokens, after = list(_TOKEN.finditer(sentence)), 0
@@ -42,6 +46,11 @@ class TermList:
 
 def _plain(word: str) -> str:
     return word.casefold().replace("’", "'")
+
+
+@lru_cache(maxsize=16)
+def _words(sentence: str) -> list[str]:
+    return _plain(" ".join(_TOKEN.findall(sentence))).split(" ")
 
 
 def _key(name: str) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from exposure.facts import literals
 _RARE = 0.005
 # Python's parser would read these otherwise than RE2 does: [:alpha:], \Q...\E, {,3} and a class that starts with "]".
 _ONLY_IN_RE2 = re.compile(r"\[:|\\Q|\{,|\[\^?\]")
-_EDGE = re.compile(r"(\\[^AzB]|\[(?:\\.|[^\]\\])*\])|[$^]|\\[AzB]", re.DOTALL)
+_PIECE = re.compile(r"(?P<edge>[$^]|\\[AzB])|(?P<gap>\{\d+,\d\d+\})|\\x\{\w+\}|\\.|\[(?:\\.|[^\]\\])*\]", re.DOTALL)
 
 
 class Triggers:
@@ -29,7 +29,7 @@ class Triggers:
         self._exact = ["|".join(f"(?:{each})" for each in own) for own in triggers]
         self._in_a_line = list(map(_within_a_line, self._exact))
         self._is_everywhere = np.zeros(len(triggers), bool)
-        columns = defaultdict(list)
+        columns: dict[str, list[int]] = defaultdict(list)
         for column, own in enumerate(triggers):
             choices = list(map(_rarest, own))
             self._is_everywhere[column] = not all(choices)
@@ -74,6 +74,9 @@ def _rarest(trigger: str) -> literals.Choice:
 def _within_a_line(expression: str) -> str:
     """Drops the tests for the start and the end of the text, since a sentence may be anywhere in its line.
 
-    A word boundary stays, because no sentence starts or ends in the middle of a word.
+    A word boundary stays, because no sentence starts or ends in the middle of a word. Long gaps lose their limits,
+    which RE2 is slow to count.
     """
-    return "" if _ONLY_IN_RE2.search(expression) else _EDGE.sub(lambda found: found[1] or "(?:)", expression)
+    if _ONLY_IN_RE2.search(expression) or "{^" in expression:
+        return ""
+    return _PIECE.sub(lambda piece: "(?:)" if piece["edge"] else "*" if piece["gap"] else piece[0], expression)
