@@ -13,22 +13,19 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from harness import write_corpus
 from scipy.stats import spearmanr
 
 from exposure.cli import load_settings
-from exposure.corpus.reader import Documents
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.language import language_of
 from exposure.items.files import read_items
 from exposure.models.verifiers.panel import Panel
 from exposure.models.verifiers.reader import Answered
-from exposure.stages.count.search import COLUMNS, search, sought_in
 from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
-from exposure.study.items import as_table
 from exposure.study.study import Study
 
-VERIFIED, TIMED_MB = 60, 40
+VERIFIED, TIMED_MB, XQUAD_QUESTIONS = 60, 400, 1190
 
 
 def show(row: str, **figures: float) -> None:
@@ -120,37 +117,39 @@ def parallel(data: Path, work: Path, code: str, facts: Path) -> None:
         show(f"parallel, {code}, {name}", facts=len(rows), **figures)
 
 
-def speed(code: str, items: Path, aliases: Path | None, corpus: Path) -> float:
-    """The MB that one of count's tasks reads in a second of CPU time, after a first pass that warms it up."""
-    study = Study(load_settings([f"language={code}", "store=unused"]), is_temporary=True)
-    rows = read_items(str(items), Catalogue.load(language=language_of(code)), aliases=str(aliases) if aliases else None)
-    sought = sought_in(study, as_table(rows[:1190] if rows[0].subject is None else rows).select(COLUMNS))[0]
-    texts = pq.read_table(corpus)["text"].combine_chunks().cast(pa.large_string())
-    size = pc.sum(pc.binary_length(texts)).as_py() / 1e6
-    seconds = 0.0
-    for copies in (1, round(TIMED_MB / size) or 1):
-        batches = (
-            Documents("shard", copy * len(texts) + first, texts[first : first + 256], None, None)
-            for copy in range(copies)
-            for first in range(0, len(texts), 256)
+def speed(work: Path, code: str, corpus: Path, *keys: str) -> float:
+    """The MB a second of `count`, less the time that it takes on 1 MB. Spark is running already."""
+    found = []
+    for megabytes in (1, TIMED_MB):
+        folder = Path(tempfile.mkdtemp(dir=work))
+        size = write_corpus(sorted(corpus.glob("*.parquet")), folder / "corpus", megabytes)
+        # One shard is made of each copy, and a real corpus has far larger ones.
+        pq.write_table(pq.read_table(folder / "corpus"), folder / "all.parquet", 1024, compression="zstd")
+        settings = load_settings(
+            [f"language={code}", f"store={folder}/store", f"corpus.path={folder}/all.parquet", *keys]
         )
-        started = time.process_time()
-        list(search(sought, study.settings, None, batches))
-        seconds = (time.process_time() - started) / copies
-    return size / seconds
+        started = time.perf_counter()
+        run_stage("count", settings)
+        found.append((size, time.perf_counter() - started))
+    return (found[1][0] - found[0][0]) / (found[1][1] - found[0][1])
 
 
-def speeds(data: Path) -> None:
-    bear, english = data / "items" / "bear", data / "corpus" / "fineweb-edu-5k"
-    facts = speed("en", bear, None, english)
-    questions = speed("en", data / "items" / "squad-dev-v1.1.json", None, english)
+def speeds(data: Path, work: Path) -> None:
+    bear, english = f"items.path={data}/items/bear", data / "corpus" / "fineweb-edu-5k"
+    squad = read_items(str(data / "items" / "squad-dev-v1.1.json"), Catalogue.load())
+    rows = [
+        {"question": each.question, "answers": each.answers} for each in random.Random(0).sample(squad, XQUAD_QUESTIONS)
+    ]
+    pq.write_table(pa.Table.from_pylist(rows), work / "squad.parquet")
+    speed(work, "en", english, bear)  # This warms up the JVM.
+    facts, questions = speed(work, "en", english, bear), speed(work, "en", english, f"items.path={work}/squad.parquet")
     show("speed, en", facts=facts, questions=questions)
     for code in ("de", "es", "fr", "zh"):
         corpus, asked = data / "corpus" / "languages" / code, data / "items" / "xquad" / f"xquad.{code}.json.gz"
         # Wikidata's German file has too few names, so German is searched for the English ones.
-        aliases = None if code == "de" else data / "wikidata" / f"aliases_{code}.jsonl.gz"
-        figures = {"facts": speed(code, bear, aliases, corpus) / facts}
-        figures |= {"questions": speed(code, asked, None, corpus) / questions} if asked.exists() else {}
+        names = "items.language=de" if code == "de" else f"items.aliases={data}/wikidata/aliases_{code}.jsonl.gz"
+        figures = {"facts": speed(work, code, corpus, bear, names) / facts}
+        figures |= {"questions": speed(work, code, corpus, f"items.path={asked}") / questions} if asked.exists() else {}
         show(f"speed against English, {code}", **figures)
 
 
@@ -168,7 +167,7 @@ def main() -> None:
             for code in ("es", "fr"):
                 parallel(data, work, code, work / "facts.parquet")
         if "speed" in arguments.parts:
-            speeds(data)
+            speeds(data, work)
 
 
 if __name__ == "__main__":

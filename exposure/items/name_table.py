@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from exposure.errors import ExposureError
 from exposure.facts.language import ENGLISH, Language
@@ -48,7 +49,7 @@ class NameTable:
         for row in rows:
             columns.check(row, _COLUMNS)
             has_aliases = has_aliases or "aliases" in row.values or "alias" in row.values
-            if re.split("[-_]", (row.optional("language") or "mul").lower())[0] not in (language.code, "mul"):
+            if _language_of(row) not in (language.code, "mul"):
                 continue
             given, label = _cell(row, "id"), _cell(row, "label")
             if given:
@@ -136,6 +137,27 @@ def fill_names(items: Sequence[Item], table: NameTable, language: Language = ENG
         filling.facts += 1
         filling.gained += bool(for_subject or for_object)
     return filling
+
+
+def _language_of(row: Row) -> str:
+    """A row that was left out for a misspelt code would make its fact look as if it had no name."""
+    tag = row.optional("language") or "mul"
+    if (code := _code_in(tag)) is None:
+        raise row.error(f"the language {tag!r} is no code; write one such as de, deu or zh-hans")
+    return code
+
+
+@cache
+def _code_in(tag: str) -> str | None:
+    from langcodes import Language as Tag
+    from langcodes import tag_is_valid
+
+    first = re.split("[-_]", tag)[0]
+    # Wikidata has this name for Simple English.
+    if first == "simple":
+        return "en"
+    # Only a longer code is looked up, since that would also turn Tagalog's "tl" into "fil".
+    return (first.lower() if len(first) == 2 else Tag.get(first).language) if tag_is_valid(first) else None
 
 
 def _cell(row: Row, column: str) -> str | None:

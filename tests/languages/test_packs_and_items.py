@@ -103,9 +103,11 @@ def test_a_benchmarks_facts_take_their_names_from_the_table(read):
 def test_one_table_may_hold_several_languages(read):
     names = [
         {"id": id_, "language": code, "label": label, "aliases": []}
-        for id_, code, label in (("Q1", "mul", "Zorvas"), ("Q2", "de", "Ulmerich"), ("Q2", "fr-CA", "Ulmerie"))
+        for id_, code, label in (("Q1", "mul", "Zorvas"), ("Q2", "deu_Latn", "Ulmerich"), ("Q2", "fr-CA", "Ulmerie"))
     ]
     assert [read(code, BEAR, names)[0].object for code in ("de", "fr")] == ["Ulmerich", "Ulmerie"]
+    with pytest.raises(ExposureError, match="line 1: the language 'German' is no code"):
+        read("de", BEAR, [names[0] | {"language": "German"}])
 
 
 def test_a_plain_file_is_in_the_studys_language_unless_the_table_shows_otherwise(read):
