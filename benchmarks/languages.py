@@ -138,7 +138,8 @@ def speeds(data: Path, work: Path) -> None:
     bear, english = f"items.path={data}/items/bear", data / "corpus" / "fineweb-edu-5k"
     squad = read_items(str(data / "items" / "squad-dev-v1.1.json"), Catalogue.load())
     rows = [
-        {"question": each.question, "answers": each.answers} for each in random.Random(0).sample(squad, XQUAD_QUESTIONS)
+        {"id": each.item_id, "question": each.question, "answers": each.answers}
+        for each in random.Random(0).sample(squad, XQUAD_QUESTIONS)
     ]
     pq.write_table(pa.Table.from_pylist(rows), work / "squad.parquet")
     speed(work, "en", english, bear)  # This warms up the JVM.
