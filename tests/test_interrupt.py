@@ -1,12 +1,22 @@
+import ctypes
 import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from helpers import write_lines, write_shard
 
+from exposure.interrupts import Interrupts
 from exposure.store.tables import Store
+
+
+def test_ctrl_c_inside_a_callback_from_c_is_not_lost(capsys):
+    with pytest.raises(SystemExit, match="130"), Interrupts():
+        ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+        time.sleep(5)
+    assert capsys.readouterr().err == "Stopped. Run the same command to resume.\n"
 
 
 @pytest.mark.slow
@@ -29,7 +39,8 @@ def test_ctrl_c_during_a_scan_says_how_to_resume_and_resuming_works(tmp_path):
                 process.wait(0.3)
         os.killpg(process.pid, signal.SIGINT)
         said = process.communicate(timeout=120)[1]
-    assert process.returncode == 130 and "Traceback" not in said and "memory" not in said
+    # Python ends itself by the signal if that came during an `exec` of a string. A shell shows 130 for that too.
+    assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in said and "memory" not in said
     assert said.splitlines()[-1].endswith("exposure resume 'store=my study'")
     subprocess.run([*exposure, "resume", f"store={tmp_path / 'my study'}"], cwd=tmp_path.parent, check=True)
     assert Store(str(tmp_path / "my study")).read("counts")["lexical_so"].to_pylist() == [10]
