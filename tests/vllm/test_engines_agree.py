@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from importlib import import_module
 
 import pytest
 from helpers import BASE_MODEL, CHAT_MODEL, write_lines, write_shard
@@ -204,7 +205,8 @@ def assert_thinks(engine):
     assert engine.choose([Prompt("Is it?", "Is it?")], "True", "False")[0].share < 0.1
 
 
-def test_a_thinking_model_in_process(cpu_build, thinker):
+def test_a_thinking_model_in_a_process_that_has_loaded_numba(cpu_build, thinker):
+    import_module("numba")
     with engine_of(thinker, *IN_PROCESS, "model.thinking_tokens=60") as engine:
         assert_thinks(engine)
 

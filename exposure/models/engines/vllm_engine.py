@@ -2,6 +2,9 @@
 
 import gc
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -101,7 +104,8 @@ class VllmEngine(InProcessEngine):
             "use_tqdm_on_load": False,
         }
         try:
-            self._llm = LLM(**arguments | settings.options)
+            with _llvm_hidden():
+                self._llm = LLM(**arguments | settings.options)
         except (OSError, RuntimeError, TypeError, ValueError) as error:
             advice = f". The likely cause: {guard_advice}" if guard_advice else ""
             raise ExposureError(f"vLLM could not start {settings.name}: {first_line(error)}{advice}") from error
@@ -188,3 +192,18 @@ def _guard_advice() -> str | None:
         f"vLLM's workers import {script} again, and would run all of it; "
         'put its work under `if __name__ == "__main__":`'
     )
+
+
+@contextmanager
+def _llvm_hidden() -> Iterator[None]:
+    """vLLM's CPU build looks into every loaded module as it starts, and fails on the one that links Numba to LLVM.
+
+    That module is loaded if `count` has run in this process.
+    """
+    name = "llvmlite.binding.ffi"
+    module = sys.modules.pop(name, None)
+    try:
+        yield
+    finally:
+        if module:
+            sys.modules[name] = module
