@@ -48,7 +48,7 @@ def period_of(row: Row, column: str) -> str | None:
         text = f"{named[2]}-{_MONTHS[named[1].lower()]:02}"
     if re.fullmatch(r"(?!0000)\d{4}(?:-(?:0[1-9]|1[0-2]))?", text):
         return text
-    raise row.error(f"{column} is {text!r}, which is no date; write a year, a month as 1841-09, or a day as 1841-09-08")
+    raise row.error(f"{column} is {text!r}, which is no date with a four-digit year, as in 1841, 1841-09 or 1841-09-08")
 
 
 def with_dates(names: Sequence[str]) -> list[str]:
