@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from threading import current_thread, main_thread
-from typing import Any
+from typing import Any, Literal
 
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
@@ -37,9 +37,13 @@ _LOCAL_DEFAULTS = {
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
 }
-# A small job ends before the JVM's optimising compiler and Spark's generated code have paid for themselves.
+JobSize = Literal["small", "medium", "large"]
+"""Any size but large promises a local store, and a process that ends with the job."""
+# Only in a large job does the JVM's optimising compiler pay for itself. The first option leaves it out. It also picks
+# the simplest garbage collector, and unlike naming one, it gives way to a collector that the user names.
+_QUICK_JVM = {"spark.driver.defaultJavaOptions": "-XX:+NeverActAsServerClassMachine -XX:ReservedCodeCacheSize=256m"}
+# A small job ends before Spark's generated code has paid for itself, too.
 _SMALL_JOB_DEFAULTS = {
-    "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.shuffle.partitions": str(os.cpu_count() or 1),
@@ -61,9 +65,8 @@ def master_of(settings: SparkSettings, submitted: bool) -> str:
 
 
 def start(
-    settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path, is_small_job: bool = False
+    settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path, size: JobSize = "large"
 ) -> SparkSession:
-    """`is_small_job` promises little work on a local store, in a process that ends with it."""
     given = dict(_flatten(settings.conf))
     if submitted:
         SparkContext._ensure_initialized()
@@ -83,8 +86,8 @@ def start(
     conf.setAll(list(given.items()))
     is_local = (conf.get("spark.master") or "local").startswith("local")
     defaults = _DEFAULTS | s3.spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})
-    if is_small_job and is_local and not submitted:
-        defaults |= _SMALL_JOB_DEFAULTS
+    if size != "large" and is_local and not submitted:
+        defaults |= _QUICK_JVM | (_SMALL_JOB_DEFAULTS if size == "small" else {})
     else:
         _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
         defaults |= {"spark.sql.catalog.spark_catalog": _DELTA_CATALOG}

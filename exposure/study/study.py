@@ -27,10 +27,12 @@ if TYPE_CHECKING:
 
     from exposure.cluster.frames import Frames
     from exposure.cluster.jars import Library
+    from exposure.cluster.session import JobSize
 
 _LOST_JVM = ("ConnectionRefusedError", "ConnectionResetError", "Py4JError", "Py4JNetworkError")
 _NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
 _SMALL_CORPUS_BYTES, _SMALL_TABLES_BYTES = 10_000_000, 2_000_000
+_MEDIUM_CORPUS_BYTES, _MEDIUM_TABLES_BYTES = 4_000_000_000, 100_000_000
 
 
 class Study:
@@ -87,16 +89,20 @@ class Study:
         from exposure.cluster import session
 
         self._owns_spark = not self.is_submitted and not session.is_running()
-        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log, self._is_small_job())
+        spark = session.start(self.settings.spark, self.libraries, self.is_submitted, self.log, self._job_size())
         say(f"Spark runs on {spark.sparkContext.master} and logs to {self.log}")
         return spark
 
-    def _is_small_job(self) -> bool:
+    def _job_size(self) -> "JobSize":
         if not self.ends_with_the_process or self.store.folder is None:
-            return False
+            return "large"
         text = sum(sum(shard.group_bytes) for shard in vars(self).get("shards", ()))
         tables = sum(map(self.store.size, ("mentions", "items", "hits", "shard_candidates")))
-        return text < _SMALL_CORPUS_BYTES and tables < _SMALL_TABLES_BYTES
+        if text < _SMALL_CORPUS_BYTES and tables < _SMALL_TABLES_BYTES:
+            return "small"
+        # Spark NLP reads the text inside the JVM, which is then worth optimising.
+        is_medium = text < _MEDIUM_CORPUS_BYTES and tables < _MEDIUM_TABLES_BYTES
+        return "medium" if is_medium and self.settings.tagger.engine != "sparknlp" else "large"
 
     @cached_property
     def frames(self) -> "Frames":
