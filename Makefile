@@ -39,7 +39,7 @@ help:
 	@echo 'make experiment   the same along a shuffled order, and again after removing and multiplying facts'
 	@echo 'make golden       record the output of a stage after raising its code version'
 	@echo 'make train ARGS="--data DIR"'
-	@echo '                  rebuild the relation model from public data; see docs/relation-model.md'
+	@echo '                  rebuild the shipped verifier from public data; see docs/relation-model.md'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
 
 setup: $(READY)
@@ -113,7 +113,7 @@ golden: setup
 	RECORD_GOLDEN=1 $(BIN)/pytest tests/golden
 
 train: setup
-	$(BIN)/python -m training $(ARGS)
+	$(BIN)/python -m training.verifier $(ARGS)
 
 lock: $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \

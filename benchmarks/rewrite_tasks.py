@@ -86,7 +86,7 @@ def main() -> None:
             rows = count(study, sought)
         with timed("grep"):
             for shard in study.shards:
-                list(grep._visit(shared, len(names), study.settings.grep, 0, batches_of(shard), None))
+                list(grep._visit(shared, len(names), study.settings, batches_of(shard), None))
         with timed("copy"):
             for file in arguments.corpus.glob("*.parquet"):
                 copy_shard(file, Path(folder))

@@ -33,7 +33,7 @@ extract:
   gate: true
   aliases: null
   nli_model: cross-encoder/nli-deberta-v3-xsmall
-  relation_model: shipped # or a folder that `exposure train` wrote
+  relation_model: masked # or a folder that `exposure train` wrote
   commit_mb_per_core: 256
 
 items:
@@ -55,9 +55,9 @@ count:
   commit_mb_per_core: 2048
 
 verify:
-  verifiers: [relation] # the command line chooses [llm] where it finds a GPU
+  verifiers: [relation]
   combine: calibrated
-  questions: reader # llm with a GPU
+  questions: reader
   threshold: 0.5
   nli_model: cross-encoder/nli-deberta-v3-xsmall
   relation_model: shipped # or a folder that `exposure train` wrote
@@ -80,7 +80,7 @@ ask:
   top: 5
 
 score:
-  judge: rules # llm with a GPU
+  judge: rules
 
 trace:
   limit: 200

@@ -1,24 +1,24 @@
 # Written by `python -m training.bands`. The rates hold only for this model, ranker and threshold.
-relation_model: 2b0e1accac0d1bc6
+relation_model: 430692aec7b2446a
 ranker: 25cea092af2cd1ce
 threshold: 0.5
 rates:
   source: shipped
   statements:
-    cuts: [-2.669, -1.83, -0.937, -0.301, 0.374, 1.069]
-    slope: 0.32
-    doubt: 0.059
+    cuts: [-1.811, -1.295, -0.882, -0.445, 0.291, 3.073]
+    slope: 0.184
+    doubt: 0.084
   strangers:
-    cuts: [-0.761, 0.036, 0.816, 1.304, 1.749, 2.27]
-    slope: 0.288
-    doubt: 0.039
+    cuts: [0.893, 1.467, 2.1, 2.462, 3.672, 3.838]
+    slope: 0.13
+    doubt: 0.08
   decoys:
-    cuts: [-0.881, -0.146, 0.657, 1.224, 1.792, 2.437]
-    slope: 0.221
-    doubt: 0.053
+    cuts: [0.893, 1.467, 2.1, 2.462, 3.672, 3.838]
+    slope: 0.13
+    doubt: 0.08
   lookalikes:
-    cuts: [0.29, 1.025, 1.828, 2.395, 2.963, 3.608]
+    cuts: [1.582, 2.156, 2.789, 3.151, 4.361, 4.527]
     slope: 0.0
-    doubt: 0.053
-  statement_bands: [0.0202, 0.0886, 0.1757, 0.1602, 0.1882, 0.1135, 0.0669, 0.1866]
+    doubt: 0.08
+  statement_bands: [0.0615, 0.1415, 0.1569, 0.2092, 0.1569, 0.0831, 0.0677, 0.1231]
   usual_share: null

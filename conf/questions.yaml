@@ -10,3 +10,8 @@ hop: 'the {noun} of {subject}'
 reverse: '{object} is the {noun} of {whom}?'
 false_premise: '{statement} Why is that?'
 wrong_object: '{question} Is it {rival}?'
+# How the wordings of a relation that takes a date change for a year, a longer period and a day.
+times:
+  year: [[' on (?=\{object)', ' in ']]
+  period: [[' on (?=\{object)', ' in '], ['On what date', 'When']]
+  day: [[' in (?=\{object)', ' on ']]

@@ -2,30 +2,27 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.strata import UNKNOWN, Strata
+from exposure.analysis.strata import Strata
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.facts.resources import load
-from exposure.quiz.questions import INVENTED
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store
+from exposure.study.choices import last_command
+from exposure.study.exposures import reads_in
+from exposure.study.measures import MEASURES, matching, measures_of_questions, stored_measures
 from exposure.study.questions import usable_among
 from exposure.study.records import Record, Records
 from exposure.study.scored_answers import ANSWER_KEY, fingerprint_of_answers
 
 _OF_THE_ITEM = ["subject", "relation", "object", "property", "subject_popularity", "object_popularity", "given_counts"]
 _OF_THE_QUESTION = ["kind", "condition", "question", "answers", "passages", "second_item_id", "false_answer"]
-_MEASURES = [
-    *("support", "support_low", "support_high", "support_uncorrected", "support_strength", "distinct_support"),
-    *("lexical_so", "lexical_sro", "subject_frequency"),
-]
-_OF_THE_SUPPORT = ["finding", "error_rates"]
 _MARKS = [name for name in SCHEMAS["scores"].names if name not in (*SCHEMAS["answers"].names, *_OF_THE_QUESTION)]
 _FIRST = [*ANSWER_KEY, "item_id", "subject", "relation", "object", "question", "answer", "em", "support", "stratum"]
 
@@ -85,8 +82,8 @@ class StudyTables:
         """
         current = usable_among(Records(self._store))
         answers = self._store.read("answers").sort_by([(name, "ascending") for name in ANSWER_KEY])
-        scores = _matching(answers, self._store.read("scores"), ANSWER_KEY)
-        items = _matching(
+        scores = matching(answers, self._store.read("scores"), ANSWER_KEY)
+        items = matching(
             answers,
             self._store.read("items", ["item_id", *_OF_THE_ITEM, "question", "answers", "options"]),
             ["item_id"],
@@ -101,18 +98,9 @@ class StudyTables:
         return table.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
 
 
-def _matching(rows: pa.Table, other: pa.Table, on: Sequence[str]) -> pa.Table:
-    """Returns the row of `other` that matches each of `rows`, or a row of nulls. No row is lost or doubled."""
-
-    def keys(table: pa.Table) -> pa.ChunkedArray:
-        return pc.binary_join_element_wise(*(table[name].cast(pa.string()) for name in on), "\x1f")
-
-    return other.take(pc.index_in(keys(rows), keys(other), skip_nulls=True))
-
-
 def _questions_of(store: Store, answers: pa.Table, items: pa.Table, scores: pa.Table) -> pa.Table:
     """An imported answer may have no stored question. Its item then gives the text and the accepted answers."""
-    questions = _matching(answers, store.read("questions", ["question_id", *_OF_THE_QUESTION]), ["question_id"])
+    questions = matching(answers, store.read("questions", ["question_id", *_OF_THE_QUESTION]), ["question_id"])
     is_implied = pc.and_(pc.is_null(questions["question_id"]), pc.equal(answers["engine"], "imported"))
     columns = {name: questions[name] for name in _OF_THE_QUESTION}
     columns |= {name: pc.if_else(is_implied, items[name], questions[name]) for name in ("question", "answers")}
@@ -123,40 +111,42 @@ def _questions_of(store: Store, answers: pa.Table, items: pa.Table, scores: pa.T
 def _exposures_of(
     store: Store, answers: pa.Table, questions: pa.Table, current: Mapping[str, Record]
 ) -> dict[str, pa.Array]:
-    """Measures each answer's exposure as the report does: by its rarer hop, and in its model's own shards."""
-    support, verified = store.read("support", ["item_id", *_MEASURES, *_OF_THE_SUPPORT]), current.get("verify")
-    if verified is None and len(support):
+    """Measures each answer's exposure in its model's own shards, or else in those of `verify`."""
+    support = store.read("support", MEASURES.names)
+    if "verify" not in current and len(support):
         warnings.warn("support is out of date and is left out; run `exposure verify`", stacklevel=3)
         support = support.slice(0, 0)
-    first = _matching(answers, support, ["item_id"])
-    second = _matching(pa.table({"item_id": questions["second_item_id"]}), support, ["item_id"])
-    with_own_shards = [
-        row["model"]
-        for row in store.read("models", ["model", "shards", "training"]).to_pylist()
-        if verified and (row["training"] or row["shards"] not in (None, verified.details["shards"]))
-    ]
-    has_own_shards = _flags(pc.is_in(answers["model"], pa.array(with_own_shards, pa.string())))
-    has_two_hops, is_known = _flags(pc.is_valid(questions["second_item_id"])), _flags(questions["is_known"])
-    is_invented = _flags(pc.equal(questions["kind"], INVENTED))
+    # An answer to a question that is no longer asked may have had a second hop, so its exposure is unknown.
+    item_ids = pc.if_else(questions["is_known"], answers["item_id"], None)
+    asked = questions.select(["second_item_id", "kind"]).append_column("item_id", item_ids)
+    own, parts, start = _own_measures(store, current), [], 0
+    # The answers are sorted by model.
+    for model in pc.value_counts(answers["model"]).to_pylist():
+        rows = asked.slice(start, model["counts"])
+        parts.append(measures_of_questions(rows, own.get(model["values"], support), current.get("count")))
+        start += model["counts"]
+    found = pa.concat_tables(parts or [measures_of_questions(asked, support, None)])
 
-    measures = {"item_support": _numbers(first["support"])}
-    for name in _MEASURES:
-        own, other = _numbers(first[name]), _numbers(second[name])
-        values = np.where(is_known, np.where(has_two_hops, np.minimum(own, other), own), np.nan)
-        # The table `support` is for other shards than such a model saw, and its answers hold only this one measure.
-        in_own_shards = _numbers(answers["support"]) if name == "support" else np.nan
-        measures[name] = np.where(is_invented, 0, np.where(has_own_shards, in_own_shards, values))
+    # An answer's stratum has the bounds of the command that set it, and holds unless the support has changed since.
+    command = last_command(store)
+    bounds = (command.settings if command else load("config.yaml"))["strata"]
+    anew = pa.array(Strata(bounds).of_all(found["support"].to_numpy()), pa.string())
+    has_changed = pc.or_kleene(pc.is_null(found["support"]), pc.not_equal(answers["support"], found["support"]))
+    has_changed = pc.or_kleene(has_changed, pc.is_null(answers["support"]))
+    strata = pc.if_else(_flags(has_changed), anew, pc.coalesce(answers["stratum"], anew))
+    columns = dict(zip(found.column_names, found.columns, strict=True))
+    return {"item_support": matching(answers, support, ["item_id"])["support"], **columns, "stratum": strata}
 
-    # An answer's own stratum has the bounds that the study chose. Imported answers have none, and get the default ones.
-    by_default = pa.array(Strata(load("config.yaml")["strata"]).of_all(measures["support"]), pa.string())
-    strata = pc.if_else(np.isnan(measures["support"]), UNKNOWN, pc.coalesce(answers["stratum"], by_default))
-    is_second = _numbers(second["support"]) < _numbers(first["support"])
-    is_measured = ~np.isnan(measures["support"]) & ~is_invented & ~has_own_shards
-    texts = {
-        name: pc.if_else(is_measured, pc.if_else(is_second, second[name], first[name]), None)
-        for name in _OF_THE_SUPPORT
-    }
-    return {name: pa.array(values) for name, values in measures.items()} | texts | {"stratum": strata}
+
+def _own_measures(store: Store, current: Mapping[str, Record]) -> dict[str, pa.Table]:
+    """The measures of each model that has read other shards than `verify` saw, or has a training order."""
+    own = {}
+    for model, read in reads_in(store).items() if "verify" in current else ():
+        if read is not None and read != current["verify"].details["shards"]:
+            own[model] = stored_measures(store, current, model, read)
+            if not len(own[model]):
+                warnings.warn(f"the exposure of {model} is older than verify; run `exposure report`", stacklevel=4)
+    return own
 
 
 def _current_marks(answers: pa.Table, scores: pa.Table, current: Mapping[str, Record]) -> dict[str, pa.Array]:
@@ -181,7 +171,3 @@ def _current_marks(answers: pa.Table, scores: pa.Table, current: Mapping[str, Re
 
 def _flags(column: pa.ChunkedArray) -> np.ndarray:
     return pc.fill_null(column, False).to_numpy()
-
-
-def _numbers(column: pa.ChunkedArray) -> np.ndarray:
-    return column.cast(pa.float64()).to_numpy()

@@ -186,6 +186,8 @@ class PassageRow(TypedDict):
     precedence: float | None
     band: int | None
     """None for a passage of version 0.1.0 or of qrels."""
+    looseness: int | None
+    """None if both names are written as they were given, 1 if one is spelled otherwise, and 2 if one is shortened."""
     rank: int
 
 
@@ -196,6 +198,8 @@ class EvidenceRow(PassageRow):
     score: float | None
     supported: bool | None
     reason: str | None
+    marked: bool | None
+    """Whether `supported` is a person's word."""
 
 
 class AliasRow(TypedDict):
@@ -226,6 +230,8 @@ class SupportRow(TypedDict):
     subject_frequency: int | None
     object_frequency: int | None
     sites: int | None
+    co_mentions: int | None
+    distinct_co_mentions: int | None
     distinct_lexical_so: int | None
     distinct_lexical_sro: int | None
     distinct_subject_frequency: int | None

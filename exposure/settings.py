@@ -250,7 +250,7 @@ class ExtractSettings(SectionWithMembers):
     gate: bool
     aliases: Text | None
     nli_model: Text
-    relation_model: Text = "shipped"
+    relation_model: Text = "masked"
     model: ModelSettings
     commit_mb_per_core: PositiveFloat
 
@@ -444,6 +444,8 @@ class Settings(Section):
     train: TrainSettings = TrainSettings()
     training: TrainingSettings = TrainingSettings()
     spark: SparkSettings
+    typed: frozenset[str] = Field(frozenset(), exclude=True)
+    """The keys that the user gave. Only these can contradict what an earlier stage ran with."""
 
     @field_validator("strata")
     @classmethod

@@ -25,7 +25,9 @@ def run():
 
     def run(stages, store, *overrides):
         for stage in stages.split():
-            run_stage(stage, load_settings([f"store={store}", *ON_CPU, QUICK_JVM, *overrides]))
+            # A later stage refuses a verifier or judge that the store was not made with.
+            usual = [key for key in ON_CPU if stage == "run" or key.startswith(("model=", f"{stage}."))]
+            run_stage(stage, load_settings([f"store={store}", *usual, QUICK_JVM, *overrides]))
         return Store(str(store))
 
     return run

@@ -1,5 +1,6 @@
 """The few calls of the Hugging Face Hub that reading a data set takes, on loopback, with a rate limit."""
 
+import hashlib
 import json
 import re
 import threading
@@ -7,6 +8,13 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
+
+
+def described(file):
+    """The hub keeps parquet files in Git LFS, and small files of text in Git itself."""
+    content = file.read_bytes()
+    lfs = {"oid": hashlib.sha256(content).hexdigest(), "size": len(content), "pointerSize": 130}
+    return {"type": "file", "oid": hashlib.sha1(content).hexdigest(), "lfs": lfs if file.suffix == ".parquet" else None}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -29,7 +37,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.send(404, b"{}", **{"X-Error-Code": "EntryNotFound"})
         entries = [
             {"path": str(each.relative_to(hub.folder)), "oid": "0", "size": each.stat().st_size}
-            | {"type": "directory" if each.is_dir() else "file"}
+            | ({"type": "directory"} if each.is_dir() else described(each))
             for each in (hub.folder / relative).iterdir()
         ]
         self.send(200, json.dumps(entries).encode())

@@ -30,8 +30,12 @@ class Handler(BaseHTTPRequestHandler):
         choice = {"message": {"content": text}, "finish_reason": "stop", "logprobs": logprobs}
         self.send(status, {"choices": [choice]} if status == 200 else text)
 
+    def do_GET(self):
+        self.send(*((200, {"data": self.server.models}) if self.server.models else (404, "no list")))
+
     def send(self, status, content):
-        data = json.dumps(content if status == 200 else {"error": {"message": content}}).encode()
+        body = content if status == 200 else {"error": {"message": content}}
+        data = content if isinstance(content, bytes) else json.dumps(body).encode()
         self.send_response(status)
         for name, value in {
             "Content-Type": "application/json",
@@ -55,12 +59,17 @@ class RawHandler(Handler):
         self.send(*self.server.reply(body))
 
 
+class Server(ThreadingHTTPServer):
+    # With the default of 5, the other requests of a batch wait a second each time before they connect.
+    request_queue_size = 64
+
+
 @contextmanager
 def serve(reply, port=0, handler=Handler, address="127.0.0.1"):
     """`reply` takes the prompt and the Authorization header, and gives a status and a text."""
-    with ThreadingHTTPServer((address, port), handler) as server:
+    with Server((address, port), handler) as server:
         server.reply, server.prompts, server.lock = reply, [], threading.Lock()
-        server.seeds, server.logprobs = [], "given"
+        server.seeds, server.logprobs, server.models = [], "given", []
         server.active = server.most_active = 0
         server.url = f"http://{address}:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -74,7 +74,8 @@ def count(facts, texts, window=1200, size=32, language="en"):
     counter = CoOccurrences(plan_for(facts, language)[0], window, size, 0)
     counter.add(documents_of(texts))
     counts = {row["item_id"]: (row["lexical_so"], row["lexical_sro"]) for row in counter.counts().to_pylist()}
-    return counts, [row for table in counter.passages() for row in table.to_pylist()]
+    passages = [row for table in counter.passages() for row in table.to_pylist()]
+    return {name: each for name, each in counts.items() if each[0]}, passages
 
 
 def claim(subject, relation, object_, text):

@@ -33,13 +33,23 @@ def test_values_and_groups():
     assert settings.verify.model.options == {"enforce_eager": True}
 
 
-@pytest.mark.parametrize(
-    ("gpus", "engine", "verifiers"), [([], "transformers", ["relation"]), (["0"], "vllm", ["llm"])]
-)
-def test_defaults_follow_the_machine(monkeypatch, gpus, engine, verifiers):
-    monkeypatch.setattr(cli, "visible_gpus", lambda: gpus)
-    settings = cli.load_settings()
-    assert (settings.model.engine, settings.verify.verifiers) == (engine, verifiers)
+def test_a_gpu_chooses_the_engine_and_nothing_that_decides_a_count_or_a_mark(monkeypatch):
+    found = []
+    for gpus in ([], ["0"]):
+        monkeypatch.setattr(cli, "visible_gpus", lambda gpus=gpus: gpus)
+        found.append(cli.load_settings())
+    assert [each.model.engine for each in found] == ["transformers", "vllm"]
+    engines = {"model": True} | {section: {"model"} for section in ("extract", "verify", "ask", "score")}
+    assert found[0].model_dump(exclude=engines) == found[1].model_dump(exclude=engines)
+    assert (found[1].verify.verifiers, found[1].score.judge) == (["relation"], "rules")
+
+
+def test_commas_part_a_list_of_names():
+    settings = cli.load_settings(
+        ["report.models=org/a@step1000, b", "corpus.shards=s0*,s7", "relations=medical,my.yaml"]
+    )
+    assert settings.report.models == ["org/a@step1000", "b"]
+    assert (settings.corpus.shards, settings.relations) == (["s0*", "s7"], ["medical", "my.yaml"])
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,13 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from helpers import unpacked
 
 import exposure
 from exposure.errors import ExposureError
 from exposure.store.tables import Store
+from exposure.study.measures import name_of_reading, name_of_shard_set
+from exposure.study.reading import Reading
 from exposure.study.records import Record, Records
 from exposure.study.scored_answers import ANSWER_KEY, fingerprint_of_answers
 
@@ -44,7 +47,7 @@ def mixed(tmp_path_factory):
     )
     store.append("models", [{"model": "all"}, {"model": "early", "shards": ["a"]}])
     answers = [
-        answer("all", "plain", "emma", "right", stratum="9–99"),
+        answer("all", "plain", "emma", "right", support=9.0, stratum="9–99"),
         answer("all", "plain", "emma", run=1),
         answer("all", "plain", "emma", None, protocol="few_shot", error="prompt_too_long"),
         *(answer("all", name, "emma") for name in ("hop", "fake")),
@@ -141,6 +144,36 @@ def test_support_of_an_unfinished_verify_does_not_pass_as_current(copy):
     with pytest.warns(UserWarning, match="run `exposure verify`"):
         results = exposure.open(copy.location).results()
     assert set(rows(results[results["kind"] != "invented"], "support", "stratum")) == {(None, "unknown")}
+
+
+def test_a_checkpoint_has_the_measures_that_the_report_has(tmp_path, monkeypatch):
+    store = unpacked("format-2.tar.gz", tmp_path, monkeypatch)
+    columns = ["item_id", "support", "support_low", "support_high"]
+    weighted = set(rows(store.read("weighted_support").to_pandas(), *columns))
+    assert set(rows(exposure.open(store.location).results(), *columns)) == weighted and ("ada", 6, 6, 6) in weighted
+
+
+@pytest.mark.parametrize("read", [["a"], Reading.of_order(["a", "a"], 2)])
+def test_a_model_with_its_own_reading_has_every_measure_until_verify_runs_again(copy, read):
+    counted = Record("count", "c", {}, {"source": "corpus"})
+    verified = Record("verify", "v", {}, {"shards": ["a", "b"], "method": "m"})
+    for record in (counted, verified):
+        Records(copy).write(record)
+    measures = {"item_id": "emma", "support": 7, "support_low": 4, "support_high": 8, "lexical_so": 9, "finding": "f"}
+    if isinstance(read, Reading):
+        copy.replace("models", [{"model": "early", "shards": ["a"], "training": read.as_json()}])
+        copy.append("weighted_support", [measures | {"reading": name_of_reading(verified, read)}])
+    else:
+        copy.append("shard_support", [measures | {"shard_set": name_of_shard_set(counted, verified, read, False)}])
+    copy.open("exposures")
+
+    def early():
+        return rows(exposure.open(copy.location).results().query("model == 'early'"), *measures, "stratum")
+
+    assert early() == [(*measures.values(), "6–20")]
+    Records(copy).write(Record("verify", "w", {}, verified.details | {"method": "other"}))
+    with pytest.warns(UserWarning, match="exposure of early is older than verify"):
+        assert early() == [("emma", None, None, None, None, None, "unknown")]
 
 
 def test_a_study_with_no_answers_has_no_results(tmp_path):

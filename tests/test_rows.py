@@ -29,8 +29,9 @@ def arrow_type(hint):
     ],
 )
 def test_a_row_type_has_the_columns_of_its_table(table, row):
+    """`other_passages` is read only by `verify`, which puts the best of them in place of the passage."""
     declared = {name: arrow_type(hint) for name, hint in get_type_hints(row).items()}
-    assert declared == {field.name: field.type for field in SCHEMAS[table]}
+    assert declared == {field.name: field.type for field in SCHEMAS[table] if field.name != "other_passages"}
 
 
 def test_both_sorts_of_item_have_the_same_columns():

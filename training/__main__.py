@@ -1,4 +1,4 @@
-"""Rebuilds the relation model from public data: `python -m training --data DIR`."""
+"""Rebuilds the masked relation model from public data: `python -m training --data DIR`."""
 
 import argparse
 import shutil
@@ -24,7 +24,9 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="the training corpus; by default ../corpus/mixed, seen from --data")
     parser.add_argument("--output", type=Path, default=Path("build/relation-model"), help="a stopped run goes on there")
     parser.add_argument("--ship", action="store_true", help="replace the model that comes with Exposure by the result")
-    parser.add_argument("--evaluate", type=Path, nargs="?", const=SHIPPED, help="only print a model folder's figures")
+    parser.add_argument(
+        "--evaluate", type=Path, nargs="?", const=SHIPPED["masked"], help="only print a model folder's figures"
+    )
     parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the rows that give the figures")
     arguments = parser.parse_args()
 
@@ -33,9 +35,9 @@ def main() -> None:
     model = load_relation_model(folder, "cpu")
     for name, figures in evaluation.figures(model, sources, arguments.split).items():
         print(f"{name} ({arguments.split}): {figures}")
-    if arguments.ship and folder != SHIPPED:
+    if arguments.ship and not arguments.evaluate:
         for name in (ADAPTER, DESCRIPTION):
-            shutil.copyfile(folder / name, SHIPPED / name)
+            shutil.copyfile(folder / name, SHIPPED["masked"] / name)
 
 
 def _trained(sources: Sources, output: Path) -> Path:

@@ -6,7 +6,7 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +15,7 @@ import xxhash
 
 from exposure.errors import ExposureError
 from exposure.models.relation.mentions import closest, gap, locate_pair
-from exposure.models.relation.query import Span
+from exposure.models.relation.query import Example, Query, Span, as_typed
 from training.relations import RELATIONS
 
 Split = Literal["train", "dev", "test"]
@@ -81,12 +81,13 @@ class Sources:
             if spans and not self.is_reserved(row["subject"]):
                 yield Pair(row["subject"], row["relation"], row["text"], *spans, row["supported"], row["templates"][0])
 
-    @cached_property
+    @property
     def pages(self) -> list[str]:
-        shards = sorted(self._corpus.glob("*.parquet"))
-        if not shards:
-            raise ExposureError(f"the training corpus {self._corpus} has no parquet files; see docs/relation-model.md")
-        return [page for shard in shards for page in pq.read_table(shard, columns=["text"])["text"].to_pylist()]
+        return _pages_in(self._corpus)
+
+    def pages_of(self, corpus: str) -> list[str]:
+        """The pages of a corpus that lies beside the mixed one."""
+        return _pages_in(self._corpus.parent / corpus)
 
     def co_mentions(self) -> Iterator[Pair]:
         """Places in the corpus where both names of a known fact occur."""
@@ -102,13 +103,23 @@ class Sources:
             if not self.is_reserved(pair.subject, pair.object):
                 yield pair
 
-    def webred(self) -> Iterator[Pair]:
+    def _clear_rows_of_webred(self) -> Iterator[tuple[dict[str, Any], Pair]]:
         """Only the rows on which the raters were at least four to one."""
         for row in self._rows("webred"):
             clear = 5 * min(row["votes"], row["raters"] - row["votes"]) <= row["raters"]
             if clear and not self.is_reserved(row["subject"], row["subject_name"]) and (pair := _pair(row)):
-                wording = None if pair.relation in RELATIONS else _from_label(row["relation_name"])
-                yield pair._replace(subject=row["subject_name"], wording=wording)
+                yield row, pair._replace(subject=row["subject_name"])
+
+    def webred(self) -> Iterator[Pair]:
+        for row, pair in self._clear_rows_of_webred():
+            yield pair._replace(wording=None if pair.relation in RELATIONS else _from_label(row["relation_name"]))
+
+    def webred_as_typed(self, split: Split) -> Iterator[Example]:
+        """With the relation's label in place of a sentence."""
+        for row, pair in self._clear_rows_of_webred():
+            if split_of(pair.subject) == split:
+                query = Query(pair.text, pair.subject_span, pair.object_span, (as_typed(row["relation_name"]),))
+                yield Example(query, (pair.stated,))
 
     def sentences(self, name: Sentences) -> Iterator[Pair]:
         """Rows in lower case or with a pronoun for a name are left out, since `verify` meets none like them."""
@@ -164,6 +175,14 @@ class Sources:
             return None
         text = document["text"]
         return Pair(text[slice(*spans[0])], relation, text, *spans, evidence is not None)
+
+
+@cache
+def _pages_in(corpus: Path) -> list[str]:
+    shards = sorted(corpus.glob("*.parquet"))
+    if not shards:
+        raise ExposureError(f"the training corpus {corpus} has no parquet files; see docs/relation-model.md")
+    return [page for shard in shards for page in pq.read_table(shard, columns=["text"])["text"].to_pylist()]
 
 
 def _pair(row: dict[str, Any]) -> Pair | None:

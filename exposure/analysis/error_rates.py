@@ -132,7 +132,3 @@ class StudyRates(BaseModel):
 
     facts: ErrorRates | None = None
     questions: ErrorRates | None = None
-
-    @property
-    def uses_marks(self) -> bool:
-        return any(each and each.source == "audit" for each in (self.facts, self.questions))

@@ -72,10 +72,10 @@ def summarise(group_by: str, sizes: pd.DataFrame, cells: pd.DataFrame, totals: p
     shown, is_ordered = shown_groups(sizes)
     whole = totals.set_index("item_id").reindex(cells["item_id"]).set_index(cells.index)
     is_only_here = (cells["supported"] > 0) & (cells["supported"] == whole["supported"])
-    unread_elsewhere = whole["lexical_so"] - whole["verified"] > cells["lexical_so"] - cells["verified"]
+    unread_elsewhere = whole["co_mentions"] - whole["verified"] > cells["co_mentions"] - cells["verified"]
     figures = pd.DataFrame(
         {
-            "items_mentioned": cells["lexical_so"] > 0,
+            "items_mentioned": cells["co_mentions"] > 0,
             "items_stated": cells["supported"] > 0,
             "support": cells["support"].astype(float),
             "lost": is_only_here & ~unread_elsewhere,
@@ -99,7 +99,7 @@ def highest_groups(cells: pd.DataFrame, values: list[str]) -> pd.DataFrame:
     """For each item with a statement, the places in `values` of the last group that has one and that may have one."""
     place = cells["value"].map({value: number for number, value in enumerate(values)}).astype(float)
     is_stated = cells["supported"] > 0
-    may_be = is_stated | (cells["verified"] < cells["lexical_so"])
+    may_be = is_stated | (cells["verified"] < cells["co_mentions"])
     places = pd.DataFrame({"stated": place.where(is_stated), "perhaps_stated": place.where(may_be)})
     return places.groupby(cells["item_id"]).max().dropna().astype(int)
 

@@ -12,8 +12,8 @@ from exposure.analysis.support import Reals, Sample, Support, estimate_support
 from exposure.matching.arrays import Ints
 from exposure.matching.ranking import UNRANKED
 
-# A passage is taken to be decided if the chance of the opposite is under this.
-_DOUBT = 0.2
+# On the census, the search and the choice of passages lose about one in ten of the documents that state a fact.
+_MISSED = 0.1
 
 
 class Verified(NamedTuple):
@@ -25,6 +25,10 @@ class Verified(NamedTuple):
     """1 or 0 where people have marked the passage, and otherwise NaN."""
     weight: Reals
     """What the document adds to the support if it states the item. It is 1 where documents are simply counted."""
+
+    def as_marked(self) -> "Verified":
+        """Puts each mark in place of the verifier's score."""
+        return self._replace(score=np.where(np.isnan(self.mark), self.score, self.mark))
 
 
 class Corrected(NamedTuple):
@@ -60,11 +64,12 @@ def item_support(
         read = verified.weight[verified.band == band]
         if count:
             weights[band] = float(read.sum()) if len(read) == count else (totals or documents)[band]
-    uncorrected, low, high, strength = (
-        None if np.isnan(each) else float(each) for each in sampled_support(weights, verified, threshold)
+    (uncorrected, *_), (value, low, high, strength) = (
+        [None if np.isnan(each) else float(each) for each in sampled_support(weights, own, threshold)]
+        for own in (verified, verified.as_marked())
     )
     if rates is None or UNRANKED in documents:
-        return ItemSupport(uncorrected, low or 0.0, high or 0.0, strength, uncorrected, SAMPLING_ONLY)
+        return ItemSupport(value, low or 0.0, high or 0.0, strength, uncorrected, SAMPLING_ONLY)
     if uncorrected is None:
         return ItemSupport(None, 0.0, round(sum(weights.values()), 6), None, None, rates.source)
     corrected = corrected_support(documents, verified, threshold, rates, weights)
@@ -110,6 +115,7 @@ def corrected_support(
 ) -> Corrected:
     """The support and its 95% interval, with the verifier's errors allowed for.
 
+    If every document was read, the support is simply those that state the item, and only the interval is corrected.
     Give `totals`, the weight of all the documents in each band, if the documents' weights are not all 1.
     """
     grades = grades_of(verified.score, threshold)
@@ -120,7 +126,10 @@ def corrected_support(
     # The order of the documents must not change the draws.
     order = np.lexsort((verified.weight, grades, verified.band))
     weights = tuple((totals or documents).get(number, 0) for number in range(len(bands)))
-    return _corrected(bands, tuple(verified.weight[order].tolist()), weights, rates)
+    value, low, high = _corrected(bands, tuple(verified.weight[order].tolist()), weights, rates)
+    if len(grades) == sum(documents.values()):
+        value = round(float(verified.weight @ (verified.as_marked().score >= threshold)), 6)
+    return Corrected(value, min(low, value), round(max(high, value) + int(_MISSED * value), 6))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -128,7 +137,7 @@ def _corrected(
     bands: tuple[posterior.Band, ...], weights: tuple[float, ...], totals: tuple[float, ...], rates: ErrorRates
 ) -> Corrected:
     """Most items have a few documents, and many look alike, so their results are kept."""
-    chance, support, chances = np.random.default_rng(0), np.zeros(posterior.DRAWS), list[float]()
+    chance, support = np.random.default_rng(0), np.zeros(posterior.DRAWS)
     by_band = np.split(np.array(weights), np.cumsum([sum(band.grades) for band in bands])[:-1])
     for band, draws, weight, total in zip(bands, _draws(bands, rates), by_band, totals, strict=True):
         if not band.documents:
@@ -137,36 +146,19 @@ def _corrected(
         grades = np.repeat(np.arange(len(band.grades)), band.grades)
         keys = draws.log_ratios[:, grades] + chance.logistic(size=(posterior.DRAWS, len(grades)))
         least = np.append(np.sort(keys), np.full((posterior.DRAWS, 1), np.inf), axis=1)
-        states = keys >= least[np.arange(posterior.DRAWS), len(grades) - draws.verified, None]
-        found = states @ weight
+        found = (keys >= least[np.arange(posterior.DRAWS), len(grades) - draws.verified, None]) @ weight
         support += found
-        by_grade = np.bincount(grades, states.mean(axis=0), len(band.grades)) / np.maximum(band.grades, 1)
-        chances += by_grade[grades].tolist()
         if unread := band.documents - len(weight):
             # Statements may weigh more or less than the band's other documents, as when they are copied more often.
             rest = max(total - weight.sum(), 0)
             heavier = (found / weight.mean() + 1) / (draws.verified + 1) if weight.any() else 1
             support += np.minimum(draws.others / unread * heavier, 1) * rest
     low, high = np.quantile(support, [0.025, 0.975], method="inverted_cdf")
-    if all(band.documents == sum(band.grades) for band in bands):
-        value = _counted(np.array(chances), np.array(weights)) if np.median(support) else 0.0
-    else:
-        unit = sum(totals) / sum(band.documents for band in bands)
+    unit = sum(totals) / max(sum(band.documents for band in bands), 1)
+    if any(band.documents > sum(band.grades) for band in bands):
         # While a document is unread, nothing rules out one statement.
-        value, high = _typical(support, unit), max(high, unit)
-    return Corrected(*np.round([value, min(low, value), max(high, value)], 6).tolist())
-
-
-def _counted(chances: Reals, weights: Reals) -> float:
-    """A whole number of documents: those that surely state the item, and as many of the doubtful as are expected to.
-
-    The doubtful ones rise and fall together, so deciding each by its own chance would give all of them or none.
-    """
-    is_sure = chances > 1 - _DOUBT
-    is_doubtful = (chances >= _DOUBT) & ~is_sure
-    expected = chances[is_doubtful].sum()
-    of_doubtful = round(expected) * np.average(weights[is_doubtful], weights=chances[is_doubtful]) if expected else 0
-    return float(weights[is_sure].sum() + of_doubtful)
+        high = max(high, unit)
+    return Corrected(*np.round([_typical(support, unit), low, high], 6).tolist())
 
 
 def _typical(support: Reals, unit: float) -> float:

@@ -3,7 +3,7 @@
 The frames here are a model's scored answers under one way of asking, with each item's `support` and `last_seen`.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,8 @@ class Learning(TypedDict):
     groups: list[BeforeAndAfter]
     gain_over_unseen: Estimate
     """The change in accuracy on items that were first seen, less the change on those that are still unseen."""
+    same_weights_as: NotRequired[list[str]]
+    """The earlier checkpoints that hold the very same weights, if there are any."""
 
 
 class AccuracyByAge(Baselines):

@@ -55,8 +55,9 @@ _KINDS = (
 _OF_OTHERS = [spread for kind in _KINDS for spread in kind.spreads]
 _KIND_OF_SPREAD = np.repeat(np.arange(len(_KINDS)), [len(kind.spreads) for kind in _KINDS])
 # A verifier does better for some items than for others. These are the shifts of its curves, with their priors. The
-# highest shifts of statements are for plain prose, which is far easier than the web.
-_SHIFTS_OF_STATEMENTS = np.array([-0.7, -0.35, 0, 0.5, 1.1, 2.0]), np.array([6, 20, 32, 20, 13, 9]) / 100
+# highest shifts of statements are for plain prose, which is far easier than the web. The lowest are for
+# names that tell the verifier nothing of what kind of thing they stand for.
+_SHIFTS_OF_STATEMENTS = np.array([-1.7, -0.85, 0, 0.5, 1.1, 2.0]), np.array([15, 22, 28, 17, 11, 7]) / 100
 _SHIFTS_IF_BLIND = np.array([0, 1.1]), np.array([0.6, 0.4])
 _STANDARD_SHIFTS = np.linspace(-2.5, 2.5, 13)
 

@@ -30,8 +30,9 @@ if TYPE_CHECKING:
 _STAGES = (*PIPELINE, "run", "trace", "rewrite")
 _OPERANDS = {
     "evidence": "SUBJECT",
-    "validate": "support|relations|judge FILE",
+    "validate": "census|support|relations|judge FILE",
     "train": "FILE...",
+    "correct": "FILE",
     "export": "nanoknow|documents",
     "grep": "STRING...",
     "audit": "[facts|evidence|SHEET...]",
@@ -40,6 +41,7 @@ _OPERANDS = {
 }
 _PLAIN_COMMANDS = {
     "plan": "commands.plan.plan",
+    "items": "commands.items.show_items",
     "status": "commands.status.show_status",
     "compact": "commands.compact.compact",
     "fetch": "commands.fetch.fetch_all",
@@ -98,6 +100,7 @@ def _resume(given: Mapping[str, str], interrupts: Interrupts) -> None:
     kept = dict(by_key(command.settings))
     kept = {key: value for key, value in kept.items() if key not in given} | {"store": store.location}
     settings = settings_for({key: value for key, value in given.items() if key != "store"}, kept, bool(visible_gpus()))
+    settings = settings.model_copy(update={"typed": settings.typed.union(command.typed)})
     say(f"resume: going on with `exposure {command.stage}` in {store.location}")
     with chdir(command.folder) if os.path.isdir(command.folder) else nullcontext():
         _run_stage(command.stage, settings, interrupts)
@@ -119,12 +122,14 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
             print(redacted(yaml.safe_dump(masked(settings.model_dump()), sort_keys=False, allow_unicode=True)), end="")
         case ["evidence", _, *_]:
             _call("commands.evidence.show_evidence", settings, " ".join(operands))
-        case ["validate", "support" | "relations" | "judge" as kind, path]:
+        case ["validate", "census" | "support" | "relations" | "judge" as kind, path]:
             _call(f"commands.validate.{kind}.validate_{kind}", settings, path)
         case ["audit"] | ["audit", "facts" | "evidence"]:
             _call("commands.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
             _call("commands.audit.read_sheets", settings, operands)
+        case ["correct", path]:
+            _call("commands.correct.correct", settings, path)
         case ["train", _, *_]:
             _call("commands.train.train", settings, operands)
         case ["forget", *_]:

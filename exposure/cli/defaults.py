@@ -5,43 +5,20 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from exposure import registry
 from exposure.cli.overrides import composed
 from exposure.errors import ExposureError, first_line
 from exposure.facts.language import language_of
-from exposure.settings import MODEL_GROUPS, LoadedModelSettings, Settings
-
-_BY_AN_LLM = {"verify.verifiers": "[llm]", "verify.questions": "llm", "score.judge": "llm"}
+from exposure.settings import MODEL_GROUPS, Settings
 
 
 def settings_for(given: Mapping[str, str], kept: Mapping[str, Any], has_gpu: bool) -> Settings:
     """The keys that were typed overrule those that the store kept, and those overrule the machine's defaults."""
-    defaults: dict[str, str] = {}
-    if has_gpu:
-        defaults = dict.fromkeys(MODEL_GROUPS, "vllm")
-        if given.get("tagger", "transformers") == "transformers":
-            defaults["tagger.runtime"] = "torch"
-        # Someone who asks a server expects no large model to start here, and the server may well hold this GPU.
-        if not _is_server(given.get("model") or kept.get("model", {}).get("engine")):
-            defaults |= _BY_AN_LLM
-    defaults = {key: text for key, text in defaults.items() if not _is_decided(key, kept)}
+    # A GPU chooses only how language models run. Whatever decides a count or a mark is the same on every machine.
+    defaults = {key: "vllm" for key in MODEL_GROUPS if has_gpu and "engine" not in kept.get(key, ())}
     settings = composed(defaults | dict(given), kept)
     for code in (settings.language, *settings.other_languages, settings.items.language or "en"):
         language_of(code)
-    return settings
-
-
-def _is_server(engine: str | None) -> bool:
-    if engine not in registry.ENGINES:
-        return False
-    return not issubclass(registry.class_of("model", engine).settings_type, LoadedModelSettings)
-
-
-def _is_decided(key: str, kept: Mapping[str, Any]) -> bool:
-    """Version 0.1.0 noted the name of a judge but not its engine, and `resume` keeps the tagger's keys as one."""
-    if key in MODEL_GROUPS:
-        return "engine" in kept.get(key, ())
-    return key in kept or key.rpartition(".")[0] in kept
+    return settings.model_copy(update={"typed": frozenset(given)})
 
 
 def store_named(given: Mapping[str, str]) -> str:

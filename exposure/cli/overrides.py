@@ -23,6 +23,9 @@ from exposure.settings import MODEL_GROUPS, Settings
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
 _FREE_FORM = ("spark.conf.", "corpus.mixture.", "other_languages.", *(f"{key}.options." for key in MODEL_GROUPS))
 _BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
+# Commas part the entries of these too, but each entry is any text, such as org/model@step1000 or shard_0*.
+_LISTS_OF_NAMES = ("report.models", "corpus.shards")
+_LISTS_OF_FILES = ("relations", "spark.jars")
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.
 _OPTIONAL_TEXT = re.compile(
@@ -98,10 +101,17 @@ def _override(key: str, value: str, known: Mapping[str, object]) -> str:
     if key.endswith(".engine") and not is_free:
         raise ExposureError(f"choose the engine with {key.removesuffix('.engine')}={value}")
     if isinstance(known.get(key), list) and not value.startswith("["):
-        value = f"[{value}]" if _BARE_LISTS.fullmatch(key) else f"[{_quoted(value)}]"
+        is_split = key in _LISTS_OF_NAMES or (key in _LISTS_OF_FILES and _are_files(value.split(",")))
+        entries = map(str.strip, value.split(",")) if is_split else [value]
+        value = f"[{value}]" if _BARE_LISTS.fullmatch(key) else f"[{','.join(map(_quoted, entries))}]"
     elif isinstance(known.get(key), str) or key.startswith("spark.conf.") or _OPTIONAL_TEXT.fullmatch(key):
         value = value if value == "null" or re.fullmatch(r"'.*'|\".*\"", value) else _quoted(value)
     return f"++{key}={value}"
+
+
+def _are_files(names: Sequence[str]) -> bool:
+    """A path may hold a comma itself, so it parts only what looks like a list of files and built-in packs."""
+    return all(re.fullmatch(r"\w+|.*\.(ya?ml|jar)", name.strip()) for name in names)
 
 
 def _quoted(text: str) -> str:

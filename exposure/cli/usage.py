@@ -17,16 +17,18 @@ Stages, in order. Each keeps its work in the store, and never repeats it:
 
 Other commands:
   demo                    run everything on a small bundled corpus
+  items                   show each item's names, statement and question, and flag the doubtful ones
   evidence SUBJECT        show the counts and passages of the facts about SUBJECT
   audit [facts|evidence]  export a sample as a sheet for people to mark
   audit SHEET...          precision and agreement from marked sheets
+  correct FILE            overrule verdicts with a table of item_id, doc_id and supported
   plan                    the hours and storage that the corpus will cost, and the prompts and tokens
   trace                   count the most confident wrong answers as facts, for the report
   export nanoknow         write topics and qrels in NanoKnow's format
   export documents        write the documents that state or mention items, as parquet or JSON Lines
   rewrite                 write a new corpus, with the documents of some items removed or multiplied
   grep STRING...          count any strings or patterns in the corpus, with examples
-  validate KIND FILE      score against labels; KIND is relations, support or judge
+  validate KIND FILE      score against labels; KIND is census, support, relations or judge
   train FILE...           fine-tune the relation model on labelled passages or marked sheets
   import-tagger           convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime
   doctor                  check Java, jars, models, GPUs, the corpus and write access

@@ -18,8 +18,8 @@ from exposure.store.tables import Mode, Store
 
 Batches = Iterator[pa.RecordBatch]
 
-# Delta's readers ignore a folder whose name starts with an underscore.
-_STAGING = "_staging"
+# Delta's readers ignore a folder whose name starts with an underscore. Spark empties it, so no user may have its name.
+_STAGING = "_exposure_staging"
 
 
 def commits_in_python(store: Store, master: str) -> bool:

@@ -5,14 +5,17 @@ from typing import Any
 
 from exposure.analysis.audit import Judged, agreement_of_markers, share_marked_yes
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import fill
+from exposure.facts.fitting import statement_of
+from exposure.identity import fingerprint
 from exposure.items.marks import REJECTED, Marked, read_marks, sealed_id
 from exposure.progress import say
 from exposure.report.figures import probability
 from exposure.report.sheets import as_csv
 from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
+from exposure.study.marks import random_marks
 from exposure.study.study import Study
+from exposure.study.typed_keys import require_honoured
 
 _BLIND_COLUMNS = ("mark", "claim", "text", "note", "doc_id", "subject", "relation", "object", "id")
 _COLUMNS = (*_BLIND_COLUMNS, "stratum", "population")
@@ -23,24 +26,42 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     if study.store.has_file(name):
         raise ExposureError(f"{study.store.path(name)} exists and may hold marks; move it away first")
     record = study.records.require("extract" if table == "facts" else "verify")
+    require_honoured(study, ["audit"])
     with study.exclusive():
         from exposure.commands.audit_sample import sample_evidence, sample_facts
 
-        rows = sample_facts(study, record.details) if table == "facts" else sample_evidence(study)
+        if table == "facts":
+            rows = sample_facts(study, record.details)
+        else:
+            rows = sample_evidence(study, record.details["settings"]["threshold"])
+            _number(study, rows)
     if not rows:
         raise ExposureError(f"the table {table} has no row to audit")
     for row in rows:
         if row["subject"] is None:
             row.update(claim=f"{row['question']} Answer: {' or '.join(row['answers'][:3])}", relation="question")
         else:
-            relation = study.catalogue.describe(row["relation"], row.get("templates") or ())
-            row["claim"] = fill(relation.hypotheses[0], row["subject"], row["object"])
+            fact: Any = row | {"templates": row.get("templates") or []}
+            row["claim"] = statement_of(fact, study.catalogue)
         if table != "facts":
-            row["id"] = sealed_id(row["key"], row["stratum"], row["population"])
+            row["id"] = sealed_id(row["key"], row["stratum"], row["population"], row["sheet"], row["place"])
     study.store.write_file(name, as_csv(_COLUMNS if table == "facts" else _BLIND_COLUMNS, rows))
     say(f"audit: {len(rows):,} rows in {study.store.path(name)}. Under `mark`, write yes if the text states the claim,")
-    say("and no if it does not. Give each marker a copy, then run `exposure audit SHEET...`")
+    say("and no if it does not. Go from the top, and skip no row.")
+    say("Give each marker a copy, then run `exposure audit SHEET...`")
     return study.store.path(name)
+
+
+def _number(study: Study, rows: Sequence[dict[str, Any]]) -> None:
+    """Gives each row its place in this export. A passage that has a mark already takes that place too."""
+    sheet, marks = fingerprint([row["key"] for row in rows])[:6].upper(), study.store.read("marks").to_pylist()
+    for place, row in enumerate(rows, 1):
+        row.update(sheet=sheet, place=place)
+    drawn = {row["key"]: {"sheet": sheet, "place": row["place"]} for row in rows}
+    if any(row["place"] is None and row["key"] in drawn for row in marks):
+        study.store.replace(
+            "marks", [row | drawn.get(row["key"], {}) if row["place"] is None else row for row in marks]
+        )
 
 
 def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
@@ -84,8 +105,14 @@ def _keep_marks(study: Study, rows: Sequence[Marked]) -> None:
     for row in rows:
         lead = 2 * sum(row.marks.values()) - len(row.marks)
         cell = {"key": row.key, "cell": f"{row.relation}, {row.stratum}", "population": row.population}
-        marks[str(row.key)] = cell | {"stated": lead > 0 if lead else None}
+        marks[str(row.key)] = cell | {"stated": lead > 0 if lead else None, "sheet": row.sheet, "place": row.place}
     with study.exclusive():
         earlier = {row["key"]: row for row in study.store.read("marks").to_pylist()}
         study.store.replace("marks", list((earlier | marks).values()))
+    random = sum(row["key"] in marks for row in random_marks(study.store))
+    if chosen := sum(row["stated"] is not None for row in marks.values()) - random:
+        say(
+            f"audit: {chosen:,} marks are no random sample, since earlier rows of the exported sheet have none. "
+            "They settle only their own passages, and the figures above do not describe the study"
+        )
     say(f"audit: kept the marks of {len(marks):,} passages. Run `exposure verify` to correct the support by them")

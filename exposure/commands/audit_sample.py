@@ -32,18 +32,18 @@ def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, A
     return _shuffled(chosen.join(sentences, "fact_id", "inner"))
 
 
-def sample_evidence(study: Study, accepted: str = ACCEPTED, rejected: str = REJECTED) -> list[dict[str, Any]]:
-    """Samples accepted and rejected passages from each relation."""
+def sample_evidence(study: Study, threshold: float) -> list[dict[str, Any]]:
+    """Samples the passages that the verifier accepted and rejected in each relation, however they were marked."""
     items = study.frames.read("items").select(
         "item_id", "subject", "relation", "object", "templates", "question", "answers"
     )
     evidence = (
-        with_keys(study.frames, study.frames.read("evidence"))
-        .where(F.col("supported").isNotNull() & F.col("passage").isNotNull())
+        with_keys(study, study.frames.read("evidence"))
+        .where(F.col("score").isNotNull() & F.col("passage").isNotNull())
         .join(items, "item_id", "inner")
         .withColumns(
             {
-                "stratum": F.when(F.col("supported"), accepted).otherwise(rejected),
+                "stratum": F.when(F.col("score") >= threshold, ACCEPTED).otherwise(REJECTED),
                 "text": F.col("passage"),
             }
         )

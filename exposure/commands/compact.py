@@ -7,7 +7,7 @@ from exposure.study.study import existing_study
 
 
 def compact(settings: Settings) -> None:
-    """Joins small files, and deletes those that the current version of a table does not use."""
+    """Joins small files, and deletes those of its own that the current version of a table does not use."""
     study = existing_study(settings)
     with study.exclusive():
         for name in filter(study.store.exists, SCHEMAS):

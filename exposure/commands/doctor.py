@@ -15,12 +15,14 @@ from exposure.commands.doctor_checks import (
     findings_of,
 )
 from exposure.commands.doctor_cluster import cluster_findings
+from exposure.commands.doctor_task import DRIVERS_FILE
 from exposure.errors import ExposureError
 from exposure.models.extractors.miner import Miner
 from exposure.models.hardware import describe_gpus
 from exposure.models.needs import Need, needs_of
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
 from exposure.stages import PIPELINE
+from exposure.stages.room import require_room
 from exposure.study.model_names import require_findable, require_served
 from exposure.study.study import Study
 
@@ -65,8 +67,9 @@ def _checks(study: Study, needs: Sequence[Need]) -> Checks:
         return described(gpus)
 
     def store() -> str:
-        study.store.write_file(".doctor", b"")
-        study.store.remove_files(".doctor")
+        with study.store.scratch() as scratch:
+            scratch.write_file(DRIVERS_FILE, b"")
+        require_room(study, ["report"])
         return f"{study.store.location} can be written"
 
     return {

@@ -113,9 +113,6 @@ def _scratch(study: Study, has_store: bool) -> Iterator[str | None]:
     if not has_store:
         yield None
         return
-    folder = f"doctor-{uuid4().hex}"
-    study.store.write_file(f"{folder}/{DRIVERS_FILE}", b"")
-    try:
-        yield study.store.path(folder)
-    finally:
-        study.store.remove_folder(folder)
+    with study.store.scratch() as scratch:
+        scratch.write_file(DRIVERS_FILE, b"")
+        yield scratch.location

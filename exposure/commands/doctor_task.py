@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import xxhash
 
@@ -94,7 +95,7 @@ def _store(scratch: str, executor_id: str) -> str:
     store = Store(scratch)
     try:
         open_file(store.path(DRIVERS_FILE)).close()
-        store.write_file(executor_id, b"")
+        store.write_file(f"{executor_id}-{uuid4().hex}", b"")
     except FileNotFoundError:
         raise ExposureError("the driver's files are not there; use S3, or a disk that all hosts share") from None
     except Exception as error:  # each file system has errors of its own

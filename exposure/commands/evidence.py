@@ -6,11 +6,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.errors import ExposureError
+from exposure.items.ids import find_id
 from exposure.report.evidence import has_aliases, print_evidence
 from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
-from exposure.study.alias_counts import additions_in
+from exposure.study.alias_counts import additions_in, forms_in
 from exposure.study.records import Records
+from exposure.study.study import Study
+from exposure.study.typed_keys import require_honoured
 
 _MAX_FACTS = 20
 
@@ -19,6 +22,7 @@ def show_evidence(settings: Settings, subject: str) -> None:
     store = Store(settings.store)
     records = Records(store)
     records.require("count")
+    require_honoured(Study(settings), ["evidence"])
     shards = records.require("verify").details["shards"]
     if settings.corpus.is_narrowed:
         raise ExposureError("evidence shows the shards that verify last saw; choose others with `exposure verify`")
@@ -32,12 +36,11 @@ def show_evidence(settings: Settings, subject: str) -> None:
     additions = additions_in(
         store, shards, store.read("support", ["item_id", "lexical_so"], with_aliases), with_aliases
     )
+    tables = passages, additions.rows.to_pylist(), forms_in(store, shards, chosen).to_pylist()
     for item, counts in zip(items, support, strict=True):
-        own, added = (
-            [row for row in rows if row["item_id"] == item["item_id"]]
-            for rows in (passages, additions.rows.to_pylist())
-        )
-        print_evidence(item, counts, own, len(shards), None if item["item_id"] in additions.unknown else added)
+        own, added, forms = ([row for row in rows if row["item_id"] == item["item_id"]] for rows in tables)
+        known = None if item["item_id"] in additions.unknown else added
+        print_evidence(item, counts, own, len(shards), known, forms)
     if len(item_ids) > _MAX_FACTS:
         print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
 
@@ -54,7 +57,7 @@ def _find(store: Store, subject: str) -> list[str]:
     subjects = plain(pc.coalesce(items["subject"], items["question"]))
     for found in (
         items.filter(pc.equal(subjects, wanted)),
-        items.filter(pc.equal(items["item_id"], subject)),
+        items.filter(pc.equal(items["item_id"], find_id(subject, set(items["item_id"].to_pylist())) or subject)),
         items.take(pc.list_parent_indices(aliases).filter(pc.equal(plain(aliases.flatten()), wanted))),
         items.filter(pc.match_substring(subjects, wanted)),
     ):

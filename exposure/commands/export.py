@@ -8,13 +8,16 @@ from exposure.progress import say
 from exposure.quiz.questions import write_question
 from exposure.settings import Settings
 from exposure.stages.verify import chosen_shard_set
+from exposure.store.own_files import OwnFiles
 from exposure.study.exposures import support_by_item
 from exposure.study.items import read_sorted
 from exposure.study.study import Study
+from exposure.study.typed_keys import require_honoured
 
 
 def export_nanoknow(settings: Settings) -> str:
     study = Study(settings)
+    require_honoured(study, ["export"])
     with study.exclusive():
         chosen = chosen_shard_set(study)
     support = support_by_item(chosen.measures())
@@ -28,8 +31,9 @@ def export_nanoknow(settings: Settings) -> str:
     if not questions:
         raise ExposureError("no item has both a question and a known support")
     folder = f"nanoknow/{settings.export.benchmark}"
-    for name, text in files_of(questions, documents, settings.export.benchmark, settings.export.corpus).items():
-        study.store.write_file(f"{folder}/{name}", text.encode())
+    files = files_of(questions, documents, settings.export.benchmark, settings.export.corpus)
+    # The export for another corpus lies in the same folder.
+    OwnFiles(study.store.path(folder)).write({name: text.encode() for name, text in files.items()}, keep_others=True)
     left_out = f"; {len(items) - len(questions):,} with no question or unknown support are left out" * (
         len(items) > len(questions)
     )

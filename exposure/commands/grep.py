@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 
 from exposure.cluster import scan
 from exposure.cluster.meter import meter
-from exposure.commands.documents.source import source_of
+from exposure.commands.documents.source import source_of, up_to_the_crop
 from exposure.corpus.reader import Documents
 from exposure.errors import ExposureError, first_line
 from exposure.facts.language import language_of
@@ -23,7 +23,8 @@ from exposure.items.readers import lines_of
 from exposure.matching.strings import Searcher, searcher_for
 from exposure.progress import say
 from exposure.report.sheets import as_csv
-from exposure.settings import GrepSettings, Settings
+from exposure.settings import Settings
+from exposure.store.own_files import write_new
 from exposure.study.study import Study
 
 _CONTEXT, _LONGEST_MATCH = 80, 400
@@ -55,6 +56,10 @@ def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
         raise ExposureError(
             "grep needs text to search for: exposure grep STRING..., or grep.file with one on each line"
         )
+    if "corpus.group_by" in settings.typed and settings.corpus.group_by:
+        raise ExposureError("grep does not count by corpus.group_by; leave it out, or choose a group with corpus.where")
+    if "count.window" in settings.typed:
+        say("grep: count.window plays no part, since each string is counted alone")
     searcher = searcher_for(strings, options.match, options.ignore_case, language_of(settings.language))
     source = source_of(Study(settings))
     if options.to:
@@ -64,7 +69,7 @@ def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
         with study.exclusive():
             spark = study.spark
             shards = scan.checked(spark, source.shards, source.corpus)
-            visit = partial(_visit, spark.sparkContext.broadcast(searcher), len(strings), options, settings.seed)
+            visit = partial(_visit, spark.sparkContext.broadcast(searcher), len(strings), settings)
             with (
                 meter(spark, "grep", scan.megabytes(shards), "MB") as done,
                 scan.scan(spark, shards, visit, {"found": _FOUND}, done) as frames,
@@ -78,8 +83,13 @@ def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
         documents, occurrences, shown = rows.get(number, (0, 0, []))
         own = [each.asDict() for each in shown]
         results.append(Found(string=string, documents=documents, occurrences=occurrences, examples=own))
-    if options.to:
-        _write(options.to, results, options.examples)
+    try:
+        if options.to:
+            _write(options.to, results, options.examples)
+    except ExposureError:
+        # The pass may have taken hours, so its results are not lost with the file.
+        _show(results, is_saved=False)
+        raise
     _show(results, is_saved=bool(options.to))
     damaged = f", without {tally['skipped_files']:,} damaged files" if tally["skipped_files"] else ""
     found = sum(bool(each["documents"]) for each in results)
@@ -88,13 +98,14 @@ def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
 
 
 def _visit(
-    shared: Broadcast[Searcher], strings: int, options: GrepSettings, seed: int, batches: Iterator[Documents], _: object
+    shared: Broadcast[Searcher], strings: int, settings: Settings, batches: Iterator[Documents], _: object
 ) -> scan.Found:
     """The examples are the documents with the smallest draws, so they are a random sample however tasks are cut."""
+    options, seed = settings.grep, settings.seed
     searcher, (documents_with, occurrences) = shared.value, np.zeros((2, strings), np.int64)
     examples: dict[int, list[Example]] = defaultdict(list)
     bar = np.full(strings, np.iinfo(np.int64).max if options.examples else -1)
-    for documents in batches:
+    for documents in up_to_the_crop(batches, settings):
         found = searcher.find(documents.texts)
         np.add.at(documents_with, found.string, 1)
         np.add.at(occurrences, found.string, found.occurrences)
@@ -153,8 +164,10 @@ def _write(location: str, results: Sequence[Found], examples: int) -> None:
     for each in results:
         cells = [cell for example in each["examples"] for cell in (example["doc_id"], example["passage"])]
         rows.append(dict(zip(columns, [each["string"], each["documents"], each["occurrences"], *cells], strict=False)))
-    filesystem, path = fsspec.core.url_to_fs(location)
-    filesystem.pipe_file(path, as_csv(columns, rows))
+    try:
+        write_new(location, as_csv(columns, rows))
+    except OSError as error:
+        raise ExposureError(f"grep.to {location} cannot be written: {first_line(error)}") from error
     say(f"grep: the counts and examples are in {location}")
 
 

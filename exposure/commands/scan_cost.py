@@ -43,7 +43,7 @@ def estimate_passes(study: Study, items: Sequence[ItemRow]) -> list[dict[str, An
     print_table(f"About {total / 1e9:,.2f} GB of text, from a sample of {_size(sample) / 1e6:,.1f} MB", rows)
     print("Core-hours are this machine's, without Spark's own work. Storage is that of the tables that grow with text.")
     if items:
-        seen = {row["item_id"]: row["lexical_so"] for row in _rows_of("counts", found).to_pylist()}
+        seen = {row["item_id"]: row["co_mentions"] for row in _rows_of("counts", found).to_pylist()}
         passages = _rows_of("shard_candidates", found).to_pylist()
         estimate_verify(study, items, seen, max(total / _size(sample), 1), passages)
     return rows

@@ -11,7 +11,7 @@ from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
 from exposure.study.identities import JUDGE, PARAPHRASER, VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS, Identities
 from exposure.study.scans import COUNT_TABLES
-from exposure.study.set_aside import FOLDER, Parcel, SetAside
+from exposure.study.set_aside import Parcel, SetAside
 from exposure.study.study import existing_study
 
 # These tables hold the work of every verifier or judge, each under its identity, so their rows are never moved.
@@ -48,8 +48,7 @@ def forget(settings: Settings, names: Sequence[str] = ()) -> None:
             entry.delete()
             say(f"forget: deleted {entry.name}: {entry.holds}, {readable_size(entry.size)}")
         if not names:
-            # A kill can leave a folder here that was never listed.
-            study.store.remove_folder(FOLDER)
+            SetAside(study.store).remove_unlisted()
         if not found:
             say("forget: nothing is set aside")
         else:

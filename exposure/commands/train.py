@@ -8,34 +8,41 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import Catalogue
+from exposure.facts.catalogue import PROPERTY_ID, Catalogue
 from exposure.facts.language import language_of
-from exposure.facts.people import surname
 from exposure.items.files import read_file_rows
 from exposure.items.labels import read_labels
 from exposure.items.marks import read_marks
+from exposure.items.rows import Row
+from exposure.matching.forms import forms_of
 from exposure.models.relation.finetuning import Labelled, Outcome, fine_tune
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, ModelFolder
 from exposure.models.relation.mentions import locate_pair
 from exposure.models.relation.query import Query
-from exposure.models.verifiers.relation import wording_of
+from exposure.models.verifiers.relation import tested_wording, wording_of
 from exposure.progress import progress, say
 from exposure.settings import Settings
+from exposure.study.languages import for_its_language
 
 
 class _Passage(NamedTuple):
     subjects: list[str]
-    wording: str
+    relation: str
     objects: list[str]
+    templates: list[str]
     text: str
     stated: bool
 
 
 def train(settings: Settings, paths: Sequence[str]) -> Outcome:
-    start, output = ModelFolder.open(settings.verify.relation_model), Path(settings.train.output).expanduser()
+    start = ModelFolder.open(for_its_language(settings).verify.relation_model)
+    output = Path(settings.train.output).expanduser()
     if (output / DESCRIPTION).exists() or (output / ADAPTER).exists():
         raise ExposureError(f"{output} already holds a model; move it away, or name another folder with train.output")
-    rows = labelled_rows(paths, Catalogue.load(settings.relations, language_of(settings.language)))
+    if output.is_file():
+        raise ExposureError(f"train.output must name a folder, and {output} is a file")
+    catalogue = Catalogue.load(settings.relations, language_of(settings.language))
+    rows = labelled_rows(paths, catalogue, start.description.design.sees_names)
     with ExitStack() as stack:
         update: Callable[[float], None] | None = None
 
@@ -53,21 +60,25 @@ def train(settings: Settings, paths: Sequence[str]) -> Outcome:
     return outcome
 
 
-def labelled_rows(paths: Sequence[str], catalogue: Catalogue) -> list[Labelled]:
+def labelled_rows(paths: Sequence[str], catalogue: Catalogue, sees_names: bool = True) -> list[Labelled]:
     """Says how many rows cannot be used, by reason."""
     left_out: Counter[str] = Counter()
     sheets = [path for path in paths if _is_a_sheet(path)]
     passages = list(_from_sheets(sheets, catalogue, left_out)) if sheets else []
     for label in (label for path in dict.fromkeys(paths) if path not in sheets for label in read_labels(path)):
         fact = label.fact
-        wording = wording_of(catalogue.describe(fact["relation"], fact["templates"]))
         subjects, objects = [fact["subject"], *fact["subject_aliases"]], [fact["object"], *fact["object_aliases"]]
-        passages.append(_Passage(subjects, wording, objects, label.text, label.supported))
+        passages.append(_Passage(subjects, fact["relation"], objects, fact["templates"], label.text, label.supported))
     rows = []
-    for subjects, wording, objects, text, stated in passages:
-        with_surnames = ([*names, surname(names[0]) or names[0]] for names in (subjects, objects))
-        if spans := locate_pair(text, subjects, objects) or locate_pair(text, *with_surnames):
-            rows.append(Labelled(subjects[0], Query(text, *spans, (wording,)), stated))
+    for subjects, typed, objects, templates, text, stated in passages:
+        relation = catalogue.describe(typed, templates)
+        wording = tested_wording(typed, relation, bool(templates)) if sees_names else wording_of(relation)
+        with_forms = (
+            [*names, *(each.text for each in forms_of(names, kinds == ("PERSON",), catalogue.language))]
+            for names, kinds in ((subjects, relation.subject), (objects, relation.object))
+        )
+        if spans := locate_pair(text, subjects, objects) or locate_pair(text, *with_forms):
+            rows.append(Labelled(subjects[0], Query(text, *spans, (wording,), (subjects[0], objects[0])), stated))
         else:
             left_out["the text does not hold both names"] += 1
     for reason, count in left_out.items():
@@ -93,17 +104,16 @@ def _from_sheets(paths: Sequence[str], catalogue: Catalogue, left_out: Counter[s
         elif 2 * yes == len(marked.marks):
             left_out["the marks are tied" if marked.marks else "there is no mark"] += 1
         else:
-            relation = catalogue.find(marked.relation)
-            wording = wording_of(relation) if relation else _with_slots(marked.row.required("claim"), subject, object_)
-            if wording is None:
-                raise marked.row.error("the claim must hold the subject and the object, as it did when it was exported")
-            yield _Passage([subject], wording, [object_], marked.row.required("text"), 2 * yes > len(marked.marks))
+            is_known = catalogue.find(marked.relation) or not PROPERTY_ID.fullmatch(marked.relation)
+            templates = [] if is_known else [_template(marked.row, subject, object_)]
+            text, stated = marked.row.required("text"), 2 * yes > len(marked.marks)
+            yield _Passage([subject], marked.relation, [object_], templates, text, stated)
 
 
-def _with_slots(claim: str, subject: str, object_: str) -> str | None:
-    """A sheet does not keep the template of a user's own relation, but its claim is that template filled in."""
-    if not (spans := locate_pair(claim, [subject], [object_])):
-        return None
-    for (start, end), slot in sorted(zip(spans, ("{subject}", "{object}"), strict=True), reverse=True):
+def _template(row: Row, subject: str, object_: str) -> str:
+    """A sheet lacks the template of a relation that has only an id, but its claim is that template filled in."""
+    if not (spans := locate_pair(claim := row.required("claim"), [subject], [object_])):
+        raise row.error("the claim must hold the subject and the object, as it did when it was exported")
+    for (start, end), slot in sorted(zip(spans, ("[X]", "[Y]"), strict=True), reverse=True):
         claim = claim[:start] + slot + claim[end:]
     return claim

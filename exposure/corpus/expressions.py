@@ -1,83 +1,231 @@
-"""The SQL of `corpus.where` and `corpus.group_by`, on the columns of documents. SQLite evaluates it in each task."""
+"""Evaluates `corpus.where` and `corpus.group_by` on the columns of documents, with DuckDB in each task.
+
+JSON gives a type to each value and none to a column, and two parquet files may disagree about one. So the rows whose
+values have the same types are evaluated together, and a row's result depends on no other row, batch or file.
+"""
 
 import json
-import sqlite3
+import math
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
+from exposure.corpus import sql
 from exposure.errors import ExposureError
 
 WHERE, GROUP_BY = "corpus.where", "corpus.group_by"
 Columns = Mapping[str, Sequence[Any]]
+Typed = tuple[str, Any]
+"""A key of `_READINGS`, and a value in the form in which DuckDB is given it."""
 
-_MISSING = "no such column: "
 _EXPECTED = {WHERE: "a condition", GROUP_BY: "a column or an expression"}
+_TEXT_AS_NUMBER = "nullif(nullif(trim({}::VARCHAR), '')::DOUBLE, 'nan')"
+# The ways to read each type of value, of which the first that suits the expression is taken. A date is a date in
+# year(day) and text in substr(day, 1, 4). A value that cannot be read in that way is an error.
+_READINGS = {
+    "null": ("NULL", "NULL::TIMESTAMP"),
+    "flag": ("{}::BOOLEAN", "{}::INTEGER"),
+    "whole": ("{}::BIGINT", "{}::VARCHAR"),
+    "long": ("{}::BIGINT", "{}::VARCHAR"),
+    "long decimal": ("{}::DECIMAL(38, 18)", "{}::VARCHAR"),
+    "huge": ("{}::HUGEINT", "{}::VARCHAR"),
+    "real": ("{}::DOUBLE", "{}::VARCHAR"),
+    "short real": ("{}::FLOAT", "{}::VARCHAR"),
+    "text": ("{}::VARCHAR", _TEXT_AS_NUMBER, "nullif({}::VARCHAR, '')::TIMESTAMPTZ"),
+    "long text": ("{}::VARCHAR", "{}::HUGEINT"),
+    "long decimal text": ("{}::VARCHAR", "{}::DECIMAL(38, 18)"),
+    "long number in text": ("{}::HUGEINT",),
+    "number in text": (_TEXT_AS_NUMBER,),
+    "date": ("{}::DATE", "{}::VARCHAR"),
+    "time": ("{}::TIMESTAMPTZ", "{}::VARCHAR"),
+    "list": ("{}::JSON::VARCHAR[]", "{}::JSON::DOUBLE[]", "{}::VARCHAR"),
+    "numbers": ("{}::JSON::DOUBLE[]", "{}::VARCHAR"),
+}
+# From here on a DOUBLE cannot tell one whole number from the next.
+_LONG = 1 << 53
+# DuckDB would round the '3.5' in score > '3.5' to suit a whole number.
+_BESIDE_A_DECIMAL = {
+    "whole": "real",
+    "long": "long decimal",
+    "huge": "long decimal",
+    "long number in text": "long decimal",
+    "long text": "long decimal text",
+}
 
 
-@cache
+class UnfitRow(Exception):
+    """Its arguments are the row's place among those that were given, and the cause."""
+
+
 def columns_of(key: str, expression: str) -> tuple[str, ...]:
-    """The columns that an expression reads. SQLite names them one at a time, as it fails to find them."""
-    found: dict[str, list[Any]] = {}
-    while True:
-        try:
-            # In a condition SQLite refuses functions such as max(score), which would give one value for all rows.
-            _select("1", expression, found)
-            break
-        except sqlite3.Error as error:
-            if not str(error).startswith(_MISSING):
-                raise ExposureError(f"{key} {expression!r} is not {_EXPECTED[key]} in SQL: {error}") from None
-            if (name := str(error).removeprefix(_MISSING)) in found:
-                outer, _, inner = name.partition(".")
-                raise ExposureError(f"{key}: write a nested field as {outer} ->> '{inner}'") from None
-            found[name] = []
-    if not found:
-        raise ExposureError(f"{key} {expression!r} names no column; put a name that needs quoting in `backticks`")
-    return tuple(found)
+    return tuple(dict.fromkeys(each.column for each in _parsed(key, expression).operands))
+
+
+def values_in(column: pa.Array) -> list[Any]:
+    """A float of 32 bits stays one, or a score of 0.9 would be less than 0.9."""
+    if pa.types.is_float32(column.type):
+        return list(column.to_numpy(zero_copy_only=False))
+    return column.to_pylist(maps_as_pydicts="lossy")
 
 
 def holds(condition: str, columns: Columns) -> np.ndarray:
     """Tells for each row whether it meets the condition. As in any SQL, a comparison with null is not met."""
-    result = np.zeros(len(next(iter(columns.values()))), bool)
-    result[_evaluated(WHERE, condition, "`row number`", condition, columns)] = True
-    return result
+    rows = range(len(next(iter(columns.values()))))
+    return np.array(_evaluated(WHERE, condition, columns, rows), bool)
 
 
-def values_of(expression: str, columns: Columns) -> list[str]:
-    """Gives each row's value as text. Null becomes the empty text."""
-    return _evaluated(GROUP_BY, expression, f"coalesce(CAST(({expression}\n) AS TEXT), '')", "true", columns)
+def values_of(expression: str, columns: Columns, rows: Sequence[int]) -> list[str]:
+    """Gives the value of each of these rows as text. Null becomes the empty text."""
+    if (parsed := _parsed(GROUP_BY, expression)).is_bare:
+        (operand,) = parsed.operands
+        return [_label(_typed(_field(columns[operand.column][row], operand.path))[1]) for row in rows]
+    return _evaluated(GROUP_BY, expression, columns, rows)
 
 
-def _evaluated(key: str, expression: str, result: str, condition: str, columns: Columns) -> list[Any]:
+@cache
+def _parsed(key: str, expression: str) -> sql.Parsed:
     try:
-        return _select(result, condition, {name: columns[name] for name in columns_of(key, expression)})
-    except sqlite3.Error as error:
-        raise ExposureError(f"{key} {expression!r} cannot be applied: {error}") from None
+        parsed = sql.parse(expression)
+        _source(parsed, ("null",) * len(parsed.operands))
+    except sql.SqlError as error:
+        raise ExposureError(f"{key} {expression!r} is not {_EXPECTED[key]} in SQL: {error}") from None
+    if not parsed.operands:
+        raise ExposureError(f'{key} {expression!r} names no column; put a name that needs quoting in "double quotes"')
+    return parsed
 
 
-def _select(result: str, condition: str, columns: Columns) -> list[Any]:
-    values = [list(map(_value, each)) for each in columns.values()]
-    # With a declared type, score >= '4' compares numbers and date >= 2020 compares text.
-    kinds = ["TEXT" if any(isinstance(value, str) for value in each) else "NUMERIC" for each in values]
-    declared = [f"`{name.replace('`', '``')}` {kind}" for name, kind in zip(columns, kinds, strict=True)]
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("PRAGMA case_sensitive_like = true")
-        database.execute(f"CREATE TABLE documents ({', '.join(['`row number`', *declared])})")
-        rows = ((number, *row) for number, row in enumerate(zip(*values, strict=True)))
-        database.executemany(f"INSERT INTO documents VALUES (?{', ?' * len(values)})", rows)
-        query = f"SELECT {result} FROM documents WHERE ({condition}\n) ORDER BY `row number`"
-        return [value for (value,) in database.execute(query)]
+def _evaluated(key: str, expression: str, columns: Columns, rows: Sequence[int]) -> list[Any]:
+    parsed, results = _parsed(key, expression), dict[int, Any]()
+    alike: dict[tuple[str, ...], dict[int, list[Any]]] = defaultdict(dict)
+    row = 0
+    try:
+        for row in rows:
+            typed = [_compared(each, _typed(_field(columns[each.column][row], each.path))) for each in parsed.operands]
+            alike[tuple(kind for kind, _ in typed)][row] = [value for _, value in typed]
+        for kinds, values in alike.items():
+            try:
+                results.update(zip(values, _results(key, parsed, kinds, list(values.values())), strict=True))
+            except sql.SqlError:
+                # DuckDB does not tell which row it failed on.
+                for row, own in values.items():
+                    (results[row],) = _results(key, parsed, kinds, [own])
+    except sql.SqlError as error:
+        found = (f"{each.name} is {_shown(_field(columns[each.column][row], each.path))}" for each in parsed.operands)
+        cause = f"{key} {expression!r} does not fit it, since {' and '.join(found)}: {error}"
+        raise UnfitRow(row, f"{cause}. TRY_CAST(column AS DOUBLE) or column::TEXT reads any value") from None
+    return [results[row] for row in rows]
 
 
-def _value(value: Any) -> float | str | None:
-    if isinstance(value, Decimal) or (isinstance(value, int) and abs(value) >= 1 << 63):
-        return float(value)
-    if value is None or isinstance(value, int | float):
-        return value
-    if isinstance(value, dict | list):
-        return json.dumps(value, default=str)
-    return (value if isinstance(value, bytes) else str(value).encode(errors="replace")).decode(errors="replace")
+def _results(key: str, parsed: sql.Parsed, kinds: tuple[str, ...], rows: Sequence[list[Any]]) -> list[Any]:
+    source, lists = _source(parsed, kinds), list(map(list, zip(*rows, strict=True)))
+    if key == WHERE:
+        return [bool(each) for (each,) in sql.rows_of(f"SELECT {parsed.sql}::BOOLEAN FROM {source}", lists)]
+    found = sql.rows_of(f"SELECT {parsed.sql}::VARCHAR, typeof({parsed.sql}) FROM {source}", lists)
+    is_rounded = "round(" in parsed.sql.lower().replace(" ", "")
+    return [_label(_result(text, kind), is_rounded) for text, kind in found]
+
+
+@cache
+def _source(parsed: sql.Parsed, kinds: tuple[str, ...]) -> str:
+    """The table of the operands, with one list of values for each as its parameters."""
+    names = [sql.quoted(each.name) for each in parsed.operands]
+    lists = ", ".join(f"unnest(?::VARCHAR[]) AS c{number}" for number in range(len(names))) or "1"
+
+    def cost(choice: tuple[str, ...]) -> tuple[int, int]:
+        """Of a number and a text that are compared, the text gives way."""
+        changed = [kind for kind, reading in zip(kinds, choice, strict=True) if reading != _READINGS[kind][0]]
+        return sum(not kind.endswith("text") for kind in changed), len(changed)
+
+    errors = []
+    for choice in sorted(product(*(_READINGS[kind] for kind in kinds)), key=cost):
+        columns = (
+            f"{each.format(f'c{n}')} AS {name}" for n, (each, name) in enumerate(zip(choice, names, strict=True))
+        )
+        source = f"(SELECT {', '.join(columns) or 1} FROM (SELECT {lists}))"
+        try:
+            # In a condition SQL refuses functions such as max(score), which would give one value for all rows.
+            sql.rows_of(f"SELECT {parsed.sql} FROM {source} WHERE true OR {parsed.sql} IS NULL", [[None]] * len(names))
+            return source
+        except sql.SqlError as error:
+            errors.append(error)
+            # A date may be compared with '2020' as text, but a number must never be compared as text.
+            if not isinstance(error, sql.Mismatch) and not re.search("(date|timestamp) field", str(error)):
+                break
+    raise errors[0]
+
+
+def _field(value: Any, path: Sequence[str | int]) -> Any:
+    for key in path:
+        if isinstance(value, str | bytes) and value:
+            with suppress(ValueError):
+                value = json.loads(value)
+        if isinstance(value, dict):
+            value = value.get(key)
+        else:
+            items = value if isinstance(value, list) else []
+            value = items[key] if isinstance(key, int) and -len(items) <= key < len(items) else None
+    return value
+
+
+def _typed(value: Any) -> Typed:
+    if value is None:
+        return "null", None
+    if isinstance(value, str):
+        return "text", value.encode(errors="replace").decode()
+    if isinstance(value, int):
+        kind = "whole" if abs(value) < _LONG else "long" if abs(value) < 1 << 63 else "huge"
+        return "flag" if isinstance(value, bool) else kind, int(value)
+    if isinstance(value, float | Decimal | np.floating):
+        # pandas writes a missing number as NaN, which DuckDB takes to be larger than any number.
+        kind = "short real" if isinstance(value, np.float32) else "real"
+        return ("null", None) if math.isnan(value) else (kind, float(value))
+    if isinstance(value, date):
+        return "time" if isinstance(value, datetime) else "date", _text(value)
+    if isinstance(value, list):
+        has_numbers = any(isinstance(each, int | float) for each in value)
+        return "numbers" if has_numbers else "list", json.dumps(value, default=_text)
+    if isinstance(value, dict):
+        return "text", json.dumps(value, default=_text)
+    return "text", value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _text(value: Any) -> str:
+    """DuckDB takes the month of a time in UTC, so its text must be in UTC too."""
+    return str(value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value)
+
+
+def _compared(operand: sql.Operand, typed: Typed) -> Typed:
+    kind, value = typed
+    if kind == "text" and re.fullmatch(sql.WHOLE, value) and abs(float(value)) >= _LONG:
+        kind = "long number in text" if operand.meets_a_number else "long text"
+    elif kind == "text" and operand.meets_a_number:
+        kind = "number in text"
+    return _BESIDE_A_DECIMAL.get(kind, kind) if operand.meets_a_quoted_decimal else kind, value
+
+
+def _result(text: str | None, kind: str) -> str | float | None:
+    if text is not None and kind.startswith(("DOUBLE", "FLOAT", "DECIMAL")):
+        return float(text)
+    return int(text == "true") if text and kind == "BOOLEAN" else text
+
+
+def _label(value: str | float | None, is_rounded: bool = False) -> str:
+    """4 and 4.0 are one group. It is called 4.0 only where it stands beside other rounded numbers, such as 4.1."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if value.is_integer() and abs(value) < 1 << 63:
+        return f"{int(value)}.0" if is_rounded else str(int(value))
+    return re.sub(r"^(-?\d)e", r"\1.0e", f"{value:.15g}")
+
+
+def _shown(value: Any) -> str:
+    return repr(value[:60]) if isinstance(value, str) else "null" if value is None else str(value)[:60]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import archives, json_rows
+from exposure.corpus import archives, json_rows, signatures
 from exposure.corpus.expressions import WHERE, columns_of
 from exposure.corpus.groupings import SITE, Grouping, columns_wanted, grouping_of
 from exposure.corpus.patience import open_file, patiently
@@ -32,7 +32,8 @@ class Shard:
     name: str
     """The file's path below the corpus, without its extension."""
     uri: str
-    fingerprint: str
+    sketch: str
+    """Stands for the file's size and end, and for how it is read. Scans of formats 1 and 2 are stored under it."""
     text_column: str
     extra_columns: tuple[str, ...] = ()
     group_rows: tuple[int, ...] = ()
@@ -53,6 +54,19 @@ class Shard:
     """One for each entry of `corpus.group_by`."""
     corpus: str | None = None
     """The name of its corpus in `corpus.mixture`."""
+    size: int = 0
+    signature: str | None = None
+    """It changes whenever the file is written, and may change when it is only copied."""
+    stated_digest: str | None = None
+    digest: str | None = None
+    """The SHA-256 of the file, which `exposure.study.digests.identified` fills in."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for the shard's documents, wherever the file lies. It shows every edit only once there is a digest."""
+        return (
+            fingerprint(self.digest, self.text_column, self.where, bool(self.changes)) if self.digest else self.sketch
+        )
 
     @property
     def path(self) -> str:
@@ -87,7 +101,7 @@ def inspect(filesystem: Any, name: str, path: str, uri: str, corpus: CorpusSetti
     size = 0
     try:
         info = patiently(lambda: filesystem.info(path))
-        size = info["size"]
+        size, version = info["size"], signatures.version_of(filesystem, path, info)
         # The usual read-ahead would fetch megabytes of each of thousands of remote files.
         with open_file(uri, block_size=_FOOTER_BYTES) as file:
             start = file.read(_FOOTER_BYTES)
@@ -112,13 +126,21 @@ def inspect(filesystem: Any, name: str, path: str, uri: str, corpus: CorpusSetti
         raise
     except Exception as error:  # each file system has errors of its own
         raise ExposureError(f"{path} cannot be read: {first_line(error)}") from error
-    # The fingerprint comes from the end of the file, so that a moved or copied corpus is not scanned again. The end of
-    # uncompressed JSON shows nothing of an edit further up, so there the file's ETag or time is added.
     is_plain = size > _FOOTER_BYTES and not layout.get("group_rows") and not layout.get("is_archive")
     stamp = next((str(info[name]) for name in ("ETag", "etag", "blob_id", "mtime") if is_plain and name in info), "")
-    identity = fingerprint(size, xxhash.xxh3_64_hexdigest(footer), corpus.text_column, stamp)
-    identity = fingerprint(identity, corpus.where) if corpus.where else identity
-    return Shard(name, uri, identity, corpus.text_column, where=corpus.where, **layout)
+    end = xxhash.xxh3_64_hexdigest(footer)
+    sketch = fingerprint(size, end, corpus.text_column, stamp)
+    return Shard(
+        name,
+        uri,
+        fingerprint(sketch, corpus.where) if corpus.where else sketch,
+        corpus.text_column,
+        where=corpus.where,
+        size=size,
+        signature=fingerprint(name, size, end, version) if version else None,
+        stated_digest=signatures.stated_digest(info),
+        **layout,
+    )
 
 
 def unpacked_once(shard: Shard, corpus: CorpusSettings) -> Shard:

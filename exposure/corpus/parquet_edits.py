@@ -21,28 +21,30 @@ _BUFFER_BYTES = 1 << 22
 
 def whole_rows(file: IO[bytes], shard: Shard, rows: Ints) -> Iterator[bytes]:
     """Yields the content of these rows, which are in rising order. Only the row groups that hold them are read."""
-    parquet = _open(file)
-    plain = pa.schema([field.with_type(_self_contained(field.type)) for field in parquet.schema_arrow])
+    parquet = _open(file, pq.ParquetFile(file), keeps_dictionaries=False)
     for group, first in enumerate(accumulate(shard.group_rows[:-1], initial=0)):
         if len(_between(rows, first, shard.group_rows[group])):
             for piece in _pieces(parquet, group):
                 for row in _between(rows, first, len(piece)).tolist():
-                    sink, own = pa.BufferOutputStream(), piece.slice(row - first, 1)
-                    with pa.ipc.new_stream(sink, plain) as stream:
-                        stream.write(own if own.schema.equals(plain) else own.cast(plain))
+                    sink = pa.BufferOutputStream()
+                    with pa.ipc.new_stream(sink, piece.schema) as stream:
+                        stream.write(piece.slice(row - first, 1))
                     yield sink.getvalue().to_pybytes()
                 first += len(piece)
 
 
 def write_edited(file: IO[bytes], shard: Shard, edits: Edits, sink: IO[bytes]) -> list[Change]:
-    parquet, total = _open(file), sum(shard.group_rows)
+    original, total = pq.ParquetFile(file), sum(shard.group_rows)
+    parquet = _open(file, original, keeps_dictionaries=True)
     schema, arrivals = parquet.schema_arrow, Arrivals(edits.copies, total)
     changes: list[Change] = []
 
     def doc_id(row: pa.RecordBatch) -> str | None:
         return labels(row.column("id"))[0].as_py() if "id" in shard.extra_columns else None
 
-    with pq.ParquetWriter(sink, schema, **_options(parquet, shard)) as writer:
+    with pq.ParquetWriter(sink, schema, store_schema=False, **_options(parquet, shard)) as writer:
+        if notes := original.metadata.metadata:
+            writer.add_key_value_metadata(notes)
         output, first = _RowGroups(writer), 0
         for piece in (piece for group in range(parquet.num_row_groups) for piece in _pieces(parquet, group)):
             end, kept_from = first + len(piece), 0
@@ -82,9 +84,26 @@ class _RowGroups:
         self._parts, self._added_bytes = [], 0
 
 
-def _open(file: IO[bytes]) -> pq.ParquetFile:
-    # In nanoseconds, a timestamp of Spark's before 1677 or after 2262 would overflow with no error.
-    return pq.ParquetFile(file, pre_buffer=False, buffer_size=_BUFFER_BYTES, coerce_int96_timestamp_unit="us")
+def _open(file: IO[bytes], original: pq.ParquetFile, keeps_dictionaries: bool) -> pq.ParquetFile:
+    """Reads the columns as parquet stores them, and not as the types that Arrow has noted in the footer.
+
+    Arrow can neither write nor cast all of those once they are sliced, and one row of a view or a dictionary would
+    carry the values of its neighbours along. The new file gets the same note, so its readers see the same types.
+    Only a dictionary holds the order of a column's categories, so a file that is written again keeps it.
+    """
+    footer = pa.BufferOutputStream()
+    original.metadata.write_metadata_file(footer)
+    without_note = footer.getvalue().to_pybytes().replace(b"ARROW:schema", b"ARROW:hidden")
+    dictionaries = [field.name for field in original.schema_arrow if pa.types.is_dictionary(field.type)]
+    return pq.ParquetFile(
+        file,
+        metadata=pq.read_metadata(pa.BufferReader(without_note)),
+        read_dictionary=dictionaries if keeps_dictionaries else None,
+        pre_buffer=False,
+        buffer_size=_BUFFER_BYTES,
+        # In nanoseconds, a timestamp of Spark's before 1677 or after 2262 would overflow with no error.
+        coerce_int96_timestamp_unit="us",
+    )
 
 
 def _pieces(parquet: pq.ParquetFile, group: int) -> Iterator[pa.RecordBatch]:
@@ -95,13 +114,6 @@ def _pieces(parquet: pq.ParquetFile, group: int) -> Iterator[pa.RecordBatch]:
 
 def _between(rows: Ints, first: int, count: int) -> Ints:
     return rows[rows.searchsorted(first) : rows.searchsorted(first + count)]
-
-
-def _self_contained(kind: pa.DataType) -> pa.DataType:
-    """One row of a dictionary or a view would carry the values of all its neighbours along."""
-    if pa.types.is_dictionary(kind):
-        return kind.value_type
-    return {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}.get(kind, kind)
 
 
 def _options(parquet: pq.ParquetFile, shard: Shard) -> dict[str, Any]:

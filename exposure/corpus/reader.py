@@ -130,7 +130,7 @@ def _parquet(file: IO[bytes], split: Split) -> Iterator[Documents]:
             extra = {name: labels(batch.column(name)) for name in shard.extra_columns}
             texts = _valid_text(batch.column(shard.text_column))
             documents = Documents(shard.name, row, texts, extra.get("id"), extra.get("url"))
-            columns = {name: batch.column(name).to_pylist() for name in _columns_in_sql(shard)}
+            columns = {name: expressions.values_in(batch.column(name)) for name in _columns_in_sql(shard)}
             yield _grouped_and_filtered(documents, shard, columns)
         row += sum(map(len, pieces))
 
@@ -210,22 +210,27 @@ def _columns_in_sql(shard: Shard) -> list[str]:
 
 
 def _grouped_and_filtered(documents: Documents, shard: Shard, columns: expressions.Columns) -> Documents:
-    wanted = np.ones(len(documents.texts), bool)
-    if shard.where:
-        wanted = expressions.holds(shard.where, columns)
-        documents = replace(documents.only(wanted), filtered_out=int(np.count_nonzero(~wanted)))
-    if not shard.groupings:
+    size = len(documents.texts)
+    kept: Sequence[int] = range(size)
+    try:
+        if shard.where:
+            kept = np.flatnonzero(wanted := expressions.holds(shard.where, columns)).tolist()
+            documents = replace(documents.only(wanted), filtered_out=size - len(kept))
+        values = [_values(each, documents, columns, kept) for each in shard.groupings]
+    except expressions.UnfitRow as error:
+        raise _BadRow(documents.first_row + error.args[0], error.args[1]) from None
+    if not values:
         return documents
-    rows = zip(*(_values(each, documents, columns) for each in shard.groupings), strict=True)
-    return replace(documents, groups=[row if is_kept else None for row, is_kept in zip(rows, wanted, strict=True)])
+    groups = dict(zip(kept, zip(*values, strict=True), strict=True))
+    return replace(documents, groups=list(map(groups.get, range(size))))
 
 
-def _values(grouping: Grouping, documents: Documents, columns: expressions.Columns) -> list[str]:
+def _values(grouping: Grouping, documents: Documents, columns: expressions.Columns, rows: Sequence[int]) -> list[str]:
     if grouping.expression:
-        return expressions.values_of(grouping.expression, columns)
+        return expressions.values_of(grouping.expression, columns, rows)
     if grouping.is_site:
-        return documents.sites().fill_null("").to_pylist()
-    return [grouping.constant] * len(documents.texts)
+        return documents.sites().fill_null("").take(pa.array(rows, pa.int64())).to_pylist()
+    return [grouping.constant] * len(rows)
 
 
 def _with_copies_renamed(documents: Documents, copies: np.ndarray) -> Documents:

@@ -35,7 +35,7 @@ def with_their_changes(location: str, root: str, shards: Sequence[Shard]) -> lis
         raise ExposureError(f"the corpus {root} is an unfinished rewrite; run that command again to finish it")
     listed = set(patiently(lambda: filesystem.find(f"{root}/_rewrite")))
     return [
-        replace(shard, changes=uri_of(file, location), fingerprint=fingerprint(shard.fingerprint, COPY))
+        replace(shard, changes=uri_of(file, location), sketch=fingerprint(shard.sketch, COPY))
         if (file := f"{root}/{changes_file(shard)}") in listed
         else shard
         for shard in shards

@@ -69,6 +69,8 @@ def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
 def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
     try:
         filesystem, path = fsspec.core.url_to_fs(location)
+        # In a notebook, fsspec would go on giving the sizes and versions of its first listing.
+        filesystem.invalidate_cache()
         root, files, left_out = patiently(lambda: find_files(filesystem, path))
     except ExposureError:
         raise

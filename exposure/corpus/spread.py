@@ -38,7 +38,7 @@ class Spread:
         parts = np.delete(np.arange(occurrences), int(own * occurrences / edges[-1]))
         positions = (parts + chance.random(len(parts))) / occurrences * edges[-1]
         found = edges[:-1].searchsorted(positions, side="right") - 1
-        within = (positions - edges[found]) / np.diff(edges)[found]
+        within = (positions - edges[found]) / (edges[found + 1] - edges[found])
         return zip(numbers[found].tolist(), within.tolist(), strict=True)
 
 

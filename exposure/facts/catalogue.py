@@ -14,9 +14,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from exposure.errors import ExposureError
 from exposure.facts import grammar, types
 from exposure.facts.language import ENGLISH, Language
+from exposure.facts.lexicon import listed
 from exposure.facts.resources import CONF, load, words
 from exposure.facts.scripts import segments
 from exposure.facts.terms import TermList
+from exposure.facts.wording import Wording, gap_question, wording_of
 
 EntityTypes = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Wordings = Annotated[tuple[str, ...], Field(min_length=1)]
@@ -93,6 +95,12 @@ def fill(wording: str, subject: str, object_: str = "") -> str:
     return re.sub(r"\{(subject|object)\}", lambda slot: subject if slot[1] == "subject" else object_, wording)
 
 
+def in_own_words(wording: Wording) -> dict[str, Any]:
+    """The fields that take the place of an entry's own, where the entry means something else than the user did."""
+    said = {"hypotheses": (wording.statement,), "questions": (wording.question,), "noun": wording.noun}
+    return said | {"year_questions": (), "several": True}
+
+
 class Catalogue:
     def __init__(
         self, relations: Iterable[Relation], terms: Iterable[TermList] = (), language: Language = ENGLISH
@@ -101,10 +109,10 @@ class Catalogue:
         self.terms = {each.kind: each for each in terms}
         self.relations = {relation.name: relation for relation in relations}
         self._by_name = {
-            _plain(name): relation
+            plain_name(name): relation
             for relation in self.relations.values()
             for name in (*relation.names, relation.property or relation.name)
-        } | {_plain(name): relation for name, relation in self.relations.items()}
+        } | {plain_name(name): relation for name, relation in self.relations.items()}
         self._described: dict[tuple[str, tuple[str, ...]], Relation] = {}
         self._check()
 
@@ -136,7 +144,13 @@ class Catalogue:
         return [each for each in typed if self.speaks(each) and each.cues and not each.term_types]
 
     def find(self, name: str) -> Relation | None:
-        return self._by_name.get(_plain(name))
+        return self._by_name.get(plain_name(name))
+
+    def is_loose(self, name: str) -> bool:
+        """Tells whether a built-in entry is only one of the things that the name may mean, as with "artist"."""
+        found = self.find(name)
+        is_built_in = found is not None and found.property is not None and plain_name(found.name) != plain_name(name)
+        return is_built_in and plain_name(name) in listed("loose_names")
 
     def speaks(self, relation: Relation) -> bool:
         """Tells whether the relation is worded in the study's language."""
@@ -153,6 +167,8 @@ class Catalogue:
             if found and not self.speaks(found) and own:
                 wordings = _improvise(name, own, self.language).model_dump(include=_WORDINGS)
                 found = found.model_copy(update=_NO_PATTERNS | wordings | {"english": found.hypotheses[0]})
+            elif found and self.language.is_english and self.is_loose(name):
+                found = found.model_copy(update=in_own_words(wording_of(name)))
             language = self.language if own or not templates else ENGLISH
             self._described[key] = found or _improvise(
                 name, [each.removesuffix(IN_ENGLISH) for each in templates], language
@@ -171,7 +187,7 @@ class Catalogue:
             raise ExposureError(f"two of the term lists {', '.join(self.terms)} clash; rename one of yours")
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
 
 
@@ -202,7 +218,7 @@ def _read(file: Any, language: Language) -> tuple[list[Relation], list[TermList]
     entries = _parse(file)
     if not isinstance(entries, dict) or not all(isinstance(entry, dict) for entry in entries.values()):
         raise ExposureError(f"relations file {file} must map the name of each relation to its fields")
-    terms = [_term_list(file, kind, listed) for kind, listed in entries.pop("terms", {}).items()]
+    terms = [_term_list(file, kind, names) for kind, names in entries.pop("terms", {}).items()]
     relations = []
     for name, entry in entries.items():
         try:
@@ -227,14 +243,14 @@ def _parse(file: Any) -> Any:
         raise ExposureError(f"relations file {file} cannot be read: {' '.join(str(error).split())}") from error
 
 
-def _term_list(file: Any, kind: str, listed: Any) -> TermList:
+def _term_list(file: Any, kind: str, names: Any) -> TermList:
     if not re.fullmatch("[A-Z][A-Z_]*", kind) or kind in (*types.BUILT_IN, "ANY"):
         raise ExposureError(f"relations file {file}: terms: {kind} must be a new type, in capitals")
-    if isinstance(listed, str):
-        listed = _text_of(file.parent / listed).splitlines()
-    if not isinstance(listed, list) or not all(isinstance(entry, str) for entry in listed):
+    if isinstance(names, str):
+        names = _text_of(file.parent / names).splitlines()
+    if not isinstance(names, list) or not all(isinstance(entry, str) for entry in names):
         raise ExposureError(f"relations file {file}: terms: {kind} must be a list, or the name of a file")
-    return TermList(kind, filter(str.strip, listed))
+    return TermList(kind, filter(str.strip, names))
 
 
 def _improvise(name: str, templates: Sequence[str], language: Language) -> Relation:
@@ -244,7 +260,7 @@ def _improvise(name: str, templates: Sequence[str], language: Language) -> Relat
         for template in templates
         if "[X]" in template and "[Y]" in template
     ]
-    label = "" if PROPERTY_ID.fullmatch(name) else _plain(name)
+    label = "" if PROPERTY_ID.fullmatch(name) else plain_name(name)
     if not statements and not label:
         raise ExposureError(
             f"relation {name!r} is not in the catalogue and has no template; "
@@ -252,20 +268,11 @@ def _improvise(name: str, templates: Sequence[str], language: Language) -> Relat
         )
     if not language.is_english and (statements or language.has_pack):
         return _improvise_in(language, name, statements)
-    questions = [f"Fill in the blank: {text.replace('{object}', '____')}" for text in statements]
-    noun = ""
-    if not statements:
-        parts = label.split()
-        # "owned by", "is part of" and "treats" read as verbs; "official language" as a noun.
-        is_verb = bool({parts[0], parts[-1]} & words("function") or re.fullmatch(r"\w+(ed|[^sui]s)", label))
-        if is_verb:
-            needs_be = parts[0] not in words("function") and not parts[0].endswith("s") and len(parts) > 1
-            verb = f"is {label}" if needs_be else label
-            statements, questions = [f"{{subject}} {verb} {{object}}."], [f"{{subject}} {verb} what?"]
-        else:
-            statements = [f"The {label} of {{subject}} is {{object}}."]
-            noun, questions = label, [f"What is the {label} of {{subject}}?"]
     found = re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}", " ", " ".join([label, *statements])).lower())
+    noun, questions = "", list(map(gap_question, statements))
+    if not statements:
+        wording = wording_of(name)
+        noun, statements, questions = wording.noun, [wording.statement], [wording.question]
     return Relation(
         name=name,
         property=name if PROPERTY_ID.fullmatch(name) else None,
@@ -278,14 +285,14 @@ def _improvise(name: str, templates: Sequence[str], language: Language) -> Relat
 
 
 def _improvise_in(language: Language, name: str, statements: Sequence[str]) -> Relation:
-    """A name that comes without templates is taken to be a noun of the language."""
+    """Always asks for a gap to be filled, since a question would need the gender of a noun and the forms of a verb."""
     frames = language.pack("questions")
-    questions = [frames.get("gap", "{blank}").format(blank=fill(each, "{subject}", "____")) for each in statements]
     texts = [re.sub(r"\{\w+\}", " ", each) for each in statements] or [name]
     if not statements:
-        statements, questions = (
-            [frames[kind].replace("{name}", name)] for kind in ("named_statement", "named_question")
-        )
+        label = re.sub(r"(?<=[a-z]{2})[A-Z]", lambda capital: f" {capital[0].lower()}", name).replace("_", " ")
+        frame = next(frame for shape, frame in frames["named"] if re.search(shape, label))
+        statements = [frame.replace("{name}", label)]
+    questions = [frames.get("gap", "{blank}").format(blank=fill(each, "{subject}", "____")) for each in statements]
     found = (language.casefold(word) for text in texts for word in segments(text, language.code) if word[0].isalpha())
     return Relation(
         name=name,

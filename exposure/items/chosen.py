@@ -6,6 +6,7 @@ from collections.abc import Set
 from exposure.errors import ExposureError
 from exposure.items.cells import FormattedNumber
 from exposure.items.files import read_file_rows
+from exposure.items.ids import known_id
 from exposure.items.rows import Row
 from exposure.settings import MOST_COPIES
 
@@ -26,14 +27,6 @@ def read_item_ids(key: str, path: str) -> list[Row]:
 def read_copies(path: str, default: int | None) -> list[tuple[Row, int]]:
     """`default` serves the rows that give no number, as those of the report's add_data.csv do."""
     return [(row, _copies(row, default)) for row in read_item_ids("rewrite.items", path)]
-
-
-def known_id(row: Row, known: Set[str]) -> str:
-    item_id = row.required("item_id")
-    # Our CSV files put an apostrophe before text that a spreadsheet would take for a formula.
-    if found := next((each for each in (item_id, item_id.removeprefix("'")) if each in known), None):
-        return found
-    raise row.error(f"unknown item {item_id!r}; the study has no such item_id, and its ids look like {min(known)!r}")
 
 
 def copies_by_item(rows: list[tuple[Row, int]], known: Set[str]) -> dict[str, int]:

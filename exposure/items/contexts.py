@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from exposure.errors import ExposureError
+from exposure.items.ids import find_id
 from exposure.items.item import Item
 from exposure.progress import say
 
@@ -32,7 +33,8 @@ def fill_contexts(items: Sequence[Item], originals: Sequence[Item], path: str) -
 def _contexts_of(item: Item, same_question: Sequence[tuple[int, Item]]) -> set[str | None]:
     answers = set(map(_words, item.answers))
     found = [(number, each) for number, each in same_question if answers & set(map(_words, each.answers))]
-    with_its_id = {each.context for number, each in found if item.item_id in (each.item_id, str(number))}
+    its_id = find_id(item.item_id, {name for number, each in found for name in (each.item_id, str(number))})
+    with_its_id = {each.context for number, each in found if its_id in (each.item_id, str(number))}
     return with_its_id or {each.context for _, each in found}
 
 

@@ -24,6 +24,7 @@ from exposure.items.readers import rows_in
 from exposure.items.repeats import without_repeats
 from exposure.items.rows import Row, column_name
 from exposure.progress import say
+from exposure.store.tables import files_of_tables
 
 _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
 _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
@@ -118,7 +119,7 @@ def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
         if "answer" not in row.values:
             raise row.error("answer is missing")
         text = None if row.values["answer"] is None else row.optional("answer") or ""
-        answers.append((row, row.required("item_id"), text))
+        answers.append((row, row.required_id("item_id"), text))
     if not answers:
         raise ExposureError(f"answers.path {path} holds no answers")
     return answers
@@ -130,7 +131,7 @@ def read_edits(path: str) -> list[tuple[Row, str, list[str]]]:
     for row in read_file_rows("report.edits", path, frozenset(("item_id", "object"))):
         columns.check(row, ("item_id", "object", "object_aliases"))
         answers = accepted_answers(object_of(row, "object"), with_dates(row.texts("object_aliases")))
-        edits.append((row, row.required("item_id"), answers))
+        edits.append((row, row.required_id("item_id"), answers))
     if not edits:
         raise ExposureError(f"report.edits {path} holds no edits")
     return edits
@@ -152,6 +153,7 @@ def _locate(key: str, path: str) -> tuple[Any, list[str]]:
         raise ExposureError(f"{key} {path} cannot be read: {first_line(error)}") from error
     if not found and not filesystem.exists(root):
         raise ExposureError(f"{key} {path} does not exist")
+    found = set(found) - files_of_tables(filesystem, found) or found
     names = {file: posixpath.basename(file).removesuffix(".gz") or "." for file in sorted(found)}
     data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
     others = [posixpath.basename(file) for file in sorted(names.keys() - data) if names[file][0] not in "._~"]

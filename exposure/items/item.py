@@ -62,7 +62,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
 
     Where several items share a subject and a relation, each of their objects is a right answer for all of them.
     """
-    true_objects: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    true_objects: dict[tuple[str, str, bool], dict[str, None]] = defaultdict(dict)
     unanswered = []
     for item in items:
         item.item_id = id_of(item)
@@ -83,7 +83,8 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
         if not catalogue.language.is_english and (written := local_dates.spellings(item.object, catalogue.language)):
             item.object = written[0]
         own = accepted_answers(item.object, item.object_aliases, catalogue.language)
-        siblings = true_objects[item.subject, relation.name]
+        # "born in" may be typed for a year and for a town, and neither answers the other's question.
+        siblings = true_objects[item.subject, relation.name, bool(dates.DATE.fullmatch(item.object))]
         siblings.update(dict.fromkeys(own))
         # PopQA accepts "in" for India, which would mark almost any sentence right.
         noise = set(item.object_aliases) - set(own)

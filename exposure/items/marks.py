@@ -13,7 +13,7 @@ from exposure.items.rows import Row
 ACCEPTED, REJECTED = "group A", "group B"
 
 _COLUMNS = frozenset(("id", "relation"))
-_SEALED_ID = re.compile("r([0-9A-F]+)-([0-9A-F]{14})")
+_SEALED_ID = re.compile("r([0-9A-F]+)-([0-9A-F]{14})(?:-([0-9A-F]{6})-([1-9][0-9]*))?")
 _POPULATION_BITS, _SEAL_BITS = 40, 56
 
 
@@ -27,14 +27,17 @@ class Marked:
     row: Row = field(compare=False)
     key: str | None = None
     """The passage's key in the table `marks`, if the row is from a blind sheet."""
+    sheet: str | None = None
+    place: int | None = None
+    """The export that the row is from, and its number there. They stay with it when the sheet is sorted or cut."""
     marks: dict[str, bool] = field(default_factory=dict)
     """The verdict of each marker. Every column that starts with "mark", in every sheet, is one marker."""
 
 
-def sealed_id(passage: str, stratum: str, population: int) -> str:
+def sealed_id(passage: str, stratum: str, population: int, sheet: str, place: int) -> str:
     """An id that holds the verdict and the population, scrambled so that no marker can read or sort by them."""
     hidden = population | (stratum == ACCEPTED) << _POPULATION_BITS
-    return f"r{passage}-{hidden ^ _pad(passage):014X}"
+    return f"r{passage}-{hidden ^ _pad(passage):014X}-{sheet}-{place}"
 
 
 def _pad(passage: str) -> int:
@@ -45,7 +48,8 @@ def _unmarked(row: Row) -> Marked:
     if sealed := _SEALED_ID.fullmatch(row.required("id")):
         is_accepted, size = divmod(int(sealed[2], 16) ^ _pad(sealed[1]), 2**_POPULATION_BITS)
         if is_accepted <= 1 and size:
-            return Marked(row.required("relation"), ACCEPTED if is_accepted else REJECTED, size, row, sealed[1])
+            stratum, place = ACCEPTED if is_accepted else REJECTED, int(sealed[4]) if sealed[4] else None
+            return Marked(row.required("relation"), stratum, size, row, sealed[1], sealed[3], place)
     if sealed or not {"stratum", "population"} & set(row.values):
         raise row.error("the id must be the one that was exported, and a sheet of facts needs stratum and population")
     if not re.fullmatch("[1-9][0-9]*", population := (row.optional("population") or "").removesuffix(".0")):

@@ -10,6 +10,7 @@ from exposure.errors import ExposureError
 from exposure.facts.language import ENGLISH, Language
 from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import with_dates
+from exposure.items.ids import find_id
 from exposure.items.item import Item, accepted_answers
 from exposure.items.rows import Row, plain_name
 from exposure.matching.plan import is_usable_alias
@@ -70,7 +71,7 @@ class NameTable:
                 self._by_name[name].append(entry)
 
     def with_id(self, entity_id: str) -> Entry | None:
-        return self._by_id.get(_plain_id(entity_id))
+        return self._by_id.get(find_id(_plain_id(entity_id), self._by_id) or "")
 
     def entries_for(self, name: str, entity_id: str | None) -> list[Entry]:
         """Returns the entities that a name of a fact may stand for. More than one means that it is ambiguous."""

@@ -13,6 +13,7 @@ import fsspec
 
 from exposure.errors import ExposureError
 from exposure.items.counting import check_size
+from exposure.items.ids import find_id
 from exposure.items.item import Item
 from exposure.items.limits import check_item
 from exposure.items.readers import lines_of, rows_in
@@ -48,9 +49,9 @@ class Folder:
             item_id, _, question = (part.strip() for part in line.partition("\t"))
             if not question:
                 raise ExposureError(f"{place}: expected an id, a tab and a question")
-            if not answers.get(item_id):
+            if not (accepted := answers.get(find_id(item_id, answers) or "")):
                 raise ExposureError(f"{place}: {self.answers} has no answer for the qid {item_id}")
-            items.append(Item(item_id, question=question, answers=answers[item_id]))
+            items.append(Item(item_id, question=question, answers=accepted))
         return items
 
     def judgments(self) -> list[Qrel]:
@@ -60,11 +61,11 @@ class Folder:
         for place, line in self._lines(self.qrels):
             if not (fields := re.fullmatch(r"\s*(\S+)\s+\S+\s+(\S+)\s+(-?\d+)\s*", line)):
                 raise ExposureError(f"{place}: expected a qid, Q0, a document id and a relevance")
-            if fields[1] not in known:
+            if (item_id := find_id(fields[1], known)) is None:
                 raise ExposureError(f"{place}: no topic has the qid {fields[1]}")
             if int(fields[3]) > 0:
                 where = _DOC_ID.fullmatch(fields[2])
-                found[fields[1], fields[2]] = (where[1], int(where[2])) if where else (None, None)
+                found[item_id, fields[2]] = (where[1], int(where[2])) if where else (None, None)
         return [Qrel(*ids, *where) for ids, where in found.items()]
 
     def _lines(self, files: Sequence[str]) -> Iterable[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ import fsspec
 from exposure.errors import ExposureError, first_line
 from exposure.items.columns import ColumnCheck
 from exposure.items.files import read_file_rows
+from exposure.items.ids import known_id
 from exposure.items.readers import format_of, lines_of
 from exposure.items.rows import Row
 
@@ -34,8 +35,11 @@ class Hit(NamedTuple):
     order: tuple[float, float]
 
 
-def read_hits(path: str, most: int) -> dict[str, list[Hit]]:
-    """Returns each item's best hits: by rank, then by falling score, and then in the order of the file."""
+def read_hits(path: str, most: int, item_ids: Set[str] | None = None) -> dict[str, list[Hit]]:
+    """Returns each item's best hits: by rank, then by falling score, and then in the order of the file.
+
+    `item_ids` is None while the study's items are not yet known.
+    """
     layouts = (frozenset((item, other)) for item in _ITEM for other in (*_TEXT, *_DOCUMENT))
     rows = _rows_of_a_run(path) if _is_a_run(path) else read_file_rows("ask.passages", path, *layouts)
     hits: dict[str, list[Hit]] = defaultdict(list)
@@ -43,10 +47,13 @@ def read_hits(path: str, most: int) -> dict[str, list[Hit]]:
     for row in rows:
         _column(row, (*_TEXT, *_DOCUMENT))
         columns.check(row, (*_ITEM, *_DOCUMENT, *_TEXT, "rank", "score"))
-        item_id, rank, score = row.required(_column(row, _ITEM)), row.number("rank"), row.number("score")
+        column, rank, score = _column(row, _ITEM), row.number("rank"), row.number("score")
+        item_id = row.required_id(column)
         order = (float("inf") if rank is None else rank, float("inf") if score is None else -score)
-        hit = Hit(row, _cell(row, _DOCUMENT), _cell(row, _TEXT), order)
+        text = _cell(row, _TEXT)
+        hit = Hit(row, _cell(row, _DOCUMENT, Row.optional if text else Row.id), text, order)
         if hit.doc_id or hit.text:
+            item_id = item_id if item_ids is None else known_id(row, item_ids, column)
             hits[item_id] = _best([*hits[item_id], hit], most)
     if not hits:
         raise ExposureError(f"ask.passages {path} holds no passages")
@@ -58,7 +65,7 @@ def read_collection(path: str, doc_ids: Set[str]) -> dict[str, str]:
     layouts = (frozenset((doc_id, text)) for doc_id in _ID_IN_A_COLLECTION for text in _TEXT)
     texts: dict[str, str] = {}
     for row in read_file_rows("ask.collection", path, *layouts):
-        doc_id = row.optional(_column(row, _ID_IN_A_COLLECTION))
+        doc_id = row.id(_column(row, _ID_IN_A_COLLECTION))
         text = row.optional(_column(row, _TEXT)) if doc_id in doc_ids else None
         if doc_id and text and texts.setdefault(doc_id, text) != text:
             raise row.error(f"the id {doc_id} is there twice, with different texts")
@@ -78,8 +85,8 @@ def _column(row: Row, names: Sequence[str]) -> str:
     raise row.error(f"the column {names[0]} is missing, among {', '.join(list(row.values)[:20])}")
 
 
-def _cell(row: Row, names: Sequence[str]) -> str | None:
-    return next((row.optional(name) for name in names if name in row.values), None)
+def _cell(row: Row, names: Sequence[str], read: Callable[[Row, str], str | None] = Row.optional) -> str | None:
+    return next((read(row, name) for name in names if name in row.values), None)
 
 
 def _is_a_run(path: str) -> bool:

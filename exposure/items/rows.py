@@ -26,7 +26,14 @@ class Row:
         return ExposureError(f"{self.place}: {problem}")
 
     def optional(self, column: str) -> str | None:
+        return _as_a_year(self.id(column))
+
+    def id(self, column: str) -> str | None:
+        """The cell as it is written, for an id that refers to something. `items/ids.py` finds what it refers to."""
         return self._text(column, self.values.get(column))
+
+    def required_id(self, column: str) -> str:
+        return self.id(column) or self.required(column)
 
     def required(self, column: str) -> str:
         if (text := self.optional(column)) is None:
@@ -41,7 +48,7 @@ class Row:
                 value = list_in_a_cell(value.strip())
             except ValueError as error:
                 raise self.error(f'{column} {error}; write ["a", "b"] or a|b') from None
-        found = (self._text(column, each) for each in (value if isinstance(value, list) else [value]))
+        found = (_as_a_year(self._text(column, each)) for each in (value if isinstance(value, list) else [value]))
         return list(dict.fromkeys(text for text in found if text is not None))
 
     def rows(self, column: str) -> list["Row"]:
@@ -79,8 +86,12 @@ class Row:
         text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
         if not text.isascii() and re.search("[\ud800-\udfff]", text):
             raise self.error(f"{column} holds half of a surrogate pair, or bytes that are not UTF-8")
-        # A year that went through a column of floats would be found nowhere.
-        return (text[:-2] if _YEAR_AS_FLOAT.fullmatch(text) else text) or None
+        return text or None
+
+
+def _as_a_year(text: str | None) -> str | None:
+    """A year that went through a column of floats would be found nowhere."""
+    return text[:-2] if text and _YEAR_AS_FLOAT.fullmatch(text) else text
 
 
 def plain_name(name: str) -> str:

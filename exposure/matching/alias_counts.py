@@ -13,7 +13,9 @@ from exposure.matching.plan import OF_THE_NAME, Plan
 
 _ALL = -1
 """In place of a role and of an alias, this stands for all of an item's aliases together."""
-_ROLES = pa.array(["subject", "object"])
+FORM_ROLES = ("subject form", "object form")
+"""The roles of the rows that count the documents which a derived form brought in."""
+_ROLES = pa.array(["subject", "object", *FORM_ROLES])
 _KEY, SUMS = ["item", "role", "alias"], ["documents", "added_so", "added_sro"]
 
 
@@ -23,6 +25,8 @@ class AliasCounts:
         self._rows = [np.zeros((len(_KEY) + len(SUMS), 0), np.int64)]
 
     def add(self, hits: Hits, found: Occurrences, pairs: Pairs) -> None:
+        """`found` must hold no derived forms."""
+        self._add_forms(hits, pairs)
         starts = self._plan.aliases.starts[:, found.item]
         has_aliases = (starts >= 0).any(axis=0)
         if not has_aliases.any():
@@ -43,23 +47,31 @@ class AliasCounts:
         without = counted(shortened[0], shortened[1], cues, hits, found.size, self._reach, len(pair))
 
         so, sro = np.zeros((2, len(found.item)), np.int64)
-        so[pairs.number], sro[pairs.number] = 1, pairs.has_cue
+        so[pairs.number], sro[pairs.number] = pairs.is_exact, pairs.has_cue
         is_single, added_so, added_sro = role != _ALL, so[pair] - without[0], sro[pair] - without[1]
         self._keep(np.array([found.item[pair], role, alias, so[pair] * is_single, added_so, added_sro]))
         # The row for all aliases has every counted document, so that a reader can tell whether a shard is missing.
         items = found.item[has_aliases]
         self._keep(np.array(np.broadcast_arrays(items, _ALL, _ALL, so[has_aliases], 0, 0)))
 
+    def _add_forms(self, hits: Hits, pairs: Pairs) -> None:
+        """A document beyond `lexical_so` is put down to the forms in its best passage."""
+        for role, best in enumerate((pairs.subject_hits[:, 0], pairs.object_hits[:, 0]), len(FORM_ROLES)):
+            rows = ~pairs.is_exact & (hits.looseness[best] > 0)
+            form = len(self._plan.aliases.texts) + hits.name[best[rows]]
+            self._keep(np.array(np.broadcast_arrays(pairs.item[rows], role, form, 1, 0, 0)))
+
     def counts(self) -> pa.Table:
         """Returns this task's rows of `alias_counts`."""
         rows = pa.table(list(np.concatenate(self._rows, axis=1)), names=[*_KEY, *SUMS])
         rows = rows.group_by(_KEY, use_threads=False).aggregate([(name, "sum") for name in SUMS])
         item, role, alias = (rows[name].to_numpy() for name in _KEY)
+        texts = pa.chunked_array([self._plan.aliases.texts, self._plan.forms.texts])
         return pa.table(
             {
                 "item_id": self._plan.item_ids.take(item),
                 "role": _ROLES.take(pa.array(role, mask=role == _ALL)),
-                "alias": self._plan.aliases.texts.take(pa.array(alias, mask=role == _ALL)),
+                "alias": texts.take(pa.array(alias, mask=role == _ALL)),
             }
             | {name: rows[f"{name}_sum"] for name in SUMS}
         )

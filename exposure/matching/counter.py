@@ -1,15 +1,17 @@
-"""Counts the documents that hold both names of a fact, and keeps a sample of each band's passages, for one task."""
+"""Counts the documents in which a fact's two things meet, and keeps a sample of each band's passages, for one task."""
 
-from typing import Protocol
+import json
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from exposure.matching.alias_counts import AliasCounts
 from exposure.matching.arrays import Ints, lists_by_owner, run_starts
+from exposure.matching.forms import Looseness
 from exposure.matching.names import Hits
 from exposure.matching.pairs import Pairs, find_occurrences, find_pairs
-from exposure.matching.passages import Passage, cut_passage
+from exposure.matching.passages import cut_passage
 from exposure.matching.plan import Plan
 from exposure.matching.sampling import BandedSample, document_keys, draws
 
@@ -27,7 +29,7 @@ class Batch(Protocol):
 class CoOccurrences:
     def __init__(self, plan: Plan, window: int | None, sample_size: int, seed: int) -> None:
         self._plan, self._window, self._seed = plan, window, seed
-        self._so, self._sro = np.zeros((2, len(plan.item_keys)), np.int64)
+        self._met, self._so, self._sro = np.zeros((3, len(plan.item_keys)), np.int64)
         self.sample = BandedSample(plan.item_ids, sample_size)
         self._passages: list[pa.Table] = []
         self.aliases = AliasCounts(plan, window)
@@ -35,21 +37,23 @@ class CoOccurrences:
     def add(self, documents: Batch) -> pa.Table:
         """Counts a batch of documents, and returns its rows for the `hits` table."""
         batch = self._plan.index.fold(documents.texts)
-        hits = self._plan.index.find(batch)
+        hits = self._plan.forms.added_to(self._plan.index.find(batch), batch)
         found = find_occurrences(self._plan, hits, batch)
         pairs = find_pairs(self._plan, found, hits, batch, self._window)
-        self.aliases.add(hits, found, pairs)
-        np.add.at(self._so, pairs.item, 1)
+        self.aliases.add(hits, found.exact(hits), pairs)
+        np.add.at(self._met, pairs.item, 1)
+        np.add.at(self._so, pairs.item[pairs.is_exact], 1)
         np.add.at(self._sro, pairs.item[pairs.has_cue], 1)
         hashes = np.array(documents.hashes(), np.int64)
         self._sample(documents, hashes, batch.edges, hits, pairs)
         return self._by_document(documents, hashes, hits, pairs)
 
     def counts(self) -> pa.Table:
-        found = np.flatnonzero(self._so)
+        found = np.flatnonzero(self._met)
         item_ids = self._plan.item_ids.take(found)
         sro = pa.array(self._sro[found], mask=self._plan.lacks_cues[found])
-        return pa.table({"item_id": item_ids, "lexical_so": self._so[found], "lexical_sro": sro})
+        counts = {"lexical_so": self._so[found], "lexical_sro": sro, "co_mentions": self._met[found]}
+        return pa.table({"item_id": item_ids} | counts)
 
     def passages(self) -> list[pa.Table]:
         """Returns the sample: for each item and band, the passages of the documents with the smallest draws."""
@@ -62,14 +66,21 @@ class CoOccurrences:
         if not len(rows):
             return
         item, document = pairs.item[rows], pairs.document[rows]
-        subject, object_ = pairs.subject_hit[rows], pairs.object_hit[rows]
-        spans = np.array([hits.start[subject], hits.end[subject], hits.start[object_], hits.end[object_]])
         texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
-        passages = [
-            cut_passage(texts[number], (a, b), (c, d), self._plan.language)
-            for number, (a, b, c, d) in zip(document.tolist(), (spans - edges[document] - 1).T.tolist(), strict=True)
-        ]
-        columns = dict(zip(Passage._fields, map(list, zip(*passages, strict=True)), strict=True))
+        best, others = [], []
+        for number, *meetings in zip(document.tolist(), pairs.subject_hits[rows], pairs.object_hits[rows], strict=True):
+            first, *rest = (
+                self._cut(texts[number], int(edges[number]) + 1, hits, *each)
+                for each in zip(*meetings, strict=True)
+                if each[0] >= 0
+            )
+            best.append(first)
+            others.append(json.dumps(rest, ensure_ascii=False) if rest else None)
+        columns = {name: [each[name] for each in best] for name in best[0]}
+        columns |= {
+            "looseness": pa.array(columns["looseness"], pa.int64()),
+            "other_passages": pa.array(others, pa.string()),
+        }
         self._passages.append(
             pa.table(
                 columns
@@ -79,8 +90,6 @@ class CoOccurrences:
                     "doc_id": pa.array(doc_ids).take(document),
                     "row": documents.first_row + document,
                     "doc_hash": hashes[document],
-                    "subject_in_full": hits.in_full[subject],
-                    "object_in_full": hits.in_full[object_],
                     "has_cue": pairs.has_cue[rows],
                     "draw": drawn[rows],
                     "band": pairs.band[rows],
@@ -88,8 +97,18 @@ class CoOccurrences:
             )
         )
 
+    def _cut(self, text: str, offset: int, hits: Hits, subject: int, object_: int) -> dict[str, Any]:
+        """One meeting's passage, as columns of `candidates`."""
+        spans = [(int(hits.start[each]) - offset, int(hits.end[each]) - offset) for each in (subject, object_)]
+        return cut_passage(text, spans[0], spans[1], self._plan.language)._asdict() | {
+            "subject_in_full": bool(hits.in_full[subject]),
+            "object_in_full": bool(hits.in_full[object_]),
+            "looseness": int(max(hits.looseness[subject], hits.looseness[object_])) or None,
+        }
+
     def _by_document(self, documents: Batch, hashes: Ints, hits: Hits, pairs: Pairs) -> pa.Table:
-        first = run_starts(hits.entity * len(hashes) + hits.document)
+        exact = np.flatnonzero(hits.looseness == Looseness.EXACT)
+        first = exact[run_starts((hits.entity * len(hashes) + hits.document)[exact])]
         first = first[self._plan.key_of_entity[hits.entity[first]] >= 0]
         item_keys = self._plan.item_keys[pairs.item]
         table = pa.table(
@@ -101,8 +120,9 @@ class CoOccurrences:
                     hits.document[first], self._plan.key_of_entity[hits.entity[first]], len(hashes)
                 ),
                 "so": lists_by_owner(pairs.document, item_keys, len(hashes)),
+                "loose": lists_by_owner(pairs.document[~pairs.is_exact], item_keys[~pairs.is_exact], len(hashes)),
                 "bands": lists_by_owner(pairs.document, pairs.band, len(hashes)),
                 "sro": lists_by_owner(pairs.document[pairs.has_cue], item_keys[pairs.has_cue], len(hashes)),
             }
         )
-        return table.take(np.unique(hits.document[first]))
+        return table.take(np.union1d(hits.document[first], pairs.document))

@@ -37,7 +37,11 @@ class Hits:
     end: Ints
     in_full: Flags
     name: Ints
-    """The place of the name that was found among its entity's `names`. It means nothing for a bare surname."""
+    """The place of the name that was found among its entity's `names`. It means nothing for a bare surname.
+
+    For a loose form, it is the form's place in `LooseForms.texts`.
+    """
+    looseness: Ints
 
 
 class _Form(NamedTuple):
@@ -112,6 +116,7 @@ class NameIndex:
             spans[1, rows],
             order < len(named),
             self._place_of[form[rows]],
+            np.zeros(len(rows), np.int64),
         )
 
     def _spelled(self, batch: FoldedBatch) -> tuple[Ints, Ints, Ints]:

@@ -39,10 +39,10 @@ def cut_passage(text: str, subject: Span, object_: Span, language: Language = EN
     left, right = sorted((subject, object_))
     gap = right[0] - left[1]
     context, is_far = language.scaled(_CONTEXT), gap > language.scaled(_MAX_GAP)
-    start, end = _word_start(text, left[0], context), _word_end(text, right[1], context)
+    start, end = word_start(text, left[0], context), word_end(text, right[1], context)
     passage = text[start:end]
     if is_far:
-        head, tail = text[start : _word_end(text, left[1], context)], text[_word_start(text, right[0], context) : end]
+        head, tail = text[start : word_end(text, left[1], context)], text[word_start(text, right[0], context) : end]
         passage = head + ELLIPSIS + tail
     right_shift = end - len(passage)
     subject_shift, object_shift = (start, right_shift) if subject == left else (right_shift, start)
@@ -94,14 +94,14 @@ def locate(text: str, answers: Sequence[str]) -> Span | None:
     return None
 
 
-def _word_start(text: str, name_start: int, context: int) -> int:
+def word_start(text: str, name_start: int, context: int) -> int:
     start = name_start - context
     if start <= 0 or UNSPACED_LETTER.match(text, start):
         return max(start, 0)
     return max(text.find(" ", start, name_start) + 1, start)
 
 
-def _word_end(text: str, name_end: int, context: int) -> int:
+def word_end(text: str, name_end: int, context: int) -> int:
     end = name_end + context
     if end >= len(text) or UNSPACED_LETTER.match(text, end):
         return min(end, len(text))

@@ -16,6 +16,7 @@ from exposure.facts.resources import words
 from exposure.identity import key
 from exposure.matching.arrays import Flags, Ints, bounds
 from exposure.matching.letters import has_letters
+from exposure.matching.loose import LooseForms
 from exposure.matching.names import Named, NameIndex
 from exposure.matching.ranking import BandRanker, shipped_weights
 
@@ -73,6 +74,7 @@ class Plan:
     """What a scan needs to know about the facts. Arrays are indexed by item, unless their name says otherwise."""
 
     index: NameIndex
+    forms: LooseForms
     item_ids: pa.Array
     item_keys: Ints
     subject: Ints
@@ -103,6 +105,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     """
     language = catalogue.language
     numbers: dict[Named, int] = {}
+    given: dict[int, tuple[str, ...]] = {}
     triples, common, ignored, alias_starts = [], [], [], []
     alias_texts: list[str] = []
     owners: list[int] = []
@@ -113,7 +116,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
         usable = _usable_names(name, aliases, language)
         spelled = dict.fromkeys([*usable, *(form for each in usable for form in local_dates.spellings(each, language))])
         number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
-        start = -1
+        given[number], start = tuple(usable), -1
         if others := [each for each in dict.fromkeys(usable) if each != name]:
             start, owner_of = len(owners), _owners(name, others, len(alias_texts), language)
             owners.extend(owner_of[each] for each in spelled)
@@ -145,6 +148,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             )
             alias_starts.append((subject[3], object_[3]))
 
+    forms = LooseForms([each._replace(names=given[number]) for each, number in numbers.items()], language)
     for name in more_names:
         numbers.setdefault(Named((name,)), len(numbers))
     subjects, objects, cues = np.array(triples, np.int64).reshape(-1, 3).T
@@ -157,6 +161,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     by_anchor = np.argsort(anchors, kind="stable")
     plan = Plan(
         NameIndex(entities, language),
+        forms,
         items["item_id"].combine_chunks(),
         item_keys,
         subjects,

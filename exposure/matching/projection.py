@@ -59,7 +59,10 @@ class Projection:
 
     def counts(self) -> pa.Table:
         found = np.flatnonzero(self._documents)
-        return pa.table({"item_id": self._queries.item_ids.take(found), "lexical_so": self._documents[found]})
+        documents = self._documents[found]
+        return pa.table(
+            {"item_id": self._queries.item_ids.take(found), "lexical_so": documents, "co_mentions": documents}
+        )
 
     def passages(self) -> list[pa.Table]:
         tables = []

@@ -33,6 +33,8 @@ _BEFORE, _BETWEEN, _AFTER = 28, 44, 14
 _STEM_BYTES, _SLOT_SHIFT, _ORDER_SHIFT, _RELATION_SHIFT, _RELATION_BITS = 5, 40, 45, 46, 17
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(_STEM_BYTES + 1)])
 _GAPS = np.array([2, 3, 5, 8, 12, 17, 24, 33, 45, 60, 89, 130, 200, 350])
+# The weights were fitted on whole names. A shortened one means something else about a third of the time.
+_COST_OF_A_SHORTENED_NAME = 400
 
 _LOWER = np.frombuffer(bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9)), np.uint8)
 _SPACE, _SIGN, _WORD = 0, 1, 2
@@ -55,6 +57,8 @@ class CoMentions(NamedTuple):
     is_subject_first: Flags
     relation: Ints
     """The place of each one's relation among those that the ranker was made for."""
+    shortened: Ints | int = 0
+    """How many of the two names are shortened forms."""
 
 
 @cache
@@ -93,7 +97,8 @@ class BandRanker:
         owner, features = self.features(batch, found)
         place = np.searchsorted(self._features, features)
         weights = self._by_feature[place] * (self._features.take(place, mode="clip") == features)
-        return np.bincount(owner, weights, len(found.relation)).astype(np.int64)
+        scores = np.bincount(owner, weights, len(found.relation)).astype(np.int64)
+        return scores - _COST_OF_A_SHORTENED_NAME * found.shortened
 
     def bands(self, scores: Ints) -> Ints:
         return np.searchsorted(self._weights.edges, scores, side="right")

@@ -1,6 +1,7 @@
 """Finds any strings, names or regular expressions in batches of documents, for `grep`."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain, count
 from typing import NamedTuple, Protocol
@@ -13,11 +14,12 @@ from ahocorasick_rs import BytesAhoCorasick
 from exposure.errors import ExposureError, first_line
 from exposure.facts.language import ENGLISH, Language
 from exposure.matching.arrays import Ints, run_starts
+from exposure.matching.expressions import PADDED_LENGTH, Expression, caseless, padded, translated
 from exposure.matching.letters import has_letters
 from exposure.matching.names import Named, NameIndex
 
 # Regular expressions are first tried in groups. A larger group would outgrow the memory that RE2 gives its automaton.
-_EXPRESSIONS_AT_ONCE = 32
+_EXPRESSIONS_AT_ONCE, _GROUP_LENGTH = 32, 60_000
 _PRIVATE_USE = 0xF0000
 
 Span = tuple[int, int]
@@ -39,26 +41,43 @@ class Searcher(Protocol):
 
 
 def searcher_for(strings: Sequence[str], match: str, ignore_case: bool, language: Language = ENGLISH) -> Searcher:
-    if match == "name":
-        return Names(strings, language)
-    return (Expressions if match == "regex" else Texts)(strings, ignore_case)
+    if match == "regex":
+        return Expressions(strings, ignore_case)
+    sought = list(map(caseless, strings)) if ignore_case else strings
+    searcher = Names(sought, language) if match == "name" else Texts(sought)
+    return Caseless(searcher) if ignore_case else searcher
+
+
+class Caseless:
+    """Lets a searcher for folded strings read folded texts."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+
+    def find(self, texts: pa.Array) -> Matches:
+        return self._searcher.find(_each(caseless, texts))
+
+    def first_span(self, string: int, text: pa.Array) -> Span:
+        start, end = self._searcher.first_span(string, _each(caseless, text))
+        plain = text[0].as_py()
+
+        # Folding may change a text's length, as from "ß" to "ss".
+        def folded_place(place: int) -> int:
+            return len(caseless(plain[:place]))
+
+        places = range(len(plain) + 1)
+        return bisect_right(places, start, key=folded_place) - 1, bisect_left(places, end, key=folded_place)
 
 
 class Texts:
-    def __init__(self, strings: Sequence[str], ignore_case: bool) -> None:
-        self._ignore_case = ignore_case
-        self._strings: list[str] = self._folded(pa.array(strings, pa.large_string())).to_pylist()
-
-    def _folded(self, texts: pa.Array) -> pa.Array:
-        # Arrow maps letter to letter, so offsets hold. Capitals are used because Greek has two small sigmas.
-        return pc.utf8_upper(texts) if self._ignore_case else texts
+    def __init__(self, strings: Sequence[str]) -> None:
+        self._strings = strings
 
     @cached_property
     def _automaton(self) -> BytesAhoCorasick:
         return BytesAhoCorasick(string.encode() for string in self._strings)
 
     def find(self, texts: pa.Array) -> Matches:
-        texts = self._folded(texts)
         edges = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
         content = texts.buffers()[2].slice(0, edges[-1]).to_pybytes() if edges[-1] else b""
         found = self._automaton.find_matches_as_indexes(content, overlapping=True)
@@ -68,7 +87,7 @@ class Texts:
         return _counted(string[inside], document[inside], start[inside], end[inside])
 
     def first_span(self, string: int, text: pa.Array) -> Span:
-        start = self._folded(text)[0].as_py().index(self._strings[string])
+        start = text[0].as_py().index(self._strings[string])
         return start, start + len(self._strings[string])
 
 
@@ -94,35 +113,55 @@ class Expressions:
     """Uses RE2, whose time is linear in the text, so that no pattern can stall a pass."""
 
     def __init__(self, strings: Sequence[str], ignore_case: bool) -> None:
-        self._patterns = [f"(?{'i' * ignore_case}:{each})" for each in strings]
-        for given, pattern in zip(strings, self._patterns, strict=True):
-            try:
-                fits_nothing = [pc.match_substring_regex("", each).as_py() for each in (given, pattern)]
-            except pa.ArrowInvalid as error:
-                raise ExposureError(f"{given!r} is not a regular expression of RE2: {first_line(error)}") from None
-            if any(fits_nothing):
-                raise ExposureError(f"{given!r} matches the empty text, so it would be found everywhere")
+        self._expressions = [_checked(each, ignore_case) for each in strings]
+        self._groups: list[list[int]] = []
+        length = _GROUP_LENGTH
+        for number, each in enumerate(self._expressions):
+            length += len(each.loose)
+            if length > _GROUP_LENGTH or len(self._groups[-1]) == _EXPRESSIONS_AT_ONCE:
+                self._groups.append([])
+                length = len(each.loose)
+            self._groups[-1].append(number)
 
     def find(self, texts: pa.Array) -> Matches:
         found = [np.zeros((3, 0), np.int64)]
-        for first in range(0, len(self._patterns), _EXPRESSIONS_AT_ONCE):
-            group = self._patterns[first : first + _EXPRESSIONS_AT_ONCE]
-            likely = _matching(texts, "|".join(group))
+        for group in self._groups:
+            likely = _matching(texts, "|".join(self._expressions[number].loose for number in group))
             fewer = texts.take(likely)
-            for number, pattern in enumerate(group if len(likely) else (), first):
-                rows = _matching(fewer, pattern) if len(group) > 1 else np.arange(len(fewer))
+            for number in group if len(likely) else ():
+                loose, whole = self._expressions[number]
+                rows = _matching(fewer, loose) if len(group) > 1 else np.arange(len(fewer))
+                own = _each(padded, fewer.take(rows)) if whole else fewer.take(rows)
                 # Arrow's own count forgets the text before each match, and so gets ^ and \b wrong.
-                marked = pc.replace_substring_regex(own := fewer.take(rows), pattern, r"\0 ")
+                marked = pc.replace_substring_regex(own, whole or loose, r"\0 ")
                 occurrences = pc.subtract(pc.binary_length(marked), pc.binary_length(own)).to_numpy()
-                found.append(np.array([np.full(len(rows), number), likely[rows], occurrences], np.int64))
+                columns = np.array([np.full(len(rows), number), likely[rows], occurrences], np.int64)
+                found.append(columns[:, occurrences > 0])
         return Matches(*np.concatenate(found, axis=1))
 
     def first_span(self, string: int, text: pa.Array) -> Span:
-        plain = text[0].as_py()
+        plain, (loose, whole) = text[0].as_py(), self._expressions[string]
         mark = next(chr(code) for code in count(_PRIVATE_USE) if chr(code) not in plain)
-        marked = pc.replace_substring_regex(text, self._patterns[string], rf"{mark}\0{mark}")[0].as_py()
+        own, width = (_each(padded, text), PADDED_LENGTH) if whole else (text, 1)
+        marked = pc.replace_substring_regex(own, whole or loose, rf"{mark}\0{mark}")[0].as_py()
         start = marked.index(mark)
-        return start, marked.index(mark, start + 1) - 1
+        return start // width, (marked.index(mark, start + 1) - 1) // width
+
+
+def _checked(given: str, ignore_case: bool) -> Expression:
+    try:
+        pc.match_substring_regex("", given)
+        expression = translated(given, ignore_case)
+        fits_nothing = [pc.match_substring_regex("", each).as_py() for each in filter(None, expression)]
+    except pa.ArrowInvalid as error:
+        raise ExposureError(f"{given!r} is not a regular expression of RE2: {first_line(error)[:200]}") from None
+    if any(fits_nothing):
+        raise ExposureError(f"{given!r} matches the empty text, so it would be found everywhere")
+    return expression
+
+
+def _each(change: Callable[[str], str], texts: pa.Array) -> pa.Array:
+    return pa.array(map(change, texts.to_pylist()), pa.large_string())
 
 
 def _matching(texts: pa.Array, pattern: str) -> Ints:

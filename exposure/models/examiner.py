@@ -8,7 +8,7 @@ from exposure.facts.scripts import word_count
 from exposure.identity import fingerprint, key
 from exposure.models.descriptions import describe_prompts
 from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
-from exposure.models.engines.base import TOO_LONG, UNAVAILABLE, Completion, Engine, Sampling
+from exposure.models.engines.base import TOO_LONG, Completion, Engine, Sampling, can_be_retried, is_outage
 from exposure.models.ranking import Ranked, rank
 from exposure.quiz.conditions import kept_when_cut, shortened
 from exposure.quiz.prompts import Prompt, all_prompts, in_preset, joined, make_prompt, shown_passages
@@ -154,7 +154,7 @@ class Examiner:
         thoughts = engine.generate(
             [prompt_of("reason", task, preset) for task in chosen],
             self.settings.reasoning_tokens,
-            self._sampling(chosen, temperature, "reason"),
+            self.sampling(chosen, temperature, "reason"),
         )
         reasoning = dict(zip(thinkers, thoughts, strict=True))
         prompts = [
@@ -163,7 +163,7 @@ class Examiner:
             else prompt_of("answer", task, preset)
             for number, task in enumerate(tasks)
         ]
-        answers = engine.generate(prompts, self.settings.max_tokens, self._sampling(tasks, temperature, "answer"))
+        answers = engine.generate(prompts, self.settings.max_tokens, self.sampling(tasks, temperature, "answer"))
         replies: list[_Reply] = []
         for number, answer in enumerate(answers):
             thought = reasoning.get(number, Completion(""))
@@ -171,7 +171,7 @@ class Examiner:
             replies.append((thought if thought.error else answer, "\n\n".join(steps) if steps else None))
         return replies
 
-    def _sampling(self, tasks: Sequence[TaskRow], temperature: float, step: str) -> Sampling | None:
+    def sampling(self, tasks: Sequence[TaskRow], temperature: float, step: str) -> Sampling | None:
         """Seeds are hashes. With consecutive seeds, sample 2 of one run could be sample 1 of the next."""
         if not temperature:
             return None
@@ -188,7 +188,7 @@ class Examiner:
             for number, row in enumerate(rows):
                 own = samples[number * settings.samples : (number + 1) * settings.samples]
                 row["samples"] = [each.text for each in own]
-                _note_outage(row, own)
+                _note_failure(row, own)
         if "verbalised" in settings.confidences:
             prompts = [
                 prompt_of("verbalised", task, settings.prompts, answer=answer)
@@ -196,7 +196,7 @@ class Examiner:
             ]
             for row, reply in zip(rows, engine.generate(prompts, STATEMENT_TOKENS), strict=True):
                 row["stated_confidence"] = reply.text
-                _note_outage(row, [reply])
+                _note_failure(row, [reply])
         if "p_true" in settings.confidences:
             prompts = [
                 prompt_of("p_true", task, settings.prompts, answer=answer)
@@ -204,7 +204,7 @@ class Examiner:
             ]
             for row, choice in zip(rows, engine.choose(prompts, "True", "False"), strict=True):
                 row["p_true"] = choice.share
-                _note_outage(row, [choice])
+                _note_failure(row, [choice])
 
 
 def answer_identity(unit: str, task: TaskRow) -> str:
@@ -224,10 +224,10 @@ def prompt_of(name: str, task: QuestionRow | TaskRow, preset: str = "default", *
     )
 
 
-def _note_outage(row: AnswerRow, calls: Sequence[Completion]) -> None:
-    """An outage must not look like a confidence that the model cannot give, so the whole row is asked again."""
-    if any(call.error == UNAVAILABLE for call in calls):
-        row.update({"error": UNAVAILABLE, "answer": None})
+def _note_failure(row: AnswerRow, calls: Sequence[Completion]) -> None:
+    """A server's failure must not look like a confidence that the model cannot give, so the row is asked again."""
+    errors = [error for error in (row["error"], *(call.error for call in calls)) if can_be_retried(error)]
+    row["error"] = max(errors, key=is_outage, default=None)
 
 
 def _with_halved_passages(task: TaskRow) -> TaskRow | None:

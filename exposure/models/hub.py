@@ -1,11 +1,18 @@
 """Where models come from: a hub name or a folder. Weights load from safetensors only, never from pickles."""
 
+import hashlib
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from exposure.caches import cache_folder as cache_folder
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
+
+WEIGHTS, INDEX_OF_WEIGHTS = "model.safetensors", "model.safetensors.index.json"
 
 
 def revision_of(name: str, revision: str | None = None) -> str:
@@ -42,27 +49,63 @@ def load_tokenizer(name: str, revision: str, trust_remote_code: bool = False) ->
     return _load("AutoTokenizer", name, revision, trust_remote_code=trust_remote_code)
 
 
-def load_generation_config(name: str, revision: str) -> Any:
-    return _load("GenerationConfig", name, revision)
+def text_file(name: str, revision: str, file: str) -> str:
+    """One of the model's files. It is empty if the model has no such file."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
+
+    try:
+        path = Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file, revision=revision))
+        return path.read_text(encoding="utf-8")
+    except (EntryNotFoundError, FileNotFoundError):
+        return ""
+    except (OSError, ValueError) as error:
+        raise ExposureError(f"model {name} cannot be loaded: {file}: {first_line(error)}") from error
+
+
+def json_file(name: str, revision: str, file: str) -> dict[str, Any]:
+    try:
+        return json.loads(text_file(name, revision, file) or "{}")
+    except ValueError as error:
+        raise ExposureError(f"model {name} cannot be loaded: {file}: {first_line(error)}") from error
 
 
 def end_tokens_of(name: str, revision: str) -> list[int | None]:
     """The end tokens in the model's generation_config.json. It may lack that file, but a damaged one is an error."""
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
-    file = "generation_config.json"
-    if not Path(name).is_dir():
-        try:
-            hf_hub_download(name, file, revision=revision)
-        except EntryNotFoundError:
-            return []
-        except OSError as error:
-            raise ExposureError(f"model {name} cannot be loaded: {first_line(error)}") from error
-    elif not (Path(name) / file).exists():
-        return []
-    ends = load_generation_config(name, revision).eos_token_id
+    ends = json_file(name, revision, "generation_config.json").get("eos_token_id", [])
     return ends if isinstance(ends, list) else [ends]
+
+
+def weights_of(name: str, revision: str) -> str | None:
+    """A fingerprint of the weights that are loaded, the same for a commit and for a copy of it in a folder.
+
+    It is None if they cannot be found.
+    """
+    # transformers takes the single file where a model has both forms.
+    if whole := _sha256(name, revision, WEIGHTS):
+        return fingerprint([whole])
+    files = sorted(set(json_file(name, revision, INDEX_OF_WEIGHTS).get("weight_map", {}).values()))
+    with ThreadPoolExecutor() as pool:
+        hashes = list(pool.map(partial(_sha256, name, revision), files))
+    return fingerprint(hashes) if hashes and all(hashes) else None
+
+
+def _sha256(name: str, revision: str, file: str) -> str | None:
+    """The hub knows the hash of a large file, and its cache names the file by it. Only a folder's files are read."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+
+    try:
+        is_folder = Path(name).is_dir()
+        path = str(Path(name, file)) if is_folder else try_to_load_from_cache(name, file, revision=revision)
+        if not isinstance(path, str):
+            return get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).etag
+        if not is_folder and re.fullmatch("[0-9a-f]{64}", blob := Path(path).resolve().name):
+            return blob
+        with open(path, "rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()
+    # The hub's client passes on the errors of its own HTTP library, and unknown weights must not stop a run.
+    except Exception:
+        return None
 
 
 def load_model(auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any) -> Any:

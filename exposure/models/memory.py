@@ -1,15 +1,13 @@
 """Whether a language model fits the GPUs' memory, judged from the size of its files without downloading them."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.hardware import Gpu
+from exposure.models.hub import INDEX_OF_WEIGHTS, WEIGHTS, json_file
 from exposure.settings import GpuModelSettings, LoadedModelSettings
 
-_WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _BYTES_IN_A_NUMBER = {"float32": 4, "bfloat16": 2, "float16": 2}
 # Besides the weights, each GPU holds CUDA itself, a batch and the attention cache of a short context.
 _WORKING_BYTES = 2 * 10**9
@@ -23,9 +21,9 @@ def gigabytes(size: float) -> str:
 def weight_bytes(model: LoadedModelSettings, revision: str) -> float:
     """The size of the weights once they are loaded, in the type of number that `model.dtype` gives them."""
     try:
-        config = _json_file(model.name, revision, "config.json") or {}
-        index = _json_file(model.name, revision, _INDEX)
-        stored = index["metadata"]["total_size"] if index else _file_size(model.name, revision, _WEIGHTS)
+        config = json_file(model.name, revision, "config.json")
+        index = json_file(model.name, revision, INDEX_OF_WEIGHTS)
+        stored = index["metadata"]["total_size"] if index else _file_size(model.name, revision, WEIGHTS)
     except (OSError, ValueError, KeyError) as error:
         raise ExposureError(f"the size of the weights of {model.name} cannot be read: {first_line(error)}") from error
     if "quantization_config" in config:
@@ -74,17 +72,6 @@ def _check_vllm_fit(key: str, model: GpuModelSettings, weights: float, free: int
             f"{model.name} {needs}; choose a smaller or quantised {key}.name, or raise {key}.tensor_parallel_size"
         )
     return needs
-
-
-def _json_file(name: str, revision: str, file: str) -> dict[str, Any] | None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
-    try:
-        path = Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file, revision=revision))
-    except EntryNotFoundError:
-        return None
-    return json.loads(path.read_bytes()) if path.exists() else None
 
 
 def _file_size(name: str, revision: str, file: str) -> int:

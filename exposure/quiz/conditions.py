@@ -97,6 +97,8 @@ class Library:
         if condition.startswith("lexical_"):
             is_cued = condition == "lexical_sro"
             rows = [row for row in evidence if not row["supported"] and bool(row["has_cue"]) == is_cued]
+            # These conditions show both names as they were given, which another form may not even mean.
+            rows = [row for row in rows if not row.get("looseness")]
             return _first([Passage(row["doc_id"], _text(row)) for row in reversed(rows)], "no_passage_only_co_mentions")
         # "Absent" also requires a true passage, so that all four positions are measured on the same items.
         true = _first(stating or original, "no_verified_passage")

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from exposure.facts import gazetteer
 from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.fitting import fitted, sentence, why_unfit
 from exposure.facts.resources import load
+from exposure.facts.sorts import Sort, time_sort
 from exposure.identity import key
 from exposure.items.item import accepted_answers
 from exposure.quiz.questions import (
@@ -14,7 +16,6 @@ from exposure.quiz.questions import (
     NO_WORDING,
     Unaskable,
     first_fair,
-    is_a_year,
     question_row,
     templates,
     why_unaskable,
@@ -62,6 +63,8 @@ class QuestionWriter:
             raise Unaskable("item_is_no_fact")
         elif not (self._catalogue.language.has_pack and self._catalogue.speaks(self._relation(item))):
             raise Unaskable(NO_WORDING)
+        elif reason := why_unfit(item, self._catalogue):
+            raise Unaskable(reason)
         else:
             row = self._paraphrase(item, kind) if kind in ("simple", "complex") else getattr(self, f"_{kind}")(item)
         is_about_the_object = row["answers"] == item["answers"]
@@ -74,7 +77,7 @@ class QuestionWriter:
         own = [self._frame(kind, noun=noun, subject=item["subject"], wh=wh)] if noun else []
         # A user's file may give several templates. Its second and third serve as paraphrases of its first.
         hypothesis = relation.hypotheses[0 if noun else (1 if kind == "simple" else 2) % len(relation.hypotheses)]
-        blank = self._frame(f"{kind}_blank", blank=fill(hypothesis, item["subject"], _GAP))
+        blank = self._frame(f"{kind}_blank", blank=sentence(hypothesis, item["subject"], _GAP))
         return question_row(item, kind, _fair([*given, *own, blank], item["answers"]))
 
     def _two_hop(self, item: FactItemRow) -> QuestionRow:
@@ -83,7 +86,7 @@ class QuestionWriter:
             raise Unaskable("first_hop_names_no_one_thing")
         hop = self._frame("hop", noun=noun, subject=item["subject"])
         seconds = [each for each in self._about.get(item["object"], ()) if each["object"] != item["subject"]]
-        for second in seconds:
+        for second in (each for each in seconds if not why_unfit(each, self._catalogue)):
             if question := first_fair(templates(second, self._catalogue, hop), [*second["answers"], *own]):
                 question = question[0].upper() + question[1:]
                 return question_row(item, "two_hop", question, second["answers"], second_item_id=second["item_id"])
@@ -111,11 +114,13 @@ class QuestionWriter:
         if noun := self._noun(item):
             whom = "whom" if relation.subject == ("PERSON",) else "what"
             wordings.append(self._frame("reverse", object=item["object"], noun=noun, whom=whom))
+        if not wordings:
+            raise Unaskable("relation_has_no_reverse_wording")
         return question_row(item, "reverse", _fair(wordings, answers), answers=answers)
 
     def _false_premise(self, item: FactItemRow) -> QuestionRow:
         rival = self._false_object(item)
-        statement = fill(self._relation(item).hypotheses[0], item["subject"], rival)
+        statement = sentence(self._relation(item).hypotheses[0], item["subject"], rival)
         question = _fair([self._frame("false_premise", statement=statement)], item["answers"])
         return question_row(item, "false_premise", question, false_answer=rival)
 
@@ -140,23 +145,30 @@ class QuestionWriter:
         """
         if self._relation(item).several:
             raise Unaskable("another_object_could_be_true")
+        language = self._catalogue.language
         others, turn = self._objects[item["relation"]], key(item["item_id"])
         drawn = (others[(turn + step) % len(others)] for step in range(min(len(others), _MOST_TRIES)))
         for name in (*self._rivals.get(item["item_id"], ()), *drawn):
             # A broader answer is not false: a country may contain the true town, and a year the true day.
             is_as_exact = (name in gazetteer.countries()) == (item["object"] in gazetteer.countries())
+            # "Born in" may have towns and years among its objects, and "born in 1809" does not deny a town.
+            is_as_exact &= time_sort(name, language) is time_sort(item["object"], language)
             overlaps = any(contains(name, each) or contains(each, name) for each in (item["subject"], *item["answers"]))
             if is_as_exact and not overlaps:
                 return name
         raise Unaskable("no_wrong_object")
 
     def _relation(self, item: FactItemRow) -> Relation:
-        return self._catalogue.describe(item["relation"], item["templates"])
+        return fitted(item, self._catalogue)
 
     def _noun(self, item: FactItemRow) -> str:
         relation = self._relation(item)
         noun = relation.name * self._catalogue.language.is_english if relation.noun is None else relation.noun
-        return re.sub(r"\bdate\b", "year", noun) if is_a_year(item["object"]) else noun
+        return (
+            re.sub(r"\bdate\b", "year", noun)
+            if time_sort(item["object"], self._catalogue.language) is Sort.YEAR
+            else noun
+        )
 
     def _frame(self, name: str, /, subject: str = "", **fields: str) -> str:
         language = self._catalogue.language

@@ -34,14 +34,17 @@ def mark(answer: AnswerRow, question: QuestionRow, language: Language = ENGLISH)
             marks["error_kind"] = "abstained" if marks["abstained"] else _error_kind(response, question)
     else:
         marks, span = local_marking.mark_reply(output, question, language), read_reply(asked, output, language).span
+    # A stored answer may hold a null that a server gave for one token.
+    logprobs = answer.get("token_logprobs")
+    logprobs = None if None in (logprobs or ()) else logprobs
     if span:
         marks |= Marks(span=output[slice(*span)], span_start=span[0], span_end=span[1])
-        marks["span_probability"] = span_probability(span, answer.get("token_logprobs"), answer.get("token_ends"))
+        marks["span_probability"] = span_probability(span, logprobs, answer.get("token_ends"))
     if (stated := answer.get("stated_confidence")) is not None:
         stated = stated if language.is_english else local_marking.plain_statement(stated)
         marks["verbalised"], marks["verbalised_reason"] = read_confidence(stated, output)
     marks["self_consistency"] = self_consistency(asked, output, answer.get("samples"), language)
-    return marks | probabilities(answer.get("token_logprobs"))
+    return marks | probabilities(logprobs)
 
 
 def _mark_ranked(answer: AnswerRow, option: str, question: QuestionRow, language: Language) -> Marks:

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import IN_ENGLISH, Catalogue, fill
+from exposure.facts.fitting import DATE, fitted, why_unfit, without_a_second_article
+from exposure.facts.sorts import time_sort
 from exposure.identity import fingerprint
 from exposure.quiz.prompts import in_preset, template
 from exposure.quiz.questions import GIVEN, INVENTED, TEMPLATE, Unaskable
-from exposure.rows import Choice, ItemRow, QuestionRow
+from exposure.rows import Choice, FactItemRow, ItemRow, QuestionRow
 
 _ADVICE = {
     "no_options": "give the items a column `options`, or use facts whose relation has more than one object",
@@ -25,16 +27,14 @@ class Options:
         """`template` counts from 1. `most` limits only the options that are drawn from a relation's objects."""
         self._items = {item["item_id"]: item for item in items}
         self._catalogue, self._template, self._most, self._seed = catalogue, template, most, seed
-        objects: dict[str, list[str]] = defaultdict(list)
+        objects: dict[tuple[str, bool], list[str]] = defaultdict(list)
         self._true: dict[tuple[str, str], set[str]] = defaultdict(set)
         for item in items:
             if item["subject"] is not None and not item.get("lacks_a_name"):
-                objects[item["relation"]].append(item["object"])
+                objects[self._group(item)].append(item["object"])
                 self._true[item["relation"], item["subject"]].add(_plain(item["object"]))
         # Spellings that differ only in case are one option.
-        self._objects = {
-            relation: {_plain(name): name for name in sorted(names)} for relation, names in objects.items()
-        }
+        self._objects = {group: {_plain(name): name for name in sorted(names)} for group, names in objects.items()}
 
     def of(self, question: QuestionRow) -> Choice | str:
         """Gives what is compared for this question, or the reason why nothing can be."""
@@ -49,6 +49,11 @@ class Options:
             return Choice(frame=self._frame(question, item), options=sorted({right, *wrong}), right=right)
         except Unaskable as reason:
             return str(reason)
+
+    def _group(self, item: FactItemRow) -> tuple[str, bool]:
+        """The objects of "born in" may be towns and years, and the one is no wrong option for the other."""
+        is_a_time = time_sort(item["object"], self._catalogue.language) is not None
+        return item["relation"], is_a_time and fitted(item, self._catalogue).object == DATE
 
     def _given(self, item: ItemRow) -> tuple[str, list[str]]:
         """A benchmark's options are kept whole if they hold the object. Otherwise only one accepted answer stays."""
@@ -66,7 +71,7 @@ class Options:
         """Takes the relation's other objects, except those that are also right for this subject."""
         if item["subject"] is None:
             raise Unaskable("no_options")
-        objects = self._objects[item["relation"]]
+        objects = self._objects[self._group(item)]
         also_right = _plain_set([*item["answers"], *item["object_aliases"]])
         also_right |= self._true[item["relation"], item["subject"]]
         wrong = [name for plain, name in objects.items() if plain not in also_right]
@@ -84,8 +89,12 @@ class Options:
                 if "[X]" in each and "[Y]" in each and not each.endswith(IN_ENGLISH)
             ]
             if not statements and (question["kind"] == TEMPLATE or self._catalogue.find(item["relation"])):
-                relation = self._catalogue.describe(item["relation"])
-                statements = list(relation.hypotheses) if self._catalogue.speaks(relation) else []
+                relation = fitted(item | {"templates": []}, self._catalogue)
+                fits = self._catalogue.speaks(relation) and not why_unfit(item, self._catalogue)
+                # The article before the object stays as it is, since "an" would tell which option is right.
+                statements = [
+                    without_a_second_article(each, "{subject}", item["subject"]) for each in relation.hypotheses if fits
+                ]
             if statements:
                 if self._template > len(statements):
                     raise Unaskable("no_such_template")

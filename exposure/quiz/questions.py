@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from exposure.facts.catalogue import Catalogue, fill
+from exposure.facts.fitting import fitted, why_unfit, without_a_second_article
 from exposure.facts.language import Language
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
@@ -38,15 +39,17 @@ def write_question(item: ItemRow, catalogue: Catalogue) -> QuestionRow | None:
 
 
 def templates(item: FactItemRow, catalogue: Catalogue, subject: str) -> list[str]:
-    relation = catalogue.describe(item["relation"], item["templates"])
-    by_year = relation.year_questions if is_a_year(item["object"]) else ()
+    relation = fitted(item, catalogue, subject)
     if not catalogue.speaks(relation):
         raise Unaskable(NO_WORDING)
-    return [with_subject(wording, subject, catalogue.language) for wording in by_year or relation.questions]
+    if reason := why_unfit(item, catalogue):
+        raise Unaskable(reason)
+    return [with_subject(wording, subject, catalogue.language) for wording in relation.questions]
 
 
 def with_subject(wording: str, subject: str, language: Language) -> str:
     """Puts the subject into a wording, with the contractions of the language, such as "d'Ulm" for "de Ulm"."""
+    wording = without_a_second_article(wording, "{subject}", subject) if language.is_english else wording
     before, slot, after = wording.partition("{subject}")
     for junction, together in language.pack("questions").get("joins", ()) if slot else ():
         text, count = re.subn(junction, together, f"{before}|{subject}", count=1)
@@ -56,19 +59,17 @@ def with_subject(wording: str, subject: str, language: Language) -> str:
 
 
 def why_unaskable(item: ItemRow, catalogue: Catalogue) -> str | None:
-    """Tells whether a fact lacks a name or a wording in the study's language."""
+    """Tells whether a fact lacks a name or a wording in the study's language, or a wording that fits its object."""
     if item["subject"] is None:
         return None
     if item.get("lacks_a_name"):
         return "no_name_in_this_language"
-    is_worded = catalogue.language.is_english or item["question"]
-    return (
-        None if is_worded or catalogue.speaks(catalogue.describe(item["relation"], item["templates"])) else NO_WORDING
+    if item["question"]:
+        return None
+    is_worded = catalogue.language.is_english or catalogue.speaks(
+        catalogue.describe(item["relation"], item["templates"])
     )
-
-
-def is_a_year(text: str) -> bool:
-    return bool(re.fullmatch(r"\d{3,4}", text))
+    return why_unfit(item, catalogue) if is_worded else NO_WORDING
 
 
 def first_fair(wordings: Iterable[str], answers: Sequence[str]) -> str | None:

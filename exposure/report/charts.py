@@ -36,7 +36,7 @@ class Chart(NamedTuple):
 
 def charts_of(models: Models) -> list[Chart]:
     """Lists every plot that these models have data for."""
-    by_support = "Times the fact was read" if any(model["training"] for model in models) else _BY_SUPPORT
+    by_support = "Support, counted with repeats" if any(model["training"] for model in models) else _BY_SUPPORT
     charts = [
         Chart(
             "strata",
@@ -47,15 +47,15 @@ def charts_of(models: Models) -> list[Chart]:
         ),
         Chart(
             "learning",
-            "Accuracy at the checkpoint before each model and at the model itself, by what was seen in between.",
+            "Accuracy at the checkpoint before each model and at the model itself, by what was stated in between.",
             "",
             "Accuracy",
             [*_learning(models)],
         ),
         Chart(
             "recency",
-            "Accuracy by the number of shards read since the fact was last seen, in each stratum of exposure.",
-            "Reads since last seen",
+            "Accuracy by the number of reads since the fact was last stated, in each stratum of exposure.",
+            "Reads since last stated",
             "Accuracy",
             [*_recency(models)],
         ),

@@ -14,7 +14,7 @@ def corpus_tables(summary: Summary) -> list[tuple[str, str, Sequence[Mapping[str
 def corpus_findings(summary: Summary) -> Iterator[str]:
     for model, parts in _parts(summary):
         yield " ".join(
-            f"{part['corpus']} is {part['share_of_text'] or 0:.1%} of the text that {model} read, and gives "
+            f"{part['corpus']} is {part['share_of_text'] or 0:.1%} of the text counted for {model}, and gives "
             f"{part['share_of_support'] or 0:.1%} of the support. {part['items_only_here']:,} items have support "
             "only there."
             for part in parts

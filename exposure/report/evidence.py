@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from exposure.analysis.error_rates import SAMPLING_ONLY
+from exposure.matching.alias_counts import FORM_ROLES
 from exposure.matching.plan import searched_aliases, spellings_of
 from exposure.matching.spelling import spells, split_signs
 from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
@@ -27,21 +28,22 @@ def print_evidence(
     passages: Sequence[EvidenceRow],
     shards: int,
     added: Sequence[AliasRow] | None = None,
+    forms: Sequence[AliasRow] = (),
 ) -> None:
     """`added` has what the item's aliases add to its counts, and is None if that is not known."""
     console = Console(markup=False, highlight=False, emoji=False)
     if item["subject"] is None:
-        title = [item["question"], *item["answers"][:3]]
         documents = {"answer, in a relevant passage": (counts["lexical_so"], counts["distinct_lexical_so"])}
     else:
-        title = [item["subject"], item["relation"], item["object"]]
         documents = {
             "subject": (counts["subject_frequency"], counts["distinct_subject_frequency"]),
             "object": (counts["object_frequency"], counts["distinct_object_frequency"]),
             "both names (S-O)": (counts["lexical_so"], counts["distinct_lexical_so"]),
             "and a cue (S-R-O)": (counts["lexical_sro"], counts["distinct_lexical_sro"]),
         }
-    console.print(_safe(" | ".join(title)), style="bold")
+        if counts["co_mentions"] is not None:
+            documents["both, by any form"] = counts["co_mentions"], counts["distinct_co_mentions"]
+    console.print(_title(item), style="bold")
     sites = "" if counts["sites"] is None else f"; both names on {counts['sites']:,} sites"
     console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
     table = Table("", Column("documents", justify="right"), Column("distinct", justify="right"), box=box.SIMPLE_HEAD)
@@ -59,11 +61,20 @@ def print_evidence(
     if counts["verified"]:
         covered = f"and the verifier's errors ({counts['error_rates']} rates)" if is_corrected else "only"
         read = f"The verifier read {counts['verified']:,} and accepted {counts['supported']:,}."
+        if marked := sum(bool(row["marked"]) for row in passages):
+            read = (
+                f"Of {counts['verified']:,} that were read, {counts['supported']:,} state it; people marked {marked:,}."
+            )
+        if counts["finding"] == "all_read" and counts["support"] == counts["supported"]:
+            console.print(f"Every document was read, so the support is the {counts['supported']:,} that state it.")
         console.print(f"{read} The interval covers sampling {covered}.", soft_wrap=True)
     if has_aliases(item) and added is None:
         console.print("What each alias adds is not known: the version that made the scan did not record it.")
     elif added:
         _print_aliases(console, item, added, passages)
+    for role, name in zip(FORM_ROLES, (item["subject"], item["object"]), strict=True):
+        if listed := [f"{row['alias']} ({row['documents']:,})" for row in forms if row["role"] == role]:
+            console.print(_safe(f"Documents added by other forms of {name}: {', '.join(listed)}"), soft_wrap=True)
     flagged = {"Too common to mean much": counts["common_names"], "Not searched for": counts["ignored_names"]}
     for label, names in flagged.items():
         if names:
@@ -71,8 +82,22 @@ def print_evidence(
     for row in passages:
         verdict = {True: "states it", False: "does not state it", None: "no verdict"}[row["supported"]]
         why = row["reason"] or f"{row['score']:.2f}"
+        why = f"as marked; the verifier gave {why}" if row["marked"] else why
         console.print(_safe(f"{verdict} ({why}), {row['doc_id']}"), style="green" if row["supported"] else "red")
         console.print(_highlighted(row, brackets=console.color_system is None), end="\n\n")
+
+
+def print_changes(changes: Sequence[tuple[ItemRow, SupportRow, SupportRow]]) -> None:
+    """Prints a line for each item, with its support before and after a correction."""
+    for item, *supports in changes:
+        before, after = (_with_bounds(row["support"], row["support_low"], row["support_high"]) for row in supports)
+        print(f"{_safe(item['item_id'])}  {_title(item)}: support was {before}, and is now {after}")
+
+
+def _title(item: ItemRow) -> str:
+    is_fact = item["subject"] is not None
+    parts = [item["subject"], item["relation"], item["object"]] if is_fact else [item["question"], *item["answers"][:3]]
+    return _safe(" | ".join(map(str, parts)))
 
 
 def _aliases_of(item: ItemRow) -> list[tuple[str, str]]:

@@ -44,7 +44,7 @@ def group_notes(groups: Sequence[GroupsSummary]) -> Iterator[str]:
         yield (
             "A group's documents with both names are counted exactly. Its support is an estimate, which takes a "
             "document that was not read to be like the item's others in its band. In a group, each document counts "
-            "once, however often a model read it."
+            "once, whatever its epochs."
         )
     for each in groups:
         if each["thresholds"] and not each["groups"][-1]["value"]:

@@ -61,7 +61,7 @@ def language_notes(summary: Summary) -> Iterator[str]:
         if part["without_a_name"]:
             yield (
                 f"{part['without_a_name']:,} of {part['items']:,} items have no name in {part['name']}. They were "
-                "neither counted nor asked in it, and are not among the unseen."
+                "neither counted nor asked in it, and are not among those with no support."
             )
     yield from summary["languages"]["limits"]
     if _across(summary):

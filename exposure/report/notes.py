@@ -45,7 +45,9 @@ def notes(summary: Summary) -> list[str]:
         size = corpus["skipped_bytes"] / 1e6
         found.append(f"{corpus['skipped_files']:,} of those shards, {size:,.1f} MB, were damaged and not counted.")
     if items["source"] == "mined":
-        found.append("The facts were mined: each was seen at least once, and they lean to what the extractor finds.")
+        found.append(
+            "The facts were mined: each is in the corpus at least once, and they lean to what the extractor finds."
+        )
     if "found_again" in items:
         found.append(
             f"Measured recall: count and verify found support for {percent(items['found_again'])} of them. "

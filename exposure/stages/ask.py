@@ -26,7 +26,7 @@ _PARAPHRASE_TOKENS = 96
 # These kinds are written from one item alone, so they need no index of all the items.
 _KINDS_OF_ONE_ITEM = {"template", "simple", "complex", "invented"}
 _PARAPHRASED = ("simple", "complex")
-_EVIDENCE = ["item_id", "doc_id", "passage", "context", "score", "supported", "rank", "has_cue"]
+_EVIDENCE = ["item_id", "doc_id", "passage", "context", "score", "supported", "rank", "has_cue", "looseness"]
 
 
 def run(study: Study) -> None:
@@ -115,7 +115,7 @@ def _paraphrased(study: Study, questions: Sequence[QuestionRow], items: Mapping[
         return make_prompt(question["kind"], question=plain["question"] or "")
 
     prompts = (prompt(each) for each in questions if each["kind"] in _PARAPHRASED)
-    replies = consult(study, "ask", model, prompts, _PARAPHRASE_TOKENS)
+    replies, _ = consult(study, "ask", model, prompts, _PARAPHRASE_TOKENS)
     remaining, passed = iter(replies), 0
     for question in questions:
         if question["kind"] in _PARAPHRASED:

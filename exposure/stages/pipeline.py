@@ -17,17 +17,19 @@ from exposure.models.verifiers.panel import verifiers_of
 from exposure.progress import say
 from exposure.settings import GpuModelSettings, Settings
 from exposure.stages import PIPELINE
+from exposure.stages.room import require_room
 from exposure.study.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
 from exposure.study.given_support import has_given_support
 from exposure.study.items import current_items
 from exposure.study.languages import check_other_languages, settings_of_other
 from exposure.study.mixture import check_mixture, keep_mixture
-from exposure.study.model_names import require_findable, require_served
+from exposure.study.model_names import require_findable, require_served, say_how_prompted
 from exposure.study.qrels import QRELS, qrels_of
 from exposure.study.retrieved import check_passages
-from exposure.study.scan_changes import require_the_filter_of_count
+from exposure.study.servers import note_earlier_addresses
 from exposure.study.study import Study
 from exposure.study.training import check_training
+from exposure.study.typed_keys import note_keys, require_honoured
 
 STAGES = tuple(PIPELINE)
 
@@ -44,23 +46,27 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     has_qrels = stage != "extract" and qrels_of(settings.items) is not None
     if stage in ("run", "extract", "count") and _needs_a_corpus(study, stage, has_qrels):
         study.shards  # noqa: B018 - a wrong corpus should fail before a store is made
-    else:
-        require_the_filter_of_count(study)
+    require_honoured(study, stages)
     _check_languages(study, given, stages)
     if stage == "run":
         check_passages(study)
     check_training(study, will_count="count" in stages or "extract" in stages)
     check_mixture(study, will_count="count" in stages or "extract" in stages)
     with study.exclusive():
+        require_room(study, stages)
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
         _look_up_models(study, stages, needs, has_facts, has_questions)
+        note_earlier_addresses(study.store)
         keep_command(study.store, stage, given, _choices(settings, stages, needs, has_facts, has_questions))
         if "count" in stages or (stage == "verify" and settings.corpus.mixture):
             keep_mixture(study)
         on_start(study)
         for need in needs:
             say(f"models: {need}")
+            if need.language_model:
+                is_only_ranked = need.stage == "answer" and set(settings.answer.protocols) == {"ranking"}
+                say_how_prompted(need.stage, need.language_model, is_only_ranked)
         if study.is_submitted:
             study.spark  # noqa: B018 - YARN fails an application that starts no session
         for name in stages:
@@ -110,6 +116,7 @@ def _run_one(study: Study, stage: str, need: Need) -> None:
         if need.language_model:
             require_served(study.store, need.key, need.language_model)
         raise
+    note_keys(study, stage)
     say(f"{stage}: took {time.monotonic() - started:,.1f} s")
 
 
@@ -166,6 +173,6 @@ def _kinds_to_verify(study: Study, stages: Sequence[str], has_qrels: bool) -> tu
         return "verify" in stages, False
     if "verify" not in stages or has_qrels or has_given_support(study):
         return False, False
-    current_items(study)
+    current_items(study, will_count="count" in stages)
     subjects = study.store.read("items", ["subject"])["subject"]
     return len(subjects) > subjects.null_count, subjects.null_count > 0

@@ -10,7 +10,7 @@ from exposure.errors import ExposureError
 from exposure.facts.language import Language
 from exposure.identity import fingerprint
 from exposure.items.files import read_answers
-from exposure.models.engines import engine_identity, resolve_revision
+from exposure.items.ids import find_id
 from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import say
@@ -45,10 +45,7 @@ def run(study: Study) -> None:
     scores, prompts = _marked(study, has_judge=judge.judge == "llm")
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
-    judged_by = []
-    if judge.judge == "llm":
-        _judge_by_model(study, scores, prompts)
-        judged_by = [engine_identity(judge.model, resolve_revision(judge.model))]
+    judged_by = [_judge_by_model(study, scores, prompts)] if judge.judge == "llm" else []
     with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
         details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
         study.store.write_rows("scores", scores.values(), "overwrite")
@@ -114,13 +111,14 @@ def _prompt_for_the_judge(answer: AnswerRow, question: QuestionRow, row: ScoreRo
     return make_prompt("judge", question=asked, answers=accepted, response=text) if text else None
 
 
-def _judge_by_model(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> None:
-    """A verdict that is not yes or no gives null."""
-    replies = consult(study, "score", study.settings.score.model, prompts.values(), VERDICT_TOKENS)
+def _judge_by_model(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> object:
+    """Returns the judge's identity. A verdict that is not yes or no gives null."""
+    replies, identity = consult(study, "score", study.settings.score.model, prompts.values(), VERDICT_TOKENS)
     for key, reply in zip(prompts, replies, strict=True):
         chance, reason = verdict_of(reply)
         judged = None if chance is None else float(chance >= 0.5)
         scores[key] = {**scores[key], "judge": judged, "reason": reason and f"judge: {reason}"}
+    return identity
 
 
 def _questions_by_id(study: Study) -> Mapping[str, QuestionRow]:
@@ -141,6 +139,7 @@ def _import_answers(study: Study, path: str) -> None:
     questions = DiskDict((question["item_id"], question) for question in _implied_questions(study))
     rows, names = DiskDict[str, dict[str, Any]](), dict[str, None]()
     for row, item_id, text in read_answers(path):
+        item_id = find_id(item_id, questions) or item_id
         model = row.optional("model") or PurePosixPath(path).stem
         if item_id not in questions:
             raise row.error(f"no item has the id {item_id}")

@@ -12,6 +12,7 @@ from exposure.settings import Settings
 from exposure.stages import count, verify
 from exposure.stages.score import ANSWER_KEY, require_scores
 from exposure.stages.verify import measures_of
+from exposure.store.own_files import OwnFiles
 from exposure.study.exposures import reads_of_models
 from exposure.study.items import read_sorted
 from exposure.study.records import Record
@@ -27,7 +28,9 @@ def run(study: Study) -> None:
         raise ExposureError("no wrong answer to a plain, closed-book question about a fact names an object")
     second = Study(_settings_for_errors(study, verified))
     second.shards  # noqa: B018 - a wrong corpus should fail before a store is made
-    study.store.write_file("errors/items.json", json.dumps(list(facts.values())).encode())
+    second.store.require_room_for_tables()
+    own = OwnFiles(second.store.location, lambda _: ["items.json"] if second.store.exists("stages") else [])
+    own.write({"items.json": json.dumps(list(facts.values())).encode()})
     with second.exclusive():
         count.run(second)
         verify.run(second, shards=verified.details["shards"])

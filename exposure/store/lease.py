@@ -4,6 +4,7 @@ The holder keeps creating the next of a series of numbered files, each only if i
 the series grow is refused, and one that sees it stand still takes the next number. No clocks are compared.
 """
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from exposure.progress import say
 
 _RENEWALS_PER_PATIENCE = 12
 _FREE = b"free"
+_OURS = re.compile(b"free|[0-9a-f]{32}")
 
 
 class Lease:
@@ -80,7 +82,8 @@ class Lease:
             self._number, self._renewed = last + 1, started
             # Some older files stay, so that a slow rival still finds its number taken.
             with suppress(OSError):
-                self._filesystem.rm_file(self._file(self._number - 2 * _RENEWALS_PER_PATIENCE))
+                if _OURS.fullmatch(self._content(old := self._number - 2 * _RENEWALS_PER_PATIENCE) or b""):
+                    self._filesystem.rm_file(self._file(old))
             return not self._is_lost
 
     def _content(self, number: int) -> bytes | None:

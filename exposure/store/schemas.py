@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 FORMAT_PROPERTY = "exposure.format"
-# Format 2 only adds columns, which `Store.open_for_writing` gives to a table of format 1.
-FORMAT_VERSION = 2
+# Formats 2 and 3 only add tables and columns. `Store.open_for_writing` gives an older table the columns that it lacks.
+FORMAT_VERSION = 3
 
 _TEXT, _INT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TEXTS, _INTS, _REALS = (pa.list_(pa.field("element", kind)) for kind in (_TEXT, _INT, _REAL))
@@ -20,7 +20,7 @@ _PASSAGE = (
     ("subject_in_full object_in_full has_cue is_best", _FLAG),
     ("draw relevance precedence", _REAL),
     ("context", _TEXT),
-    ("band", _INT),
+    ("band looseness", _INT),
 )
 
 _VERDICT = (("rank copies", _INT), ("score", _REAL), ("supported", _FLAG), ("reason", _TEXT))
@@ -54,7 +54,11 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("lacks_a_name", _FLAG),
     ),
     "counts": _columns(
-        ("item_id shard", _TEXT), ("lexical_so lexical_sro", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
+        ("item_id shard", _TEXT),
+        ("lexical_so lexical_sro", _INT),
+        ("kept_below", _REAL),
+        ("item_set", _TEXT),
+        ("co_mentions", _INT),
     ),
     "band_counts": _columns(
         ("item_id shard", _TEXT), ("band documents", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
@@ -69,11 +73,15 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("of_questions", _FLAG),
         ("bands", _INTS),
         ("groups", _TEXTS),
+        ("loose", _INTS),
     ),
     "shard_groups": _columns(("shard group_by value item_set", _TEXT), ("documents bytes", _INT)),
     "groups": _columns(("group_by value", _TEXT), ("documents bytes", _INT)),
     "group_support": _columns(
-        ("item_id group_by value", _TEXT), ("lexical_so verified supported", _INT), ("support", _REAL)
+        ("item_id group_by value", _TEXT),
+        ("lexical_so verified supported", _INT),
+        ("support", _REAL),
+        ("co_mentions", _INT),
     ),
     "item_keys": _columns(
         ("item_id", _TEXT),
@@ -82,8 +90,8 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("lacks_cues", _FLAG),
     ),
     "item_sets": _columns(("item_set", _TEXT), ("digest", _INT)),
-    "shard_candidates": _columns(*_PASSAGE, ("item_set", _TEXT)),
-    "candidates": _columns(*_PASSAGE, ("rank", _INT)),
+    "shard_candidates": _columns(*_PASSAGE, ("item_set other_passages", _TEXT)),
+    "candidates": _columns(*_PASSAGE, ("rank", _INT), ("other_passages", _TEXT)),
     "qrels": _columns(("item_id doc_id shard passage reason", _TEXT), ("row start end object_start object_end", _INT)),
     "rivals": _columns(("item_id object", _TEXT), ("documents", _INT)),
     "shard_support": _columns(
@@ -91,6 +99,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("lexical_so lexical_sro subject_frequency", _INT),
         ("support support_low support_high support_uncorrected", _REAL),
         ("finding error_rates", _TEXT),
+        ("co_mentions", _INT),
     ),
     "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings training", _TEXT)),
     "exposures": _columns(
@@ -108,10 +117,11 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("lexical_so", _INT),
     ),
     "replies": _columns(("unit prompt_id text error", _TEXT), ("token_logprobs", _REALS)),
-    "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT)),
-    "marks": _columns(("key cell", _TEXT), ("population", _INT), ("stated", _FLAG)),
-    "evidence": _columns(*_PASSAGE, *_VERDICT),
-    "shard_evidence": _columns(("shard_set", _TEXT), *_PASSAGE, *_VERDICT),
+    "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT), ("passage_number", _INT)),
+    "marks": _columns(("key cell", _TEXT), ("population", _INT), ("stated", _FLAG), ("sheet", _TEXT), ("place", _INT)),
+    "corrections": _columns(("item_id doc_id key", _TEXT), ("supported", _FLAG)),
+    "evidence": _columns(*_PASSAGE, *_VERDICT, ("marked", _FLAG)),
+    "shard_evidence": _columns(("shard_set", _TEXT), *_PASSAGE, *_VERDICT, ("marked", _FLAG)),
     "support": _columns(
         ("item_id", _TEXT),
         ("lexical_so lexical_sro", _INT),
@@ -123,6 +133,7 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("common_names ignored_names", _TEXTS),
         ("support_uncorrected", _REAL),
         ("finding error_rates", _TEXT),
+        ("co_mentions distinct_co_mentions", _INT),
     ),
     "questions": _columns(
         ("question_id item_id kind condition stratum question", _TEXT),
@@ -155,6 +166,8 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("span_probability option_probability", _REAL),
     ),
     "units": _columns(("stage shard unit tally item_set", _TEXT)),
+    "digests": _columns(("signature digest", _TEXT)),
+    "checked_scans": _columns(("shard identity unit digest", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
     "identities": _columns(("role identity settings", _TEXT), ("in_use", _FLAG)),
     "parcels": _columns(("name stage reason created details", _TEXT)),

@@ -4,10 +4,13 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from posixpath import dirname
 from typing import Any, Literal, TypeAlias
+from uuid import uuid4
 
 import fsspec
 import pyarrow as pa
@@ -18,6 +21,7 @@ from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
 from exposure.store.lease import Lease
+from exposure.store.own_files import in_the_way, write_new
 from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS, conformed
 from exposure.store.scratch import batched
 
@@ -27,6 +31,8 @@ _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 # Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
 _COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
 _ROWS_AT_ONCE = 2048
+# Spark and delta-rs name a table's files so. delta-rs adds "#1" to the name until a local file is whole.
+_PART = re.compile(r"part-\d+-[0-9a-f-]{36}[-.]c\d+(\.\w+)?\.parquet(#\d+)?")
 
 Mode: TypeAlias = Literal["append", "overwrite"]
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
@@ -181,8 +187,45 @@ class Store:
             write_deltalake(target.open_for_writing(name), rows, mode="append", writer_properties=_COPY_FORMAT)
 
     def vacuum(self, name: str) -> int:
-        """Deletes the files that the table's current version does not use, and returns their number."""
-        return len(self.open(name).vacuum(0, dry_run=False, enforce_retention_duration=False, full=True))
+        """Deletes the files that Exposure wrote and the table's current version does not use. Returns their number."""
+        filesystem, folder = self._filesystem(name)
+        if unused := self._unused_files(name):
+            filesystem.rm([f"{folder}/{file}" for file in unused])
+        return len(unused)
+
+    def files_of(self, name: str) -> set[str]:
+        """The names of the parquet files that Exposure wrote into the table's folder."""
+        return {*self.open(name).get_add_actions()["path"].to_pylist(), *self._unused_files(name)}
+
+    def _unused_files(self, name: str) -> list[str]:
+        """The folder may hold the user's files too, even parquet that Spark has named as it names ours."""
+        unused = partial(self.open(name).vacuum, 0, dry_run=True, enforce_retention_duration=False)
+        replaced = set(unused(full=False))
+        filesystem, folder = self._filesystem(name)
+
+        def is_left_over(file: str) -> bool:
+            """The log names no file of a write that was killed, and forgets a replaced one after a week."""
+            with suppress(pa.ArrowInvalid), filesystem.open(f"{folder}/{file}") as content:
+                return set(pq.read_schema(content).names) == set(SCHEMAS[name].names)
+            return False
+
+        found = set(unused(full=True)).intersection(self.names_in(name))
+        return [file for file in found if file in replaced or (_PART.fullmatch(file) and is_left_over(file))]
+
+    def drop(self) -> None:
+        """Deletes the tables of a store that Exposure made inside another, and whatever folders that leaves empty."""
+        filesystem, root = self._filesystem("")
+        found = [file.removeprefix(f"{root}/").partition("/") for file in filesystem.find(root)]
+        own = [
+            f"{root}/{table}/{file}"
+            for table, _, file in found
+            if table in SCHEMAS and (file.startswith("_delta_log/") or _PART.fullmatch(file))
+        ]
+        if own:
+            filesystem.rm(own)
+        for folder, _, _ in os.walk(self.folder, topdown=False) if self.folder else ():
+            with suppress(OSError):
+                os.rmdir(folder)
 
     def size(self, name: str) -> int:
         """The bytes of the files in the table's current version."""
@@ -199,26 +242,40 @@ class Store:
         merge.when_matched_update(changes).execute()
 
     def has_file(self, name: str) -> bool:
-        filesystem, path = fsspec.core.url_to_fs(self.path(name))
+        filesystem, path = self._filesystem(name)
         return filesystem.exists(path)
 
     def write_file(self, name: str, content: bytes) -> None:
-        filesystem, path = fsspec.core.url_to_fs(self.path(name))
-        filesystem.makedirs(path.rpartition("/")[0], exist_ok=True)
-        filesystem.pipe_file(path, content)
+        """Never replaces a file. Files that are written again and again go through `OwnFiles`."""
+        write_new(self.path(name), content)
 
-    def remove_files(self, *patterns: str) -> None:
-        for pattern in patterns:
-            filesystem, path = fsspec.core.url_to_fs(self.path(pattern))
-            if found := filesystem.glob(path):
-                filesystem.rm(found)
+    def names_in(self, folder: str) -> list[str]:
+        filesystem, path = self._filesystem(folder)
+        entries = filesystem.ls(path, detail=False) if filesystem.isdir(path) else []
+        return [entry.rstrip("/").rpartition("/")[2] for entry in entries]
 
-    def remove_folder(self, name: str) -> None:
-        filesystem, path = fsspec.core.url_to_fs(self.path(name))
+    @contextmanager
+    def scratch(self) -> Iterator["Store"]:
+        """A folder with a new name, which is deleted after the block with all that it holds."""
+        scratch = self.inside(f"exposure-{uuid4().hex}")
+        try:
+            yield scratch
+        finally:
+            filesystem, path = scratch._filesystem("")
+            if filesystem.exists(path):
+                filesystem.rm(path, recursive=True)
+
+    def require_room_for_tables(self) -> None:
+        """A table shares its folder with the user's files, but cannot take the place of a file or of another table."""
+        for name in sorted(SCHEMAS.keys() & self.names_in("")):
+            if self.exists(name):
+                self.open(name)
+            elif self.folder and not (self.folder / name).is_dir():
+                raise in_the_way(self.path(name))
+
+    def _filesystem(self, name: str) -> tuple[Any, str]:
         # delta-rs writes behind fsspec's back, so a listing that fsspec remembers may be out of date.
-        filesystem.invalidate_cache()
-        if filesystem.exists(path):
-            filesystem.rm(path, recursive=True)
+        return fsspec.core.url_to_fs(self.path(name).rstrip("/"), use_listings_cache=False)
 
     def _write(self, name: str, rows: Rows, mode: Mode, where: str | None = None) -> None:
         schema = SCHEMAS[name]
@@ -232,3 +289,15 @@ class Store:
 
     def _uri(self, name: str) -> str:
         return (self.folder / name).as_uri() if self.folder else self.path(name)
+
+
+def files_of_tables(filesystem: Any, files: Iterable[str]) -> set[str]:
+    """Those of these files that belong to a store's table. With `store=.`, `items/` is also the user's folder."""
+    own = {file for file in files if "/_delta_log/" in file or _PART.fullmatch(file.rpartition("/")[2])}
+    found = set()
+    for folder in {file.partition("/_delta_log/")[0] if "/_delta_log/" in file else dirname(file) for file in own}:
+        root, _, name = folder.rpartition("/")
+        if name in SCHEMAS and filesystem.exists(f"{folder}/_delta_log"):
+            found |= {f"{folder}/{file}" for file in Store(filesystem.unstrip_protocol(root)).files_of(name)}
+            found |= {file for file in own if file.startswith(f"{folder}/_delta_log/")}
+    return found

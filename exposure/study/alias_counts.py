@@ -6,10 +6,12 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from exposure.matching.alias_counts import FORM_ROLES
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store, one_of
 
 _KEY, _SUMS = ["item_id", "role", "alias"], ["documents", "added_so", "added_sro"]
+_OF_FORMS = f"({one_of('role', FORM_ROLES)})"
 _ROWS_AT_ONCE = 1_000_000
 # An alias dominates a count if over this share of it would go with the alias. A few documents prove little.
 DOMINANT_SHARE, _FEWEST_ADDED = 0.5, 5
@@ -24,7 +26,7 @@ class Additions(NamedTuple):
 
 def additions_in(store: Store, shards: Sequence[str], counts: pa.Table, where: str = "true") -> Additions:
     """`counts` has the `item_id` and the `lexical_so` in these shards of the facts that have aliases."""
-    rows = _summed(store, f"{one_of('shard', shards)} AND {where}")
+    rows = _summed(store, f"{one_of('shard', shards)} AND (role IS NULL OR NOT {_OF_FORMS}) AND {where}")
     recorded = rows.filter(pc.is_null(rows["alias"]))
     documents = recorded["documents"].take(pc.index_in(counts["item_id"], recorded["item_id"]))
     # A scan of version 0.1.0 left no rows, and then the documents that were recorded fall short of the count.
@@ -37,6 +39,12 @@ def additions_in(store: Store, shards: Sequence[str], counts: pa.Table, where: s
         rows.append_column("dominates", dominates).sort_by(order),
         counts["item_id"].filter(pc.invert(is_known)).to_pylist(),
     )
+
+
+def forms_in(store: Store, shards: Sequence[str], where: str) -> pa.Table:
+    """The `documents` beyond `lexical_so` that each derived form of a name brought in, the most first."""
+    rows = _summed(store, f"{one_of('shard', shards)} AND {_OF_FORMS} AND {where}")
+    return rows.sort_by([("documents", "descending"), *((name, "ascending") for name in _KEY)])
 
 
 def _summed(store: Store, where: str) -> pa.Table:

@@ -15,6 +15,7 @@ from exposure.matching.projection import Bars
 from exposure.matching.ranking import BANDS, UNRANKED
 from exposure.settings import CountSettings
 from exposure.store.schemas import SCHEMAS
+from exposure.study.study import Study
 
 _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
 _MOST_BROADCAST = 1_000_000
@@ -39,12 +40,18 @@ def band_of_a_passage() -> Column:
     return F.coalesce("band", F.lit(UNRANKED))
 
 
-def with_keys(frames: Frames, passages: DataFrame) -> DataFrame:
-    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the passage stay the same."""
-    items = frames.read("items").select("item_id", F.xxhash64("subject", "relation", "object", "question").alias("key"))
-    return passages.join(items, "item_id", "inner").withColumn(
-        "key", F.hex(F.xxhash64("key", "item_id", "shard", "row", "passage"))
+def with_keys(study: Study, passages: DataFrame) -> DataFrame:
+    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the document stay the same.
+
+    It does not follow the passage, since another verifier may prefer another of the document's. Marks of format 2 did.
+    """
+    meaning = F.xxhash64("subject", "relation", "object", "question").alias("key")
+    of_passage, of_document = (
+        F.hex(F.xxhash64("key", "item_id", "shard", "row", each)) for each in ("passage", "doc_hash")
     )
+    is_marked = of_passage.isin(study.store.read("marks", ["key"])["key"].to_pylist())
+    keyed = passages.join(study.frames.read("items").select("item_id", meaning), "item_id", "left")
+    return keyed.withColumn("key", F.when(is_marked, of_passage).otherwise(of_document))
 
 
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:

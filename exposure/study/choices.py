@@ -1,12 +1,12 @@
 """What a store remembers of its commands: the models and verifiers that it was made with, and the last command.
 
-The defaults for these choices depend on the machine. Without this memory, a GPU study's command would replace its
-LLM's judgements with rules when it is run on a laptop.
+Without this memory, a command that does not name them again would replace a study's costly LLM judgements with the
+defaults, and the default engine depends on the machine.
 """
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import reduce
 from typing import Any
@@ -31,6 +31,7 @@ class Command:
     settings: dict[str, Any]
     withheld: list[str]
     """Keys that were given but not stored, since their values may be secret."""
+    typed: Sequence[str] = ()
 
 
 def keep_command(store: Store, stage: str, settings: Settings, keys: Iterable[str]) -> None:
@@ -40,7 +41,8 @@ def keep_command(store: Store, stage: str, settings: Settings, keys: Iterable[st
     # Resuming must go on with the new answers, and not set them aside in their turn.
     values["answer"]["again"] = False
     earlier = _stored(store)
-    choices = {_LAST_COMMAND: asdict(Command(stage, os.getcwd(), values, list(secret_keys(everything))))}
+    command = Command(stage, os.getcwd(), values, list(secret_keys(everything)), sorted(settings.typed))
+    choices = {_LAST_COMMAND: asdict(command)}
     for key in keys:
         value: Any = reduce(lambda section, name: section[name], key.split("."), values)
         if key in MODEL_GROUPS:
@@ -62,6 +64,9 @@ def kept_choice(store: Store, key: str) -> Any:
 
 def last_command(store: Store) -> Command | None:
     stored = _stored(store).get(_LAST_COMMAND)
+    # Before format 3, "shipped" was the name of the model that is now called "masked", and no keys were noted as typed.
+    if stored and "typed" not in stored and stored["settings"]["extract"].get("relation_model") == "shipped":
+        stored["settings"]["extract"]["relation_model"] = "masked"
     return Command(**stored) if stored else None
 
 
@@ -103,9 +108,6 @@ def _from_records(store: Store) -> dict[str, Any]:
     ).to_pylist()
     recorded, choices = {row["stage"]: json.loads(row["details"]) for row in rows}, dict[str, Any]()
     old = {stage: details for stage, details in recorded.items() if "code_versions" not in details}
-    # Version 0.1.0 tagged with int8 on every machine. A GPU's default would have all its shards mined again.
-    if "extract" in old or (store.exists("mentions") and not store.exists("choices")):
-        choices[TAGGER_RUNTIME] = "int8"
     if "extractors" in old.get("extract", ()):
         choices["extract.extractors"] = old["extract"]["extractors"]
     if "verify" in old and old["verify"]["method"] != "qrels":

@@ -9,7 +9,7 @@ from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.quiz.questions import exposure_of
 from exposure.store.scratch import DiskDict
-from exposure.store.tables import one_of
+from exposure.store.tables import Store, one_of
 from exposure.study.reading import Read, Reading, shards_of
 from exposure.study.records import Record
 from exposure.study.study import Study
@@ -37,8 +37,12 @@ def shards_of_models(study: Study) -> dict[str, list[str] | None]:
 
 
 def reads_of_models(study: Study) -> dict[str, Read]:
+    return reads_in(study.store)
+
+
+def reads_in(store: Store) -> dict[str, Read]:
     """What each model's exposure is counted over, in the order in which the models first answered."""
-    rows = study.store.read("models").sort_by("number").to_pylist()
+    rows = store.read("models").sort_by("number").to_pylist()
     return {row["model"]: Reading.from_json(row["training"]) if row["training"] else row["shards"] for row in rows}
 
 

@@ -65,17 +65,17 @@ class Identities:
 
 def differences(before: Description, now: Description) -> list[str]:
     """One phrase, with both values, for each key that differs."""
-    shared = [key for key in now if key in before and _shown(before[key]) != _shown(now[key])]
+    shared = [key for key in now if key in before and shown(before[key]) != shown(now[key])]
     # Another engine or verifier brings keys of its own, which would bury the one key that the user changed.
-    keys = shared or [key for key in {**now, **before} if _shown(before.get(key)) != _shown(now.get(key))]
-    phrases = [f"{key} was {_shown(before.get(key))} and is now {_shown(now.get(key))}" for key in keys]
+    keys = shared or [key for key in {**now, **before} if shown(before.get(key)) != shown(now.get(key))]
+    phrases = [f"{key} was {shown(before.get(key))} and is now {shown(now.get(key))}" for key in keys]
     if len(phrases) > _MOST_DIFFERENCES:
         phrases[_MOST_DIFFERENCES:] = [f"{len(phrases) - _MOST_DIFFERENCES} more keys differ"]
     return phrases
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     """Writes a value as it would be typed on the command line."""
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(_shown, value))}]"
+        return f"[{','.join(map(shown, value))}]"
     return value if isinstance(value, str) and value else json.dumps(value, sort_keys=True)

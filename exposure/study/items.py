@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from exposure.errors import ExposureError
 from exposure.identity import fingerprint_of_rows
 from exposure.items.files import read_items
 from exposure.items.item import Item
@@ -17,20 +18,35 @@ from exposure.study.study import Study
 _EXTRAS = ["options", "given_counts", "valid_from"]
 
 
-def current_items(study: Study) -> Record:
-    """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is."""
-    settings = study.settings.items
-    if settings.path is None:
+def current_items(study: Study, will_count: bool = False) -> Record:
+    """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is.
+
+    Items that were counted in a corpus give way to others only if those will be counted.
+    """
+    if study.settings.items.path is None:
         return study.records.require("items")
     if study.given_items is None:
-        files = settings.corpus, settings.aliases, settings.contexts
-        table = as_table(read_items(settings.path, study.catalogue, *files, settings.language))
+        table = items_of_file(study)
         # An English study keeps the identity that its items had before there were languages.
         unused = ["lacks_a_name"] * (table["lacks_a_name"].null_count == len(table))
-        study.given_items = Record.plan("items", [], fingerprint_of_rows(table.drop_columns([*_EXTRAS, *unused])))
+        given = Record.plan("items", [], fingerprint_of_rows(table.drop_columns([*_EXTRAS, *unused])))
+        counted = study.records.current().get("count")
+        if counted and counted.details["source"] == "corpus" and not will_count and not study.records.is_done(given):
+            raise ExposureError(
+                f"items.path={study.settings.items.path} has other items than those that were counted; "
+                "run `exposure count` with it first, or leave it out"
+            )
+        study.given_items = given
         if not study.records.is_done(study.given_items) or not _has_these_extras(study, table):
             store_items(study, study.given_items, table, source="file", dropped={})
     return study.given_items
+
+
+def items_of_file(study: Study) -> pa.Table:
+    """Reads `items.path`, and leaves the store alone."""
+    settings = study.settings.items
+    files = settings.corpus, settings.aliases, settings.contexts
+    return as_table(read_items(str(settings.path), study.catalogue, *files, settings.language))
 
 
 def _has_these_extras(study: Study, table: pa.Table) -> bool:

@@ -1,11 +1,13 @@
-"""Errors for a mistyped model name. A store keeps the name, so the command that fails may not show it."""
+"""What a run tells the user of a language model before any work: how it is prompted, or that its name is mistyped."""
 
 import difflib
 import shlex
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from exposure.errors import ExposureError
-from exposure.models.engines import check_engine, resolve_revision
+from exposure.models.engines import check_engine, engine_class, resolve_revision
+from exposure.progress import say
 from exposure.settings import LoadedModelSettings, ModelSettings
 from exposure.store.tables import Store
 from exposure.study.choices import last_model
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
     from exposure.models.engines.server import OpenAISettings
 
 _MOST_NAMES_SHOWN = 5
+
+
+def say_how_prompted(stage: str, model: ModelSettings, is_only_ranked: bool = False) -> None:
+    how = (
+        "with bare statements to rank"
+        if is_only_ranked
+        else engine_class(model).prompting(model, resolve_revision(model))
+    )
+    say(f"prompts: in {stage}, {model.name} is prompted {how}")
 
 
 def require_findable(store: Store, key: str, model: ModelSettings) -> None:
@@ -31,10 +42,12 @@ def require_served(store: Store, key: str, model: ModelSettings) -> None:
     """Raises if the server lists other models and refuses this one. A server that is not up yet passes."""
     if model.engine != "openai":
         return
-    from exposure.models.served import served_names
+    from exposure.models.engines.server import Server
 
     server: OpenAISettings = model  # type: ignore[assignment]
-    if not (names := served_names(server)) or model.name in names:
+    with closing(Server(server)) as client:
+        names = list(client.models())
+    if not names or model.name in names:
         return
     # Some servers answer to names that they do not list, so only a refusal counts.
     try:

@@ -42,12 +42,12 @@ def import_qrels(study: Study) -> bool:
     if study.settings.count.crop:
         raise ExposureError("count.crop cannot crop qrels; give items.qrels=false to count in corpus.path")
     qrels, path = folder.judgments(), study.settings.items.path
-    record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
     if is_counted_in_a_corpus(study):
         raise ExposureError(
             "these questions were counted in a corpus, and the qrels would replace that; "
             "give items.qrels=false, or another store"
         )
+    record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
     if not study.records.is_done(record):
         with study.records.writing(record) as details:
             Scans(study.store, "count", COUNT_TABLES, {}).set_all_aside(f"items.path is now {path}, which has qrels")
@@ -92,7 +92,16 @@ def evidence_of(qrels: Sequence[Row]) -> list[Row]:
 def support_in(study: Study, shards: Sequence[str]) -> list[Row]:
     chosen, judged = {*shards, None}, study.store.read(QRELS, ["item_id", "shard"]).to_pylist()
     seen = Counter(row["item_id"] for row in judged if row["shard"] in chosen)
-    measures = ("lexical_so", "support", "support_low", "support_high", "support_strength", "verified", "supported")
+    measures = (
+        "lexical_so",
+        "co_mentions",
+        "support",
+        "support_low",
+        "support_high",
+        "support_strength",
+        "verified",
+        "supported",
+    )
     item_ids = study.store.read("items", ["item_id"])["item_id"].to_pylist()
     return [{"item_id": each} | dict.fromkeys(measures, seen[each]) for each in item_ids]
 

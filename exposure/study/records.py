@@ -42,10 +42,30 @@ class Record:
         identity = fingerprint(stage, sources, settings, *raised_versions(*tables, versions=versions))
         return cls(stage, identity, sources, {"code_versions": {table: versions[table] for table in tables}})
 
+    def __post_init__(self) -> None:
+        # Before format 3, "shipped" was the name of the model that is now called "masked".
+        used = self.details.get("settings", {}) if self.stage == "verify" and self.versions["support"] < 3 else {}
+        if used.get("relation_model") == "shipped":
+            used["relation_model"] = "masked"
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """The versions of the code that made the stage's tables."""
+        return FIRST_VERSIONS | self.details.get("code_versions", {})
+
     @property
     def is_from_older_code(self) -> bool:
-        made_with = FIRST_VERSIONS | self.details.get("code_versions", {})
-        return any(made_with[table] != CODE_VERSIONS[table] for table in _VERSIONED_TABLES.get(self.stage, ()))
+        made_with = self.versions
+        tables = _VERSIONED_TABLES.get(self.stage, ())
+        return self.has_unchecked_sql or any(made_with[table] != CODE_VERSIONS[table] for table in tables)
+
+    @property
+    def has_unchecked_sql(self) -> bool:
+        """Format 2 evaluated filters and groups with guessed types. The next `count` checks what they gave."""
+        if self.stage != "count" or self.details.get("has_typed_sql"):
+            return False
+        corpora = self.details, *self.details.get("mixture", {}).values()
+        return any(each.get("where") or each.get("group_by") for each in corpora)
 
 
 class Records:

@@ -1,11 +1,11 @@
 """Joins the hits of `ask.passages` with the study's items and with the texts of their documents."""
 
 from collections.abc import Set
-from urllib.parse import unquote
 
 from exposure.corpus.lookup import texts_by_id
 from exposure.corpus.shards import list_shards
 from exposure.items.files import read_items
+from exposure.items.ids import find_id, spellings
 from exposure.items.retrieved import Hit, read_collection, read_hits
 from exposure.progress import say
 from exposure.quiz.conditions import Passage
@@ -18,10 +18,10 @@ def retrieved_passages(study: Study, item_ids: Set[str]) -> dict[str, list[Passa
     settings = study.settings.ask
     if settings.passages is None:
         return {}
-    hits = {_known(name, own[0], item_ids): own for name, own in read_hits(settings.passages, settings.top).items()}
-    texts = _texts(study, [hit for own in hits.values() for hit in own if hit.text is None])
+    hits = read_hits(settings.passages, settings.top, item_ids)
+    found = _looked_up(study, [hit for own in hits.values() for hit in own if hit.text is None])
     passages = {
-        item_id: [Passage(hit.doc_id, hit.text or texts[hit.doc_id or ""]) for hit in own]
+        item_id: [Passage(hit.doc_id, hit.text) if hit.text else found[hit.doc_id] for hit in own]
         for item_id, own in hits.items()
     }
     lengths = [len(each.text.split()) for own in passages.values() for each in own]
@@ -36,26 +36,17 @@ def check_passages(study: Study) -> None:
     settings, given = study.settings.ask, study.settings.items
     if settings.passages is None:
         return
-    hits = read_hits(settings.passages, 1)
+    item_ids = None
     if given.path is not None:
         item_ids = {item.item_id for item in read_items(given.path, study.catalogue, given.corpus, given.aliases)}
-        for name, own in hits.items():
-            _known(name, own[0], item_ids)
+    read_hits(settings.passages, 1, item_ids)
 
 
-def _known(name: str, hit: Hit, item_ids: Set[str]) -> str:
-    """Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula."""
-    if found := next((each for each in (name, unquote(name), name.removeprefix("'")) if each in item_ids), None):
-        return found
-    raise hit.row.error(
-        f"unknown item {name!r}; the study has no such item_id, and its ids look like {min(item_ids)!r}"
-    )
-
-
-def _texts(study: Study, hits: list[Hit]) -> dict[str, str]:
+def _looked_up(study: Study, hits: list[Hit]) -> dict[str | None, Passage]:
+    """The passage for each id as the hits write it."""
     if not hits:
         return {}
-    doc_ids, corpus = {hit.doc_id or "" for hit in hits}, study.settings.corpus
+    doc_ids, corpus = {each for hit in hits for each in spellings(hit.doc_id or "")}, study.settings.corpus
     if (path := study.settings.ask.collection) is not None:
         source, texts = f"ask.collection {path}", read_collection(path, doc_ids)
     else:
@@ -67,9 +58,11 @@ def _texts(study: Study, hits: list[Hit]) -> dict[str, str]:
                 f"the document {hits[0].doc_id} has no text here; give ask.collection or corpus.path to look it up in"
             )
         source, texts = f"the corpus {corpus.location}", texts_by_id(list_shards(corpus), doc_ids)
-    if missing := [hit for hit in hits if hit.doc_id not in texts]:
+    named = {hit.doc_id: find_id(hit.doc_id, texts) for hit in hits}
+    found = {given: Passage(doc_id, texts[doc_id]) for given, doc_id in named.items() if doc_id}
+    if missing := [hit for hit in hits if hit.doc_id not in found]:
         raise missing[0].row.error(
-            f"{source} has no text for the document {missing[0].doc_id} ({len(doc_ids) - len(texts):,} of "
-            f"{len(doc_ids):,} documents are missing); ask.collection names the documents that the retriever searched"
+            f"{source} has no text for the document {missing[0].doc_id} ({len(named) - len(found):,} of "
+            f"{len(named):,} documents are missing); ask.collection names the documents that the retriever searched"
         )
-    return texts
+    return found

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exposure.corpus.inspection import Shard
-from exposure.errors import ExposureError
 from exposure.settings import CorpusSettings, NamedCorpus
+from exposure.study.digests import identified
 from exposure.study.identities import Description, differences
 from exposure.study.study import Study
 from exposure.versions import FIRST_VERSIONS
 
 _ITEM_SETS = "item set"
-_IN_FINGERPRINTS = ("corpus.text_column", "corpus.where")
+_IN_SKETCHES = ("corpus.text_column", "corpus.where")
 
 
 class _Origin(NamedTuple):
@@ -21,6 +21,8 @@ class _Origin(NamedTuple):
     corpus: str | None = None
     file: str | None = None
     contents: str | None = None
+    """The file as it is shown to the user."""
+    digest: str | None = None
 
 
 class ScanChanges:
@@ -35,9 +37,9 @@ class ScanChanges:
         """In a mixture, each corpus has its own path, and may have its own text column and filter."""
         corpus, settings = self._study.settings.corpus, self._settings
         if shard.corpus is None:
-            return _Origin(settings, corpus.path, shard.path, _contents(shard))
+            return _Origin(settings, corpus.path, shard.path, _contents(shard), shard.digest)
         settings = settings | {"corpus.text_column": shard.text_column, "corpus.where": shard.where}
-        return _Origin(settings, corpus.paths_by_name[shard.corpus], shard.path, _contents(shard))
+        return _Origin(settings, corpus.paths_by_name[shard.corpus], shard.path, _contents(shard), shard.digest)
 
     def _settings_of(self, shard: str) -> Description:
         return self._now[shard].settings if shard in self._now else self._settings
@@ -51,9 +53,9 @@ class ScanChanges:
 
     def explain(self, leaving: Sequence[tuple[str, str | None, str]], identities: Mapping[str, str]) -> str:
         """`leaving` holds the shard, item set and identity of each scan that is about to be set aside."""
-        noted = self._study.identities.described(self._stage)
+        noted = _origins(self._study, self._stage, {shard: identity for shard, _, identity in leaving})
         before = {
-            shard: _Origin(**noted[identity]) if identity in noted else self._from_last_run()  # type: ignore[arg-type]
+            shard: noted.get(shard) or self._from_last_run()
             for shard, _, identity in sorted(leaving, key=lambda scan: scan[0])
             if identities.get(shard) != identity
         }
@@ -64,17 +66,18 @@ class ScanChanges:
         ]
         if reasons := [*dict.fromkeys(settings), *self._explain_files(before, is_explained=bool(settings))]:
             return "; ".join(reasons)
+        if not all(origin.digest for origin in before.values()):
+            return (
+                "the files, or what corpus.where and corpus.group_by give for them, are not what an older release read"
+            )
         return "the settings differ from those that they were made with"
 
     def _explain_files(self, before: Mapping[str, _Origin], is_explained: bool) -> list[str]:
         gone = [shard for shard in before if shard not in self._now]
-        # Another text column or filter alters every fingerprint. A scan with no noted origin may differ in anything.
         changed = [
             shard
             for shard, origin in before.items()
-            if shard in self._now and origin.contents != self._now[shard].contents
-            if not is_explained or all(origin.settings.get(k) == self._settings_of(shard)[k] for k in _IN_FINGERPRINTS)
-            if not is_explained or origin.contents
+            if shard in self._now and _is_another_file(origin, self._now[shard], is_explained)
         ]
         if not gone and not changed:
             return []
@@ -86,8 +89,8 @@ class ScanChanges:
             reasons.append(f"{path} has no shard {gone[0]}{_and_more(gone)}")
         if changed:
             old, new = before[changed[0]], self._now[changed[0]]
-            was = f"was {old.file} ({old.contents})" if old.file else "was another file or had other settings,"
-            reasons.append(f"the shard {changed[0]} {was} and is now {new.file} ({new.contents}){_and_more(changed)}")
+            was = f"was {old.file} ({_shown(old)})" if old.file else "was another file or had other settings,"
+            reasons.append(f"the shard {changed[0]} {was} and is now {new.file} ({_shown(new)}){_and_more(changed)}")
         return reasons
 
     def _explain_items(self, item_sets: set[str | None]) -> str:
@@ -113,25 +116,6 @@ class ScanChanges:
         return _Origin(self._settings | known)
 
 
-def require_the_filter_of_count(study: Study) -> None:
-    """Later stages read no documents, so a new filter, group or crop would silently change nothing."""
-    corpus, crop = study.settings.corpus, study.settings.count.crop
-    if not (corpus.where or corpus.group_by or corpus.paths_by_name or crop):
-        return
-    if (counted := study.records.stored().get("count")) is None:
-        return
-    new = [f"corpus.group_by={each}" for each in corpus.group_by if each not in counted.details.get("group_by", ())]
-    if corpus.where not in (None, counted.details.get("where")):
-        new.append(f"corpus.where={corpus.where!r}")
-    if crop not in (None, counted.details.get("crop")):
-        new.append(f"count.crop={crop}")
-    for name, each in corpus.mixture.items():
-        if each.where not in (None, counted.details.get("mixture", {}).get(name, {}).get("where")):
-            new.append(f"corpus.mixture.{name}.where={each.where!r}")
-    if new:
-        raise ExposureError(f"count did not have {new[0]}; run `exposure count` with it first")
-
-
 def described_for_count(corpus: CorpusSettings) -> dict[str, Any]:
     """The keys of `corpus` that the record of `count` keeps."""
     sources = {name: corpus.mixture[name].model_dump(exclude={"epochs", "weight"}) for name in corpus.paths_by_name}
@@ -151,19 +135,63 @@ def corpus_of_count(study: Study) -> dict[str, object]:
 
 def unchanged_since_count(study: Study, shards: Sequence[Shard]) -> set[str]:
     """The shards whose rows are still those that the stored scans of `count` speak of."""
+    return {
+        shard.name
+        for shard, origin in _beside_their_scans(study, shards)
+        if shard.digest == origin.digest
+        and [origin.settings[key] for key in _IN_SKETCHES] == [shard.text_column, shard.where]
+    }
+
+
+def alike_since_count(study: Study, shards: Sequence[Shard]) -> set[str]:
+    """The shards that are not known to differ from what `count` read. An older scan is known only by its sketch."""
     origins = _origins_of_count(study)
-    return {each.name for each in shards if each.name in origins and origins[each.name].contents == _contents(each)}
+    older = (each for each in shards if each.name in origins and not origins[each.name].digest)
+    alike = {each.name for each in older if origins[each.name].contents == _contents(each)}
+    return alike | unchanged_since_count(study, shards)
+
+
+def edited_since_count(study: Study, shards: Sequence[Shard]) -> list[Shard]:
+    """The shards whose files are known to differ from those that `count` read."""
+    return [shard for shard, origin in _beside_their_scans(study, shards) if shard.digest != origin.digest]
+
+
+def _beside_their_scans(study: Study, shards: Sequence[Shard]) -> list[tuple[Shard, _Origin]]:
+    origins = {name: origin for name, origin in _origins_of_count(study).items() if origin.digest}
+    return [(each, origins[each.name]) for each in identified(study, [each for each in shards if each.name in origins])]
 
 
 def _origins_of_count(study: Study) -> dict[str, _Origin]:
-    noted: dict[str, Any] = study.identities.described("count")
     units = study.store.read("units", ["shard", "unit"], "stage = 'count'").to_pylist()
-    return {row["shard"]: _Origin(**noted[row["unit"]]) for row in units if row["unit"] in noted}
+    return _origins(study, "count", {row["shard"]: row["unit"] for row in units})
+
+
+def _origins(study: Study, stage: str, units: Mapping[str, str]) -> dict[str, _Origin]:
+    """The origin of each shard's scan, where one was noted. An older release's scan has the digest of its check."""
+    noted: dict[str, Any] = study.identities.described(stage)
+    checked = {(row["shard"], row["unit"]): {"digest": row["digest"]} for row in study.store.rows("checked_scans")}
+    return {
+        name: _Origin(**noted[unit] | checked.get((name, unit), {})) for name, unit in units.items() if unit in noted
+    }
+
+
+def _is_another_file(old: _Origin, new: _Origin, is_explained: bool) -> bool:
+    if old.digest and new.digest:
+        return old.digest != new.digest
+    # Another text column or filter alters every sketch. A scan with no noted origin may differ in anything.
+    is_comparable = old.contents and all(old.settings.get(key) == new.settings[key] for key in _IN_SKETCHES)
+    return old.contents != new.contents and bool(is_comparable or not is_explained)
 
 
 def _contents(shard: Shard) -> str:
     documents = f"{sum(shard.group_rows):,} documents, " if shard.group_rows else ""
-    return f"{documents}fingerprint {shard.fingerprint[:8]}"
+    return f"{documents}fingerprint {shard.sketch[:8]}"
+
+
+def _shown(origin: _Origin) -> str | None:
+    if origin.contents and origin.digest:
+        return f"{origin.contents.partition('fingerprint')[0]}SHA-256 {origin.digest[:8]}"
+    return origin.contents
 
 
 def _and_more(shards: Sequence[str]) -> str:

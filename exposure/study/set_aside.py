@@ -1,8 +1,9 @@
 """Finished work that does not fit the current settings. It waits in STORE/set_aside until they return."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -12,6 +13,7 @@ from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store, one_of
 
 FOLDER = "set_aside"
+_NAME = re.compile(r"(extract|count|answer)-\d+")
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,21 @@ class SetAside:
         """Yields an empty store to copy rows into. The caller removes the originals only after the block."""
         taken = {parcel.name for parcel in self.parcels(stage)}
         name = next(name for number in count(1) if (name := f"{stage}-{number}") not in taken)
-        self._store.remove_folder(f"{FOLDER}/{name}")
-        yield self._store.inside(f"{FOLDER}/{name}")
+        parcel = self._store.inside(f"{FOLDER}/{name}")
+        parcel.drop()
+        yield parcel
         row = {"name": name, "stage": stage, "reason": reason, "created": datetime.now(UTC).isoformat()}
         self._store.append("parcels", [row | {"details": json.dumps(details)}])
 
     def remove(self, parcel: Parcel) -> None:
         self._store.delete("parcels", one_of("name", [parcel.name]))
-        self._store.remove_folder(f"{FOLDER}/{parcel.name}")
+        parcel.store.drop()
+
+    def remove_unlisted(self) -> None:
+        """Deletes the copies that were cut short. The user may keep other things in the folder, even a whole study."""
+        listed = {parcel.name for parcel in self.parcels()}
+        for name in set(filter(_NAME.fullmatch, self._store.names_in(FOLDER))) - listed:
+            self._store.inside(f"{FOLDER}/{name}").drop()
+        if self._store.folder:
+            with suppress(OSError):
+                (self._store.folder / FOLDER).rmdir()

@@ -17,6 +17,7 @@ from exposure.facts.catalogue import Catalogue
 from exposure.facts.language import language_of
 from exposure.progress import say
 from exposure.settings import Settings
+from exposure.store.own_files import own_log
 from exposure.store.tables import Store
 from exposure.study.identities import Identities
 from exposure.study.languages import for_its_language
@@ -81,8 +82,7 @@ class Study:
     def log(self) -> Path:
         if self.store.folder is None or self._is_temporary:
             return Path(tempfile.mkdtemp(prefix="exposure-")) / "spark.log"
-        (self.store.folder / "logs").mkdir(parents=True, exist_ok=True)
-        return self.store.folder / "logs" / "spark.log"
+        return own_log(self.store.folder / "logs")
 
     @cached_property
     def spark(self) -> "SparkSession":

@@ -45,13 +45,13 @@ def test_statements_that_the_ranker_misses_are_still_counted():
     assert found.low < 1000 < found.high and 500 < found.value < 2000
 
 
-def test_doubtful_passages_are_not_counted_all_or_none():
+def test_where_all_was_read_support_is_the_accepted_documents():
     for scores in (
         {0: [0.94, 0.28, 0.14], 1: [0.3], 2: [0.8, 0.61], 3: [0.52]},
         {2: [0.93, 0.4, 0.4], 4: [0.85, 0.45]},
     ):
         found = all_read(scores)
-        assert 0 < found.value < sum(map(len, scores.values())) and found.value == round(found.value)
+        assert found.value == sum(each >= 0.5 for own in scores.values() for each in own) and found.low < found.high
 
 
 def test_an_unread_document_may_be_a_statement():
@@ -62,6 +62,10 @@ def test_an_unread_document_may_be_a_statement():
 def test_marks_overrule_the_verifier():
     assert all_read({7: [YES] * 3}, marks=0)[:3] == (0, 0, 0)
     assert all_read({0: [NO] * 3}, marks=1)[:3] == (3, 3, 3)
+
+
+def test_the_interval_allows_for_statements_that_the_search_misses():
+    assert all_read({7: [YES] * 30}, marks=1)[:3] == (30, 30, 33)
 
 
 def test_no_rates_or_no_bands_leave_the_verdicts_as_they_are():
@@ -116,7 +120,7 @@ def test_the_interval_is_ordered_and_no_order_of_verdicts_changes_it(bands):
     documents = {band: len(scores) + unread for band, (scores, unread) in bands.items()}
     sample = verified({band: scores for band, (scores, _) in bands.items()})
     found = item_support(documents, sample, 0.5, RATES)
-    assert 0 <= found.low <= found.value <= found.high <= sum(documents.values())
+    assert 0 <= found.low <= found.value <= found.high <= 1.1 * sum(documents.values())
     assert found[:3] == item_support(documents, Verified(*(column[::-1] for column in sample)), 0.5, RATES)[:3]
 
 

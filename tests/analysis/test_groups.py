@@ -15,7 +15,7 @@ DOCUMENTS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(VALUES), 
 
 def summary_of(documents):
     rows = [(item, value, 1, int(verdict is not None), int(bool(verdict))) for item, value, verdict in documents]
-    counts = ["lexical_so", "verified", "supported"]
+    counts = ["co_mentions", "verified", "supported"]
     rows = pd.DataFrame(rows, columns=["item_id", "value", *counts]).astype(dict.fromkeys(counts, int))
     rows["support"] = rows["supported"].astype(float)
     cells = rows.groupby(["item_id", "value"], as_index=False).sum()

@@ -4,6 +4,8 @@ from exposure.cli import load_settings
 from exposure.commands.audit import read_sheets
 from exposure.errors import ExposureError
 from exposure.items.marks import ACCEPTED, REJECTED, sealed_id
+from exposure.store.tables import Store
+from exposure.study.marks import random_marks
 
 SETTINGS = load_settings(["report.min_n=2"])
 
@@ -39,7 +41,7 @@ def test_a_bad_sheet(tmp_path, marks, message):
 
 def test_a_blind_sheet_keeps_its_strata_in_its_ids(tmp_path):
     cells = [(ACCEPTED, 900, "yes"), (ACCEPTED, 900, "no"), (REJECTED, 50, "no"), (REJECTED, 50, "no")]
-    lines = [f"{sealed_id(f'A{row}', *cell[:2])},spouse,{cell[2]}" for row, cell in enumerate(cells)]
+    lines = [f"{sealed_id(f'A{row}', *cell[:2], 'ABCDEF', row + 1)},spouse,{cell[2]}" for row, cell in enumerate(cells)]
     (file := tmp_path / "a.csv").write_text("\n".join(["id,relation,mark", *lines]))
     settings = load_settings(["report.min_n=2", f"store={tmp_path / 'none'}"])
     shares = read_sheets(settings, [str(file)])["relations"]["spouse"]
@@ -47,3 +49,21 @@ def test_a_blind_sheet_keeps_its_strata_in_its_ids(tmp_path):
     file.write_text(file.read_text().replace("rA0-", "rB0-"))
     with pytest.raises(ExposureError, match="line 2: the id must be the one that was exported"):
         read_sheets(settings, [str(file)])
+
+
+@pytest.mark.parametrize(
+    ("places", "sample"),
+    [
+        (range(1, 41), 40),
+        ([each for each in range(1, 41) if each not in (12, 30)], 38),
+        ([*range(1, 21), 200, 310], 20),
+        (range(3, 200, 10), 0),
+        (range(2, 80, 2), 0),
+        ([None] * 30, 0),
+    ],
+    ids=["all", "two passed over", "the top and two picked", "picked", "every other", "of no known export"],
+)
+def test_only_the_top_of_a_sheet_is_a_random_sample(tmp_path, places, sample):
+    store = Store(str(tmp_path))
+    store.append("marks", [{"key": f"K{n}", "stated": True, "sheet": "A", "place": at} for n, at in enumerate(places)])
+    assert len(random_marks(store)) == sample

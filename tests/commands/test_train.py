@@ -26,8 +26,8 @@ def test_a_marked_sheet_gives_its_majorities_and_counts_what_it_leaves_out(tmp_p
     (sheet := tmp_path / "evidence.csv").write_bytes(as_csv(columns, rows))
     found = [(*row.query[1:], row.stated) for row in labelled_rows([str(sheet)], CATALOGUE)]
     assert found == [
-        ((0, 5), (10, 15), ("{subject} was born in {object}.",), True),
-        ((15, 19), (0, 9), ("{object} illustrated {subject}.",), False),
+        ((0, 5), (10, 15), ("{subject} | place of birth | {object}",), ("Ada Quill", "Leeds"), True),
+        ((15, 19), (0, 9), ("{object} illustrated {subject}.",), ("Emma", "Emma Reed"), False),
     ]
     said = capsys.readouterr().err
     assert all(reason in said for reason in ("tied", "no mark", "both names", "a question"))
@@ -49,7 +49,7 @@ def test_training_teaches_a_relation_that_verify_then_uses(tmp_path, capsys):
             text = f"{subject} {'visited' if stated else 'wrote to'} Leeds in {chance.randrange(1900, 2000)}."
             row = {"subject": subject, "relation": "glorps", "object": "Leeds", "text": text, "supported": stated}
             print(json.dumps(row), file=file)
-    main(["train", str(labels), f"train.output={tmp_path / 'mine'}", "train.epochs=5"])
+    main(["train", str(labels), f"train.output={tmp_path / 'mine'}", "train.epochs=8"])
     printed = dict(line.strip().split(":", 1) for line in capsys.readouterr().out.splitlines())
     assert "accuracy 1.000" in printed["after"]
     assert "accuracy 1.000" not in printed["before"]

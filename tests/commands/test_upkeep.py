@@ -1,6 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
+from uuid import uuid4
 
 import pytest
 from helpers import BASE_MODEL, fact, write_shard
@@ -18,7 +20,8 @@ def test_compact_keeps_every_row_in_fewer_files(tmp_path):
     store = Store(str(tmp_path))
     for stage in "abc":
         store.append("stages", [{"stage": stage}])
-    (tmp_path / "stages" / "left-by-a-killed-task.parquet").write_bytes(b"PAR1")
+    left_by_a_killed_write = tmp_path / "stages" / f"part-00000-{uuid4()}-c000.snappy.parquet"
+    shutil.copy(next(tmp_path.glob("stages/*.parquet")), left_by_a_killed_write)
     compact(load_settings([f"store={tmp_path}"]))
     assert sorted(store.read("stages")["stage"].to_pylist()) == ["a", "b", "c"]
     assert len(list((tmp_path / "stages").glob("*.parquet"))) == 1

@@ -1,7 +1,7 @@
 import datetime
 
 import pytest
-from helpers import corpus_at, write_rows, write_shard
+from helpers import corpus_at, write_lines, write_rows, write_shard
 
 from exposure.cli import load_settings
 from exposure.corpus.reader import read_split, split_shards
@@ -30,10 +30,15 @@ def groups_in(corpus):
     [
         ("score", ["", "4", "2.74"]),
         ("round(score, 1)", ["", "4.0", "2.7"]),
+        ("CAST(score AS INTEGER)", ["", "4", "2"]),
+        ("floor(score)", ["", "4", "2"]),
+        ("score > 3", ["", "1", "0"]),
+        ("day", ["2019-05-01", "", "2020-01-09"]),
         ("group", ["x", "007", ""]),
         ("site", ["", "a.org", "b.org"]),
         ("substr(day,1,4)", ["2019", "", "2020"]),
         ("meta ->> 'lang'", ["en", "", "de"]),
+        ("json_extract(meta, '$.lang')", ["en", "", "de"]),
         ("dump", ["CC:1"] * 3),
     ],
 )
@@ -56,7 +61,7 @@ def test_entries_are_split_at_commas_outside_brackets(typed):
 
 @pytest.mark.parametrize(
     ("entry", "problem"),
-    [("int_score", "has no column 'int_score'"), ("max(score)", "misuse of aggregate"), ("score +", "not a column")],
+    [("int_score", "has no column 'int_score'"), ("max(score)", "aggregate"), ("score +", "not a column")],
 )
 def test_a_wrong_entry_fails_when_the_corpus_is_listed(file, entry, problem):
     with pytest.raises(ExposureError, match=problem):
@@ -72,3 +77,18 @@ def test_only_a_whole_corpus_of_a_mixture_may_lack_a_column(tmp_path):
         list_shards(corpus_at(tmp_path, group_by=["dump"]))
     with pytest.raises(ExposureError, match="has no column 'url'"):
         list_shards(load_settings([*keys, "corpus.group_by=site"]).corpus)
+
+
+@pytest.mark.parametrize(
+    ("entry", "values"),
+    [
+        ("x", "4 4 0.15 -2.25"),
+        ("round(x,1)", "4.0 4.0 0.2 -2.3"),
+        ("round(x)", "4.0 4.0 0.0 -2.0"),
+        ("x // 3", "1 1 0 0"),
+    ],
+)
+def test_a_group_depends_on_neither_the_spelling_of_a_number_nor_its_neighbours(tmp_path, entry, values):
+    rows = [{"text": "a", "x": x, "keep": x != "n/a"} for x in (4, 4.0, 0.15, -2.25, "n/a")]
+    corpus = corpus_at(write_lines(tmp_path / "s.jsonl", rows), group_by=[entry], where="keep")
+    assert groups_in(corpus) == [*((each,) for each in values.split()), None]

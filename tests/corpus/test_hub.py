@@ -4,11 +4,14 @@ import random
 
 import pytest
 from fake_hub import serve_hub
-from helpers import corpus_at, write_shard
+from helpers import corpus_at, write_lines, write_shard
 from huggingface_hub import HfFileSystem, constants
 
+from exposure.cli import load_settings
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import list_shards
+from exposure.study.digests import identified
+from exposure.study.study import Study
 
 TEXTS = [f"Text {row}" for row in range(10)]
 
@@ -50,3 +53,18 @@ def test_a_rate_limit_is_waited_out_and_loses_no_folder(hub):
     hub.limited = {("repository", ""): [], ("tree", "data/2014"): [], ("resolve", "data/2013/0.parquet"): []}
     assert texts() == [*TEXTS, "Later"]
     assert all(again - refused >= 1 for refused, again, *_ in hub.limited.values())
+
+
+@pytest.mark.slow
+def test_an_edit_is_noticed_and_a_download_is_the_same_corpus_with_no_large_file_fetched(hub, tmp_path):
+    study = Study(load_settings([f"store={tmp_path}/store"]))
+
+    def fingerprints(found):
+        return [each.fingerprint for each in identified(study, found)]
+
+    lines = write_lines(tmp_path / "data/2015.jsonl", [{"text": "Text 1"}, {"text": "Nothing. " * 9000}])
+    before = fingerprints(shards())
+    assert before == fingerprints(list_shards(corpus_at(tmp_path / "data"))) and hub.sent < 1_000_000
+    for file in (lines, tmp_path / "data/2013/0.parquet"):
+        file.write_bytes(file.read_bytes().replace(b"Text", b"Test", 1))
+    assert [old == new for old, new in zip(before, fingerprints(shards()), strict=True)] == [False, True, False]

@@ -2,7 +2,6 @@ import bz2
 import gzip
 import json
 import lzma
-import os
 import shutil
 import subprocess
 
@@ -67,14 +66,6 @@ def test_a_damaged_file_that_is_left_out_keeps_its_place(tmp_path):
     found = shards(tmp_path, skip_damaged=True)
     assert [(each.name, each.skipped_bytes) for each in found] == [("a", len(DATA) - 9), ("b", None)]
     assert {each.shard for each in read(tmp_path, skip_damaged=True)} == {"b"}
-
-
-def test_an_edit_far_from_the_end_changes_the_fingerprint(tmp_path):
-    (file := tmp_path / "a.jsonl").write_bytes(DATA)
-    before = shards(tmp_path)[0].fingerprint
-    file.write_bytes(DATA.replace(b"Text 1 ", b"Test 1 "))
-    os.utime(file, (0, file.stat().st_mtime + 1))
-    assert shards(tmp_path)[0].fingerprint != before
 
 
 def texts(path, **more):

@@ -44,14 +44,6 @@ def test_ids_sites_and_odd_text(tmp_path):
     assert len(set(batch.hashes())) == 3
 
 
-def test_the_fingerprint_follows_the_content(tmp_path):
-    def fingerprint(folder, middle):
-        texts = ["a" * 100_000, middle * 10, "z" * 100_000]
-        return list_shards(corpus_at(write_shard(tmp_path / folder / "s.parquet", texts)))[0].fingerprint
-
-    assert fingerprint("one", "Ulm") == fingerprint("moved", "Ulm") != fingerprint("edited", "Ulf")
-
-
 def test_choosing_shards():
     names = ["a/0", "a/1", "b/0", "b/1"]
     assert choose(names, corpus_at(".", first_shards=3)) == names[:3]

@@ -20,9 +20,10 @@ from exposure.matching.words import words_of_texts
 
 
 def found(language, name, text):
-    """The words that stand for the name in the text, or None."""
+    """The words that count as the name itself in the text, or None."""
     passages = count([fact(name, "country", "Zzz")], [f"{text} - Zzz"], language=language)[1]
-    return next((row["passage"][row["subject_start"] : row["subject_end"]] for row in passages), None)
+    exact = [row for row in passages if row["looseness"] is None]
+    return next((row["passage"][row["subject_start"] : row["subject_end"]] for row in exact), None)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_a_pack_is_complete(code):
     catalogue, language = catalogue_in(code), language_of(code)
     assert all(catalogue.speaks(each) and each.english and each.cues for each in catalogue.relations.values())
     assert set(load("languages/relations.yaml")) <= set(catalogue.relations)
-    assert set(load("questions.yaml")) | {"gap", "named_statement", "named_question"} <= set(language.pack("questions"))
+    assert set(load("questions.yaml")) | {"gap", "named"} <= set(language.pack("questions"))
     for name in language.pack("words")["patterns"]:
         assert not pattern(name, language).search("")
     fields = dict.fromkeys(("examples", "passages", "passage", "question", "answer", "reasoning", "option"), "?")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import product
 
 from helpers import CATALOGUE, documents_of, fact, plan_for
 from hypothesis import given
@@ -102,12 +103,15 @@ def test_counts_and_samples_under_any_partitioning(texts, cuts, window):
         assert [so[item["item_id"]], sro[item["item_id"]]] == expected, item["item_id"]
 
     everything = in_parts(texts, [], window, size=len(texts))[2]
-    assert len(everything) == so.total()
+    assert len({(row["item_id"], row["row"]) for row in everything}) == len(everything) >= so.total()
+    for item, (row, text) in product(FACTS, enumerate(texts)):
+        is_kept = any((each["item_id"], each["row"]) == (item["item_id"], row) for each in everything)
+        assert is_kept or not reference(item, text, window)[0]
     assert smallest(passages, 2) == smallest(everything, 2)
     for row in everything:
         text, item = texts[row["row"]], next(each for each in FACTS if each["item_id"] == row["item_id"])
         assert text[row["start"] : row["end"]] == row["passage"]
-        for role in ("subject", "object"):
+        for role in ("subject", "object") if row["looseness"] is None else ():
             assert (row["start"] + row[f"{role}_start"], row["start"] + row[f"{role}_end"]) in side(item, role, text)
 
 

@@ -32,7 +32,7 @@ def project(*batches, best=3, size=3):
         projection.add(documents_of(texts, row))
         row += len(texts)
     rows = [row for table in projection.passages() for row in table.to_pylist()]
-    return dict(zip(*projection.counts().to_pydict().values(), strict=True)), sorted(
+    return dict(zip(*projection.counts().select(["item_id", "lexical_so"]).to_pydict().values(), strict=True)), sorted(
         rows, key=lambda row: row["precedence"]
     )
 

@@ -42,8 +42,58 @@ def test_text_is_counted_as_python_counts_it(texts, strings, ignore_case):
 @given(st.lists(st.text("abAé1 ", max_size=9), max_size=4), st.booleans())
 def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
     patterns = ["^a", r"\ba", "(a|b)+1", "é.", "(?P<x>a)b", "(?P<x>b)a", *(f"b{{{n}}}" for n in range(1, 40))]
-    wanted = by_python(texts, dict(zip(patterns, patterns, strict=True)), re.ASCII | re.IGNORECASE * ignore_case)
+    wanted = by_python(texts, dict(zip(patterns, patterns, strict=True)), re.IGNORECASE * ignore_case)
     assert found_in(texts, patterns, "regex", ignore_case) == wanted
+
+
+@settings(max_examples=20)
+@given(st.lists(st.text("awÉéЖ٣_ \xa0\n\x01-", max_size=9), max_size=4), st.booleans())
+def test_boundaries_and_classes_hold_in_every_script(texts, ignore_case):
+    patterns = [r"\bé", r"ж\b", r"\Bw", r"\b\w+\b", r"\b.+?\b", r"\W\b", r"\W", r"\d", r"\D\s", r"\S{2}", r"[^\W\d_]+"]
+    patterns += [r"\b[\s\S]", r"[\w-]{3}", r"(?m)^\b.", r"(?m)\B\W$", r"(?s)\B.\B.", r"\b(?-i:É)|\x01\b", r"(?i:é)É"]
+    wanted = by_python(texts, dict(zip(patterns, patterns, strict=True)), re.IGNORECASE * ignore_case)
+    assert found_in(texts, patterns, "regex", ignore_case) == wanted
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "found"),
+    [
+        (r"\bÉmile\b", "Émilee, «Émile»", "Émile"),
+        (r"\bМосква\b", "Москва-река", "Москва"),
+        (r"\bZoë\b", "Zoëtrope", None),
+        (r"\bZoe\b", "Zoe\u0308", None),
+        (r"\b\w+\b", "हिन्दी!", "हिन्दी"),
+        (r"\b\Qa.(\E+\pL\p{Greek}[[:digit:]][]x]\x{e9}\141{2}{", "éa.( a.((жλ1]éaa{", "a.((жλ1]éaa{"),
+        (r"[\d-z]+", "a٣-z", "٣-z"),
+        (r"\\w[\\b]", r"é \wb", r"\wb"),
+        (r"(?i)İZMİR(?-i)i", "İzmirİ izmiri", "izmiri"),
+        (r"((?i)ß)ß", "ssss SSß", "SSß"),
+        (r"(?i)\b[a-z]+ß?\b", "İzmir", "İzmir"),
+        (r"(?i)stra.e", "STRAẞE", "STRAẞE"),
+        (r"\w{400}", "é" * 401, "é" * 400),
+        (r"(\w+\b ?)+$", "é " * 200 + "!", None),
+    ],
+)
+def test_an_expression_keeps_the_syntax_of_re2(pattern, text, found):
+    spans = [(count, text[slice(*span)]) for count, span in found_in([text], [pattern], "regex").values()]
+    assert spans == ([(1, found)] if found else [])
+
+
+@pytest.mark.parametrize("match", ["text", "name", "regex"])
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("İZMİR", "İzmir", "izmir", "IZMIR"),
+        ("DİYARBAKIR", "Diyarbakır"),
+        ("Maßstab", "MASSSTAB", "MAẞSTAB"),
+        ("ΟΔΟΣ", "οδος", "οδοσ"),
+        ("Oﬃce", "OFFICE", "ofﬁce"),
+        ("\u212aelvin", "kelvin"),
+    ],
+)
+def test_case_is_ignored_in_every_script(match, spellings):
+    found = found_in([f"ßİ {each}, {each}" for each in spellings], spellings, match, ignore_case=True)
+    assert found == {(one, n): (2, (3, 3 + len(other))) for one in spellings for n, other in enumerate(spellings)}
 
 
 def test_names_are_found_as_count_finds_them():
@@ -60,6 +110,7 @@ def test_names_are_found_as_count_finds_them():
         ("a)(b", "regex", "not a regular expression"),
         ("(?<=a)b", "regex", "RE2"),
         ("a*", "regex", "everywhere"),
+        (r"\b", "regex", "everywhere"),
         ("!!!", "name", "no letter"),
     ],
 )

@@ -55,10 +55,10 @@ def test_the_relation_model_mines_a_users_own_relation():
 
 
 def test_a_model_folder_is_known_by_its_contents(tmp_path):
-    copy = shutil.copytree(SHIPPED, tmp_path / "copy")
-    other = ModelFolder.open(shutil.copytree(SHIPPED, tmp_path / "other"))
+    copy = shutil.copytree(SHIPPED["masked"], tmp_path / "copy")
+    other = ModelFolder.open(shutil.copytree(SHIPPED["masked"], tmp_path / "other"))
     ModelFolder.describe(other.path, other.description.design, Calibration(intercept=-9))
-    shipped, copied, changed = ((RELATION, f"extract.relation_model={each}") for each in ("shipped", copy, other.path))
+    shipped, copied, changed = ((RELATION, f"extract.relation_model={each}") for each in ("masked", copy, other.path))
     assert miner_for(*shipped).identity() == miner_for(*copied).identity() != miner_for(*changed).identity()
     text = "Ada Quill died, poor and forgotten, in Leeds."
     assert triples(text, *copied) and not triples(text, *changed)

@@ -79,6 +79,7 @@ def test_doctor_compares_each_model_with_the_gpu(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(doctor, "jars_for", lambda *arguments: [])
     small, large = model_folder(tmp_path / "small", QWEN_8B), model_folder(tmp_path / "large", QWEN_14B)
     keys = [f"store={tmp_path / 'store'}", "tagger=fast", f"model.name={small}", f"verify.model.name={small}"]
+    keys += ["verify.verifiers=llm", "score.judge=llm"]
     with pytest.raises(ExposureError, match=r"fail on: (Java, )?score\.model$"):
         doctor.check_machine(load_settings([*keys, f"score.model.name={large}"]))
     lines = {line[8:].partition(":")[0]: line for line in capsys.readouterr().out.splitlines()}

@@ -95,4 +95,5 @@ def test_settings_survive_a_dump_and_the_released_classes_can_be_imported():
     from exposure.settings import Settings, VllmSettings
 
     settings = load_settings([*ON_CPU, "model=vllm", "tagger=list", "verify.most_gap=3"])
-    assert Settings.model_validate(settings.model_dump()) == settings and isinstance(settings.model, VllmSettings)
+    assert Settings.model_validate(settings.model_dump() | {"typed": settings.typed}) == settings
+    assert isinstance(settings.model, VllmSettings)

@@ -123,6 +123,38 @@ def test_a_hosted_model_is_sent_only_what_it_takes(capsys, refusal):
     assert "refuses temperature=0" in warnings and "refuses log-probabilities" in warnings
 
 
+def test_a_server_is_told_to_decode_as_the_other_engines_do():
+    with engine_for(lambda body: chat({"content": "Paris"}), "model.options.min_p=0.1") as (engine, requests):
+        engine.generate(ASKED, 4, Sampling(1.0, 1.0, [7]))
+    sent = [requests[-1][name] for name in ("top_k", "min_p", "repetition_penalty", "chat_template_kwargs")]
+    assert sent == [-1, 0.1, 1, {"enable_thinking": False}]
+
+
+@pytest.mark.parametrize(
+    "refusal", ["Unrecognized request argument supplied: {}", "unknown {}, expected logprobs", "No"]
+)
+def test_a_host_that_refuses_unknown_fields_loses_none_that_it_knows(refusal):
+    def reply(body):
+        unknown = sorted(body.keys() - {"model", "messages", "max_tokens", "temperature", "logprobs"})
+        return (400, refusal.format(unknown[0])) if unknown else chat({"content": "Paris"}, ["Paris"])
+
+    with engine_for(reply) as (engine, requests):
+        del requests[:]
+        assert engine.generate(ASKED, 4)[0].token_logprobs == [0] and len(requests) == 1
+
+
+def test_a_gateway_that_refuses_a_low_limit_gets_16_and_the_reply_is_cut_here():
+    def reply(body):
+        if body["max_tokens"] < 16:
+            return 400, "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16"
+        return chat({"content": "True, it is so"}, ["True", ",", " it", " is", " so"])
+
+    with engine_for(reply) as (engine, requests):
+        assert engine.generate(ASKED, 3)[0].text == "True, it"
+        del requests[:]
+        assert engine.choose(ASKED, "True", "False")[0].share > 0.99 and len(requests) == 1
+
+
 def test_a_key_that_is_forbidden_everything_is_still_a_bad_key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
     with pytest.raises(ExposureError, match="refused the key"), engine_for(lambda body: (403, "Forbidden")):

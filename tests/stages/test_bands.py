@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from helpers import ON_CPU, tables_of, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
+from exposure.commands.correct import correct
 from exposure.commands.evidence import show_evidence
 from exposure.commands.plan import plan
 from exposure.errors import ExposureError
@@ -31,7 +33,7 @@ def keys(folder):
 
 
 def settings_of(folder, *more):
-    return load_settings([f"store={folder / 'store'}", *ON_CPU, *keys(folder), *more])
+    return load_settings([f"store={folder / 'store'}", *ON_CPU, *keys(folder)[1:], *more])
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +107,80 @@ def test_a_sheet_is_blind_and_its_marks_replace_the_shipped_rates(run, study):
     assert (crowded["error_rates"], crowded["support"], crowded["support_uncorrected"]) == ("audit", 0, STATEMENTS)
 
 
+def test_marks_that_were_picked_settle_their_own_passages_and_nothing_else(run, study, capsys):
+    before = support_in(run("", study / "store"))
+    settings = settings_of(study, "audit.per_stratum=100")
+    with open(export_sheet(settings, "evidence"), encoding="utf-8-sig", newline="") as file:
+        picked = [row | {"mark": "yes"} for row in csv.DictReader(file) if row["subject"] == "Eva Marsh"]
+    with open(sheet := study / "marked.csv", "w", newline="") as file:
+        csv.writer(file).writerows([list(picked[0]), *(row.values() for row in picked)])
+    read_sheets(settings, [str(sheet)])
+    after = support_in(run("verify", study / "store", "verify.verifiers=relation"))
+    assert len(picked) >= 5 and "no random sample" in capsys.readouterr().err
+    assert (after["plain"], after["crowded"]) == (before["plain"], before["crowded"])
+    assert after["unstated"]["error_rates"] == "shipped" and after["unstated"]["support"] >= len(picked)
+
+
+def test_correct_overrules_verdicts_and_shows_the_change(run, study, capsys):
+    store = run("", study / "store")
+    before, verdicts = support_in(store), store.count("verdicts")
+    first, *others = sorted(store.read("evidence", ["doc_id"], "item_id = 'plain'")["doc_id"].to_pylist())
+
+    def corrected(*lines):
+        (study / "fixes.csv").write_text("\n".join(["item_id,doc_id,supported", *lines]))
+        correct(load_settings([f"store={study / 'store'}"]), str(study / "fixes.csv"))
+        return support_in(store)
+
+    for lines, message in [
+        ([f"plain,{first},no", "plain,elsewhere,no"], "line 3: no document 'elsewhere' was verified"),
+        ([f"plain,{first},no", f"plain,{first},yes"], "line 3: an earlier row says the opposite"),
+        ([f"other,{first},no"], "unknown item 'other'"),
+        ([f"plain,{first},"], "no row has yes or no"),
+    ]:
+        with pytest.raises(ExposureError, match=message):
+            corrected(*lines)
+    assert not store.count("corrections")
+
+    after = corrected(f"plain,{first},no")
+    assert (after["plain"]["support"], after["plain"]["supported"]) == (2, 2)
+    assert after["crowded"] == before["crowded"] and store.count("verdicts") == verdicts
+    assert re.search(r"Ada Quill \| P19 \| Leeds: support was 3\b.*, and is now 2\b", capsys.readouterr().out)
+    show_evidence(settings_of(study), "Ada Quill")
+    assert "does not state it (as marked; the verifier gave " in capsys.readouterr().out
+    plain = corrected(*(f"plain,{each},yes" for each in (first, *others)))["plain"]
+    assert (plain["support_low"], plain["support"], plain["support_high"]) == (3, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("stage", "key", "message"),
+    [
+        ("verify", "count.window=50", "count did not have count.window=50, but 1200"),
+        ("verify", "count.candidates=32", "count did not have count.candidates=32, but 8"),
+        ("verify", "seed=5", "count did not have seed=5"),
+        ("verify", "corpus.text_column=body", "count did not have corpus.text_column=body"),
+        ("ask", "verify.threshold=0.9", "verify did not have verify.threshold=0.9, but 0.5"),
+        ("answer", "ask.kinds=reverse", r"ask did not have ask.kinds=\[reverse\]"),
+    ],
+)
+def test_a_key_that_an_earlier_stage_did_not_have_is_refused(run, original, stage, key, message):
+    with pytest.raises(ExposureError, match=message):
+        run(stage, original / "store", "verify.verifiers=relation", key)
+
+
+def test_a_later_stage_does_not_replace_the_items(run, study):
+    with pytest.raises(ExposureError, match="has other items than those that were counted"):
+        run("ask", study / "store", f"items.path={write_lines(study / 'one.jsonl', ITEMS[:1])}")
+    assert run("ask", study / "store").count("items") == len(ITEMS)
+
+
+def test_a_later_stage_takes_the_keys_of_count_and_its_corpus_elsewhere_but_no_other_corpus(run, original, study):
+    shutil.copytree(original / "corpus", study / "corpus")
+    run("verify", study / "store", *keys(study), "count.window=1200")
+    write_shard(study / "corpus" / "s0.parquet", ["Other text."])
+    with pytest.raises(ExposureError, match="has other shards"):
+        run("verify", study / "store", *keys(study))
+
+
 def test_an_llms_labels_replace_the_shipped_rates(run, study):
     with serve(lambda prompt, key: (200, "No")) as server:
         model = ["verify.model=openai", "verify.model.name=m", f"verify.model.base_url={server.url}"]
@@ -116,6 +192,6 @@ def test_an_llms_labels_replace_the_shipped_rates(run, study):
 
 def test_plan_bounds_the_verdicts(original, capsys):
     with serve(lambda prompt, key: (200, "Leeds")) as server:
-        plan(settings_of(original, "model=openai", "model.name=m", f"model.base_url={server.url}"))
+        plan(settings_of(original, keys(original)[0], "model=openai", "model.name=m", f"model.base_url={server.url}"))
     (row,) = (line.split() for line in capsys.readouterr().out.splitlines() if line.split()[:1] == ["facts"])
     assert row[1:3] == [str(3 + 2 * K), str(3 + 2 * 3 * K)]

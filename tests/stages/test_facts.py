@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from helpers import ON_CPU, QUICK_JVM, write_lines, write_shard
+from helpers import QUICK_JVM, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
@@ -83,7 +83,7 @@ def test_count_and_verify_find_what_extract_merged(study):
 
 @pytest.mark.parametrize("table", ["facts", "evidence"])
 def test_an_audit_there_and_back(study, table, tmp_path):
-    settings = load_settings([f"store={study[0].location}", *ON_CPU, QUICK_JVM])
+    settings = load_settings([f"store={study[0].location}", QUICK_JVM])
     with open(export_sheet(settings, table), encoding="utf-8-sig", newline="") as file:
         sheet = list(csv.DictReader(file))
     assert len(sheet) == study[0].count(table)

@@ -104,7 +104,7 @@ def test_the_report_follows_each_object_over_the_crawls(home):
 
 
 def test_a_later_stage_cannot_add_a_group(home, run):
-    with pytest.raises(ExposureError, match=r"count did not have corpus\.group_by=site"):
+    with pytest.raises(ExposureError, match=r"count did not have corpus\.group_by=\[site\]"):
         run("verify", home / "study", "corpus.group_by=site")
 
 

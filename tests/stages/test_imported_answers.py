@@ -17,7 +17,7 @@ def paths(folder, answers):
 
 
 def test_answers_made_elsewhere_are_scored_and_reported_with_no_corpus(run, tmp_path):
-    store = run("score report", tmp_path / "store", *paths(tmp_path, [(0, "in Ulm"), ("1", ""), (2, None)]))
+    store = run("score report", tmp_path / "store", *paths(tmp_path, [(0, "in Ulm"), ("1.0", ""), (2, None)]))
     assert {row["item_id"]: row["em"] for row in store.read("scores").to_pylist()} == {
         "0": 1,
         "1": 0,

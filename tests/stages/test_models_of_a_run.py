@@ -19,13 +19,12 @@ def needs(*keys):
     return [str(each) for each in needs_of(cli.load_settings(keys), list(PIPELINE), True, True)]
 
 
-def test_with_a_gpu_one_model_of_8b_does_all(tmp_path, monkeypatch):
+def test_with_a_gpu_only_the_model_under_study_is_an_llm(tmp_path, monkeypatch):
     install_gpus(tmp_path, monkeypatch, CARD)
     assert needs() == [
-        "extract loads the tagger (dslim/distilbert-NER) and the relation model (shipped)",
-        "verify loads Qwen/Qwen3-8B (verify.model=vllm)",
+        "extract loads the tagger (dslim/distilbert-NER) and the relation model (masked)",
+        "verify loads the reader model (deepset/tinyroberta-squad2) and the relation model (shipped)",
         "answer loads Qwen/Qwen3-8B (model=vllm)",
-        "score loads Qwen/Qwen3-8B (score.model=vllm)",
     ]
 
 

@@ -112,7 +112,7 @@ def test_wrong_answers_are_traced_in_the_shards_that_the_model_saw(run, study):
             "corpus.first_shards=1",
         )
     assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [1]
-    run("score trace report", store.location, keys[0], "corpus.text_column=id")
+    run("score trace report", store.location, keys[0])
     assert {row["item_id"]: (row["claimed"], row["support"]) for row in store.read("traces").to_pylist()} == {
         "peru": ("Cusco", 1),
         "chile": ("Cusco", 0),

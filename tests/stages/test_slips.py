@@ -1,6 +1,7 @@
 """A wrong key or file costs no finished work, and only what affects a result makes it be done again."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from exposure import cli
 from exposure.cluster import scan
 from exposure.errors import ExposureError
 from exposure.store.tables import Store
+from exposure.study.records import Records
 from exposure.study.set_aside import SetAside
 from exposure.versions import CODE_VERSIONS
 
@@ -39,14 +41,21 @@ def keys(server):
 
 
 @pytest.fixture(scope="module")
-def original(run, tmp_path_factory):
+def only_server():
+    with serve(reply) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def original(run, tmp_path_factory, only_server):
     folder = tmp_path_factory.mktemp("slips")
     write_shard(folder / "corpus" / "0.parquet", [*TEXTS[:2], "Mars has two moons."])
     write_shard(folder / "corpus" / "1.parquet", [*TEXTS, f"Peru is far. {'Very far. ' * 20}We went to Lima."])
     write_lines(folder / "items.jsonl", FACTS)
-    with pytest.MonkeyPatch.context() as patch, serve(reply) as server:
+    with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        run("run", "store", *keys(server))
+        only_server.reply = reply
+        run("run", "store", *keys(only_server))
     return folder
 
 
@@ -57,10 +66,9 @@ def store(original, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server():
-    """Each test's server has a port of its own, which must redo nothing."""
-    with serve(reply) as server:
-        yield server
+def server(original, only_server):
+    only_server.reply, only_server.prompts = reply, []
+    return only_server
 
 
 @pytest.fixture
@@ -113,6 +121,21 @@ def test_a_whole_run_on_the_wrong_corpus_and_items_loses_nothing(run, store, ser
     assert tables_of(store) == before and not scanned and not asked(server)
 
 
+def test_a_word_that_is_changed_in_place_is_noticed_and_a_copy_is_not(run, store, server, scanned, capsys, monkeypatch):
+    # The checksums are then computed in Spark, as those of a large corpus are.
+    monkeypatch.setattr("exposure.study.digests._MOST_BYTES_ON_THE_DRIVER", 0)
+    file = write_lines(Path("corpus/2.jsonl"), [{"text": each} for each in (TEXTS[0], "Nothing. " * 9000)])
+    assert sum(run("count", "store", *keys(server)).read("counts")["lexical_so"].to_pylist()) == 8
+    status = file.stat()
+    file.write_bytes(file.read_bytes().replace(b"Lima", b"Rome"))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert sum(run("count", "store", *keys(server)).read("counts")["lexical_so"].to_pylist()) == 7
+    assert "the shard 2 was" in capsys.readouterr().err
+    shutil.copytree("corpus", "copied", copy_function=shutil.copy)
+    run("count", "store", *keys(server), "corpus.path=copied")
+    assert scanned == ["2", "2"] and "count: up to date" in capsys.readouterr().err
+
+
 def test_mining_comes_back_too(run, store, scanned, capsys):
     mining = ["corpus.path=corpus", "tagger=fast"]
     before = tables_of(run("extract", "mined", *mining), ["mentions", "facts"])
@@ -137,6 +160,30 @@ def test_verdicts_of_another_verifier_wait_until_they_are_forgotten(run, store, 
     cli.main(["forget", "store=store"])
     assert "5 verdicts" in capsys.readouterr().err and store.count("verdicts") == 5
     assert store.read("verdicts")["score"].to_pylist() == pytest.approx([0.89] * 5, abs=0.01)
+
+
+def test_only_the_verdicts_that_a_server_failed_on_are_asked_again(run, store, server, capsys):
+    def support():
+        return {row["item_id"]: row["support"] for row in store.read("support").to_pylist()}
+
+    before, failing = support(), [*keys(server), "verify.model.revision=2"]
+    faults = {"Kenya": (403, "flagged by moderation"), "Norway": (200, None)}
+    server.reply = lambda prompt, key: next((faults[each] for each in faults if each in prompt), reply(prompt, key))
+    run("verify ask", "store", *failing)
+    assert support() == before | {"Kenya": None, "Norway": None} and "failed on 2 passages" in capsys.readouterr().err
+    server.reply, server.prompts = reply, []
+    run("verify", "store", *failing)
+    assert support() == before and len(asked(server)) == 2 and "ask" not in Records(store).current()
+    run("verify", "store", *failing)
+    assert len(asked(server)) == 2 and capsys.readouterr().err.count("up to date") == 1
+
+
+def test_verdicts_stand_only_for_the_model_that_gave_them(run, store, server, capsys):
+    with serve(reply) as same, serve(lambda prompt, key: (200, "No")) as other:
+        run("verify", "store", *keys(same))
+        assert "up to date" in capsys.readouterr().err and store.count("verdicts") == 5
+        run("verify", "store", *keys(other))
+    assert sum(store.read("support")["support"].to_pylist()) == 0 and store.count("verdicts") == 10
 
 
 def test_answers_come_back_with_their_settings(run, store, server, capsys):

@@ -1,12 +1,14 @@
 """Checkpoints along a training order, on real Spark and Delta. A small server stands in for the model."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from fake_server import serve
 from helpers import write_lines, write_shard
+from taught_model import teach
 
 import exposure
 from exposure.cli import load_settings
@@ -160,3 +162,21 @@ def test_a_wrong_order_stops_a_run_before_a_store_is_made(run, study, order, key
     with pytest.raises(ExposureError, match=message):
         run("run", "new", *keys(study), "training.order=order.csv", key)
     assert not Path("new").exists()
+
+
+def test_checkpoints_with_the_same_weights_are_named(run, study, capsys):
+    Path("1").mkdir()
+    shutil.copytree(teach(Path("1")), "2", copy_function=shutil.copy)
+    shutil.copytree("1", "3", copy_function=shutil.copy)
+    with open("3/model.safetensors", "r+b") as weights:
+        weights.seek(-4, 2)
+        weights.write(bytes(4))
+    for name in "123":
+        keys = [f"model.name=./{name}", f"model.label=c{name}", "answer.max_tokens=2", "model.thinking_tokens=0"]
+        run("answer", "store", *keys, "training.order=order.csv", f"training.reads={name}")
+        shutil.rmtree(name)
+    assert re.findall(r"\w+ has the same weights as \w+", capsys.readouterr().err) == ["c2 has the same weights as c1"]
+    run("score report", "store", "report.min_n=1")
+    learnt = [(each["training"]["learning"] or {}).get("same_weights_as") for each in summary()["models"]]
+    assert learnt == [None, ["c1"], None]
+    assert "c1 and c2 have the same weights" in Path("store/report/index.html").read_text()

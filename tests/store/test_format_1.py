@@ -73,6 +73,7 @@ def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
     monkeypatch.setattr("exposure.cluster.scan.scan", fail)
     monkeypatch.setattr("exposure.stages.verify.verdicts.map_arrow", fail)
     monkeypatch.setattr("exposure.models.engines.openai_engine.OpenAIEngine.__init__", fail)
+    monkeypatch.setattr("exposure.models.engines.server.Server.models", lambda server: {})
     keys = ["corpus.path=corpus", "items.path=items", "verify.verifiers=llm", "verify.questions=llm"]
     keys += ["score.judge=llm", "answer.protocols=zero_shot,few_shot", "answer.shots=1"]
     for group in ("model", "verify.model", "score.model"):
@@ -80,6 +81,9 @@ def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
     before = tables_of(served)
     for row in before["support"]:
         row |= {"support_uncorrected": row["support"], "finding": "all_read", "error_rates": "none"}
+        row |= {"co_mentions": row["lexical_so"], "distinct_co_mentions": row["distinct_lexical_so"]}
+    for row in before["evidence"]:
+        row["marked"] = False
     scores = before.pop("scores")
     assert tables_of(run("run", "study", *keys), list(before)) == before
     # Scoring again is free, and fills the columns that version 0.1.0 lacked.

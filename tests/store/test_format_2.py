@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 from deltalake import DeltaTable
-from helpers import unpacked
+from helpers import tables_of, unpacked
 
+from exposure.study.choices import last_command
 from exposure.study.records import Records
 
 ROWS = {"band_counts": 5, "choices": 5, "group_support": 5, "groups": 2, "units": 2, "models": 1, "rivals": 0}
@@ -32,6 +33,22 @@ def test_every_row_and_column_opens(store):
         written = {field.name for field in DeltaTable(store.path(name)).schema().fields}
         assert len(table := store.read(name)) == rows and written <= set(table.column_names)
     assert set(Records(store).current()) == {"items", "count", "verify", "ask", "answer", "score"}
+
+
+def test_its_shipped_model_is_the_one_that_is_now_called_masked(store):
+    assert Records(store).require("verify").details["settings"]["relation_model"] == "masked"
+    assert last_command(store).settings["extract"]["relation_model"] == "masked"
+
+
+@pytest.mark.slow
+def test_its_counts_are_marked_as_older_until_count_sets_them_aside(run, store, capsys):
+    counted, before = Records(store).require("count"), tables_of(store, ["counts"])["counts"]
+    assert counted.is_from_older_code
+    keys = ["corpus.path=corpus", "items.path=facts.jsonl", f"corpus.group_by={counted.details['group_by'][0]}"]
+    after = tables_of(run("count", "study", *keys), ["counts"])["counts"]
+    assert "code version was 2 and is now 3" in capsys.readouterr().err
+    assert not Records(store).require("count").is_from_older_code and store.count("parcels") == 1
+    assert [row | {"co_mentions": None} for row in after] == before
 
 
 @pytest.mark.slow

@@ -22,9 +22,9 @@ def test_text_stays_text_in_a_condition(store, text):
 
 def test_tables_carry_their_format_and_a_newer_one_is_refused(store):
     table = store.open("counts")
-    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "2"
-    table.alter.set_table_properties({"exposure.format": "3"}, raise_if_not_exists=False)
-    with pytest.raises(ExposureError, match="format 3"):
+    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "3"
+    table.alter.set_table_properties({"exposure.format": "4"}, raise_if_not_exists=False)
+    with pytest.raises(ExposureError, match="format 4"):
         store.read("counts")
 
 
@@ -63,4 +63,4 @@ def test_a_table_of_format_1_is_read_as_it_is_and_gains_its_columns_when_written
     added = {"item_id": "b", "object": "Bern", "documents": 3}
     store.append("rivals", [added])
     assert store.read("rivals").sort_by("item_id").to_pylist() == [kept, added]
-    assert store.open("rivals").metadata().configuration["exposure.format"] == "2"
+    assert store.open("rivals").metadata().configuration["exposure.format"] == "3"

@@ -13,7 +13,7 @@ EVERY_CHOICE = ["verify.verifiers", "verify.questions", "score.judge", "model", 
 def make_on_a_gpu(tmp_path, monkeypatch):
     def make(*keys):
         monkeypatch.setattr(cli, "visible_gpus", lambda: ["0"])
-        settings = cli.load_settings([f"store={tmp_path}", *keys])
+        settings = cli.load_settings([f"store={tmp_path}", "verify.verifiers=llm", "score.judge=llm", *keys])
         keep_command(Store(str(tmp_path)), "run", settings, EVERY_CHOICE)
         monkeypatch.setattr(cli, "visible_gpus", list)
         return settings
@@ -59,13 +59,10 @@ def test_a_store_keeps_its_extractors_unless_the_fast_tagger_is_chosen(tmp_path)
     assert extractors("tagger=fast", "extract.extractors=relation") == ["relation"]
 
 
-def test_the_tagger_takes_the_gpu_only_in_a_store_that_has_not_mined(tmp_path, monkeypatch):
-    def runtime(store, *keys):
-        return cli.load_settings([f"store={tmp_path / store}", *keys]).tagger.runtime
+def test_a_store_keeps_the_runtime_of_its_tagger(tmp_path):
+    def runtime(*keys):
+        return cli.load_settings([f"store={tmp_path}", *keys]).tagger.runtime
 
-    keep_command(Store(str(tmp_path / "laptop")), "extract", cli.load_settings(), ["tagger.runtime"])
-    Store(str(tmp_path / "released")).append("mentions", [{"shard": "0"}])
-    monkeypatch.setattr(cli, "visible_gpus", lambda: ["0"])
-    assert [runtime(store) for store in ("new", "laptop", "released")] == ["torch", "int8", "int8"]
-    assert [runtime(store, "tagger=fast") for store in ("new", "laptop")] == [None, None]
-    assert runtime("laptop", "tagger=transformers") == "int8" and runtime("laptop", "tagger.runtime=torch") == "torch"
+    assert runtime() == "int8"
+    keep_command(Store(str(tmp_path)), "extract", cli.load_settings(["tagger.runtime=torch"]), ["tagger.runtime"])
+    assert (runtime(), runtime("tagger=fast"), runtime("tagger.runtime=int8")) == ("torch", None, "int8")

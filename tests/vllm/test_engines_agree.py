@@ -14,6 +14,7 @@ from taught_model import THOUGHT, teach
 
 from exposure.cli import load_settings
 from exposure.models.engines import open_engine, resolve_revision
+from exposure.models.engines.base import Sampling
 from exposure.quiz.prompts import Prompt
 
 pytestmark = pytest.mark.vllm
@@ -191,6 +192,19 @@ def test_ranking_in_process_with_the_context_fitted_to_the_memory(cpu_build, mon
         ranked = engine.likelihoods(STATEMENTS)
         assert (engine._context_length, len(stepped)) == (1024, 1)
     assert_same_ranking(ranked, BASE_MODEL)
+
+
+def test_a_server_ignores_the_models_own_decoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "test-key")
+    asked, own = [Prompt("", "one two three, one two three, one two")] * 8, '{"repetition_penalty": 5, "top_k": 1}'
+    with (
+        vllm_server(BASE_MODEL, tmp_path / "server.log", "--override-generation-config", own) as url,
+        engine_of(BASE_MODEL, "model=openai", f"model.base_url={url}") as engine,
+    ):
+        greedy, sampled = engine.generate(asked[:1], 6), engine.generate(asked, 6, Sampling(1.5, 1.0, range(8)))
+    with engine_of(BASE_MODEL, "model=transformers") as engine:
+        assert greedy[0].text == engine.generate(asked[:1], 6)[0].text
+    assert len({each.text for each in sampled}) > 1
 
 
 @pytest.fixture(scope="module")

@@ -24,13 +24,13 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="the training corpus; by default ../corpus/mixed, seen from --data")
     parser.add_argument("--ranker", action="store_true", help="fit the ranker too; every store must then count again")
     arguments = parser.parse_args()
-    sources, model = Sources(arguments.data, arguments.corpus), load_relation_model(device="cpu")
+    sources, model = Sources(arguments.data, arguments.corpus), load_relation_model("shipped", "cpu")
     if arguments.ranker:
-        weights = fit_ranker(sources, model)
+        weights = fit_ranker(sources, load_relation_model("masked", "cpu"))
         stored = weights._asdict() | {"weights": weights.weights.astype(np.int16)}
         (_CONF / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored))
     passages = scored_passages(sources, shipped_weights(), model)
-    for name, (_, bands, scores) in passages.items():
+    for name, (bands, scores) in passages.items():
         accepted = np.bincount(bands, scores >= THRESHOLD).astype(int)
         print(f"{name} accepted, by band:", *map("{}/{}".format, accepted, np.bincount(bands)))
     measured = {"relation_model": model.folder.revision, "ranker": ranker_revision(), "threshold": THRESHOLD}

@@ -1,8 +1,5 @@
-"""Measures how the relation model scores held-out passages in each band of the ranker."""
+"""Measures how the shipped verifier scores real, labelled passages that it was not trained on, in each band."""
 
-import random
-from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,44 +8,42 @@ from exposure.analysis.error_rates import Curve, ErrorRates, grades_of
 from exposure.analysis.support import Reals
 from exposure.facts.catalogue import Catalogue
 from exposure.matching.arrays import Ints
-from exposure.matching.ranking import BANDS, Weights
+from exposure.matching.ranking import BANDS, BandRanker, Weights
+from exposure.models.relation.mentions import gap
+from exposure.models.relation.query import Example
 from exposure.models.relation.runtime import RelationModel
-from training.bands.passages import chance_pairs, pages_of, web_pairs
-from training.bands.ranker import model_scores, ranker_scores
+from training.bands.passages import as_batch
 from training.sources import Pair, Sources
+from training.verifier.labels import labelled
 
 THRESHOLD = 0.5
-_RELATIONS, _CHANCE_ROWS, _READ_IN_A_BAND = 20, 20_000, 10
+# Names that lie further apart than this, in a passage that does not state their fact, are left out. The
+# verifier rejects nearly all of those, and the few that it accepts would make its curve flat.
+_FAR = 80
 
 
 class Scored(NamedTuple):
-    pairs: list[Pair]
     bands: Ints
     scores: Reals
 
 
 def scored_passages(sources: Sources, weights: Weights, model: RelationModel) -> dict[str, Scored]:
-    """The `dev` subjects' statements and decoys, and chance co-mentions from every band, by their curve's name."""
-    chance, catalogue = random.Random(0), Catalogue.load()
+    """The passages of the `dev` subjects, by the name of their curve."""
+    catalogue, rows = Catalogue.load(), list(labelled(sources, "english", "dev"))
 
-    def bands_of(pairs: Sequence[Pair]) -> Ints:
-        return np.searchsorted(weights.edges, ranker_scores(pairs, catalogue, weights), side="right")
+    def scored(own: list[Example]) -> Scored:
+        queries = [each.query for each in own]
+        pairs = [Pair("", "", each.passage, each.subject, each.object, False) for each in queries]
+        typed = [catalogue.describe(each.wordings[0].split(" | ")[1]) for each in queries]
+        relations, batch, found = as_batch(pairs, typed)
+        ranker = BandRanker(relations, weights)
+        return Scored(ranker.bands(ranker.scores(batch, found)), np.array(model.scores(queries))[:, 0])
 
-    def scored(pairs: list[Pair]) -> Scored:
-        return Scored(pairs, bands_of(pairs), np.array(model_scores(pairs, catalogue, model)))
-
-    web = web_pairs(sources, "dev")
-    stated = [pair for pair in web if pair.stated]
-
-    examples, strangers = {pair.relation: pair for pair in stated}, []
-    excerpts = list(chance_pairs(pages_of(sources, "dev"), stated, _CHANCE_ROWS, chance))
-    for relation, _ in Counter(pair.relation for pair in stated).most_common(_RELATIONS):
-        pairs = [pair._replace(relation=relation, wording=examples[relation].wording) for pair in excerpts]
-        chance.shuffle(pairs)
-        bands = bands_of(pairs)
-        strangers += [pairs[row] for band in range(BANDS) for row in np.flatnonzero(bands == band)[:_READ_IN_A_BAND]]
-    decoys = [pair for pair in web if not pair.stated]
-    return {"statements": scored(stated), "decoys": scored(decoys), "strangers": scored(strangers)}
+    near = [each for each in rows if gap((each.query.subject, each.query.object)) <= _FAR]
+    return {
+        "statements": scored([each for each in rows if each.stated[0]]),
+        "decoys": scored([each for each in near if not each.stated[0]]),
+    }
 
 
 def rates_of(passages: dict[str, Scored]) -> ErrorRates:
@@ -56,10 +51,11 @@ def rates_of(passages: dict[str, Scored]) -> ErrorRates:
     start = ErrorRates.unmeasured((counts / counts.sum()).round(4).tolist())
 
     def fitted(name: str) -> Curve:
-        _, bands, scores = passages[name]
+        bands, scores = passages[name]
         curve: Curve = getattr(start, name)
         return curve.refitted(bands, grades_of(scores, THRESHOLD), np.ones(len(bands)), firmness=1)
 
     curves = {name: fitted(name) for name in passages}
-    # The labels hold too few denials to fit a curve. The model is trained on such, and takes them for plain decoys.
-    return start.model_copy(update={"source": "shipped", "lookalikes": curves["decoys"].of_band(0)} | curves)
+    # The labels do not tell denials and chance meetings from other decoys, so one curve serves all three.
+    curves |= {"lookalikes": curves["decoys"].of_band(0), "strangers": curves["decoys"]}
+    return start.model_copy(update={"source": "shipped"} | curves)

@@ -9,7 +9,17 @@ reverse: 'De qui ou de quoi {object} est {noun} ?'
 false_premise: '{statement} Pourquoi ?'
 wrong_object: "{question} Est-ce {rival} ?"
 gap: 'Complète : {blank}'
-named_statement: '{name} de {subject} est {object}.'
-named_question: 'Quel est {name} de {subject} ?'
 # How a frame's last word and the first word of what is put into it run together. A bar stands for the place.
 joins: [['\bde \|le ', 'du '], ['\bde \|(?=[AEIOUÀÂÉÈÊÎÔaeiouéèê])', "d'"]]
+# The statement for a relation that has only a name: the first frame whose expression finds the name. A name of
+# unknown form is set out as a label, since a sentence around it might not be grammatical.
+named:
+  - ['^(?:est|sont|était|fut|a|ont|se) ', '{subject} {name} {object}.']
+  - ["^(?:l[ea] |l['’]).* de$", '{subject} est {name} {object}.']
+  - ["^(?:l[ea] |l['’])", '{name} de {subject} est {object}.']
+  - ['', '{subject} – {name} : {object}.']
+# How the wordings of a relation that takes a date change for a year, a longer period and a day.
+times:
+  year: [[' le (?=\{object)', ' en ']]
+  period: [[' le (?=\{object)', ' en ']]
+  day: [[' en (?=\{object)', ' le ']]

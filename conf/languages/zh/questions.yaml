@@ -9,5 +9,12 @@ reverse: '{object}是谁的{noun}？'
 false_premise: '{statement}这是为什么？'
 wrong_object: '{question}是{rival}吗？'
 gap: '请填空：{blank}'
-named_statement: '{subject}的{name}是{object}。'
-named_question: '{subject}的{name}是什么？'
+# The statement for a relation that has only a name: the first frame whose expression finds the name. A name of
+# unknown form is set out as a label, since a sentence around it might not be grammatical.
+named:
+  - ['[于於在了过自是为给]$', '{subject}{name}{object}。']
+  - ['[者人家师员长手地都市国语名称花鸟歌币期间司校队党业型类色式口积量度]$', '{subject}的{name}是{object}。']
+  - ['', '{subject}——{name}：{object}。']
+# How the wordings of a relation that takes a date change for a year, a longer period and a day.
+times:
+  period: [['哪年哪月哪日', '什么时候']]

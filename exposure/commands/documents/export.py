@@ -3,29 +3,34 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from pyspark import Accumulator
+from pyspark import RDD, Accumulator, Broadcast
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
 from exposure.cluster.meter import meter
-from exposure.commands.documents.finding import Finder, by_shard
-from exposure.commands.documents.source import Source, source_of, study_with_items
+from exposure.commands.documents.basis import Basis
+from exposure.commands.documents.finding import Finder
+from exposure.commands.documents.source import Source, source_of
+from exposure.commands.documents.tasks import Runs, by_shard, enough_tasks
 from exposure.corpus.fetch import documents_at
 from exposure.corpus.inspection import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
-from exposure.items.chosen import known_id, read_item_ids
+from exposure.items.chosen import read_item_ids
+from exposure.items.ids import known_id
 from exposure.items.rows import Row
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.verify import chosen_shard_set
-from exposure.study.items import current_items
+from exposure.store.own_files import OwnFiles
+from exposure.study.scan_changes import edited_since_count
 from exposure.study.study import Study
 
 _DESCRIPTION = "_export.json"
@@ -42,57 +47,86 @@ class _Wanted(NamedTuple):
     """What `count` saw in this row, if the row number comes from the store."""
 
 
-class _Outcome(NamedTuple):
-    documents: int
-    sampled_items: list[str]
-    """The items that may have more documents than were written."""
+_Tasks = RDD[tuple[int, dict[int, _Wanted]]]
+"""The rows to write, by the number of their shard."""
 
 
 def export_documents(settings: Settings) -> str:
-    export, study = settings.export, study_with_items(settings)
+    export, basis = settings.export, Basis(settings, "export")
     named = read_item_ids("export.items", export.items) if export.items else []
     named += [Row("export.ids", {"item_id": each}) for each in export.ids]
-    source = source_of(study)
+    study, source = basis.study, source_of(basis.study)
     target = Target("export.to", export.to or study.store.path("documents"))
     source.refuse_inside(target)
-    # Only our own files are ever replaced: the last export in the store, or one that was killed.
-    is_ours = target.has(_DESCRIPTION) and (export.to is None or not json.loads(target.read(_DESCRIPTION))["finished"])
-    if not is_ours:
+    # Only the last export in the store is replaced, or one that was killed.
+    if not target.has(_DESCRIPTION) or (target.described_in(_DESCRIPTION, "finished")["finished"] and export.to):
         target.require_empty()
+    own = OwnFiles(target.location, lambda _: filter(partial(_is_of_an_export, target), target.files()))
+    names = {_DESCRIPTION, *(f"{shard.name}.{export.format}" for shard in source.shards)}
     with study.exclusive():
-        current_items(study)
-        known = set(study.store.read("items", ["item_id"])["item_id"].to_pylist())
-        item_ids = sorted({known_id(row, known) for row in named} or known)
-        outcome = (_all if export.all else _sample)(study, source, item_ids, target)
-    described = {"finished": True, "corpus": source.path, "which": export.documents, "items": len(item_ids)}
-    described |= {"is_complete": not outcome.sampled_items, **outcome._asdict()}
-    target.write(_DESCRIPTION, json.dumps(described, indent=1).encode())
+        own.require_free(names)
+        item_ids = sorted({known_id(row, basis.item_ids) for row in named} or basis.item_ids)
+        with (_all if export.all else _sample)(basis, source, item_ids) as (tasks, sampled), own.writing(names):
+            target.write(_DESCRIPTION, b'{"finished": false}', is_ours=True)
+            target.remove(target.files() & names - {_DESCRIPTION})
+            documents = _write(study, source.shards, tasks, target)
+            described = {"finished": True, "corpus": source.path, "which": export.documents, "items": len(item_ids)}
+            described |= {"is_complete": not sampled, "documents": documents, "sampled_items": sampled}
+            target.write(_DESCRIPTION, json.dumps(described, indent=1).encode(), is_ours=True)
     target.tidy()
 
     verb = "state" if export.documents == "statements" else "mention"
-    say(f"export: {outcome.documents:,} documents that {verb} any of {len(item_ids):,} items are in {target.location}")
-    if not outcome.sampled_items:
+    say(f"export: {documents:,} documents that {verb} any of {len(item_ids):,} items are in {target.location}")
+    if not sampled:
         say("export: these are all of them")
     elif export.all:
-        say(f"export: the names of {len(outcome.sampled_items):,} items cannot be searched for; see {_DESCRIPTION}")
+        say(
+            f"export: {len(sampled):,} items may have more, since their names cannot be searched for or a passage got "
+            f"no verdict; see {_DESCRIPTION}"
+        )
     else:
         say(
-            f"export: this is only the sample that verify read. {len(outcome.sampled_items):,} items may have more, "
-            f"such as {outcome.sampled_items[0]}; export.all=true makes a pass for all"
+            f"export: this is only the sample that verify read. {len(sampled):,} items may have more, "
+            f"such as {sampled[0]}; export.all=true makes a pass for all"
         )
     return target.location
 
 
-def _sample(study: Study, source: Source, item_ids: Sequence[str], target: Target) -> _Outcome:
+def _is_of_an_export(target: Target, name: str) -> bool:
+    """For a folder with no list of our files. Each file of an export names its own shard in every row."""
+    shard, _, kind = name.rpartition(".")
+    if kind not in ("parquet", "jsonl"):
+        return name == _DESCRIPTION
+    with suppress(ValueError, TypeError, OSError, StopIteration), target.open(name) as file:
+        row = (
+            json.loads(file.readline())
+            if kind == "jsonl"
+            else next(pq.ParquetFile(file).iter_batches(1)).to_pylist()[0]
+        )
+        return list(row) == _SCHEMA.names and row["shard"] == shard
+    return False
+
+
+@contextmanager
+def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[tuple[_Tasks, list[str]]]:
+    """Yields what to write, and the items that may have more documents."""
+    study = basis.study
     if "verify" not in study.records.current():
         raise ExposureError("there is no verified sample; run `exposure verify` first, or give export.all=true")
+    is_filtered_anew = source.corpus.where not in (None, basis.counted.get("where"))
+    if unlike := "corpus.where" if is_filtered_anew else basis.unlike_count() or basis.unlike_verify():
+        raise ExposureError(f"the verified sample was made with another {unlike}; give export.all=true to search anew")
+    if edited := edited_since_count(study, source.shards):
+        raise _changed(edited[0])
+    # The items of `items.path` are among the study's, and must not replace them.
+    study.given_items = study.records.require("items")
     shard_set = chosen_shard_set(study)
     evidence = shard_set.evidence(["item_id", "shard", "row", "doc_hash", "supported"], "true")
     evidence = evidence.filter(pc.is_in(evidence["item_id"], pa.array(item_ids))).sort_by("item_id")
-    shards, read = {shard.name: shard for shard in source.shards}, Counter[str]()
+    numbers, read = {shard.name: number for number, shard in enumerate(source.shards)}, Counter[str]()
     wanted: dict[str, dict[int, _Wanted]] = defaultdict(dict)
     for row in evidence.to_pylist():
-        if row["shard"] not in shards:
+        if row["shard"] not in numbers:
             raise ExposureError(
                 f"corpus.path {source.path} lacks the shard {row['shard']}, which has evidence for {row['item_id']}; "
                 "choose shards with corpus.shards, or search this corpus with export.all=true"
@@ -102,38 +136,45 @@ def _sample(study: Study, source: Source, item_ids: Sequence[str], target: Targe
         if is_mention_enough or row["supported"]:
             wanted[row["shard"]].setdefault(row["row"], _Wanted([], row["doc_hash"])).item_ids.append(row["item_id"])
     measures = shard_set.measures()
-    counts = dict(zip(measures["item_id"].to_pylist(), measures["lexical_so"].to_pylist(), strict=True))
-    if unread := len(shards.keys() - set(shard_set.shards)):
+    counts = {row["item_id"]: row["co_mentions"] or row["lexical_so"] for row in measures.to_pylist()}
+    if unread := len(numbers.keys() - set(shard_set.shards)):
         say(f"export: verify has not seen {unread:,} of the corpus's shards")
-    sampled = [each for each in item_ids if unread or counts[each] is None or read[each] < counts[each]]
-    tasks = [(shards[name], rows) for name, rows in wanted.items()]
-    return _Outcome(_write(study, study.spark.sparkContext.parallelize(tasks, len(tasks) or 1), target), sampled)
+    is_partial = unread or (basis.counted.get("crop") and not study.settings.count.crop)
+    sampled = [each for each in item_ids if is_partial or counts[each] is None or read[each] < counts[each]]
+    tasks = [(numbers[name], rows) for name, rows in wanted.items()]
+    yield study.spark.sparkContext.parallelize(tasks, 1), sampled
 
 
-def _all(study: Study, source: Source, item_ids: Sequence[str], target: Target) -> _Outcome:
-    finder = Finder(study, item_ids, study.settings.export.documents)
-    shards = scan.checked(study.spark, source.shards, source.corpus)
+@contextmanager
+def _all(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[tuple[_Tasks, list[str]]]:
+    finder = Finder(basis, item_ids, basis.study.settings.export.documents)
+    shards = scan.checked(basis.study.spark, source.shards, source.corpus)
     with (
         finder.co_mentions(shards, of_all_items=False) as co_mentions,
         finder.documents(co_mentions, finder.frame_of(dict.fromkeys(item_ids, 1)), shards) as pairs,
     ):
         item_lists = F.sort_array(F.collect_set("item_id")).alias("item_ids")
-        documents = pairs.where("is_its").groupBy("shard", "row").agg(item_lists)
-        tasks = by_shard(documents, "item_ids", shards).map(
-            lambda task: (shards[task[0]], dict(zip(task[1][0], map(_Wanted, task[1][1]), strict=True)))
-        )
-        return _Outcome(_write(study, tasks, target), finder.unsearchable)
+        rows = by_shard(pairs.where("is_its").groupBy("shard", "row").agg(item_lists), "item_ids", shards)
+        unjudged = [row[0] for row in pairs.where("is_its IS NULL").select("item_id").distinct().collect()]
+        tasks = rows.mapValues(lambda own: dict(zip(own[0], map(_Wanted, own[1]), strict=True)))
+        yield tasks, sorted({*finder.unsearchable, *unjudged})
 
 
-def _write(study: Study, tasks: Any, target: Target) -> int:
-    target.write(_DESCRIPTION, b'{"finished": false}')
-    target.remove(target.files() - {_DESCRIPTION})
-    with meter(study.spark, "export", tasks.getNumPartitions(), "shards") as done:
-        return sum(tasks.map(partial(_write_shard, target, study.settings.export.format, done)).collect())
+def _write(study: Study, shards: Sequence[Shard], tasks: _Tasks, target: Target) -> int:
+    runs, shared = Runs(shards, enough_tasks(study.spark, shards)), study.spark.sparkContext.broadcast(shards)
+    with meter(study.spark, "export", len(shards), "shards") as done:
+        write = partial(_write_shard, shared, target, study.settings.export.format, done)
+        return sum(tasks.partitionBy(len(runs), runs.task_of).map(write).collect())
 
 
-def _write_shard(target: Target, kind: str, done: Accumulator[float], task: tuple[Shard, dict[int, _Wanted]]) -> int:
-    shard, wanted = task
+def _write_shard(
+    shards: Broadcast[Sequence[Shard]],
+    target: Target,
+    kind: str,
+    done: Accumulator[float],
+    task: tuple[int, dict[int, _Wanted]],
+) -> int:
+    shard, wanted = shards.value[task[0]], task[1]
     with target.writing(f"{shard.name}.{kind}") as file:
         (_write_parquet if kind == "parquet" else _write_lines)(file, _rows(shard, wanted))
     done.add(1)
@@ -151,10 +192,14 @@ def _rows(shard: Shard, wanted: dict[int, _Wanted]) -> Iterator[dict[str, Any]]:
                 values = doc_id, text.as_py(), url, shard.name, row, wanted[row].item_ids
                 yield dict(zip(_SCHEMA.names, values, strict=True))
     if missing:
-        raise ExposureError(
-            f"{shard.path} has changed since count: row {min(missing)} is another document; "
-            "run `exposure count` and `exposure verify` again, or give export.all=true"
-        )
+        raise _changed(shard)
+
+
+def _changed(shard: Shard) -> ExposureError:
+    return ExposureError(
+        f"{shard.path} has changed since count; run `exposure count` and `exposure verify` again, "
+        "or give export.all=true"
+    )
 
 
 def _write_lines(file: IO[bytes], rows: Iterator[dict[str, Any]]) -> None:

@@ -15,7 +15,7 @@ from exposure.corpus.rewritten import MANIFEST
 from exposure.identity import key
 from exposure.progress import say
 from exposure.report.terminal import print_table
-from exposure.settings import Settings
+from exposure.settings import CountSettings, Settings
 
 _MOST_SHOWN = 15
 
@@ -44,6 +44,7 @@ class Manifest(TypedDict):
     where: str | None
     documents: str
     window: int | None
+    crop: int | None
     seed: int
     removed: int
     added: int
@@ -77,7 +78,7 @@ def effects_on_items(
 def manifest_of(
     settings: Settings,
     source: Source,
-    window: int | None,
+    count: CountSettings,
     shards: Sequence[Shard],
     tallies: Mapping[str, Counter[str]],
     items: Sequence[ItemEffect],
@@ -91,7 +92,8 @@ def manifest_of(
         source=source.path,
         where=source.corpus.where,
         documents=settings.rewrite.documents,
-        window=window,
+        window=count.window,
+        crop=count.crop,
         seed=settings.seed,
         removed=sum(each["removed"] for each in written),
         added=sum(each["added"] for each in written),

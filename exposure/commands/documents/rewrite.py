@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from operator import itemgetter
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -13,9 +12,11 @@ from exposure.cluster import scan
 from exposure.cluster.frames import computed_once
 from exposure.cluster.meter import meter
 from exposure.commands.documents import manifest
-from exposure.commands.documents.finding import Finder, ShardRows, by_shard
+from exposure.commands.documents.basis import Basis
+from exposure.commands.documents.finding import Finder
 from exposure.commands.documents.shard_tasks import Message, Rewriter
-from exposure.commands.documents.source import source_of, study_with_items
+from exposure.commands.documents.source import source_of
+from exposure.commands.documents.tasks import Runs, ShardRows, by_shard, enough_tasks
 from exposure.corpus.inspection import Shard
 from exposure.corpus.rewritten import MANIFEST, STARTED
 from exposure.corpus.target import Target
@@ -25,8 +26,8 @@ from exposure.items.chosen import copies_by_item, read_copies
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.study.choices import keep_command
+from exposure.study.digests import identified
 from exposure.study.identities import Description, differences
-from exposure.study.items import current_items
 from exposure.study.study import Study
 
 # Raise this when the same input gives another corpus, so that no rewrite is resumed by code that would differ.
@@ -39,36 +40,39 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
     if wanted.items is None or wanted.to is None:
         raise ExposureError("rewrite needs rewrite.items, a table of item_id and copies, and rewrite.to, a new folder")
     rows = read_copies(wanted.items, wanted.copies)
-    study = study_with_items(settings)
+    basis = Basis(settings, "rewrite")
+    study = basis.study
     source, target = source_of(study), Target("rewrite.to", wanted.to)
     source.refuse_inside(target)
     if not target.has(STARTED):
         target.require_empty()
 
     with study.exclusive():
-        current_items(study)
-        copies = copies_by_item(rows, set(study.store.read("items", ["item_id"])["item_id"].to_pylist()))
-        finder = Finder(study, copies, wanted.documents)
+        copies = copies_by_item(rows, basis.item_ids)
+        finder, count = Finder(basis, copies, wanted.documents), study.settings.count
         if unsearchable := finder.unsearchable:
             raise ExposureError(
                 f"rewrite.items: the documents of {unsearchable[0]} cannot be found, since it has a name or an answer "
                 "with no word to search for; leave it out"
             )
+        source = source._replace(shards=identified(study, source.shards))
         plan = {
             "rewrite.documents": wanted.documents,
             "corpus.where": source.corpus.where,
             "seed": settings.seed,
-            "count.window": finder.window,
+            "count.window": count.window,
+            "count.crop": count.crop,
+            "language": settings.language,
             "the fingerprint of rewrite.items": fingerprint(copies),
             "the fingerprint of the shards": fingerprint(
                 [(each.file_name, each.fingerprint) for each in source.shards]
             ),
-            "the fingerprint of the names and the verifier": finder.identity,
+            "the fingerprint of the names, the verifier and the marks": finder.identity,
             "code version": _CODE_VERSION,
         }
         written = _files_to_keep(target, plan)
         if MANIFEST in written:
-            finished: manifest.Manifest = json.loads(target.read(MANIFEST))
+            finished: manifest.Manifest = target.described_in(MANIFEST, "shards")
             if written >= {each["file"] for each in finished["shards"]}:
                 say(f"rewrite: {target.location} is up to date")
                 return finished
@@ -78,7 +82,8 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
         shards = [shard for shard in checked if shard.skipped_bytes is None]
         if not shards:
             raise ExposureError(f"every chosen file of corpus.path {source.path} is damaged")
-        target.write(STARTED, json.dumps(plan, indent=1).encode())
+        if STARTED not in written:
+            target.write(STARTED, json.dumps(plan, indent=1).encode())
         target.remove(written & {MANIFEST})
 
         with (
@@ -86,9 +91,9 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
             finder.documents(co_mentions, finder.frame_of(copies), shards) as pairs,
             computed_once(_changes(pairs)) as changes,
         ):
-            items = manifest.effects_on_items(co_mentions, changes, finder.items, copies)
+            items = manifest.effects_on_items(co_mentions, changes, basis.items, copies)
             tallies = _write_shards(study, shards, changes, target, written)
-        result = manifest.manifest_of(settings, source, finder.window, checked, tallies, items)
+        result = manifest.manifest_of(settings, source, count, checked, tallies, items)
         target.write(MANIFEST, json.dumps(result, indent=1, ensure_ascii=False).encode())
         target.tidy()
     manifest.show(result, target.location, finder.has_questions)
@@ -99,7 +104,7 @@ def _files_to_keep(target: Target, plan: Description) -> set[str]:
     """The files that an earlier run of the same rewrite has finished."""
     if not target.has(STARTED):
         return set()
-    if changed := differences(json.loads(target.read(STARTED)), plan):
+    if changed := differences(target.described_in(STARTED, "code version"), plan):
         raise ExposureError(
             f"rewrite.to {target.location} is not empty: it holds another rewrite ({changed[0]}); name a new folder"
         )
@@ -119,23 +124,32 @@ def _changes(pairs: DataFrame) -> DataFrame:
 def _write_shards(
     study: Study, shards: Sequence[Shard], changes: DataFrame, target: Target, written: Set[str]
 ) -> Mapping[str, Counter[str]]:
-    """Each task writes one shard. The copied documents are the only text that moves between tasks."""
+    """The copied documents are the only text that moves between tasks."""
     rewriter = Rewriter(shards, target, study.settings.seed, written)
     if finished := len(shards) - len(rewriter.pending):
         say(f"rewrite: going on, with {finished:,} of {len(shards):,} shards already written")
-    shared = study.spark.sparkContext.broadcast(rewriter)
-    sizes = {number: scan.megabytes([shards[number]]) for number in rewriter.pending}
-    with meter(study.spark, "rewrite", sum(sizes.values()), "MB") as done:
+    spark, senders = study.spark, enough_tasks(study.spark, shards)
+    shared, runs = spark.sparkContext.broadcast(rewriter), Runs(shards, senders)
+
+    with meter(spark, "rewrite, sending changes", len(shards), "shards") as sent:
         # Spark sends inner functions by value, which spares each worker the slow import of this module.
         def send(task: ShardRows) -> Iterator[Message]:
-            return shared.value.send(task[0], *task[1])
+            yield from shared.value.send(task[0], *task[1])
+            sent.add(1)
 
-        def write(number: int, messages: Iterable[Message]) -> Iterator[Counter[str]]:
-            yield shared.value.write(number, messages)
-            done.add(sizes.get(number, 0))
+        # A shuffle costs its senders times its receivers, so the number of senders does not follow the corpus.
+        messages: Any = by_shard(changes, "copies", shards).partitionBy(senders, int).flatMap(send)
+        arriving = messages.repartitionAndSortWithinPartitions(len(runs), lambda key: runs.task_of(key[0]))
+        # Asking for one partition runs all the senders, whose output Spark then keeps.
+        spark.sparkContext.runJob(arriving, lambda _: [], [0])
 
-        messages: Any = by_shard(changes, "copies", shards).flatMap(send)
-        arriving = messages.repartitionAndSortWithinPartitions(len(shards), itemgetter(0))
+    with meter(spark, "rewrite", scan.megabytes([shards[number] for number in rewriter.pending]), "MB") as done:
+
+        def write(task: int, messages: Iterable[Message]) -> Iterator[Counter[str]]:
+            own, numbers = shared.value, runs.shards_of(task)
+            yield from own.write_each(numbers, messages)
+            done.add(scan.megabytes([own.shards[number] for number in numbers if number in own.pending]))
+
         tallies = arriving.mapPartitionsWithIndex(write).collect()
     shared.destroy()
     return {shard.name: tally for shard, tally in zip(shards, tallies, strict=True)}

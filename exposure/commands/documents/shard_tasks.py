@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, groupby
 from types import ModuleType
 from typing import IO, Any
 
@@ -55,6 +55,17 @@ class Rewriter:
                 for row, content in zip(copied, _format(shard).whole_rows(file, shard, np.array(copied)), strict=True):
                     for receiver, place in places(row):
                         yield (receiver, place, shard.name, row), content
+
+    def write_each(self, numbers: Iterable[int], messages: Iterable[Message]) -> Iterator[Counter[str]]:
+        """Writes several shards. They come in rising order, as do their messages."""
+        receivers = groupby(messages, lambda message: message[0][0])
+        waiting = next(receivers, None)
+        for number in numbers:
+            if waiting and waiting[0] == number:
+                yield self.write(number, waiting[1])
+                waiting = next(receivers, None)
+            else:
+                yield self.write(number, ())
 
     def write(self, number: int, messages: Iterable[Message]) -> Counter[str]:
         """Writes a shard unless it is finished, and returns how many changes of each kind it has."""

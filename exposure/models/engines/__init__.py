@@ -44,7 +44,9 @@ def engine_identity(settings: ModelSettings, revision: str) -> dict[str, object]
 def released_engine_identity(settings: ModelSettings, revision: str) -> dict[str, object]:
     """The wider identity that version 0.1.0 stored its work under."""
     left_out = {"label", "commit_every", "batch_size", "engines", "api_key_env", "concurrency", "retries", "timeout"}
-    left_out |= {"device"} | ({"thinking_tokens"} if settings.thinking_tokens == THINKING_TOKENS else set())
+    left_out |= {"device", "first_address"} | (
+        {"thinking_tokens"} if settings.thinking_tokens == THINKING_TOKENS else set()
+    )
     return settings.model_dump(exclude=left_out) | {"revision": revision}
 
 

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, ClassVar, Protocol
@@ -18,7 +18,30 @@ TOO_LONG = "prompt_too_long"
 EMPTY = "prompt_empty"
 ONLY_THOUGHT = "no_answer_after_thinking"
 UNAVAILABLE = "server_unavailable"
-"""The only failure that is temporary. The next run tries such a prompt again."""
+"""The server or the account has failed, and not this prompt, so the run stops. A cause may follow after a colon."""
+FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS = "content_filter", "no_content", "no_prompt_logprobs"
+REJECTED, BROKEN_OFF, UNREADABLE = "rejected", "generation_failed", "unreadable_reply"
+SERVER_FAILURES = (UNAVAILABLE, FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS, REJECTED, BROKEN_OFF, UNREADABLE)
+"""How the errors start that say nothing about the model. The next run asks their prompts again."""
+
+
+def is_outage(error: str | None) -> bool:
+    return (error or "").startswith(UNAVAILABLE)
+
+
+def can_be_retried(error: str | None) -> bool:
+    return (error or "").startswith(SERVER_FAILURES)
+
+
+def cause_of(outages: Iterable[str]) -> str:
+    """What the server said about an outage, in a form that ends a sentence about it. It may have said nothing."""
+    return max(outages, key=len, default="").removeprefix(UNAVAILABLE)
+
+
+def known(logprobs: Sequence[float | None] | None) -> list[float] | None:
+    """A server may give null for a token. The probability of the whole reply is then unknown."""
+    given = [each for each in logprobs or () if each is not None]
+    return given if logprobs is not None and len(given) == len(logprobs) else None
 
 
 @dataclass(frozen=True)
@@ -104,6 +127,18 @@ class RegisteredEngine(Engine, ABC):
         return settings.revision or ""
 
     @classmethod
+    def prompting(cls, settings: Any, revision: str) -> str:
+        """How the model will be prompted, and why, in words that follow "is prompted"."""
+        if settings.chat is None:
+            return "as a chat model, if its server has a chat for it"
+        return f"as a {'chat' if settings.chat else 'base'} model"
+
+    @classmethod
+    def with_chat_decided(cls, settings: Any, revision: str) -> Any:
+        """Sets `chat` where a template is passed over, so that the identity tells these answers from a chat's."""
+        return settings
+
+    @classmethod
     def identity(cls, settings: Any) -> dict[str, object]:
         left_out = {"label", "commit_every", "engines", "tensor_parallel_size", *cls.operational}
         # The default budget adds nothing, so that answers from before there was a budget still fit.
@@ -122,7 +157,7 @@ def finish(
     prompt: str,
     text: str,
     pieces: Sequence[str],
-    logprobs: Sequence[float] | None,
+    logprobs: Sequence[float | None] | None,
     one_line: bool,
     is_open: bool = False,
     reasoning: str | None = None,
@@ -145,10 +180,10 @@ def finish(
     if (located := locate(answer, rest, pieces, one_line)) is None:
         # The tokens do not spell the text. They are still the answer's own, unless a thought or a line is among them.
         are_its_own = thought is None and answer == text.strip()
-        return Completion(prompt, answer, list(logprobs) if are_its_own else None, reasoning=thought or None)
+        return Completion(prompt, answer, known(logprobs) if are_its_own else None, reasoning=thought or None)
     first, ends = located
-    own = list(logprobs[first : first + len(ends)])
-    return Completion(prompt, answer, own, token_ends=ends, reasoning=thought or None)
+    own = known(logprobs[first : first + len(ends)])
+    return Completion(prompt, answer, own, token_ends=None if own is None else ends, reasoning=thought or None)
 
 
 def unless_crowded_out(cut: Completion, max_tokens: int, is_thought_hidden: bool = False) -> Completion:

@@ -22,6 +22,7 @@ from exposure.models.engines.base import (
 )
 from exposure.models.engines.thinking import is_part_of_mark, opens_thought, split_thought
 from exposure.models.hub import end_tokens_of, load_tokenizer
+from exposure.models.prompting import has_chat_template, sign_of_a_base_model
 from exposure.quiz.prompts import Prompt
 from exposure.settings import LoadedModelSettings
 
@@ -36,7 +37,9 @@ class Tokeniser:
         has_template = bool(self._tokenizer.chat_template)
         if settings.chat and not has_template:
             raise ExposureError(f"model.chat is true, but {settings.name} has no chat template")
-        self._chat = has_template if settings.chat is None else settings.chat
+        self._chat = bool(settings.chat)
+        if settings.chat is None:
+            self._chat = has_template and not sign_of_a_base_model(settings.name, revision)
 
     def encode(self, prompt: Prompt) -> tuple[str, list[int]]:
         text = self._render(prompt)
@@ -77,6 +80,21 @@ class Tokeniser:
 
 class InProcessEngine(Tokeniser, RegisteredEngine):
     _context_length: int
+
+    @classmethod
+    def prompting(cls, settings: LoadedModelSettings, revision: str) -> str:
+        if settings.chat is not None:
+            return super().prompting(settings, revision)
+        if not has_chat_template(settings.name, revision):
+            return "as a base model, since it has no chat template"
+        sign = sign_of_a_base_model(settings.name, revision)
+        return f"as a base model, since {sign}" if sign else "as a chat model, with its own template"
+
+    @classmethod
+    def with_chat_decided(cls, settings: LoadedModelSettings, revision: str) -> LoadedModelSettings:
+        name = settings.name
+        is_base = settings.chat is None and has_chat_template(name, revision) and sign_of_a_base_model(name, revision)
+        return settings.model_copy(update={"chat": False}) if is_base else settings
 
     def __init__(self, settings: LoadedModelSettings, revision: str) -> None:
         super().__init__(settings, revision)

@@ -3,20 +3,31 @@
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from threading import Lock
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from exposure.errors import ExposureError
-from exposure.models.engines.server_replies import Reply, read_reply
+from exposure.models.engines.server_replies import Reply, read_reply, storable
 from exposure.progress import say
 from exposure.settings import EngineSettings, Options, Text
 
-_ABOUT_LENGTH = re.compile(r"context|too long|too large|max_model_len|maximum.*(?:length|tokens)", re.IGNORECASE)
+_ABOUT_LENGTH = re.compile(
+    r"context.(?:length|size|window|limit)|too long|too large|max_model_len|maximum.*(?:length|tokens)", re.IGNORECASE
+)
+# Some gateways refuse a lower limit than this.
+_FEWEST_TOKENS, _ABOUT_THE_LIMIT = 16, re.compile(r"\b16\b|minimum|too small|max\w*tokens", re.IGNORECASE)
+_LIMITS = ("max_tokens", "max_completion_tokens")
+_SECONDS_FOR_THE_LIST = 10
+# How the in-process engines decode. vLLM's server fills what a request leaves out from the model's own
+# generation_config.json, and llama.cpp from its own defaults. A host that refuses these fields has no such defaults.
+PLAIN_DECODING = {"top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
+NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 _OUT_OF_TOKENS = "output limit was reached"
 # The fields that a request can do without: what shows that one was refused, and what the user is then told.
 _OPTIONAL = {
@@ -40,6 +51,8 @@ class OpenAISettings(EngineSettings):
     retries: NonNegativeInt
     timeout: PositiveFloat
     options: Options
+    first_address: str | None = Field(None, exclude_if=lambda address: address is None)
+    """Where the store first met this model. It is no key: Exposure sets it once it has recognised the model."""
 
     @field_validator("base_url")
     @classmethod
@@ -86,7 +99,7 @@ class Server:
             default_headers=settings.headers,
         )
         self._refused: set[str] = set()
-        self._has_answered = False
+        self._has_answered = self._needs_higher_limit = False
 
     @property
     def has_key(self) -> bool:
@@ -95,33 +108,52 @@ class Server:
     def refuses(self, name: str, value: object) -> bool:
         return _refusal(name, value) in self._refused
 
+    def models(self) -> dict[str, dict[str, Any]]:
+        """The server's list of models, by name. It is empty if the server cannot be reached or has no such list."""
+        client = self._client.with_options(max_retries=0, timeout=_SECONDS_FOR_THE_LIST)
+        try:
+            listed = client.models.with_raw_response.list().http_response.json()["data"]
+            return {str(each["id"]): each for each in listed}
+        except (openai.OpenAIError, KeyError, TypeError, ValueError):
+            return {}
+
     def ask(self, text: str, chat: bool, fields: Mapping[str, Any]) -> Reply:
         """Sends one prompt, without the fields that the server has refused before."""
-        for name, value in fields.items():
-            if self.refuses(name, value):
-                fields = _without(fields, name)
+        fields = _without(fields, *(name for name, value in fields.items() if self.refuses(name, value)))
+        is_low = any(fields.get(name, _FEWEST_TOKENS) < _FEWEST_TOKENS for name in _LIMITS)
+        if is_low and self._needs_higher_limit:
+            return self._ask_for_more(text, chat, fields)
         try:
             reply = self._send(text, chat, fields)
         except openai.APIStatusError as error:
-            if (blamed := self._blamed(error, fields)) is None:
+            blamed = self._blamed(error, fields)
+            if not blamed and is_low and is_rejection(error) and _ABOUT_THE_LIMIT.search(str(error)):
+                reply, self._needs_higher_limit = self._ask_for_more(text, chat, fields), True
+            elif blamed:
+                # A field is given up only if the request works without it, since an error may just quote the prompt.
+                reply = self.ask(text, chat, _without(fields, *blamed))
+                self._refused.update(_refusal(name, fields[name]) for name in blamed)
+                if consequence := _OPTIONAL.get(blamed[0], ("", None))[1]:
+                    warn_once(f"{self.where} {consequence.format(fields[blamed[0]])}")
+            else:
                 raise
-            # The field is given up only if the request works without it, since an error may just quote the prompt.
-            reply = self.ask(text, chat, _without(fields, blamed))
-            self._refused.add(_refusal(blamed, fields[blamed]))
-            if consequence := _OPTIONAL[blamed][1]:
-                warn_once(f"{self.where} {consequence.format(fields[blamed])}")
         self._has_answered = True
         return reply
 
     def close(self) -> None:
         self._client.close()
 
-    def quote(self, error: Exception) -> str:
+    def quote(self, error: Exception | str) -> str:
         """Gives the server's message without the key or a header's value, which servers sometimes echo."""
-        text = str(error)
+        text = storable(str(error))
         for secret in filter(None, (self._key, *self._settings.headers.values())):
             text = text.replace(secret, "***")
         return " ".join(text.split())[:300]
+
+    def _ask_for_more(self, text: str, chat: bool, fields: Mapping[str, Any]) -> Reply:
+        name = next(name for name in _LIMITS if name in fields)
+        reply = self.ask(text, chat, {**fields, name: _FEWEST_TOKENS})
+        return reply if fields.get("echo") else reply.cut_to(fields[name])
 
     def _send(self, text: str, chat: bool, fields: Mapping[str, Any]) -> Reply:
         request: dict[str, Any] = {
@@ -130,26 +162,33 @@ class Server:
         }
         try:
             if chat:
-                reply: Any = self._client.chat.completions.create(
+                raw: Any = self._client.chat.completions.with_raw_response.create(
                     messages=[{"role": "user", "content": text}], **request
                 )
             else:
-                reply = self._client.completions.create(prompt=text, **request)
+                raw = self._client.completions.with_raw_response.create(prompt=text, **request)
         except openai.BadRequestError as error:
             # OpenAI's thinking models give this error, and not an empty reply, when their tokens run out.
             if _OUT_OF_TOKENS in str(error):
                 return Reply(reasoning="", is_cut=True)
             raise
-        return read_reply(reply.to_dict(warnings=False) if isinstance(reply, openai.BaseModel) else reply)
+        reply = read_reply(raw.http_response.content)
+        return replace(reply, error=self.quote(reply.error)) if reply.error else reply
 
-    def _blamed(self, error: openai.APIStatusError, fields: Mapping[str, Any]) -> str | None:
+    def _blamed(self, error: openai.APIStatusError, fields: Mapping[str, Any]) -> list[str]:
+        """The fields that the server may have refused."""
         if error.status_code not in (400, 403, 422) or is_too_long(error):
-            return None
+            return []
+        unusual = [name for name in PLAIN_DECODING | NO_THINKING if name in fields]
+        if named := [name for name in unusual if name in str(error)]:
+            return named
         for name, (sign, _) in _OPTIONAL.items():
             if name in fields and re.search(sign, str(error), re.IGNORECASE):
-                return name
-        # Some hosts forbid log-probabilities with the status of a bad key, and give no reason.
-        return "logprobs" if error.status_code == 403 and "logprobs" in fields and not self._has_answered else None
+                return [name]
+        if self._has_answered:
+            return []
+        # Some hosts give no reason, and some forbid log-probabilities with the status of a bad key.
+        return ["logprobs"] if error.status_code == 403 and "logprobs" in fields else unusual
 
 
 def is_rejection(error: Exception) -> bool:
@@ -166,9 +205,9 @@ def _refusal(name: str, value: object) -> str:
     return name if name in ("seed", "max_tokens") else f"{name}={value}"
 
 
-def _without(fields: Mapping[str, Any], name: str) -> dict[str, Any]:
-    left_out = {name, "top_logprobs"} if name == "logprobs" else {name}
-    renamed = {"max_completion_tokens": fields[name]} if name == "max_tokens" else {}
+def _without(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    left_out = {*names, "top_logprobs"} if "logprobs" in names else set(names)
+    renamed = {"max_completion_tokens": fields["max_tokens"]} if "max_tokens" in names else {}
     return {key: value for key, value in fields.items() if key not in left_out} | renamed
 
 

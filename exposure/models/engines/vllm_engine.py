@@ -182,7 +182,10 @@ class VllmEngine(InProcessEngine):
         from vllm import SamplingParams
 
         parameters = [SamplingParams(detokenize=False, **each) for each in options]
-        return self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
+        results = self._llm.generate([{"prompt_token_ids": ids} for ids in prompts], parameters, use_tqdm=False)
+        if endings := {each.outputs[0].finish_reason for each in results} & {"abort", "error"}:
+            raise ExposureError(f"vLLM ended a reply with `{min(endings)}`; run the same command to resume")
+        return results
 
 
 def _guard_advice() -> str | None:

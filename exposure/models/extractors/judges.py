@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exposure.errors import ExposureError
-from exposure.models.engines.base import UNAVAILABLE, Engine
+from exposure.models.engines.base import Engine, cause_of, is_outage
 from exposure.models.extractors.votes import Judge, Proposal, question
 from exposure.models.verifiers.llm import LlmVerifier
 from exposure.models.verifiers.nli import load_nli
@@ -17,8 +17,10 @@ def by_nli(name: str, revision: str) -> Judge:
 def by_llm(engine: Engine) -> Judge:
     def judge(proposals: Sequence[Proposal]) -> list[float | None]:
         verdicts = LlmVerifier(engine).verdicts([question(each) for each in proposals])
-        if any(verdict.reason == UNAVAILABLE for verdict in verdicts):
-            raise ExposureError("the extractor's server stopped answering; run the same command to resume")
+        if outages := [str(verdict.reason) for verdict in verdicts if is_outage(verdict.reason)]:
+            raise ExposureError(
+                f"the extractor's server stopped answering{cause_of(outages)}; run the same command to resume"
+            )
         return [verdict.score for verdict in verdicts]
 
     return judge

@@ -11,7 +11,6 @@ from filelock import FileLock
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder
-from exposure.models.relation.encoding import Encoder, network_inputs
 from exposure.models.relation.folder import ADAPTER, CODE_VERSION, ModelFolder
 from exposure.models.relation.query import Query
 
@@ -48,25 +47,18 @@ def _write(model: ModelFolder, folder: Path) -> None:
     import torch
     from onnxruntime.quantization import quantize_dynamic
 
-    from exposure.models.relation.network import Network
-
     design = model.description.design
-    network = Network(design, attention="eager")
+    network = design.network(for_export=True)
     network.load_adapter(model.path / ADAPTER)
     shutil.copyfile(design.tokenizer_file(), folder / TOKENIZER)
     np.save(folder / WORD_VECTORS, network.word_vectors.astype(np.float16))
-    rows = list(map(Encoder(folder / TOKENIZER).encode, PROBES))
+    encoder = design.encoding.Encoder(folder / TOKENIZER)
+    rows = [encoder.encode(row) for query in PROBES for row in design.rows_of(query)]
     with torch.no_grad():
         np.save(folder / EXPECTED, np.concatenate([network.log_odds([row])[0].numpy() for row in rows]))
 
     network.merge_updates()
-    inputs = network_inputs(rows[:1], network.word_vectors)
-    axes = {name: {1: "tokens"} for name in inputs} | {
-        "attention": {2: "tokens", 3: "tokens"},
-        "names": {2: "tokens"},
-        "wordings": {1: "wordings", 2: "tokens"},
-        "log_odds": {1: "wordings"},
-    }
+    inputs = design.encoding.network_inputs(rows[:1], network.word_vectors)
     unrounded = folder / "float.onnx"
     logging.disable(logging.WARNING)
     try:
@@ -77,7 +69,7 @@ def _write(model: ModelFolder, folder: Path) -> None:
                 unrounded,
                 input_names=list(inputs),
                 output_names=["log_odds"],
-                dynamic_axes=axes,
+                dynamic_axes=design.encoding.AXES,
                 dynamo=False,
                 opset_version=17,
             )

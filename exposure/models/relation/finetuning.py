@@ -21,7 +21,8 @@ FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
 _HELD_OUT_SHARE = 0.2
 # A calibration that is fitted to fewer rows is mostly noise, so the starting model's is kept.
 _ROWS_TO_CALIBRATE = 60
-_LEARNING_RATE = 3e-4
+# Every weight of the model that sees the names is trained, and only low-rank updates of the masked one.
+_LEARNING_RATES = {True: 3e-5, False: 3e-4}
 
 
 class Labelled(NamedTuple):
@@ -58,7 +59,7 @@ def fine_tune(
     from exposure.models.relation.trainer import train
 
     examples = [Example(row.query, (row.stated,)) for _ in range(epochs) for row in chance.sample(rest, len(rest))]
-    model = train(examples, start, output, _LEARNING_RATE, seed, on_step)
+    model = train(examples, start, output, _LEARNING_RATES[start.description.design.sees_names], seed, on_step)
     calibration = start.description.calibration
     if for_calibration:
         log_odds = np.concatenate(Int8Backend(model).log_odds([row.query for row in for_calibration]))

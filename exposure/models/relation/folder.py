@@ -1,30 +1,57 @@
 """A relation model on disk: `model.json`, which names the base and holds the calibration, and the adapter's weights."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import xxhash
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
+from exposure.models.relation.query import Query
 
-SHIPPED = Path(__file__).parent / "shipped"
+SHIPPED = {"shipped": Path(__file__).parent / "shipped", "masked": Path(__file__).parent / "shipped" / "masked"}
+"""The two models that come with Exposure. "masked" hides the names, and serves mining and the other languages."""
 # Raise this when a change to masking, encoding or the export changes scores, so that stored verdicts are made again.
 CODE_VERSION = 1
 DESCRIPTION, ADAPTER = "model.json", "adapter.safetensors"
 
 
 class Design(BaseModel):
-    """The pinned base, how many of its layers are used, and the rank of the updates to them."""
+    """The pinned base, how many of its layers are used, and the rank of the updates to them.
+
+    A design with a rank hides the names from the network. One without shows them, and trains every weight.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     base: str
     revision: str
     layers: int = Field(gt=0)
-    rank: int = Field(gt=0)
+    rank: int | None = Field(default=None, gt=0)
+
+    @property
+    def sees_names(self) -> bool:
+        return self.rank is None
+
+    @property
+    def encoding(self) -> Any:
+        """The module with the design's `Encoder`, `network_inputs` and `AXES`."""
+        return import_module(f"{__package__}.{self._kind}_encoding")
+
+    def network(self, for_export: bool = False) -> Any:
+        """The untrained network. This imports torch."""
+        return import_module(f"{__package__}.{self._kind}_network").Network(self, for_export)
+
+    def rows_of(self, query: Query) -> list[Query]:
+        """The masked network reads a passage once for all its wordings, and the other once for each."""
+        return [query._replace(wordings=(each,)) for each in query.wordings] if self.sees_names else [query]
+
+    @property
+    def _kind(self) -> str:
+        return "named" if self.sees_names else "masked"
 
     def tokenizer_file(self) -> Path:
         if Path(self.base).is_dir():
@@ -61,8 +88,8 @@ class ModelFolder:
 
     @classmethod
     def open(cls, path: str | Path = "shipped") -> Self:
-        """Reads and checks a folder. The word "shipped" stands for the model that comes with Exposure."""
-        folder = SHIPPED if path == "shipped" else Path(path).expanduser()
+        """Reads and checks a folder, or a model that `SHIPPED` names."""
+        folder = SHIPPED[path] if isinstance(path, str) and path in SHIPPED else Path(path).expanduser()
         if not folder.is_dir():
             raise ExposureError(f"the relation model's folder {folder} does not exist")
         try:

@@ -6,7 +6,6 @@ Hiding the names keeps the model from answering out of its own knowledge, which 
 import html
 import re
 
-from exposure.errors import ExposureError
 from exposure.models.relation.query import Query, Span
 
 # Characters for private use stand for the two given mentions, and for other mentions of the same names.
@@ -59,11 +58,7 @@ def _marked(query: Query) -> str:
     (first, (start, end)), (second, (next_start, next_end)) = sorted(
         _roles(query, SUBJECT, OBJECT), key=lambda role: role[1]
     )
-    if not 0 <= start < end <= next_start < next_end <= len(query.passage):
-        raise ExposureError(
-            f"the subject at {query.subject} and the object at {query.object} must be separate, non-empty parts "
-            f"of their passage, which has {len(query.passage)} characters"
-        )
+    query.check()
     text = MARK.sub(" ", query.passage)
     return text[:start] + first + text[end:next_start] + second + text[next_end:]
 

@@ -1,6 +1,9 @@
 """What the relation model is asked, and what it is trained on."""
 
+import re
 from typing import NamedTuple
+
+from exposure.errors import ExposureError
 
 Span = tuple[int, int]
 
@@ -8,14 +11,30 @@ Span = tuple[int, int]
 class Query(NamedTuple):
     """Two names in a passage, and the relations to test between them.
 
-    Each wording is a sentence with both slots, such as "{subject} was born in {object}.". The passage is read once for
-    all of them, so one query with several wordings is much cheaper than several queries.
+    Each wording has both slots, as in "{subject} was born in {object}.".
     """
 
     passage: str
     subject: Span
     object: Span
     wordings: tuple[str, ...]
+    names: tuple[str, str] | None = None
+    """The names of the subject and the object, where the passage may have other forms of them."""
+
+    def check(self) -> None:
+        (start, end), (next_start, next_end) = sorted((self.subject, self.object))
+        if not 0 <= start < end <= next_start < next_end <= len(self.passage):
+            raise ExposureError(
+                f"the subject at {self.subject} and the object at {self.object} must be separate, non-empty parts "
+                f"of their passage, which has {len(self.passage)} characters"
+            )
+
+
+def as_typed(relation: str) -> str:
+    """The wording for a relation in the user's own words, which may be a noun, a verb or anything else."""
+    plain = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}]", " ", relation).split())
+    is_recased = plain.istitle() or plain != relation.strip() or (plain.isupper() and len(plain) > 3)
+    return f"{{subject}} | {plain.lower() if is_recased else plain} | {{object}}"
 
 
 class Example(NamedTuple):

@@ -1,4 +1,4 @@
-"""Runs the relation model: with int8 weights on a CPU, and through torch on a GPU."""
+"""Runs the relation model with int8 weights on a CPU or, where the user asks for a GPU, unrounded through torch."""
 
 import os
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from scipy.special import expit
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.devices import worker_device
+from exposure.models.hardware import visible_gpus
 from exposure.models.libraries import mismatch
 from exposure.models.relation import export
-from exposure.models.relation.encoding import Encoder, network_inputs
 from exposure.models.relation.folder import ADAPTER, ModelFolder
 from exposure.models.relation.query import Query, Span
 
@@ -33,13 +33,13 @@ class Int8Backend:
     def __init__(self, model: ModelFolder) -> None:
         import onnxruntime
 
-        folder = export.exported(model)
+        folder, self._design = export.exported(model), model.description.design
         options = onnxruntime.SessionOptions()
         # Spark sets this to the cores of a task.
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
         advice = f"delete {folder}, and it will be made again"
         try:
-            self._encoder = Encoder(folder / export.TOKENIZER)
+            self._encoder = self._design.encoding.Encoder(folder / export.TOKENIZER)
             # Workers on one machine share the mapped vectors, and only the words that occur are read.
             self._word_vectors = np.load(folder / export.WORD_VECTORS, mmap_mode="r")
             self._session = onnxruntime.InferenceSession(folder / export.NETWORK, options, ["CPUExecutionProvider"])
@@ -52,29 +52,34 @@ class Int8Backend:
             raise mismatch("the relation model's int8 export disagrees with transformers", libraries, advice)
 
     def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
-        # Each query runs alone. Activations are rounded to one scale for a whole batch, so neighbours would matter.
-        inputs = (network_inputs([self._encoder.encode(query)], self._word_vectors) for query in queries)
-        return [self._session.run(None, each)[0][0] for each in inputs]
+        return [np.concatenate([self._of_a_row(row) for row in self._design.rows_of(query)]) for query in queries]
+
+    def _of_a_row(self, row: Query) -> Numbers:
+        # Each row runs alone. Activations are rounded to one scale for a whole batch, so neighbours would matter.
+        inputs = self._design.encoding.network_inputs([self._encoder.encode(row)], self._word_vectors)
+        return self._session.run(None, inputs)[0][0]
 
 
 class TorchBackend:
     def __init__(self, model: ModelFolder, device: str) -> None:
-        from exposure.models.relation.network import Network
-
-        self._encoder = Encoder(model.description.design.tokenizer_file())
-        self._network = Network(model.description.design)
+        self._design = design = model.description.design
+        self._encoder, self._network = design.encoding.Encoder(design.tokenizer_file()), design.network()
         self._network.load_adapter(model.path / ADAPTER)
         self._network.merge_updates()
         self._network.requires_grad_(False).to(device)
 
     def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
-        rows = list(map(self._encoder.encode, queries))
+        parts = [(number, row) for number, query in enumerate(queries) for row in self._design.rows_of(query)]
+        rows = [self._encoder.encode(row) for _, row in parts]
         order = sorted(range(len(rows)), key=lambda index: len(rows[index].tokens))
         found: dict[int, Numbers] = {}
         for first in range(0, len(order), _GPU_BATCH_SIZE):
             batch = order[first : first + _GPU_BATCH_SIZE]
             found.update(zip(batch, self._network.log_odds([rows[at] for at in batch]).cpu().numpy(), strict=True))
-        return [found[index][: len(query.wordings)] for index, query in enumerate(queries)]
+        of_queries: list[list[Numbers]] = [[] for _ in queries]
+        for index, (number, row) in enumerate(parts):
+            of_queries[number].append(found[index][: len(row.wordings)])
+        return list(map(np.concatenate, of_queries))
 
 
 class RelationModel:
@@ -95,8 +100,8 @@ class RelationModel:
         return self.scores([Query(passage, subject, object_, (wording,))])[0][0]
 
 
-def load_relation_model(path: str | Path = "shipped", device: str = "auto") -> RelationModel:
-    """The model in the folder `path`, or the one that comes with Exposure. Each process loads a model once."""
+def load_relation_model(path: str | Path = "masked", device: str = "auto") -> RelationModel:
+    """The model in the folder `path`, or "masked" or "shipped", which come with Exposure. A process loads each once."""
     if device not in ("auto", "cpu", "cuda"):
         raise ExposureError(f"the relation model's device must be auto, cpu or cuda, and not {device!r}")
     return _load(ModelFolder.open(path), device)
@@ -104,7 +109,9 @@ def load_relation_model(path: str | Path = "shipped", device: str = "auto") -> R
 
 @lru_cache(maxsize=2)
 def _load(folder: ModelFolder, device: str) -> RelationModel:
-    place = "cpu" if device == "cpu" else worker_device()
-    if device == "cuda" and place == "cpu":
-        raise ExposureError("the relation model was asked to run on a GPU, and torch finds none with room for it")
-    return RelationModel(folder, Int8Backend(folder) if place == "cpu" else TorchBackend(folder, place))
+    """The setting alone chooses the arithmetic, so no score depends on which worker won a place on a GPU."""
+    if device != "cuda":
+        return RelationModel(folder, Int8Backend(folder))
+    if not visible_gpus():
+        raise ExposureError("the relation model was asked to run on a GPU, and this machine has none")
+    return RelationModel(folder, TorchBackend(folder, worker_device()))

@@ -6,25 +6,24 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from exposure.identity import fingerprint
-from exposure.models.relation.encoding import Encoded, Encoder
 from exposure.models.relation.folder import ADAPTER, Calibration, Design, ModelFolder
-from exposure.models.relation.network import Network
 from exposure.models.relation.query import Example
 
-CHECKPOINT = "checkpoint.safetensors"
-_CHECKPOINT_SECONDS = 60
+CHECKPOINT = "exposure-checkpoint.safetensors"
+_CHECKPOINT_SECONDS = 180
 # Rows of like length share a batch, which saves padding. A step takes several batches, so that it mixes kinds of row.
-_BATCH_SIZE, _SORTED_TOGETHER = 4, 256
-_WARM_UP = 0.04
+_BATCH_SIZE, _ROUNDED_BATCH_SIZE, _SORTED_TOGETHER = 4, 8, 256
+_WARM_UP, _FASTER_IF_NEW = 0.04, 40
 _WEIGHT_OF_DERIVED_LABELS = 0.5
 
-Batch = list[tuple[Encoded, tuple[bool, ...]]]
+Batch = list[tuple[Any, tuple[bool, ...]]]
 OnStep = Callable[[int, int, float], None]
 """Takes the steps that are done, the number of steps in all, and the last step's loss."""
 
@@ -46,31 +45,41 @@ def train(
     """
     design = start if isinstance(start, Design) else start.description.design
     torch.manual_seed(seed)
-    network = Network(design)
+    network = design.network()
     if isinstance(start, ModelFolder):
         network.load_adapter(start.path / ADAPTER)
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     weights = network.adapter()
-    optimizer = torch.optim.AdamW(weights.values(), learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    # The vectors of the roles start from nothing, and would stay too short at the rate that suits the base's weights.
+    is_new = {name: design.sees_names and name.startswith("roles") for name in weights}
+    groups = [{"params": [weights[name] for name in weights if is_new[name] == new]} for new in (False, True)]
+    optimizer = torch.optim.AdamW(groups, learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    batches_in_a_step = ceil(step_size / _BATCH_SIZE)
-    planned = ceil(len(examples) / (_BATCH_SIZE * batches_in_a_step))
+    # Where the processor multiplies bfloat16 itself, that is about twice as fast, but only in larger batches.
+    is_rounded = design.sees_names and (torch.cuda.is_available() or torch.cpu._is_amx_tile_supported())
+    batch_size = _ROUNDED_BATCH_SIZE if is_rounded else _BATCH_SIZE
+    batches_in_a_step = ceil(step_size / batch_size)
+    planned = ceil(len(examples) / (batch_size * batches_in_a_step))
     last_step = min(last_step or planned, planned)
     origin = start.model_dump() if isinstance(start, Design) else start.revision
     run = fingerprint(origin, examples, learning_rate, seed, step_size)
     output.mkdir(parents=True, exist_ok=True)
     done = _resume(output / CHECKPOINT, run, network, optimizer)
     saved_at = time.monotonic()
-    batches = _batches(examples, Encoder(design.tokenizer_file()), random.Random(seed))
+    batches = _batches(examples, design.encoding.Encoder(design.tokenizer_file()), batch_size, random.Random(seed))
     batches = islice(batches, done * batches_in_a_step, None)
     for number in range(done + 1, last_step + 1):
         rising, falling = number / (_WARM_UP * planned), (planned - number + 1) / planned / (1 - _WARM_UP)
-        optimizer.param_groups[0]["lr"] = learning_rate * min(rising, falling, 1)
+        for group, factor in zip(optimizer.param_groups, (1, _FASTER_IF_NEW), strict=True):
+            group["lr"] = factor * learning_rate * min(rising, falling, 1)
         step = list(islice(batches, batches_in_a_step))
         if network.verdict.weight.is_cuda:
             # A GPU loses nothing to padding, and much to small batches. The gradient is the same.
             step = [[row for batch in step for row in batch]]
-        loss = sum(_backward(network, batch, step_size) for batch in step)
+        with torch.autocast(network.verdict.weight.device.type, torch.bfloat16, enabled=is_rounded):
+            losses = [_loss(network, batch, step_size) for batch in step]
+        loss = torch.stack(losses).sum()
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -78,21 +87,21 @@ def train(
             _save(output / CHECKPOINT, run, number, network, optimizer)
             saved_at = time.monotonic()
         if on_step:
-            on_step(number, last_step, loss)
+            on_step(number, last_step, loss.item())
     network.save_adapter(output / ADAPTER)
     return ModelFolder.describe(output, design, Calibration())
 
 
-def _batches(examples: Sequence[Example], encoder: Encoder, chance: random.Random) -> Iterator[Batch]:
+def _batches(examples: Sequence[Example], encoder: Any, size: int, chance: random.Random) -> Iterator[Batch]:
     for first in range(0, len(examples), _SORTED_TOGETHER):
         rows = [(encoder.encode(each.query), each.stated) for each in examples[first : first + _SORTED_TOGETHER]]
         rows.sort(key=lambda row: len(row[0].tokens))
-        alike = [rows[index : index + _BATCH_SIZE] for index in range(0, len(rows), _BATCH_SIZE)]
+        alike = [rows[index : index + size] for index in range(0, len(rows), size)]
         yield from chance.sample(alike, len(alike))
 
 
-def _backward(network: Network, batch: Batch, step_size: int) -> float:
-    log_odds = network.log_odds([row for row, _ in batch])
+def _loss(network: Any, batch: Batch, step_size: int) -> torch.Tensor:
+    log_odds = network.log_odds([row for row, _ in batch]).float()
     targets, weights = torch.zeros(log_odds.shape), torch.zeros(log_odds.shape)
     for index, (_, stated) in enumerate(batch):
         targets[index, : len(stated)] = torch.tensor(stated)
@@ -100,12 +109,10 @@ def _backward(network: Network, batch: Batch, step_size: int) -> float:
     weights[:, 0] = 1
     targets, weights = targets.to(log_odds.device), weights.to(log_odds.device)
     loss = torch.nn.functional.binary_cross_entropy_with_logits(log_odds, targets, weights, reduction="sum")
-    loss = loss / step_size
-    loss.backward()
-    return float(loss.item())
+    return loss / step_size
 
 
-def _save(file: Path, run: str, done: int, network: Network, optimizer: torch.optim.Optimizer) -> None:
+def _save(file: Path, run: str, done: int, network: Any, optimizer: torch.optim.Optimizer) -> None:
     tensors = {}
     for name, weight in network.adapter().items():
         tensors[name] = weight.detach()
@@ -115,7 +122,7 @@ def _save(file: Path, run: str, done: int, network: Network, optimizer: torch.op
     partial.replace(file)
 
 
-def _resume(file: Path, run: str, network: Network, optimizer: torch.optim.Optimizer) -> int:
+def _resume(file: Path, run: str, network: Any, optimizer: torch.optim.Optimizer) -> int:
     """Loads the checkpoint if it is of this very run, and returns the number of steps that are done."""
     if not file.exists():
         return 0

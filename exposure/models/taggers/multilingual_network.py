@@ -6,7 +6,7 @@ from typing import Any
 from safetensors.torch import load_file
 
 from exposure.models.relation.folder import Design
-from exposure.models.relation.network import add_updates, lower_layers, merge_updates
+from exposure.models.relation.masked_network import add_updates, lower_layers, merge_updates
 
 LABELS = ("O", *(f"{place}-{kind}" for kind in ("PER", "LOC", "ORG", "MISC") for place in "BI"))
 
@@ -20,7 +20,7 @@ def untrained(design: Design) -> Any:
     base.config.label2id = {label: number for number, label in enumerate(LABELS)}
     model = AutoModelForTokenClassification.from_config(base.config)
     setattr(model, model.base_model_prefix, base)
-    add_updates(base.encoder, design.rank)
+    add_updates(base.encoder, design.rank or 0)
     return model.eval()
 
 

@@ -10,6 +10,7 @@ from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.language import ENGLISH, Language
 from exposure.facts.sentences import sentence_spans
 from exposure.facts.types import ANY_MARK
+from exposure.matching.forms import Looseness
 
 SUBJECT_MARK, OBJECT_MARK = "\ue006", "\ue007"
 _DRESSED_MARK = re.compile(f"Xx({ANY_MARK.pattern})x")
@@ -43,6 +44,7 @@ class FactRow(TypedDict):
     object_start: int
     object_end: int
     object_in_full: bool
+    looseness: int | None
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,18 @@ class Claim:
     object: Mention
     passage: str
     language: Language = ENGLISH
+    typed_relation: str = ""
+    has_templates: bool = False
+    looseness: int = Looseness.EXACT
+    """That of the looser of the two mentions."""
 
     @classmethod
     def of(cls, row: FactRow, catalogue: Catalogue) -> Self:
         subject = Mention(row["subject"], row["subject_start"], row["subject_end"], row["subject_in_full"])
         object_ = Mention(row["object"], row["object_start"], row["object_end"], row["object_in_full"])
         relation = catalogue.describe(row["relation"], row["templates"])
-        return cls(subject, relation, object_, row["passage"], catalogue.language)
+        typed = row["relation"], bool(row["templates"]), row.get("looseness") or Looseness.EXACT
+        return cls(subject, relation, object_, row["passage"], catalogue.language, *typed)
 
     @property
     def gap(self) -> int:

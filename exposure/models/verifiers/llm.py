@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from exposure.models.engines.base import Completion, Engine
+from exposure.models.engines.base import Completion, Engine, known
 from exposure.models.verifiers.claim import Claim, Verdict
 from exposure.models.verifiers.reader import Answered
 from exposure.quiz.prompts import Prompt, make_prompt
@@ -14,6 +14,8 @@ VERDICT_TOKENS = 3
 
 
 class LlmVerifier:
+    judges_names = True
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -41,7 +43,9 @@ def verdict_of(completion: Completion) -> Verdict:
         return Verdict(None, completion.error)
     if not (word := _YES_OR_NO.match(completion.text)):
         return Verdict(None, "unparsable")
-    sureness = math.exp(completion.token_logprobs[0]) if completion.token_logprobs else 1.0
+    first = known((completion.token_logprobs or [])[:1])
+    # A sureness of 0 would give a No the score of a Yes.
+    sureness = max(math.exp(first[0]), 1e-6) if first else 1.0
     return Verdict(0.5 + (sureness if word[1].lower() == "yes" else -sureness) / 2)
 
 

@@ -13,6 +13,7 @@ from exposure.errors import ExposureError
 from exposure.facts import gazetteer
 from exposure.facts.language import ENGLISH, Language
 from exposure.facts.resources import load
+from exposure.matching.forms import Looseness
 from exposure.models.descriptions import describe_files, describe_word_lists
 from exposure.models.members import Members
 from exposure.models.verifiers.claim import Claim, Verdict, Verifier
@@ -24,6 +25,9 @@ from exposure.settings import VerifySettings
 from exposure.versions import CODE_VERSIONS
 
 NO_LANGUAGE_PACK = "no_language_pack"
+SHORTENED_NAME = "shortened_name"
+"""A verifier that does not read the names cannot tell whether "Darwin" is the man or the city."""
+SURE = 0.9
 _UNLIKELY = 0.1
 
 
@@ -55,6 +59,11 @@ class Panel:
     @property
     def members(self) -> Members:
         return verifiers_of(self.settings, self.has_facts, self.has_questions)
+
+    @property
+    def sure(self) -> float:
+        """The score at which a document's other passages are left unread. A lower threshold needs no new verdict."""
+        return max(SURE, self.settings.threshold)
 
     @property
     def _has_rules(self) -> bool:
@@ -90,6 +99,7 @@ class Panel:
         if self.has_facts:
             data = [load("calibration.yaml"), load("grammar.yaml"), gazetteer.sources()]
             parts += [sorted(set(settings.verifiers)), settings.combine, data]
+            parts += [self.sure] * (self.sure > SURE)
         if not self.language.is_english:
             parts += [self.language.code, self.language.has_pack or settings.without_pack]
         return parts + self.members.identity(self.revisions, released)
@@ -116,8 +126,16 @@ class Panel:
         return is_trusted or not {"relation", "reranker"}.intersection(verifiers)
 
     def _judge(self, members: Mapping[str, Verifier], claims: Sequence[Claim]) -> list[Verdict]:
-        rule = objection if self._has_rules else hidden_name_objection
-        verdicts = [Verdict(0.0, rule(claim) if self.language.is_english else None) for claim in claims]
+        judges_names = all(getattr(member, "judges_names", False) for member in members.values())
+
+        def objection_to(claim: Claim) -> str | None:
+            if claim.looseness == Looseness.SHORTENED and not judges_names:
+                return SHORTENED_NAME
+            if not self.language.is_english or (judges_names and not self._has_rules):
+                return None
+            return objection(claim) if self._has_rules else hidden_name_objection(claim)
+
+        verdicts = [Verdict(0.0, objection_to(claim)) for claim in claims]
         open_ = [index for index, verdict in enumerate(verdicts) if verdict.reason is None]
         opinions = {name: member.judge([claims[index] for index in open_]) for name, member in members.items()}
         for position, index in enumerate(open_):

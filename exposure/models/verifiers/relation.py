@@ -2,27 +2,36 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import Relation
+from exposure.facts import local_dates
+from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
+from exposure.matching.folding import fold_name
 from exposure.models.relation.folder import ModelFolder
-from exposure.models.relation.query import Query
+from exposure.models.relation.query import Query, as_typed
 from exposure.models.relation.runtime import RelationModel, load_relation_model
-from exposure.models.verifiers.claim import Claim, Verdict
+from exposure.models.verifiers.claim import Claim, Mention, Verdict
 
 # The catalogue words a screenwriter like an author. With the names hidden, nothing else tells a film from a novel.
 _CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {subject} was written by {object}."}
-# The shipped model accepts too much in other languages. This factor was chosen on model-labelled passages of four.
+# "Mercury (planet)" needs its qualifier. After a full name, the model would look for "(poet)" in the passage too.
+_QUALIFIER_OF_A_FULL_NAME = re.compile(r"^(\S+ .*\S) \([^()]*\)$")
+# The masked model accepts too much in other languages. This factor was chosen on model-labelled passages of four.
 _ODDS_IN_OTHER_LANGUAGES = 2 / 3
 
 
 class RelationVerifier:
     def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
         self._model = load_checked(name, revision, relation_device)
-        self._odds_elsewhere = _ODDS_IN_OTHER_LANGUAGES if name == "shipped" else 1.0
+        self._odds_elsewhere = _ODDS_IN_OTHER_LANGUAGES if name == "masked" else 1.0
+        self.judges_names = self._model.folder.description.design.sees_names
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        scores = (each[0] for each in self._model.scores([query_of(claim) for claim in claims]))
+        scores = (
+            each[0]
+            for each in self._model.scores(list(map(query_of if self.judges_names else masked_query_of, claims)))
+        )
         return [
             Verdict(score if claim.language.is_english else _with_odds_times(score, self._odds_elsewhere))
             for claim, score in zip(claims, scores, strict=True)
@@ -48,7 +57,35 @@ def wording_of(relation: Relation) -> str:
     return _CLEARER.get((relation.property or "", wording), wording)
 
 
+def tested_wording(typed: str, relation: Relation, has_templates: bool) -> str:
+    """The relation in the user's own words. An id has none, and templates or a file of relations say more than a name.
+
+    The catalogue is not asked what a typed name means, since "born in" may be of a place or a year.
+    """
+    is_an_id = PROPERTY_ID.fullmatch(typed.strip().upper())
+    if has_templates or is_an_id or relation.english or relation.hypotheses != _built_in().describe(typed).hypotheses:
+        return wording_of(relation)
+    return as_typed(typed)
+
+
+_built_in = cache(Catalogue.load)
+
+
 def query_of(claim: Claim) -> Query:
+    subject, object_ = ((each.start, each.end) for each in (claim.subject, claim.object))
+    wording = tested_wording(claim.typed_relation or claim.relation.name, claim.relation, claim.has_templates)
+    return Query(claim.passage, subject, object_, (wording,), (_name(claim, claim.subject), _name(claim, claim.object)))
+
+
+def _name(claim: Claim, mention: Mention) -> str:
+    """The model cannot know that an alias means the thing, so one that the user gave is added to the name."""
+    written = claim.passage[mention.start : mention.end]
+    if not mention.in_full or fold_name(written) == fold_name(mention.name):
+        return _QUALIFIER_OF_A_FULL_NAME.sub(r"\1", mention.name)
+    return written if local_dates.parse(mention.name, claim.language) else f"{mention.name} ({written})"
+
+
+def masked_query_of(claim: Claim) -> Query:
     """The model hides every mention that is spelled like the given one, so full names are first spelled like it."""
     first, second = mentions = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
     written = [claim.passage[each.start : each.end] for each in mentions]

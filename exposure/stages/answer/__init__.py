@@ -3,23 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from typing import cast
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint_of_list
 from exposure.models.engines import resolve_revision
-from exposure.models.engines.base import ONLY_THOUGHT
+from exposure.models.engines.base import ONLY_THOUGHT, can_be_retried, cause_of
 from exposure.models.examiner import Examiner
 from exposure.progress import say
 from exposure.quiz.options import require_choices
 from exposure.quiz.questions import exposure_of
 from exposure.rows import Choice, QuestionRow, TaskRow
+from exposure.settings import LoadedModelSettings
 from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.labels import label_of
 from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
+from exposure.stages.answer.trials import trial_of
 from exposure.stages.verify import measures_of, write_exposures
 from exposure.store.scratch import DiskDict
 from exposure.store.tables import one_of
@@ -36,8 +39,10 @@ from exposure.study.mixture import mixed
 from exposure.study.questions import require_questions
 from exposure.study.reading import Read, Reading
 from exposure.study.records import Record
+from exposure.study.servers import recognised
 from exposure.study.study import Study
 from exposure.study.training import given_reading
+from exposure.study.weights import note_weights, twins
 
 __all__ = ["run", "tasks_of"]
 
@@ -50,15 +55,16 @@ def run(study: Study) -> None:
     counted = study.records.require("count")
     study.records.require("verify")
     asked = require_questions(study)
-    revision = resolve_revision(settings.model)
-    label = label_of(settings.model, revision, study.store)
-    examiner = Examiner(settings.model.model_copy(update={"label": label}), revision, settings.answer, settings.seed)
+    questions = DiskDict[str, QuestionRow]((row["question_id"], row) for row in study.store.rows("questions", _ASKED))
+    model = recognised(study.store, "model", settings.model, partial(trial_of, study, questions))
+    revision = resolve_revision(model)
+    label = label_of(model, revision, study.store)
+    examiner = Examiner(model.model_copy(update={"label": label}), revision, settings.answer, settings.seed)
     own = chosen_shards(study, counted) if settings.corpus.is_narrowed else reads_of_models(study).get(label)
     read = given_reading(study) or mixed(study, own)
     measures = measures_of(study, read)
     support = support_by_item(measures)
 
-    questions = DiskDict[str, QuestionRow]((row["question_id"], row) for row in study.store.rows("questions", _ASKED))
     stored = StoredAnswers(study, examiner, questions)
     choices = stored.choices().values()
     require_choices(cast(Sequence[Choice | str], choices))
@@ -88,6 +94,7 @@ def run(study: Study) -> None:
     if not is_done:
         _say_what_failed(study, label, len(questions))
     warn_if_broken(study, label, questions)
+    _warn_of_twins(study, examiner, read)
 
 
 def _with_support(study: Study, tasks: Iterable[TaskRow], support: Support) -> Iterator[TaskRow]:
@@ -100,11 +107,25 @@ def _with_support(study: Study, tasks: Iterable[TaskRow], support: Support) -> I
 def _commit(lots: Iterable[Lot]) -> None:
     for lot in lots:
         lot.commit()
-        if lot.lost:
+        if lost := lot.outages.total():
             raise ExposureError(
-                f"the server failed on {lot.lost:,} prompts even after retries. "
+                f"the server failed on {lost:,} prompts even after retries{cause_of(lot.outages)}. "
                 "The answers so far are stored; run the same command to resume"
             )
+
+
+def _warn_of_twins(study: Study, examiner: Examiner, read: Read) -> None:
+    """One revision under two labels is a comparison of settings, unless the labels stand for checkpoints."""
+    if not isinstance(examiner.model, LoadedModelSettings):
+        return
+    note_weights(study.store, examiner.model.name, examiner.revision)
+    revisions = {row["model"]: row["revision"] for row in study.store.rows("answers", ["model", "revision"])}
+    same = twins(study.store, revisions).get(examiner.label, [])
+    if others := [each for each in same if revisions[each] != examiner.revision or isinstance(read, Reading)]:
+        say(
+            f"warning: {examiner.label} has the same weights as {' and '.join(others)}, "
+            "so a comparison of them shows no learning"
+        )
 
 
 def _say_what_failed(study: Study, label: str, questions: int) -> None:
@@ -112,6 +133,8 @@ def _say_what_failed(study: Study, label: str, questions: int) -> None:
     errors = Counter(row["error"] for row in failed)
     failures = "".join(f"; {count:,} failed: {error}" for error, count in errors.most_common(3))
     say(f"answer: {label} was asked {questions:,} questions{failures}")
+    if again := sum(count for error, count in errors.items() if can_be_retried(error)):
+        say(f"answer: the server failed on {again:,} questions; run the same command to ask only those again")
     if errors[ONLY_THOUGHT]:
         say(
             f"warning: {errors[ONLY_THOUGHT]:,} replies were all thought and no answer, and are left out of accuracy; "

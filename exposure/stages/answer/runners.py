@@ -2,6 +2,7 @@
 
 import pickle
 import zlib
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pyarrow as pa
 
 from exposure.models.engines import engine_class, open_engine
-from exposure.models.engines.base import UNAVAILABLE, Engine
+from exposure.models.engines.base import UNAVAILABLE, Engine, is_outage
 from exposure.models.engines.resident import borrow_engine
 from exposure.models.examiner import Examiner
 from exposure.progress import progress
@@ -33,8 +34,8 @@ class Lot(NamedTuple):
 
     commit: Callable[[], None]
     texts: Callable[[], list[str | None]]
-    lost: int
-    """The prompts that a server failed on."""
+    outages: Counter[str]
+    """How many prompts a server failed on as a whole, by their errors."""
 
 
 Runner = Callable[[Iterable[TaskRow], int], Generator[Lot, None, None]]
@@ -69,8 +70,8 @@ def _answers(examiner: Examiner, engine: Engine, tasks: list[TaskRow]) -> pa.Rec
     return pa.RecordBatch.from_pylist(examiner.examine(engine, tasks), _ANSWERS)
 
 
-def _ends_in_an_outage(answers: pa.RecordBatch) -> bool:
-    return answers["error"][-1].as_py() == UNAVAILABLE
+def _outages(answers: pa.RecordBatch | pa.Table) -> Counter[str]:
+    return Counter(filter(is_outage, answers["error"].to_pylist()))
 
 
 @contextmanager
@@ -83,16 +84,26 @@ def _here(study: Study, examiner: Examiner) -> Iterator[Runner]:
 def _lots_here(
     study: Study, examiner: Examiner, engine: Engine, tasks: Iterable[TaskRow], total: int
 ) -> Generator[Lot, None, None]:
-    batches, done = [], 0
+    batches, done = list[pa.RecordBatch](), 0
+
+    def lot() -> Lot:
+        rows = pa.Table.from_batches(batches)
+        batches.clear()
+        return Lot(partial(study.store.append, "answers", rows), rows["answer"].to_pylist, _outages(rows))
+
     with progress("answer", total, "questions") as update:
         for some in batched(tasks, _step(examiner)):
-            batches.append(_answers(examiner, engine, some))
+            try:
+                batches.append(_answers(examiner, engine, some))
+            except Exception:
+                # The answers so far are committed before the error ends the run.
+                if batches:
+                    yield lot()
+                raise
             update(done := done + len(some))
             is_full = sum(map(len, batches)) >= examiner.model.commit_every
-            if is_full or done == total or _ends_in_an_outage(batches[-1]):
-                rows, batches = pa.Table.from_batches(batches), []
-                lost = rows["error"].to_pylist().count(UNAVAILABLE)
-                yield Lot(partial(study.store.append, "answers", rows), rows["answer"].to_pylist, lost)
+            if is_full or done == total or is_outage(batches[-1]["error"][-1].as_py()):
+                yield lot()
 
 
 @contextmanager
@@ -121,8 +132,9 @@ def _lots_in_spark(
             steps = spark.sparkContext.parallelize(shares, len(shares)).flatMap(lambda share: share)
             given = spark.createDataFrame(steps, "tasks binary")
             with computed_once(map_arrow(given, partial(_answer_share, examiner), _ANSWERS)) as rows:
-                lost = rows.where(rows["error"] == UNAVAILABLE).count()
-                yield Lot(partial(study.frames.append, "answers", rows), partial(_texts, rows), lost)
+                lost = rows.where(rows["error"].startswith(UNAVAILABLE)).groupBy("error").count().collect()
+                outages = Counter({row["error"]: row["count"] for row in lost})
+                yield Lot(partial(study.frames.append, "answers", rows), partial(_texts, rows), outages)
             update(first + size)
 
 

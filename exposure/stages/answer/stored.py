@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from exposure.models.engines.base import UNAVAILABLE
+from exposure.models.engines.base import can_be_retried
 from exposure.models.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
 from exposure.progress import say
 from exposure.quiz.prompts import joined, make_prompt
@@ -44,7 +44,7 @@ class StoredAnswers:
         stored = 0
         for row in study.store.rows("answers", where=self._mine):
             stored += 1
-            if row["error"] == UNAVAILABLE:
+            if can_be_retried(row["error"]) and row["protocol"] in self._asked:
                 continue
             if self._fits(row):
                 self.kept[_key(row)] = row
@@ -161,7 +161,7 @@ class StoredAnswers:
     def _take(self, rows: Iterable[AnswerRow]) -> DiskDict[str, None]:
         taken = DiskDict[str, None]()
         for row in rows:
-            if (key := _key(row)) not in self.kept and self._fits(row):
+            if (key := _key(row)) not in self.kept and self._fits(row) and not can_be_retried(row["error"]):
                 self.kept[key], taken[key] = {**row, "model": self._examiner.label}, None
         self.is_unchanged &= not taken
         return taken

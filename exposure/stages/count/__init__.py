@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil
 
+import numpy as np
 from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -18,6 +19,7 @@ from exposure.facts.detection import limits_of
 from exposure.facts.resources import load
 from exposure.identity import fingerprint
 from exposure.matching import alias_counts
+from exposure.matching.arrays import Ints
 from exposure.matching.projection import Bars
 from exposure.matching.ranking import ranker_revision
 from exposure.models.descriptions import describe_files
@@ -28,12 +30,14 @@ from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.language_check import language_warnings
 from exposure.stages.count.sampling import items_to_count
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
+from exposure.store.tables import Store, one_of
 from exposure.study import candidates
 from exposure.study.given_support import import_given_support
 from exposure.study.items import read_sorted
 from exposure.study.qrels import import_qrels
 from exposure.study.records import Record
 from exposure.study.scan_changes import ScanChanges, described_for_count
+from exposure.study.scan_identities import ScanIdentities
 from exposure.study.scans import COUNT_TABLES, Scans, total_tally
 from exposure.study.set_aside import SetAside
 from exposure.study.study import Study
@@ -46,9 +50,7 @@ def run(study: Study) -> None:
     if import_qrels(study) or import_given_support(study):
         return
     settings = study.settings
-    shards = study.shards
-    by_name = {shard.name: shard for shard in shards}
-    names = list(by_name)
+    names = [shard.name for shard in study.shards]
     chosen = choose(names, settings.corpus)
     items_record = items_to_count(study)
     items = read_sorted(study, COLUMNS)
@@ -58,18 +60,24 @@ def run(study: Study) -> None:
     keyed = {name: value for name, value in counting.items() if name != "crop" or value}
     grouping = {"corpus.group_by": settings.corpus.group_by} if settings.corpus.group_by else {}
     language = {"language": own} if (own := study.language.identity()) else {}
-    released, identities = _scan_identities(study, keyed | grouping | language)
+    known = ScanIdentities(study, "count", chosen)
+    shards = known.shards
+    released, identities = _scan_identities(study, known, chosen, digests, keyed | grouping | language)
     work = chosen, identity_of(digests)
     record = Record.plan("count", [items_record], identities, *work)
     as_released = Record.plan("count", [items_record], released, *work, versions=FIRST_VERSIONS)
     if study.is_done(as_released) or study.is_done(record):
+        if (done := study.records.require("count")).has_unchecked_sql:
+            done.details.update(has_typed_sql=True)
+            study.records.write(done)
         return
 
     described = {f"count.{name}": value for name, value in counting.items()} | describe_files("words.yaml")
     described |= {"seed": settings.seed, "code version": CODE_VERSIONS["counts"], "band ranker": ranker_revision()[:8]}
     described |= {"language": settings.language} | ({"rules of the language": own[1][:8]} if own else {})
     changes = ScanChanges(study, "count", described | grouping, shards)
-    warnings = language_warnings([by_name[name] for name in chosen], items, study.language)
+    is_chosen = set(chosen)
+    warnings = language_warnings([each for each in shards if each.name in is_chosen], items, study.language)
     for warning in warnings:
         say(f"warning: {warning}")
     for limit in limits_of(study.language):
@@ -100,7 +108,9 @@ def run(study: Study) -> None:
         frames.replace("candidates", sample)
         details.update(shards=chosen, counted=scans.complete(names), corpus_shards=names, source="corpus")
         details.update(settings.count.model_dump(include={"window", "candidates", "best", "crop"}), seed=settings.seed)
-        details.update(has_bands=identities != released)
+        details.update(has_bands=identities != released, has_typed_sql=True)
+        if identities == released:
+            details.update(code_versions={table: FIRST_VERSIONS[table] for table in details["code_versions"]})
         details.update(described_for_count(settings.corpus))
         details.update({"language": settings.language} if language else {})
         details.update({"language_warnings": warnings} if warnings else {})
@@ -116,20 +126,27 @@ def run(study: Study) -> None:
     say(f"count: {study.store.count('candidates'):,} candidate passages from {documents:,} documents")
 
 
-def _scan_identities(study: Study, counting: Mapping[str, object]) -> tuple[dict[str, str], dict[str, str]]:
+def _scan_identities(
+    study: Study, known: ScanIdentities, chosen: Sequence[str], digests: Ints, counting: Mapping[str, object]
+) -> tuple[dict[str, str], dict[str, str]]:
     """The identity that version 0.1.0 gave each shard's scan, and the one that it has in this store.
 
-    A shard that 0.1.0 scanned keeps that scan, since a scan is costly. Its documents form a band of their own.
+    Its scans are kept while they cover these shards and items. They found only exact names, so no new one joins them.
     """
     method = fingerprint(FIRST_VERSIONS["counts"], load("words.yaml"), study.settings.seed, counting)
     with_bands = fingerprint(method, CODE_VERSIONS["counts"], CODE_VERSIONS["candidates"], ranker_revision())
-    stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("count"))]
-    stored = {unit for store in stores for unit in store.read("units", ["unit"])["unit"].to_pylist()}
-    released, identities = {}, {}
-    for shard in study.shards:
-        released[shard.name] = old = fingerprint(shard.fingerprint, method)
-        identities[shard.name] = old if old in stored else fingerprint(shard.fingerprint, with_bands)
-    return released, identities
+    released = known.under(method)
+    is_kept = all(known.is_stored(name, released[name]) for name in chosen)
+    if is_kept:
+        stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("count"))]
+        is_kept = any(np.isin(digests, _sought_in_scans(each, set(released.values()))).all() for each in stores)
+    return released, released if is_kept else known.under(with_bands)
+
+
+def _sought_in_scans(store: Store, identities: set[str]) -> Ints:
+    """The digests of the items that the scans with these identities looked for."""
+    item_sets = {row["item_set"] for row in store.rows("units", ["item_set", "unit"]) if row["unit"] in identities}
+    return store.read("item_sets", ["digest"], one_of("item_set", item_sets))["digest"].to_numpy()
 
 
 def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemScans, item_set: str) -> None:
@@ -147,7 +164,7 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                     frames, group[0].name, questions.item_ids.to_pylist(), size, settings.best
                 )
             with scan.scan(spark, group, partial(_visit, shared, study.settings, bars), OUTPUTS, done) as found:
-                sums = [F.sum(column).alias(column) for column in ("lexical_so", "lexical_sro")]
+                sums = [F.sum(column).alias(column) for column in ("lexical_so", "lexical_sro", "co_mentions")]
                 totals = _in_few_tasks(found["counts"], scan.megabytes(group)).groupBy("item_id", "shard").agg(*sums)
                 append("counts", totals.withColumn("kept_below", F.lit(None)))
                 bands = _in_few_tasks(found["band_counts"], scan.megabytes(group)).groupBy("item_id", "shard", "band")
@@ -159,7 +176,7 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                 else:
                     passages = candidates.worth_keeping(passages, frames.read("band_counts"), size)
                 append("shard_candidates", passages)
-                if sought.facts and len(sought.facts.aliases.texts):
+                if sought.facts:
                     append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))
                 if study.settings.corpus.group_by:
                     append("shard_groups", _group_sizes(found["shard_groups"], scan.megabytes(group)))

@@ -27,7 +27,7 @@ def items_to_count(study: Study) -> Record:
     """As `current_items`, but mined facts are sampled anew if they or the settings have changed."""
     settings, records = study.settings, study.records.current()
     if settings.items.path is not None or ("extract" not in records and "items" in records):
-        return current_items(study)
+        return current_items(study, will_count=True)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
     chosen = settings.items.model_dump(exclude={"aliases", "contexts", "language"}), settings.seed, settings.strata

@@ -29,8 +29,8 @@ from exposure.stages.extract.facts import aggregate
 from exposure.store.schemas import SCHEMAS
 from exposure.study.records import Record
 from exposure.study.scan_changes import ScanChanges
+from exposure.study.scan_identities import ScanIdentities
 from exposure.study.scans import Scans, total_tally
-from exposure.study.set_aside import SetAside
 from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
@@ -51,10 +51,11 @@ _SENTENCES = pa.schema([*_PLACE, *_READING, ("lot", pa.int64())])
 
 def run(study: Study) -> None:
     settings = study.settings
-    shards = study.shards
-    chosen = choose([shard.name for shard in shards], settings.corpus)
+    chosen = choose([shard.name for shard in study.shards], settings.corpus)
     miner = miner_for(settings, study.catalogue)
-    identities, versions = _scan_identities(study, miner, chosen)
+    known = ScanIdentities(study, "extract", chosen)
+    shards = known.shards
+    identities, versions = _scan_identities(known, miner, chosen)
     single = [each for each in study.catalogue.relations.values() if not each.several]
     record = Record.plan(
         "extract",
@@ -97,19 +98,18 @@ def run(study: Study) -> None:
     say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
 
 
-def _scan_identities(study: Study, miner: Miner, chosen: Sequence[str]) -> tuple[dict[str, str], Mapping[str, int]]:
+def _scan_identities(
+    known: ScanIdentities, miner: Miner, chosen: Sequence[str]
+) -> tuple[dict[str, str], Mapping[str, int]]:
     """The identity of each shard's scan, and the code versions behind them.
 
     An upgrade alone must not cost days of mining, so the scans of version 0.1.0 are kept while they cover all the
     chosen shards. They are never mixed with new ones, or a fact's count would depend on which shard it is in.
     """
-    methods = fingerprint(miner.identity(released=True)), fingerprint(miner.identity())
-    released, current = (
-        {each.name: fingerprint(each.fingerprint, method) for each in study.shards} for method in methods
+    released, current = (known.under(fingerprint(each)) for each in (miner.identity(released=True), miner.identity()))
+    has_released, has_current = (
+        all(known.is_stored(name, each[name]) for name in chosen) for each in (released, current)
     )
-    stores = [study.store, *(parcel.store for parcel in SetAside(study.store).parcels("extract"))]
-    stored = {unit for store in stores for unit in store.read("units", ["unit"])["unit"].to_pylist()}
-    has_released, has_current = (all(each[name] in stored for name in chosen) for each in (released, current))
     if has_current or not has_released:
         return current, CODE_VERSIONS
     say("extract: keeping what version 0.1.0 mined. To mine with today's code, give extract.extractors=relation")

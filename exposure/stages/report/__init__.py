@@ -16,6 +16,7 @@ from exposure.report import sentences
 from exposure.report.aliases import alias_warnings
 from exposure.report.broken_models import without_broken_models
 from exposure.report.crawl_plot import plot_over_crawls
+from exposure.report.folder import report_folder
 from exposure.report.latex import as_latex, escaped
 from exposure.report.method import method
 from exposure.report.notes import notes
@@ -25,6 +26,7 @@ from exposure.report.sheets import as_csv
 from exposure.report.summary import CorpusSummary, ItemsSummary, ModelSummary, Summary
 from exposure.report.tables import as_numbers, tables_of
 from exposure.report.terminal import print_summary
+from exposure.report.training import twins_in_words
 from exposure.stages.report import cases, groups
 from exposure.stages.report.aliases import summarise_aliases
 from exposure.stages.report.answers import answers_of, disputed_marks
@@ -44,10 +46,10 @@ from exposure.study.questions import usable_records
 from exposure.study.records import Record
 from exposure.study.scans import total_tally
 from exposure.study.study import Study
+from exposure.study.weights import twins
 from exposure.versions import CODE_VERSIONS
 
 _MOST_MODELS_PLOTTED = 10
-_REPLACED = ("tables/*.csv", "tables/*.tex", "figures/*.pdf", "figures/*.svg", "figures/*.csv")
 _TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "answer", "support", "doc_ids")
 
 
@@ -69,7 +71,8 @@ def run(study: Study) -> None:
     models = summarise_models(study, answers, shards, strata)
     warnings = warnings_of(study, models, answers)
     broken = {warning["model"] for warning in warnings}
-    runs = summarise_training(shards, answers, measures, broken, strata, study.settings.report.min_n)
+    same_weights = twins(study.store, {model["model"]: model["revision"] for model in models})
+    runs = summarise_training(shards, answers, measures, broken, strata, study.settings.report.min_n, same_weights)
     for model in models:
         model["training"] = runs.get(model["model"])
         if support:
@@ -106,6 +109,7 @@ def run(study: Study) -> None:
         summary["aliases"]["warnings"] = alias_warnings(summary)
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     summary["notes"] += groups.note_on_other_shards(chosen, records)
+    summary["notes"] += twins_in_words(same_weights)
     summary["notes"] += [note for model, rows in answers.items() for note in disputed_marks(model, rows)]
     summary["method"] = method(summary)
     sound = without_broken_models(summary)
@@ -129,9 +133,7 @@ def run(study: Study) -> None:
         **by_corpus,
         **by_language,
     }
-    study.store.remove_files(*(f"report/{pattern}" for pattern in _REPLACED))
-    for name, content in files.items():
-        study.store.write_file(f"report/{name}", content)
+    report_folder(study.store).write(files)
     print_summary(summary)
     say(f"report: {study.store.path('report')}/index.html, with summary.json, figures and tables beside it")
 

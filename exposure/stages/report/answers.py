@@ -8,18 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.analysis.baselines import is_commonest_right
-from exposure.analysis.doubt import NOT_LISTED
 from exposure.analysis.variants import VARIANT, numbers, with_one_plain_kind
 from exposure.quiz.marking import ADVERSARIAL
-from exposure.quiz.questions import INVENTED, RETRIEVED
+from exposure.quiz.questions import RETRIEVED
 from exposure.quiz.scoring import holds_an_answer
 from exposure.report.method import has_spans
 from exposure.stages.score import ANSWER_KEY
-from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.tables import one_of
+from exposure.study.measures import matching, measures_of_questions
 from exposure.study.study import Study
 
-_MEASURES = ["support", "support_low", "support_high", "lexical_so", "lexical_sro", "subject_frequency"]
 _OF_THE_ANSWER = ["answer", "options", "right_rank", "right_probability"]
 _KINDS_THAT_ASK_FOR_THE_OBJECT = ("template", "simple", "complex")
 
@@ -42,12 +40,9 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     if study.settings.report.correct == "judge":
         answers["em"] = answers["judge"]
         answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["em"] == 0, None)
-    answers = answers.assign(**_exposures(table, measures), **_baselines(study, table, answers))
+    exposures = measures_of_questions(table, measures, records.get("count")).to_pandas()
+    answers = answers.assign(**exposures, **_baselines(study, table, answers))
     answers["answer_in_passages"] = answers["question_id"].map(_answer_in_passages(study))
-    if "count" in records and records["count"].details["source"] != "corpus":
-        # Qrels and given counts come with no interval, and with no reason for a 0.
-        answers[["support_low", "support_high"]] = np.nan
-        answers["finding"] = answers["finding"].mask(answers["support"] == 0, NOT_LISTED)
     return answers.assign(stratum=study.strata.of_all(answers["support"].to_numpy()))
 
 
@@ -72,33 +67,13 @@ def _answer_in_passages(study: Study) -> dict[str, float]:
     }
 
 
-def _exposures(table: pa.Table, measures: pa.Table) -> dict[str, np.ndarray | pd.Series]:
-    """A two-hop question is as exposed as its rarer fact, and an invented subject not at all."""
-    measures = conformed(
-        measures, pa.schema(map(SCHEMAS["support"].field, ["item_id", *_MEASURES, "finding", "error_rates"]))
-    )
-    first, second = (_rows(measures, "item_id", table[name]) for name in ("item_id", "second_item_id"))
-    has_one_hop, is_invented = (
-        pc.is_null(table["second_item_id"]).to_numpy(),
-        pc.equal(table["kind"], INVENTED).to_numpy(),
-    )
-    found: dict[str, np.ndarray | pd.Series] = {}
-    for name in _MEASURES:
-        own, other = (hop[name].cast(pa.float64()).to_numpy() for hop in (first, second))
-        found[name] = np.where(is_invented, 0, np.where(has_one_hop, own, np.minimum(own, other)))
-    is_second = pc.fill_null(pc.less(second["support"], first["support"]), False)
-    for name in ("finding", "error_rates"):
-        found[name] = pc.if_else(is_invented, None, pc.if_else(is_second, second[name], first[name])).to_pandas()
-    return found
-
-
 def _baselines(study: Study, table: pa.Table, answers: pd.DataFrame) -> dict[str, np.ndarray]:
     all_items = study.store.read("items", ["item_id", "relation", "answers", "options"])
-    items = _rows(all_items, "item_id", table["item_id"])
-    questions = _rows(study.store.read("questions", ["question_id", "answers"]), "question_id", table["question_id"])
+    items = matching(table, all_items, ["item_id"])
+    questions = matching(table, study.store.read("questions", ["question_id", "answers"]), ["question_id"])
     # An imported answer may have no stored question, and was then marked against its item's answers.
     accepted = pc.if_else(pc.is_null(questions["question_id"]), items["answers"], questions["answers"])
-    last_hop = _rows(all_items.select(["item_id", "relation"]), "item_id", table["second_item_id"])
+    last_hop = matching(pa.table({"item_id": table["second_item_id"]}), all_items, ["item_id"])
     relation = pc.coalesce(last_hop["relation"], items["relation"]).to_pandas()
     groups = answers[VARIANT].assign(relation=relation).groupby([*VARIANT, "relation"], dropna=False).ngroup()
     given = pc.list_value_length(items["options"]).cast(pa.float64()).to_numpy()
@@ -109,8 +84,3 @@ def _baselines(study: Study, table: pa.Table, answers: pd.DataFrame) -> dict[str
             answers["kind"].isin(ADVERSARIAL), np.nan, is_commonest_right(accepted, groups.to_numpy())
         ),
     }
-
-
-def _rows(table: pa.Table, key: str, wanted: pa.ChunkedArray) -> pa.Table:
-    """The row for each wanted key, or a row of nulls. Arrow's own join cannot carry lists."""
-    return table.take(pc.index_in(wanted, table[key]))

@@ -95,7 +95,7 @@ def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[TraceTo
         }
         for model in sorted({row["model"] for row in traces})
     ]
-    shown = sorted(traces, key=lambda row: not row["lexical_so"])[:_MOST_TRACES]
+    shown = sorted(traces, key=lambda row: not (row["support"] or row["lexical_so"]))[:_MOST_TRACES]
     passages = _passages(
         ShardSet(study.store.inside("errors"), []), one_of("item_id", {row["claim_id"] for row in shown})
     )

@@ -41,7 +41,11 @@ def summarise_corpora(
             weights = {shard: times[shard] for shard in shards}
             own = measures_of(study, Reading.of_weights(weights)).select(_FIGURES).sort_by("item_id")
             sizes[name], measures[name] = _size(study, weights), own.to_pandas().set_index("item_id")
-            rows += [{"model": model, "corpus": name, **row} for row in own.to_pylist() if row["lexical_so"]]
+            rows += [
+                {"model": model, "corpus": name, **row}
+                for row in own.to_pylist()
+                if row["lexical_so"] or row["support"]
+            ]
         found[model] = parts_of(sizes, measures, answers[model], study.settings.report.min_n)
     return found, {"tables/support_by_corpus.csv": as_csv(["model", "corpus", *_FIGURES], rows)} if found else {}
 

@@ -13,6 +13,7 @@ from exposure.analysis.strata import Strata
 from exposure.analysis.summary import summarise_model
 from exposure.errors import ExposureError
 from exposure.items.files import read_edits
+from exposure.items.ids import find_id
 from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.given_counts import given_counts
@@ -95,8 +96,8 @@ def _edits(study: Study) -> dict[str, list[str]] | None:
     if (path := study.settings.report.edits) is None:
         return None
     known, edits = set(study.store.read("items", ["item_id"])["item_id"].to_pylist()), {}
-    for row, item_id, answers in read_edits(path):
-        if item_id not in known or item_id in edits:
-            raise row.error(f"the id {item_id} is there twice" if item_id in edits else f"no item has the id {item_id}")
+    for row, given, answers in read_edits(path):
+        if (item_id := find_id(given, known)) is None or item_id in edits:
+            raise row.error(f"the id {given} is there twice" if item_id else f"no item has the id {given}")
         edits[item_id] = answers
     return edits

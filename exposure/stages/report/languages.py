@@ -7,6 +7,7 @@ import pandas as pd
 from exposure.analysis.languages import recall_across
 from exposure.analysis.strata import Strata
 from exposure.facts.detection import limits_of
+from exposure.items.ids import find_id
 from exposure.report.sheets import as_csv
 from exposure.report.summary import LanguagePart, LanguagesSummary
 from exposure.stages.report.answers import answers_of
@@ -32,9 +33,17 @@ def summarise_languages(
     studies |= {code: Study(settings_of_other(study.given_settings, code)) for code in study.settings.other_languages}
     shards = {code: chosen if own is study else _verified(own) for code, own in studies.items()}
     items = {code: _items(studies[code], own) for code, own in shards.items()}
-    support = pd.DataFrame({code: own["support"].astype(float) for code, own in items.items()})
+    ids = {code: _main_ids(set(own.index), set(items[study.language.code].index)) for code, own in items.items()}
+    support = pd.DataFrame({code: own["support"].astype(float).rename(ids[code]) for code, own in items.items()})
     across = [
-        recall_across(model, code, rows, support.drop(columns=code), strata, study.settings.report.min_n)
+        recall_across(
+            model,
+            code,
+            rows.assign(item_id=rows["item_id"].map(ids[code])),
+            support.drop(columns=code),
+            strata,
+            study.settings.report.min_n,
+        )
         for code, own in (studies.items() if len(studies) > 1 else ())
         for model, rows in (answers if own is study else _answers(own, shards[code], list(answers))).items()
     ]
@@ -49,6 +58,12 @@ def summarise_languages(
     table = pd.concat(own.reset_index().assign(language=code) for code, own in items.items())
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     return summary, {"tables/support_by_language.csv": as_csv(["language", *_NAMES, *_FIGURES[1:]], rows)}
+
+
+def _main_ids(own: set[str], main: set[str]) -> dict[str, str]:
+    """A language's own file of items may have been through a spreadsheet, which writes the id 1 as 1.0."""
+    unmatched = main - own
+    return {each: each if each in main else find_id(each, unmatched) or each for each in own}
 
 
 def _warnings(counted: Record | None) -> list[str]:

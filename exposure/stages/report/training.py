@@ -23,6 +23,7 @@ def summarise_training(
     broken: Collection[str],
     strata: Strata,
     min_n: int,
+    twins: Mapping[str, Collection[str]],
 ) -> dict[str, TrainingSummary]:
     """Has an entry for each model that has a reading. No model is compared with one whose answers look broken."""
     readings = {model: read for model, read in reads.items() if isinstance(read, Reading)}
@@ -45,7 +46,10 @@ def summarise_training(
         own["recency"] = recency(ordered[model], reading.reads, strata, ages, min_n)
         earlier = [name for name in ordered if name not in broken and readings[name].leads_to(reading)]
         if since := max(earlier, key=lambda name: readings[name].reads, default=None):
-            own["learning"] = learning(ordered[since], ordered[model], since, readings[since].reads, strata, min_n)
+            learnt = learning(ordered[since], ordered[model], since, readings[since].reads, strata, min_n)
+            if same := [name for name in earlier if name in twins.get(model, ())]:
+                learnt["same_weights_as"] = same
+            own["learning"] = learnt
     return found
 
 

@@ -1,9 +1,10 @@
 """verify: judges the candidate passages, and writes the `evidence` and each item's `support`."""
 
 from exposure.credentials import without_secrets
+from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import VerifySettings
-from exposure.stages.verify import correction, groups, support
+from exposure.stages.verify import correction, groups, support, verdicts
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.model_exposures import expose_imported_models, write_exposures
@@ -11,9 +12,11 @@ from exposure.stages.verify.rivals import absent_names, rivals
 from exposure.stages.verify.shard_sets import ShardSet, chosen_shard_set, measures_in
 from exposure.stages.verify.weighted import measures_of
 from exposure.study import qrels
+from exposure.study.digests import identified
 from exposure.study.exposures import Support, chosen_shards, restate_support, support_by_item
 from exposure.study.given_support import GIVEN, fill_given_support, import_given_support
 from exposure.study.items import current_items
+from exposure.study.marks import identity_of_marks
 from exposure.study.questions import tie_questions_to_verify
 from exposure.study.records import Record
 from exposure.study.scans import total_tally
@@ -22,6 +25,7 @@ from exposure.versions import FIRST_VERSIONS
 
 __all__ = [
     "ShardSet",
+    "as_it_last_ran",
     "chosen_shard_set",
     "current_support",
     "expose_imported_models",
@@ -39,19 +43,24 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
         import_given_support(study)
     counted = study.records.require("count")
     shards = shards or chosen_shards(study, counted)
-    judges = None if counted.details["source"] in (qrels.QRELS, GIVEN) else Judges.of(study, settings)
+    has_judges = counted.details["source"] not in (qrels.QRELS, GIVEN)
+    settings = verdicts.with_model_recognised(study, settings) if has_judges else settings
+    judges = Judges.of(study, settings) if has_judges else None
     method = judges.method if judges else qrels.QRELS
-    fetched_from = not judges and study.settings.corpus.location and [each.fingerprint for each in study.shards]
+    fetched_from: object = not judges and study.settings.corpus.location
+    fetched_from = fetched_from and [each.fingerprint for each in identified(study, study.shards)]
     work = shards, method, fetched_from
     estimation = [settings.rounds, settings.margin, correction.identity(study, judges)] if judges else []
     estimation += ["exact"] * bool(judges and settings.exact)
-    record = Record.plan("verify", [counted], *work, *estimation)
+    marks = identity_of_marks(study.store) if judges else None
+    record = Record.plan("verify", [counted], *work, *estimation, *[marks] * bool(marks))
     as_released = Record.plan("verify", [counted], *work, versions=FIRST_VERSIONS)
-    if study.is_done(as_released):
+    has_failures = has_judges and verdicts.forget_failed_verdicts(study, settings)
+    if not has_failures and not marks and study.is_done(as_released):
         if judges:
             say("verify: the intervals of version 0.1.0 cover sampling only; to correct them, count into a new store")
         return
-    if study.is_done(record):
+    if not has_failures and study.is_done(record):
         return
 
     tie_questions_to_verify(study)
@@ -86,15 +95,30 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
         details.update(
             revisions=judges.panel.revisions if judges else {},
             relations=judges.relations if judges else {},
+            relation_files=study.settings.relations,
+            marks=marks,
             tally=total_tally(study.store, "count", shards),
         )
     say(f"verify: {sum(map(bool, found.values())):,} of {len(found):,} items have support")
     if judges:
         correction.say_what_is_covered(study)
+        verdicts.say_what_failed(study)
     if details.get("texts_sampled"):
         say("verify: distinct counts, sites and rivals of frequent names are estimates; verify.exact=true counts them")
     if unknown := list(found.values()).count(None):
         say(f"verify: the support of {unknown:,} items is unknown; see `Unknown support` in docs/method.md")
+
+
+def as_it_last_ran(study: Study) -> Study:
+    """The study with the relations and verifiers of its last `verify`, with which `run` needs no new verdict."""
+    details, settings = study.records.require("verify").details, study.given_settings
+    files = settings.relations if "relations" in settings.typed else details.get("relation_files", [])
+    changes = {"relations": files, "verify": VerifySettings(**details["settings"])}
+    changes["items"] = settings.items.model_copy(update={"path": None})
+    same = Study(settings.model_copy(update=changes))
+    if Judges.of(same, same.settings.verify).method != details["method"]:
+        raise ExposureError("the verifier or the relations have changed since `exposure verify`; run it again first")
+    return same
 
 
 def current_support(study: Study) -> Support:

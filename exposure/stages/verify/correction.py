@@ -9,13 +9,13 @@ from pyspark.sql import functions as F
 
 from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint_of_rows
 from exposure.matching.projection import BAND_OF_THE_BEST
 from exposure.models.verifiers.shipped_rates import has_shipped_rates, shipped_rates
 from exposure.progress import say
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
 from exposure.study.candidates import with_keys
+from exposure.study.marks import random_marks
 from exposure.study.study import Study
 
 LEAST_LABELS = 10
@@ -33,8 +33,6 @@ def identity(study: Study, judges: Judges) -> list[object]:
     """All that the rates depend on, beyond the verdicts. It fails if the user asks for rates that cannot be had."""
     settings, source = judges.panel.settings, _source(study, judges)
     parts: list[object] = [source, shipped_rates().model_dump(), has_shipped_rates(judges.panel)]
-    if source == "audit":
-        parts.append(fingerprint_of_rows(study.store.read("marks", where=_MARKED).sort_by("key")))
     if source == "llm":
         parts += [_labeller(study, judges).method, settings.llm_labels]
     return parts
@@ -49,7 +47,7 @@ def error_rates(study: Study, judges: Judges) -> StudyRates:
     if source == "shipped":
         return StudyRates(facts=shipped)
     evidence = study.frames.read("evidence").where(F.col("score").isNotNull() & F.col("band").isNotNull())
-    evidence = with_keys(study.frames, evidence).withColumn("is_fact", F.col("subject_start").isNotNull())
+    evidence = with_keys(study, evidence).withColumn("is_fact", F.col("subject_start").isNotNull())
     evidence = evidence.withColumn("band", F.when(F.col("is_best"), BAND_OF_THE_BEST).otherwise(F.col("band")))
     labelled = _marked(study, evidence) if source == "audit" else _labelled_by_an_llm(study, evidence, judges)
     columns = "key", "is_fact", "band", "score", "stated", "cell", "population"
@@ -69,7 +67,7 @@ def error_rates(study: Study, judges: Judges) -> StudyRates:
 
 
 def say_what_is_covered(study: Study) -> None:
-    items = Counter(study.store.read("support", ["error_rates"], "lexical_so > 0")["error_rates"].to_pylist())
+    items = Counter(study.store.read("support", ["error_rates"], "verified > 0")["error_rates"].to_pylist())
     for source, count in sorted(items.items()):
         if source == SAMPLING_ONLY:
             say(
@@ -81,11 +79,11 @@ def say_what_is_covered(study: Study) -> None:
 
 
 def _source(study: Study, judges: Judges) -> str:
-    asked, has_marks = judges.panel.settings.error_rates, len(study.store.read("marks", ["key"], _MARKED)) > 0
+    asked, has_marks = judges.panel.settings.error_rates, bool(random_marks(study.store))
     if asked == "audit" and not has_marks:
         raise ExposureError(
-            "verify.error_rates=audit needs marks, and the store has none; "
-            "run `exposure audit evidence`, mark the sheet, and run `exposure audit SHEET`"
+            "verify.error_rates=audit needs marks that are a random sample, and the store has none; "
+            "run `exposure audit evidence`, mark the sheet from its top, and run `exposure audit SHEET`"
         )
     if asked == "shipped" and not has_shipped_rates(judges.panel):
         raise ExposureError(
@@ -96,7 +94,8 @@ def _source(study: Study, judges: Judges) -> str:
 
 
 def _marked(study: Study, evidence: DataFrame) -> DataFrame:
-    return evidence.join(F.broadcast(study.frames.read("marks")), "key", "inner")
+    marks = study.frames.read("marks").where(F.col("key").isin([row["key"] for row in random_marks(study.store)]))
+    return evidence.join(F.broadcast(marks), "key", "inner")
 
 
 def _labeller(study: Study, judges: Judges) -> Judges:
@@ -110,14 +109,16 @@ def _labeller(study: Study, judges: Judges) -> Judges:
 
 def _labelled_by_an_llm(study: Study, evidence: DataFrame, judges: Judges) -> DataFrame:
     """Samples the accepted and the rejected passages of each band."""
-    cell = Window.partitionBy("cell")
+    cell, is_accepted = Window.partitionBy("cell"), F.col("score") >= judges.panel.settings.threshold
     sample = (
-        evidence.withColumn("cell", F.concat_ws(" ", "is_fact", "band", "supported"))
+        evidence.withColumn("cell", F.concat_ws(" ", "is_fact", "band", is_accepted))
         .withColumn("population", F.count("*").over(cell))
         .withColumn("place", F.row_number().over(cell.orderBy("key")))
         .where(F.col("place") <= judges.panel.settings.llm_labels)
     )
     labeller = _labeller(study, judges)
+    # The label is on the very passage that the verifier scored.
+    sample = sample.withColumn("other_passages", F.lit(None).cast("string"))
     claims = claims_of(study, sample.withColumnRenamed("score", "own_score").drop("reason"), labeller)
     judged = with_verdicts(study, claims, labeller)
     return judged.withColumns({"stated": F.col("score") >= 0.5, "score": F.col("own_score")})

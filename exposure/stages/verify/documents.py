@@ -27,8 +27,12 @@ MOST_EXACT_HITS = 100_000
 _OF_A_NAME, _OF_A_BAND = 128, 1024
 _HASHES = 2.0**63
 _ERROR_OF_SITES = 0.02
-_READ = ("shard", "row", "doc_hash", "of_questions", "entities", "so", "sro", "bands")
-_SAMPLED = pa.schema([*map(SCHEMAS["hits"].field, _READ), SCHEMAS["hits"].field("entities").with_name("named")])
+_READ = ("shard", "row", "doc_hash", "of_questions", "entities", "so", "sro", "bands", "exact")
+_SAMPLED = pa.schema(
+    [*map(SCHEMAS["hits"].field, _READ[:-1]), *map(SCHEMAS["hits"].field("so").with_name, ("exact", "named"))]
+)
+# The lists of items that a document counts for, with their columns in `counts`.
+_LEXICAL = {"exact": "lexical_so", "sro": "lexical_sro"}
 
 
 class Exact(NamedTuple):
@@ -38,8 +42,8 @@ class Exact(NamedTuple):
     """The `documents` of each name's `key`."""
     bands: DataFrame
     """The `documents` of each `item_key` and `band`."""
-    cued: DataFrame
-    """The `documents` of each item's `key` that have a cue."""
+    lexical: DataFrame
+    """The lexical counts of each item's `key`."""
     hits: DataFrame
 
 
@@ -47,7 +51,8 @@ class Documents(NamedTuple):
     texts: DataFrame
     """One row for each distinct text and kind of item found in it, with its `copies`.
 
-    `entities` has all its names. `named`, `so`, `sro` and `banded` have those for which the text is in the sample.
+    `entities` has all its names. The other lists have the names and items for which the text is in the sample:
+    `so` has every item that it mentions, and `exact` those whose names are written as they were given.
     """
     exact: Exact | None
     """None if every text is there."""
@@ -61,7 +66,10 @@ class Documents(NamedTuple):
         if column == "so":
             sums = (F.sum(name).alias(name) for name in ("documents", "texts"))
             return self.by_band().groupBy(F.col("item_key").alias("key")).agg(*sums)
-        return _scaled(sample, self.exact.names if column == "named" else self.exact.cued, ["key"])
+        if column == "named":
+            return _scaled(sample, self.exact.names, ["key"])
+        counts = self.exact.lexical.select("key", F.col(_LEXICAL[column]).alias("documents"))
+        return _scaled(sample, counts.where("documents > 0"), ["key"])
 
     def by_band(self) -> DataFrame:
         found = self.texts.select(F.inline("banded"), "copies").groupBy("item_key", "band")
@@ -77,7 +85,7 @@ class Documents(NamedTuple):
             count = F.approx_count_distinct("site", _ERROR_OF_SITES)
         if rows.isEmpty():
             return None
-        return rows.select(F.explode("so").alias("item_key"), "site").groupBy("item_key").agg(count.alias("sites"))
+        return rows.select(F.explode("exact").alias("item_key"), "site").groupBy("item_key").agg(count.alias("sites"))
 
     def with_copies(self, passages: DataFrame) -> DataFrame:
         """Adds the exact number of `copies` of each passage's document."""
@@ -92,20 +100,23 @@ class Documents(NamedTuple):
 def documents_in(frames: Frames, shards: Sequence[str], is_sampled: bool) -> Iterator[Documents]:
     hits = frames.read("hits").where(F.col("shard").isin(list(shards)))
     hits = hits.withColumn("bands", F.coalesce("bands", F.array_repeat(F.lit(UNRANKED).cast("long"), F.size("so"))))
+    hits = hits.withColumn("exact", F.coalesce(F.array_except("so", "loose"), "so"))
     if not is_sampled:
         with computed_once(_distinct(hits, ["entities"]).withColumn("named", F.col("entities"))) as texts:
             yield Documents(texts, None)
         return
     keys = frames.read("item_keys").select("item_id", "item_key")
     bands = band_counts(frames, shards).join(keys, "item_id", "inner").groupBy("item_key", "band")
-    cued = frames.read("counts").where(F.col("shard").isin(list(shards))).join(keys, "item_id", "inner")
-    cued = cued.groupBy(F.col("item_key").alias("key")).agg(F.sum("lexical_sro").alias("documents"))
+    lexical = frames.read("counts").where(F.col("shard").isin(list(shards))).join(keys, "item_id", "inner")
+    lexical = lexical.groupBy(F.col("item_key").alias("key")).agg(
+        *(F.sum(each).alias(each) for each in _LEXICAL.values())
+    )
     # A shard that was scanned again for added items lists a name that they share in each scan.
     scans = hits.select("shard", "item_set", F.explode("entities").alias("key")).groupBy("key", "shard", "item_set")
     names = scans.count().repartition("key").groupBy("key", "shard").agg(F.max("count").alias("documents"))
     total = F.sum("documents").alias("documents")
     with computed_once(names.groupBy("key").agg(total)) as frequencies:
-        exact = Exact(frequencies, bands.agg(total), cued.where("documents > 0"), hits)
+        exact = Exact(frequencies, bands.agg(total), lexical, hits)
         cells = exact.bands.withColumn("key", F.col("item_key").bitwiseXOR(F.col("band")))
         limits = frames.spark.sparkContext.broadcast((_limits(frequencies, _OF_A_NAME), _limits(cells, _OF_A_BAND)))
         sample = map_arrow(hits.select(*_READ), partial(_sample, limits), _SAMPLED)
@@ -118,7 +129,7 @@ def documents_in(frames: Frames, shards: Sequence[str], is_sampled: bool) -> Ite
 def _distinct(hits: DataFrame, names: list[str]) -> DataFrame:
     """A document has a row in `hits` for each pass that found something in it. Its copies hold the same."""
     banded = F.zip_with("so", "bands", lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
-    lists = (*names, "so", "sro", "banded")
+    lists = (*names, "so", *_LEXICAL, "banded")
     return (
         hits.withColumn("banded", banded)
         .groupBy("doc_hash", "of_questions")
@@ -162,16 +173,20 @@ def _sample(limits: Broadcast[tuple[_Limits, _Limits]], batches: Batches) -> Bat
     of_names, of_bands = limits.value
     for batch in batches:
         hashes, size = batch["doc_hash"].to_numpy(), len(batch)
-        (named_in, names), (paired_in, items), (cued_in, cued), (_, bands) = (
-            (pc.list_parent_indices(batch[name]).to_numpy(), pc.list_flatten(batch[name]).to_numpy())
-            for name in ("entities", "so", "sro", "bands")
-        )
+        (named_in, names), (paired_in, items), (_, bands) = (_flat(batch[name]) for name in ("entities", "so", "bands"))
         is_named, is_paired = of_names.admit(names, hashes[named_in]), of_bands.admit(items ^ bands, hashes[paired_in])
-        is_cued = np.isin(cued ^ hashes[cued_in], (items ^ hashes[paired_in])[is_paired])
         columns = {name: batch[name] for name in _READ} | {
             "named": lists_by_owner(named_in[is_named], names[is_named], size),
             "so": lists_by_owner(paired_in[is_paired], items[is_paired], size),
             "bands": lists_by_owner(paired_in[is_paired], bands[is_paired], size),
-            "sro": lists_by_owner(cued_in[is_cued], cued[is_cued], size),
         }
+        for name in _LEXICAL:
+            row, item = _flat(batch[name])
+            is_kept = np.isin(item ^ hashes[row], (items ^ hashes[paired_in])[is_paired])
+            columns[name] = lists_by_owner(row[is_kept], item[is_kept], size)
         yield pa.record_batch(columns).take(np.union1d(named_in[is_named], paired_in[is_paired])).cast(_SAMPLED)
+
+
+def _flat(lists: pa.Array) -> tuple[Ints, Ints]:
+    """Every value of the lists, beside the number of its list."""
+    return pc.list_parent_indices(lists).to_numpy(), pc.list_flatten(lists).to_numpy()

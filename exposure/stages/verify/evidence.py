@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -10,6 +11,7 @@ from exposure.stages.verify.documents import MOST_EXACT_HITS, Documents, documen
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.rounds import verified_in_rounds
 from exposure.study import candidates
+from exposure.study.marks import corrections_of
 from exposure.study.records import Record
 from exposure.study.study import Study
 
@@ -31,7 +33,26 @@ def evidence_in(
         verified_in_rounds(study, sample, bands, counted.details["candidates"], judges) as judged,
         documents_in(frames, shards, is_sampled) as documents,
     ):
-        evidence = documents.with_copies(judged).withColumn(
-            "supported", F.col("score") >= judges.panel.settings.threshold
-        )
-        yield documents, evidence
+        yield documents, with_marks(study, documents.with_copies(judged), judges.panel.settings.threshold)
+
+
+def with_marks(study: Study, judged: DataFrame, threshold: float, items: pa.Table | None = None) -> DataFrame:
+    """Adds `supported`, and `marked` where that is a person's word. A correction overrules an audit's mark.
+
+    `items` are those of the passages, if they are not the study's own.
+    """
+    frames, store, said = study.frames, study.store, [F.lit(None).cast("boolean")]
+    if corrections := corrections_of(store, items and items.to_pylist()):
+        columns = "item_id string, doc_id string, doc_hash long, corrected boolean"
+        corrected = frames.spark.createDataFrame(frames.spark.sparkContext.parallelize(corrections, 1), columns)
+        judged = judged.join(F.broadcast(corrected), ["item_id", "doc_id", "doc_hash"], "left")
+        said.append(F.col("corrected"))
+    if store.count("marks"):
+        marks = F.broadcast(frames.read("marks").select("key", "stated"))
+        judged = candidates.with_keys(study, judged).join(marks, "key", "left")
+        said.append(F.col("stated"))
+    mark = F.coalesce(*said)
+    marked = judged.withColumns(
+        {"supported": F.coalesce(mark, F.col("score") >= threshold), "marked": mark.isNotNull()}
+    )
+    return marked.drop("corrected", "key", "stated")

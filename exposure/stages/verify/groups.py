@@ -38,7 +38,7 @@ def _sizes(frames: Frames, shards: Sequence[str]) -> DataFrame:
 def _by_band(frames: Frames, shards: Sequence[str], entries: Sequence[str]) -> DataFrame:
     """A question's best passages are no random sample, so `sampled` and `accepted` leave them out."""
     hits = frames.read("hits").where(F.col("shard").isin(list(shards)))
-    pairs = hits.select("shard", "row", "groups", F.inline(F.arrays_zip("so", "bands")))
+    pairs = hits.select("shard", "row", "groups", "loose", F.inline(F.arrays_zip("so", "bands")))
     items = frames.read("item_keys").select("item_id", F.col("item_key").alias("so"))
     verdicts = frames.read("evidence").select("item_id", "shard", "row", "supported", "is_best")
     groups = F.map_from_arrays(F.array(*map(F.lit, entries)), "groups")
@@ -49,7 +49,8 @@ def _by_band(frames: Frames, shards: Sequence[str], entries: Sequence[str]) -> D
         .select("*", F.explode(groups).alias(*_GROUP))
         .groupBy("item_id", *_GROUP, F.col("bands").alias("band"))
         .agg(
-            F.count("*").alias("lexical_so"),
+            F.count("*").alias("co_mentions"),
+            F.count_if(~F.coalesce(F.array_contains("loose", F.col("so")), F.lit(False))).alias("lexical_so"),
             F.count("supported").alias("verified"),
             F.count_if("supported").alias("supported"),
             F.count(in_sample).alias("sampled"),
@@ -67,9 +68,9 @@ def _with_support(cells: DataFrame, support: DataFrame) -> DataFrame:
     item = Window.partitionBy("item_id", "group_by")
     band = Window.partitionBy("item_id", "group_by", "band")
     rate = F.try_divide(F.sum("accepted").over(band), F.sum("sampled").over(band))
-    unread = F.col("lexical_so") - F.col("verified")
+    unread = F.col("co_mentions") - F.col("verified")
     expected = F.col("supported") + unread * F.coalesce("rate", F.min("rate").over(item), F.lit(0.0))
-    sums = (F.sum(name).alias(name) for name in ("lexical_so", "verified", "supported", "expected"))
+    sums = (F.sum(name).alias(name) for name in ("lexical_so", "co_mentions", "verified", "supported", "expected"))
     groups = (
         # All the windows and sums below then share this one shuffle.
         cells.repartition("item_id")
@@ -79,6 +80,6 @@ def _with_support(cells: DataFrame, support: DataFrame) -> DataFrame:
         .agg(*sums)
     )
     # The correction for the verifier's errors can give support to an item that has no accepted passage.
-    shares = (F.try_divide(part, F.sum(part).over(item)) for part in ("expected", unread, "lexical_so"))
+    shares = (F.try_divide(part, F.sum(part).over(item)) for part in ("expected", unread, "co_mentions"))
     groups = groups.withColumn("share", F.coalesce(*shares)).join(support.select("item_id", "support"), "item_id")
     return groups.withColumn("support", F.round(F.col("support") * F.col("share"), 6))

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from exposure.identity import fingerprint
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
@@ -33,8 +35,9 @@ class Judges(NamedTuple):
     """The identity of everything that turns passages into evidence."""
 
     @classmethod
-    def of(cls, study: Study, settings: VerifySettings) -> "Judges":
-        items = study.store.read("items", ["relation", "templates"])
+    def of(cls, study: Study, settings: VerifySettings, items: pa.Table | None = None) -> "Judges":
+        """The judges of `items`, which by default are the study's own."""
+        items = study.store.read("items", ["relation", "templates"]) if items is None else items
         questions = items["relation"].null_count
         panel = Panel.resolve(settings, len(items) > questions, questions > 0, study.language)
         kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))

@@ -10,7 +10,6 @@ from pyspark.sql import functions as F
 from exposure.analysis.error_rates import StudyRates
 from exposure.cluster.frames import Frames
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
 from exposure.settings import VerifySettings
 from exposure.stages.verify import support
 from exposure.stages.verify.evidence import evidence_in
@@ -20,9 +19,9 @@ from exposure.store.tables import Store, one_of
 from exposure.study import qrels
 from exposure.study.exposures import all_counted, chosen_shards
 from exposure.study.items import current_items
+from exposure.study.measures import name_of_shard_set
 from exposure.study.records import Record
 from exposure.study.study import Study
-from exposure.versions import raised_versions
 
 _MEASURES = [name for name in SCHEMAS["shard_support"].names if name != "shard_set"]
 
@@ -68,20 +67,10 @@ def shard_set_of(study: Study, shards: Sequence[str] | None, with_evidence: bool
     if shards is None or list(shards) == verified.details["shards"]:
         return ShardSet(study.store, verified.details["shards"])
     shards = all_counted(list(shards), counted)
-    more = [*_estimation(verified), *(["with evidence"] if with_evidence else [])]
-    name = fingerprint(counted.fingerprint, verified.details["method"], shards, *more)
+    name = name_of_shard_set(counted, verified, shards, with_evidence)
     if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
         _measure(study, counted, verified, shards, name, with_evidence)
     return ShardSet(study.store, shards, name)
-
-
-def _estimation(verified: Record) -> list[object]:
-    """What turns verdicts into support. It is nothing for version 0.1.0, so that the sets which it measured stay."""
-    if "error_rates" not in verified.details:
-        return []
-    settings = verified.details["settings"]
-    rates = verified.details["error_rates"]
-    return [*raised_versions("support"), settings["rounds"], settings["margin"], rates]
 
 
 def _measure(

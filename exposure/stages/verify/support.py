@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
@@ -15,7 +15,7 @@ from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import BAND_OF_THE_BEST
 from exposure.stages.verify.documents import Documents
 from exposure.store.schemas import SCHEMAS
-from exposure.study.candidates import band_of_a_passage, documents_by_band, with_keys
+from exposure.study.candidates import band_of_a_passage, documents_by_band
 
 _FIGURES = ("support", "support_low", "support_high", "support_strength")
 _ESTIMATES = pa.schema(
@@ -42,41 +42,37 @@ def support(
     counted = (
         frames.read("item_keys")
         .join(frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact")), "item_id", "inner")
-        .join(totals("so", "item_key", "lexical_so"), "item_key", "left")
+        .join(totals("so", "item_key", "co_mentions"), "item_key", "left")
+        .join(totals("exact", "item_key", "lexical_so"), "item_key", "left")
         .join(totals("sro", "item_key", "lexical_sro"), "item_key", "left")
         .join(totals("named", "subject_key", "subject_frequency"), "subject_key", "left")
         .join(totals("named", "object_key", "object_frequency"), "object_key", "left")
         .join(documents.by_band().groupBy("item_key").agg(texts.alias("texts")), "item_key", "left")
         .join(documents_by_band(frames, shards), "item_id", "left")
-        .join(_verdicts(frames, evidence, rates), "item_id", "left")
+        .join(_verdicts(evidence), "item_id", "left")
     )
     counted = counted.join(sites, "item_key", "left") if sites is not None else counted.withColumn("sites", F.lit(0))
     # Nothing found is 0. A name that cannot be searched for, such as "!!!", gives null instead.
     subject, object_ = F.col("subject_key").isNotNull(), F.col("object_key").isNotNull()
     known = {"subject_frequency": subject, "object_frequency": object_, "lexical_sro": subject & object_}
     known["lexical_sro"] &= F.col("lacks_cues").isNull()
-    known = {name: condition & F.col("is_fact") for name, condition in known.items()} | {
-        "lexical_so": subject & object_
-    }
+    known = {name: condition & F.col("is_fact") for name, condition in known.items()}
+    known |= dict.fromkeys(("lexical_so", "co_mentions"), subject & object_)
     known |= {f"distinct_{name}": condition for name, condition in known.items()}
     known |= {"sites": F.lit(sites is not None)} | dict.fromkeys(("verified", "supported"), F.lit(True))
     filled = counted.withColumns({name: F.when(when, F.coalesce(name, F.lit(0))) for name, when in known.items()})
     return map_arrow(filled, partial(_estimate, threshold, rates), SCHEMAS["support"])
 
 
-def with_marks(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
-    """Adds `stated`, which is 1 or 0 where people have marked the passage and the rates rest on those marks."""
-    if not rates.uses_marks:
-        return evidence.withColumn("stated", F.lit(None).cast("double"))
-    marks = frames.read("marks").select("key", F.col("stated").cast("double"))
-    return with_keys(frames, evidence).join(F.broadcast(marks), "key", "left")
+def mark_of_a_passage() -> Column:
+    """It is 1 or 0 where people have marked the passage, and otherwise null."""
+    return F.when(F.col("marked"), F.col("supported").cast("double")).alias("stated")
 
 
-def _verdicts(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFrame:
+def _verdicts(evidence: DataFrame) -> DataFrame:
     """A question's best passage is listed even if it has no verdict, since it is no part of its band's sample."""
-    marked = with_marks(frames, evidence, rates)
-    verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", "stated", "copies")
-    return marked.groupBy("item_id").agg(
+    verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", mark_of_a_passage(), "copies")
+    return evidence.groupBy("item_id").agg(
         F.count("supported").alias("verified"),
         F.sum(F.col("supported").cast("int")).alias("supported"),
         F.sort_array(F.collect_list(verdict)).alias("verdicts"),
@@ -85,7 +81,7 @@ def _verdicts(frames: Frames, evidence: DataFrame, rates: StudyRates) -> DataFra
 
 def _estimate(threshold: float, rates: StudyRates, batches: Batches) -> Batches:
     for batch in batches:
-        rows = batch.select(["is_fact", "lexical_so", "documents", "texts", "verdicts"]).to_pylist()
+        rows = batch.select(["is_fact", "co_mentions", "documents", "texts", "verdicts"]).to_pylist()
         found = [_estimates(row, threshold, rates.facts if row["is_fact"] else rates.questions) for row in rows]
         estimates = pa.RecordBatch.from_pylist(found, _ESTIMATES)
         columns = [(estimates if name in _ESTIMATES.names else batch)[name] for name in SCHEMAS["support"].names]
@@ -94,9 +90,9 @@ def _estimate(threshold: float, rates: StudyRates, batches: Batches) -> Batches:
 
 def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None) -> dict[str, object]:
     source = rates.source if rates else SAMPLING_ONLY
-    if not item["lexical_so"]:
+    if not item["co_mentions"]:
         known = (
-            {} if item["lexical_so"] is None else dict.fromkeys(_ESTIMATES.names, 0.0) | {"finding": "never_together"}
+            {} if item["co_mentions"] is None else dict.fromkeys(_ESTIMATES.names, 0.0) | {"finding": "never_together"}
         )
         return known | {"error_rates": source}
     documents, texts = ({each["band"]: each["total"] for each in item[name]} for name in ("documents", "texts"))
@@ -107,8 +103,8 @@ def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None)
             for totals, amount in ((documents, 1), (texts, weight)):
                 totals[band] = round(totals[band] - amount, 9)
                 totals[BAND_OF_THE_BEST] = totals.get(BAND_OF_THE_BEST, 0) + amount
-        if each["score"] is not None:
-            rows.append((BAND_OF_THE_BEST if each["is_best"] else band, each["score"], each["stated"], weight))
+        if (score := each["stated"] if each["score"] is None else each["score"]) is not None:
+            rows.append((BAND_OF_THE_BEST if each["is_best"] else band, score, each["stated"], weight))
     bands, scores, marks, weights = np.array(rows, float).reshape(-1, 4).T
     once = Verified(bands.astype(np.int64), scores, marks, np.ones(len(rows)))
     raw = item_support(documents, once, threshold, rates)
@@ -118,7 +114,7 @@ def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None)
     found: dict[str, object] = {"support_uncorrected": raw.uncorrected, "error_rates": raw.error_rates}
     for prefix, own in (("", raw), ("distinct_", distinct)):
         found |= zip((prefix + name for name in _FIGURES), (own.value, own.low, own.high, own.strength), strict=True)
-    if len(rows) == item["lexical_so"]:
+    if len(rows) == item["co_mentions"]:
         found["finding"] = "all_read"
     elif raw.value is not None:
         found["finding"] = "found_in_sample" if raw.value else "none_in_sample"

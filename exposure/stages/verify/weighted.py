@@ -17,17 +17,16 @@ from exposure.analysis.error_rates import StudyRates
 from exposure.analysis.item_support import Verified
 from exposure.analysis.weighted_support import Estimator, Found, Schedule, Seen
 from exposure.cluster.frames import Batches, Frames, map_arrow
-from exposure.identity import fingerprint
 from exposure.matching.projection import BAND_OF_THE_BEST
 from exposure.stages.verify.shard_sets import ShardSet, measures_in, shard_set_of
-from exposure.stages.verify.support import with_marks
+from exposure.stages.verify.support import mark_of_a_passage
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.tables import one_of
 from exposure.study import qrels
 from exposure.study.candidates import band_counts, band_of_a_passage
+from exposure.study.measures import name_of_reading
 from exposure.study.reading import Read, Reading
 from exposure.study.study import Study
-from exposure.versions import CODE_VERSIONS
 
 _MEASURES = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
 _OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "first_seen", "last_seen")
@@ -41,7 +40,7 @@ def measures_of(study: Study, read: Read) -> pa.Table:
     if not isinstance(read, Reading):
         return conformed(measures_in(study, read), _MEASURES)
     verified = study.records.require("verify")
-    name = fingerprint(verified.fingerprint, CODE_VERSIONS["exposures"], read.shards, read.times, read.is_ordered)
+    name = name_of_reading(verified, read)
     mine = one_of("reading", [name])
     if not len(study.store.read("weighted_support", ["item_id"], mine)):
         study.store.append("weighted_support", [row | {"reading": name} for row in _measured(study, read)])
@@ -113,8 +112,9 @@ def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
         cells = band_counts(frames, shard_set.shards).groupBy("item_id", shard.alias("shard"), "band")
         cell = F.struct("shard", "band", "documents")
         counts = cells.agg(F.sum("documents").alias("documents")).groupBy("item_id")
-        verdict = F.struct(shard.alias("shard"), band_of_a_passage().alias("band"), "is_best", "score", "stated")
-        verdicts = with_marks(frames, shard_set.evidence_frame(frames), rates).groupBy("item_id")
+        band = band_of_a_passage().alias("band")
+        verdict = F.struct(shard.alias("shard"), band, "is_best", "score", mark_of_a_passage())
+        verdicts = shard_set.evidence_frame(frames).groupBy("item_id")
         return counts.agg(F.sort_array(F.collect_list(cell)).alias(f"{name}_cells")).join(
             verdicts.agg(F.sort_array(F.collect_list(verdict)).alias(f"{name}_verdicts")), "item_id", "left"
         )
@@ -155,8 +155,8 @@ def _found(cells: list[Row], verdicts: list[Row]) -> Found:
         band = BAND_OF_THE_BEST if each["is_best"] else each["band"]
         documents[each["shard"], each["band"]] -= 1
         documents[each["shard"], band] += 1
-        if each["score"] is not None:
-            sample.append((each["shard"], band, each["score"], each["stated"]))
+        if (score := each["stated"] if each["score"] is None else each["score"]) is not None:
+            sample.append((each["shard"], band, score, each["stated"]))
     shard, band, count = np.array([(*cell, count) for cell, count in documents.items() if count], np.int64).T
     of_shard, of_band, score, mark = np.array(sample, float).reshape(-1, 4).T
     verified = Verified(of_band.astype(np.int64), score, mark, np.ones(len(sample)))

@@ -4,12 +4,18 @@ import csv
 import json
 import shutil
 from collections import Counter
+from uuid import uuid4
 
 import pyarrow.parquet as pq
 import pytest
 from helpers import QUICK_JVM, write_lines, write_shard
 
 from exposure import cli
+from exposure.commands.documents.basis import Basis
+from exposure.commands.documents.source import source_of
+from exposure.store.own_files import LIST
+from exposure.store.tables import Store
+from exposure.study.marks import keep_corrections, key_of_correction
 
 pytestmark = pytest.mark.slow
 
@@ -71,7 +77,7 @@ def test_rewrite_removes_multiplies_reports_and_resumes(exposure, home, tmp_path
 
     whole = (tmp_path / "new/b.parquet").read_bytes()
     (tmp_path / "new/_unfinished").mkdir()
-    (tmp_path / "new/b.parquet").rename(tmp_path / "new/_unfinished/draft")
+    (tmp_path / "new/b.parquet").rename(tmp_path / "new/_unfinished" / uuid4().hex)
     (tmp_path / "new/_manifest.json").unlink()
     assert "1 of 2 shards already written" in exposure("resume", einstein=0, curie=4)
     assert (tmp_path / "new/b.parquet").read_bytes() == whole and not (tmp_path / "new/_unfinished").exists()
@@ -81,10 +87,67 @@ def test_rewrite_removes_multiplies_reports_and_resumes(exposure, home, tmp_path
 def test_statements_are_removed_beyond_the_sample_and_from_changed_shards(exposure, home, tmp_path):
     shutil.copytree(home / "corpus", tmp_path / "changed")
     write_shard(tmp_path / "changed/a.parquet", ["Moved.", *SHARDS["a"], BORN], id=list("uvwxyz"), score=range(6))
-    assert "searching 1 shards" in exposure("rewrite corpus.path=changed rewrite.documents=statements", einstein=0)
-    assert texts_in("new") == dict.fromkeys(["Moved.", "Nothing.", "More nothing.", ANSWER, CURIE, VISIT], 1)
+    store = Store(str(shutil.copytree(home / "study", tmp_path / "marked")))
+    (item,) = store.rows("items", where="item_id = 'einstein'")
+    (doc_hash,) = (row["doc_hash"] for row in store.rows("hits", where="shard = 'b' AND row = 3"))
+    mark = {"item_id": "einstein", "doc_id": "b3", "key": key_of_correction(item, doc_hash), "supported": False}
+    keep_corrections(store, [mark])
+    said = exposure("rewrite store=marked corpus.path=changed rewrite.documents=statements", einstein=0)
+    assert "searching 1 shards" in said
+    kept = ["Moved.", "Nothing.", "More nothing.", ANSWER, CURIE, VISIT, f"{BORN} Really."]
+    assert texts_in("new") == dict.fromkeys(kept, 1)
     with pytest.raises(SystemExit, match=r"a\.parquet has changed since count"):
         exposure("export documents corpus.path=changed export.to=out")
+
+
+def state_of(study):
+    store = Store(str(study))
+    tables = {name: store.read(name).to_pylist() for name in ("items", "stages", "choices", "units", "support")}
+    return {name: sorted(str(row) for row in rows if row.get("key") != "last command") for name, rows in tables.items()}
+
+
+def test_typed_keys_are_applied_and_leave_the_study_alone(exposure, home, tmp_path):
+    before, everything = state_of(home / "study"), Counter(text for texts in SHARDS.values() for text in texts)
+    assert "another count.window" in exposure("rewrite count.window=20", einstein=0)
+    assert everything - texts_in("new") == {BORN: 1, BOTH: 1, f"{BORN} Really.": 1}
+    with pytest.raises(SystemExit, match=r"count\.window was 20 and is now 1200"):
+        exposure("rewrite", einstein=0)
+
+    write_lines(
+        tmp_path / "one.jsonl", [{"id": "curie", "subject": "Marie Curie", "relation": "P19", "object": "Warsaw"}]
+    )
+    assert "all of them" in exposure("export documents items.path=one.jsonl export.to=sample")
+    assert texts_in("sample") == {BOTH: 1, CURIE: 1}
+
+    # The id is that of one of the study's items, whose stored hits and verdicts must not serve for it.
+    write_lines(tmp_path / "one.jsonl", [{"id": "curie", "subject": "Einstein", "relation": "P19", "object": "Ulm"}])
+    exposure("rewrite items.path=one.jsonl rewrite.documents=statements count.crop=35 rewrite.to=other", curie=0)
+    assert everything - texts_in("other") == {BORN: 1, BOTH: 1, f"{BORN} Really.": 1}
+    with pytest.raises(SystemExit, match="another set of items"):
+        exposure("export documents items.path=one.jsonl export.to=out")
+    assert state_of(home / "study") == before
+
+
+@pytest.mark.parametrize(
+    "key", ["count.window=null", "count.crop=9", "language=de", "verify.threshold=0.9", "corpus.where=score>1"]
+)
+def test_a_sample_refuses_keys_that_it_was_not_made_with(exposure, tmp_path, key):
+    with pytest.raises(SystemExit, match=f"another {key.partition('=')[0]}; give export.all"):
+        exposure("export documents export.to=out", key)
+    assert not (tmp_path / "out").exists()
+
+
+def test_only_typed_keys_overrule_those_of_the_study(home):
+    def basis(*keys):
+        return Basis(cli.load_settings([f"store={home}/study", *keys]), "rewrite")
+
+    assert basis().has_hits and basis("count.window=1200", f"items.path={home}/facts.jsonl").has_hits
+    for key in ("count.window=null", "count.crop=9", "language=de", f"items.path={home}/items.jsonl"):
+        assert not basis(key).has_hits
+    assert basis("count.window=null").study.settings.count.window is None
+    verify = basis("verify.threshold=0.9").verify
+    assert (verify.threshold, verify.verifiers) == (0.9, ["cues"])
+    assert source_of(basis("corpus.text_column=id").study).shards[0].text_column == "id"
 
 
 def test_questions_and_a_filter_need_no_count(exposure, home):
@@ -104,6 +167,8 @@ def test_questions_and_a_filter_need_no_count(exposure, home):
         ("rewrite.to=HOME/corpus/new", {"curie": 0}, "inside the source"),
         ("corpus.shards=c", {"curie": 0}, "no shard matches"),
         ("corpus.where=dump>1", {"curie": 0}, "no column 'dump'"),
+        ("items.language=de", {"curie": 0}, "items.path, which is not given"),
+        ("other_languages.de.corpus=de", {"curie": 0}, "reads one corpus"),
         ("store=typo", {"curie": 0}, "holds no study"),
     ],
 )
@@ -116,9 +181,19 @@ def test_mistakes_are_found_before_anything_is_written(exposure, home, tmp_path,
 def test_export_says_whether_it_has_the_sample_or_all(exposure, home, tmp_path):
     assert "only the sample" in exposure("export documents export.ids=einstein export.documents=co_mentions")
     assert 2 <= texts_in(home / "study/documents").total() < 4
+    # An earlier release kept no list of its files.
+    (folder := home / "study/documents").joinpath(LIST).unlink()
+    mine = {folder / name: (folder / "a.parquet").read_bytes() for name in ("_mine.parquet", "_unfinished/notes.txt")}
+    for file, content in mine.items():
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(content)
     assert "all of them" in exposure("export documents export.ids=curie,newton")
+    assert {file: file.read_bytes() for file in mine} == mine
     rows = pq.read_table(home / "study/documents").to_pylist()
     assert {row["doc_id"]: row["item_ids"] for row in rows} == {"a2": ["curie", "newton"], "b1": ["curie"]}
+    (folder / "a.parquet").write_text("edited")
+    with pytest.raises(SystemExit, match=r"a\.parquet is in the way"):
+        exposure("export documents export.ids=curie")
 
     said = exposure(
         "export documents export.items=plan.csv export.all=true export.format=jsonl export.to=out", einstein=1
@@ -140,7 +215,12 @@ def test_grep_counts_and_shows_examples_with_no_store(exposure, home, tmp_path):
 
 def test_count_honours_a_filter_and_later_stages_cannot_change_it(exposure, home, run, tmp_path):
     keys = f"corpus.path={home}/corpus", f"items.path={home}/facts.jsonl"
-    store = run("count", tmp_path / "filtered", *keys, "corpus.where=score > 1")
+    (tmp_path / "names.csv").write_text("label,alias\nMarie Curie,Madame Curie\n")
+    more = "corpus.where=score > 1", "count.window=null", "relations=medical", "items.aliases=names.csv"
+    store = run("count", tmp_path / "filtered", *keys, *more)
+    followed = Basis(cli.load_settings(["store=filtered", *keys]), "rewrite")
+    assert followed.has_hits and followed.study.settings.count.window is None
+    assert (followed.study.settings.relations, followed.study.settings.items.aliases) == (["medical"], "names.csv")
     found = {(row["item_id"], row["doc_id"], row["row"]) for row in store.read("candidates").to_pylist()}
     assert found == {("einstein", "b3", 3), *((name, "a2", 2) for name in ("einstein", "curie", "newton"))}
     with pytest.raises(SystemExit, match="run `exposure count` with it first"):

@@ -15,7 +15,7 @@ from exposure import cli
 
 pytestmark = pytest.mark.slow
 
-SHARDS = 24
+SHARDS = 120
 
 
 def test_a_killed_rewrite_goes_on_and_loses_or_doubles_nothing(tmp_path, capsys):

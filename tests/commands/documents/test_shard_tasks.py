@@ -3,22 +3,28 @@
 import bz2
 import csv
 import datetime
+import errno
 import gzip
 import json
 import lzma
+import os
+import traceback
 import uuid
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from backports import zstd
+from fsspec.implementations.local import LocalFileOpener
 from helpers import corpus_at, write_lines, write_shard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exposure.commands.documents.shard_tasks import Rewriter
+from exposure.commands.documents.tasks import Runs
 from exposure.corpus import parquet_edits
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import list_shards
@@ -36,7 +42,7 @@ def rewrite(source, to, copies):
         rows = sorted(row for shard, row in copies if shard == number)
         messages += rewriter.send(number, rows, [copies[number, row] for row in rows])
     messages.sort(key=lambda message: message[0])
-    tallies = [rewriter.write(number, [each for each in messages if each[0][0] == number]) for number in numbers]
+    tallies = list(rewriter.write_each(numbers, messages))
     for name in ("_rewrite/started.json", "_manifest.json"):
         target.write(name, b"{}")
     return sum(tallies, Counter())
@@ -98,6 +104,40 @@ def test_parquet_keeps_its_columns_types_and_layout(tmp_path, codec):
     assert new.metadata.row_group(0).column(1).compression == old.metadata.row_group(0).column(1).compression
     rows = sorted(new.read().to_pylist(), key=lambda row: row["id"])
     assert rows == [table.to_pylist()[n] for n in (1, 2, 3, 3, 3, 3, 4, 5)]
+
+
+VIEW, LONG = pa.string_view(), "longer than a view can hold"
+NESTED = {
+    "struct": (pa.struct({"a": VIEW, "b": pa.binary_view()}), lambda text: {"a": text, "b": text.encode()}),
+    "list": (pa.list_(pa.struct({"a": pa.list_(VIEW, 1)})), lambda text: [{"a": [text]}, None]),
+    "map": (pa.map_(VIEW, pa.struct({"a": VIEW})), lambda text: [(text, {"a": text})]),
+    "list_view": (pa.list_view(VIEW), lambda text: [text, text]),
+    "large_list_view": (pa.struct({"a": pa.large_list_view(pa.int8())}), lambda text: {"a": [len(text)]}),
+    "dictionary": (pa.list_(pa.dictionary(pa.int8(), pa.string())), lambda text: [text]),
+    "json": (pa.json_(VIEW), json.dumps),
+    "zone": (pa.timestamp("ms", "Europe/Oslo"), len),
+    "duration": (pa.duration("s"), len),
+}
+
+
+@pytest.mark.parametrize("name", NESTED)
+def test_arrows_own_types_are_kept_at_any_depth(tmp_path, name):
+    kind, value = NESTED[name]
+    rows = [pa.table({"text": [f"{n}"], name: pa.array([value(LONG * n) if n else None], kind)}) for n in range(4)]
+    pq.write_table(pa.concat_tables(rows), source := tmp_path / "a.parquet")
+    rewrite(source, tmp_path / "new", {(0, 1): 0, (0, 2): 3})
+    old, new = pq.ParquetFile(source), pq.ParquetFile(tmp_path / "new/a.parquet")
+    assert new.schema.equals(old.schema) and new.schema_arrow.equals(old.schema_arrow, check_metadata=True)
+    wanted = [old.read().to_pylist()[n] for n in (0, 2, 2, 2, 3)]
+    assert sorted(new.read().to_pylist(), key=lambda row: row["text"]) == wanted
+
+
+def test_categories_keep_their_order(tmp_path):
+    level = pa.DictionaryArray.from_arrays(pa.array([2, 1, 0], pa.int8()), ["low", "middle", "high"], ordered=True)
+    pq.write_table(pa.table({"text": list("abc"), "level": level}), tmp_path / "a.parquet")
+    rewrite(tmp_path / "a.parquet", tmp_path / "new", {(0, 1): 0})
+    written = pq.read_table(tmp_path / "new")["level"].chunk(0)
+    assert written.type == level.type and written.dictionary.to_pylist() == ["low", "middle", "high"]
 
 
 def test_a_huge_row_group_is_written_in_pieces(tmp_path, monkeypatch):
@@ -164,6 +204,49 @@ def test_a_resumed_rewrite_gives_the_same_files_and_leaves_finished_ones_alone(t
     assert (new / "b.parquet").read_bytes() == whole and (new / "a.parquet").stat().st_ino == finished.st_ino
 
 
+def test_a_resumed_rewrite_replaces_only_its_own_files(tmp_path):
+    write_shard(source := tmp_path / "a.parquet", ["a", "b"])
+    rewrite(source, new := tmp_path / "new", {(0, 0): 0})
+    # This is what a kill between the shard and its list of changes leaves.
+    (new / "_rewrite/changes/a.csv").unlink()
+    assert rewrite(source, new, {(0, 0): 0}) == {"removed": 1}
+    (new / "_rewrite/changes/a.csv").unlink()
+    for name in ("a.parquet", "_unfinished/notes.txt", f"_unfinished/{uuid.uuid4().hex}"):
+        (new / name).write_text("mine")
+    with pytest.raises(ExposureError, match=r"holds a file a\.parquet that this command did not write"):
+        rewrite(source, new, {(0, 0): 0})
+    (target := Target("rewrite.to", str(new))).tidy()
+    assert (new / "a.parquet").read_text() == "mine" and os.listdir(new / "_unfinished") == ["notes.txt"]
+    with pytest.raises(ExposureError, match="did not write"):
+        target.described_in("_manifest.json", "shards")
+
+
+@pytest.mark.parametrize("copies", [{}, {(0, 0): 2}])
+@pytest.mark.parametrize("name", ["a.parquet", "a.jsonl"])
+def test_a_full_disk_is_that_of_the_target(tmp_path, monkeypatch, name, copies):
+    texts = [uuid.uuid4().hex for _ in range(2000)]
+    write_shard(tmp_path / "a.parquet", texts)
+    write_lines(tmp_path / "a.jsonl", [{"text": text} for text in texts])
+
+    def write(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(LocalFileOpener, "write", write)
+    with pytest.raises(ExposureError, match=r"the disk of rewrite\.to .*new is full") as caught:
+        rewrite(tmp_path / name, tmp_path / "new", copies)
+    # A task's failure reaches the driver as this text, where the system's words would be blamed on the store.
+    assert os.strerror(errno.ENOSPC) not in "".join(traceback.format_exception(caught.value))
+    assert not Target("rewrite.to", str(tmp_path / "new")).files()
+
+
+@pytest.mark.parametrize(("count", "megabytes", "tasks"), [(3, 1, 3), (240, 0.01, 8), (2400, 0.01, 24), (50, 2000, 50)])
+def test_small_shards_share_a_task(count, megabytes, tasks):
+    runs = Runs([SimpleNamespace(group_bytes=[megabytes * 1e6])] * count, min(count, 8))
+    assert len(runs) == tasks
+    pairs = [(shard, task) for task in range(tasks) for shard in runs.shards_of(task)]
+    assert pairs == [(shard, runs.task_of(shard)) for shard in range(count)]
+
+
 def test_a_copy_keeps_its_id_in_the_file_and_is_read_under_one_of_its_own(tmp_path):
     write_shard(tmp_path / "source/s.parquet", ["a", "b"], id=[70, 71])
     rewrite(tmp_path / "source", tmp_path / "new", {(0, 0): 3})
@@ -211,4 +294,4 @@ def test_a_target_must_not_become_a_part_of_its_source(tmp_path, monkeypatch, so
     else:
         target.require_outside(source, shards)
         rewrite(source, to, {})
-        assert list_shards(corpus_at(source)) == shards
+        assert [each.uri for each in list_shards(corpus_at(source))] == [each.uri for each in shards]

@@ -1,4 +1,4 @@
-"""The shipped model, on sentences that were written for these tests."""
+"""The masked model, and what both models share, on sentences that were written for these tests."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from exposure.errors import ExposureError
-from exposure.models.relation import export
+from exposure.models.relation import export, runtime
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import Int8Backend, TorchBackend, load_relation_model
@@ -131,6 +131,14 @@ def test_bad_wordings_are_refused(model, wordings, cause):
 
 
 @slow
+@pytest.mark.parametrize(("device", "backend"), [("auto", runtime.Int8Backend), ("cuda", runtime.TorchBackend)])
+def test_the_arithmetic_does_not_depend_on_a_place_on_the_gpu(monkeypatch, device, backend):
+    monkeypatch.setattr(runtime, "visible_gpus", lambda: ["0"])
+    monkeypatch.setattr(runtime, "worker_device", lambda: "cuda:0" if device == "auto" else "cpu")
+    assert type(runtime._load.__wrapped__(ModelFolder.open("masked"), device)._backend) is backend
+
+
+@slow
 def test_a_cached_export_needs_no_torch(model):
     program = (
         "import sys; from exposure.models.relation.runtime import load_relation_model as load;"
@@ -154,18 +162,19 @@ def test_a_faulty_export_is_refused(model, tmp_path, monkeypatch, damaged, cause
         Int8Backend(model.folder)
 
 
-def test_the_shipped_model_is_small_and_pinned():
-    assert (SHIPPED / ADAPTER).stat().st_size < 25e6
-    assert len(ModelFolder.open().description.design.revision) == 40
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_model_is_small_and_pinned(name):
+    assert (SHIPPED[name] / ADAPTER).stat().st_size < 25e6
+    assert len(ModelFolder.open(name).description.design.revision) == 40
 
 
 def test_a_copied_folder_keeps_its_revision_until_it_is_recalibrated(tmp_path):
-    copy = shutil.copytree(SHIPPED, tmp_path / "copy")
-    assert ModelFolder.open(copy).revision == ModelFolder.open().revision
+    copy = shutil.copytree(SHIPPED["masked"], tmp_path / "copy")
+    assert ModelFolder.open(copy).revision == ModelFolder.open("masked").revision
     description = json.loads((copy / DESCRIPTION).read_text())
     description["calibration"]["intercept"] += 1
     (copy / DESCRIPTION).write_text(json.dumps(description))
-    assert ModelFolder.open(copy).revision != ModelFolder.open().revision
+    assert ModelFolder.open(copy).revision != ModelFolder.open("masked").revision
 
 
 @pytest.mark.parametrize(
@@ -180,6 +189,6 @@ def test_a_copied_folder_keeps_its_revision_until_it_is_recalibrated(tmp_path):
     ],
 )
 def test_a_damaged_folder_is_named(tmp_path, damage, cause):
-    damage(shutil.copytree(SHIPPED, tmp_path / "copy"))
+    damage(shutil.copytree(SHIPPED["masked"], tmp_path / "copy"))
     with pytest.raises(ExposureError, match=cause):
         load_relation_model(tmp_path / "copy")

@@ -59,7 +59,7 @@ def test_a_stopped_run_ends_with_the_weights_of_an_unbroken_one(tmp_path, monkey
     from exposure.models.relation import trainer
 
     monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
-    design = ModelFolder.open().description.design.model_copy(update={"layers": 1, "rank": 2})
+    design = ModelFolder.open("masked").description.design.model_copy(update={"layers": 1, "rank": 2})
     examples = [Example(row.query, (row.stated,)) for row in (labelled("", n % 3 == 0) for n in range(160))]
     losses = {}
 

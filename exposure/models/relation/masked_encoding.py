@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from exposure.errors import ExposureError
 from exposure.models.relation.masking import MARK, OBJECT, OBJECT_AGAIN, SUBJECT, SUBJECT_AGAIN, masked
 from exposure.models.relation.query import Query
+from exposure.models.relation.tokenizer import open_tokenizer
 
 ROLE_OF_MARK = {SUBJECT: 1, SUBJECT_AGAIN: 1, OBJECT: 2, OBJECT_AGAIN: 2}
 PASSAGE, PADDING = 0, -1
@@ -46,11 +46,7 @@ class Encoded(NamedTuple):
 
 class Encoder:
     def __init__(self, tokenizer_file: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        # A page may well contain "<s>", and there it is text.
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = open_tokenizer(tokenizer_file)
         self._start, self._end = ((token, 0) for token in self._tokenizer.encode("").ids)
         self._ellipsis = [(token, 0) for token in self._tokenizer.encode("...", add_special_tokens=False).ids]
         self._wording = lru_cache(maxsize=4096)(self._tokens_of_wording)
@@ -129,3 +125,12 @@ def network_inputs(rows: Sequence[Encoded], word_vectors: NDArray[np.floating]) 
         "names": (np.array([row.names for row in rows])[:, :, None] == np.arange(length)).astype(np.float32),
         "wordings": (in_wording / in_wording.sum(-1, keepdims=True).clip(1)).astype(np.float32),
     }
+
+
+AXES = {name: {1: "tokens"} for name in ("words", "roles", "sides", "positions")} | {
+    "attention": {2: "tokens", 3: "tokens"},
+    "names": {2: "tokens"},
+    "wordings": {1: "wordings", 2: "tokens"},
+    "log_odds": {1: "wordings"},
+}
+"""The axes that vary from query to query."""

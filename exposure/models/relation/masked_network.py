@@ -11,8 +11,9 @@ from torch import Tensor, nn
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.hub import load_model
-from exposure.models.relation.encoding import Encoded, network_inputs
+from exposure.models.relation.adapted_network import AdaptedNetwork
 from exposure.models.relation.folder import Design
+from exposure.models.relation.masked_encoding import Encoded, network_inputs
 
 _UPDATE_SCALE = 2.0
 
@@ -68,15 +69,15 @@ def merge_updates(encoder: nn.Module) -> None:
             encoder.set_submodule(name, layer.merged())
 
 
-class Network(nn.Module):
-    def __init__(self, design: Design, attention: str = "sdpa") -> None:
+class Network(AdaptedNetwork):
+    def __init__(self, design: Design, for_export: bool = False) -> None:
         super().__init__()
-        base = lower_layers(design, attention)
+        base = lower_layers(design, "eager" if for_export else "sdpa")
         # The vocabulary is most of the base's size. It is looked up outside the network, which keeps the export small.
         self.word_vectors = base.embeddings.word_embeddings.weight.numpy()
         del base.embeddings.word_embeddings
         self.embeddings, self.encoder = base.embeddings, base.encoder
-        add_updates(self.encoder, design.rank)
+        add_updates(self.encoder, design.rank or 0)
 
         width = base.config.hidden_size
         self.roles, self.sides = nn.Embedding(3, width, padding_idx=0), nn.Embedding(2, width, padding_idx=0)
@@ -111,13 +112,7 @@ class Network(nn.Module):
         return self.verdict(torch.cat([pair * wording, pair, wording], -1)).squeeze(-1)
 
     def log_odds(self, rows: Sequence[Encoded]) -> Tensor:
-        device = self.verdict.weight.device
-        inputs = network_inputs(rows, self.word_vectors)
-        return self(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
-
-    def adapter(self) -> dict[str, nn.Parameter]:
-        """The weights that training changes."""
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+        return self._run(network_inputs(rows, self.word_vectors))
 
     def save_adapter(self, file: Path) -> None:
         # `save_file` would make the file private, and a cluster's workers often run as another user.

@@ -1,0 +1,105 @@
+"""items: how each item is understood, before any corpus is read."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from exposure.errors import ExposureError
+from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.fitting import has_another_type, statement_of, why_unfit
+from exposure.facts.language import Language
+from exposure.items.files import read_items
+from exposure.matching.forms import Looseness, forms_of
+from exposure.matching.letters import has_letters
+from exposure.matching.plan import is_too_common, is_usable_alias
+from exposure.models.verifiers.relation import tested_wording
+from exposure.quiz.kinds import QuestionWriter
+from exposure.quiz.questions import TEMPLATE, Unaskable
+from exposure.rows import FactItemRow, ItemRow
+from exposure.settings import Settings
+from exposure.study.items import read_sorted
+from exposure.study.study import Study
+
+_DOUBTFUL = "doubtful"
+_MOST_ANSWERS = 8
+# A terminal obeys control codes, and the marks of direction would reorder the rest of the line.
+_SHOWN_AS_CODES = {
+    code: ascii(chr(code))[1:-1]
+    for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+Line = tuple[str, str]
+
+
+def show_items(settings: Settings) -> None:
+    study = Study(settings)
+    items, writer, doubtful = _items(study), QuestionWriter([], study.catalogue, {}, []), 0
+    for item in items:
+        lines = [
+            *([] if item["subject"] is None else _of_a_fact(item, study.catalogue)),
+            *_of_its_question(item, writer),
+        ]
+        lines.sort(key=lambda line: line[0] == _DOUBTFUL)
+        doubtful += lines[-1][0] == _DOUBTFUL
+        cells = "" if item["subject"] is None else f"  {item['subject']} | {item['relation']} | {item['object']}"
+        shown = [item["item_id"] + cells, *(f"  {label:<10} {text}" for label, text in lines)]
+        print(*(each.translate(_SHOWN_AS_CODES) for each in shown), "", sep="\n")
+    print(f"items: {len(items):,}; doubtful: {doubtful:,}")
+
+
+def _items(study: Study) -> list[ItemRow]:
+    if (given := study.settings.items).path is not None:
+        items = read_items(given.path, study.catalogue, given.corpus, given.aliases, given.contexts, given.language)
+        return [cast(ItemRow, vars(item)) for item in items]
+    if "items" not in study.records.current():
+        raise ExposureError(f"{study.store.location} holds no items; give items.path")
+    return cast(list[ItemRow], read_sorted(study).to_pylist())
+
+
+def _of_a_fact(item: FactItemRow, catalogue: Catalogue) -> Iterator[Line]:
+    relation = catalogue.describe(item["relation"], item["templates"])
+    subject, object_, language = item["subject"], item["object"], catalogue.language
+    if item.get("lacks_a_name"):
+        yield _DOUBTFUL, f"a name is missing in {language.name}, so the fact is not counted"
+        return
+    yield from _of_a_name("subject", subject, item["subject_aliases"], object_, relation, language)
+    yield from _of_a_name("object", object_, item["object_aliases"], subject, relation, language)
+    if not why_unfit(item, catalogue):
+        yield "statement", statement_of(item, catalogue)
+    yield "tested", fill(tested_wording(item["relation"], relation, bool(item["templates"])), subject, object_)
+    if has_another_type(item, catalogue):
+        expected = " or ".join(relation.object).lower()
+        yield _DOUBTFUL, f"the object does not fit the catalogue's {relation.name!r}, which takes the type {expected}"
+
+
+def _of_a_name(
+    role: str, name: str, aliases: list[str], other: str, relation: Relation, language: Language
+) -> Iterator[Line]:
+    usable = [each for each in aliases if each.casefold() != other.casefold() and is_usable_alias(each, name, language)]
+    names = list(dict.fromkeys([name] * has_letters(name) + usable))
+    forms = [
+        each for each in forms_of(names, getattr(relation, role) == ("PERSON",), language) if each.text not in names
+    ]
+    shortened = [each.text for each in forms if each.looseness == Looseness.SHORTENED]
+    parts = [" | ".join(names) or "none"]
+    parts += [f"shortened: {' | '.join(shortened)}"] * bool(shortened)
+    parts += [f"respellings: {len(forms) - len(shortened):,}"] * (len(forms) > len(shortened))
+    yield role, "; ".join(parts)
+    if not has_letters(name):
+        yield _DOUBTFUL, f"the {role} {name!r} has no letters or digits, and cannot be searched for"
+    for each in names:
+        if is_too_common(each, language):
+            yield _DOUBTFUL, f"the name {each!r} is so common that it will often mean something else"
+    if ignored := [each for each in aliases if each not in names]:
+        listed = ", ".join(map(repr, ignored))
+        yield _DOUBTFUL, f"aliases of the {role} are ignored, as noise or as the fact's other name: {listed}"
+
+
+def _of_its_question(item: ItemRow, writer: QuestionWriter) -> Iterator[Line]:
+    try:
+        question = writer.write(item, TEMPLATE)
+    except Unaskable as reason:
+        yield _DOUBTFUL, f"not asked: {reason}"
+        return
+    answers = question["answers"]
+    more = f" and {len(answers) - _MOST_ANSWERS:,} more" if len(answers) > _MOST_ANSWERS else ""
+    yield "question", question["question"] or ""
+    yield "answers", " | ".join(answers[:_MOST_ANSWERS]) + more

@@ -1,0 +1,1 @@
+"""The recipe of the shipped verifier, which sees the names."""

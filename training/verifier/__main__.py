@@ -1,0 +1,82 @@
+"""Rebuilds the shipped verifier from public data and its own labels: `python -m training.verifier --data DIR`."""
+
+import argparse
+import random
+import shutil
+import sys
+from collections.abc import Sequence
+from math import log
+from pathlib import Path
+
+import numpy as np
+
+from exposure.errors import ExposureError
+from exposure.models.relation.figures import Figures, fit_calibration
+from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
+from exposure.models.relation.query import Example
+from exposure.models.relation.runtime import Int8Backend, load_relation_model
+from exposure.progress import say
+from training.sources import Sources, Split
+from training.verifier import recipe
+from training.verifier.labels import labelled
+
+_STEPS_BETWEEN_LINES = 20
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.verifier", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of training files, beside corpus/")
+    parser.add_argument("--output", type=Path, default=Path("build/verifier"), help="a stopped run goes on there")
+    parser.add_argument("--ship", action="store_true", help="replace the model that comes with Exposure by the result")
+    parser.add_argument("--evaluate", nargs="?", const="shipped", help="only print a model folder's figures")
+    parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the rows that give the figures")
+    arguments = parser.parse_args()
+
+    sources = Sources(arguments.data)
+    folder = arguments.evaluate or _trained(sources, arguments.output)
+    model = load_relation_model(folder, "cpu")
+    for name, rows in _evaluated(sources, arguments.split).items():
+        scores = [each[0] for each in model.scores([row.query for row in rows])]
+        print(f"{name} ({arguments.split}): {Figures.of(scores, [row.stated[0] for row in rows])}")
+    if arguments.ship and not arguments.evaluate:
+        for name in (ADAPTER, DESCRIPTION):
+            shutil.copyfile(folder / name, SHIPPED["shipped"] / name)
+
+
+def _evaluated(sources: Sources, split: Split) -> dict[str, Sequence[Example]]:
+    web, names = list(labelled(sources, "english", split)), recipe.InventedNames(random.Random(0))
+    return {
+        "web passages": web,
+        "the same, with invented names": list(map(names.in_place_of_real_ones, web)),
+        "WebRED": list(sources.webred_as_typed(split)),
+    }
+
+
+def _trained(sources: Sources, output: Path) -> Path:
+    from exposure.models.relation.trainer import train
+
+    def show(done: int, total: int, loss: float) -> None:
+        if done % _STEPS_BETWEEN_LINES == 0:
+            say(f"step {done:,} of {total:,}: loss {loss:.2f}")
+
+    model = None
+    for number, rate in enumerate(recipe.LEARNING_RATES):
+        examples, folder = recipe.examples(sources, number), output / f"round{number}"
+        model = train(examples, model or recipe.DESIGN, folder, rate, recipe.SEED, show, step_size=recipe.STEP_SIZE)
+    assert model
+    return calibrated(model, sources)
+
+
+def calibrated(model: ModelFolder, sources: Sources) -> Path:
+    dev = list(labelled(sources, "english", "dev"))
+    log_odds = np.concatenate(Int8Backend(model).log_odds([each.query for each in dev]))
+    calibration = fit_calibration(log_odds.tolist(), [each.stated[0] for each in dev])
+    intercept = round(calibration.intercept - log(recipe.CAUTION), 3)
+    return ModelFolder.describe(model.path, recipe.DESIGN, calibration.model_copy(update={"intercept": intercept})).path
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except ExposureError as error:
+        sys.exit(f"error: {error}")

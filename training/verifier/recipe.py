@@ -1,0 +1,182 @@
+"""Which examples the shipped verifier is trained on.
+
+It has four rounds. The second adds the model-written passages, and real ones on which the first model was unsure or
+accepted a false fact. The third has more plain sentences, and more relations that are worded as sentences. In the
+fourth, many passages have invented names in place of both mentions, and the others are fewer.
+"""
+
+import random
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from faker import Faker
+
+from exposure.facts import gazetteer
+from exposure.facts.catalogue import Catalogue
+from exposure.models.relation.folder import Design
+from exposure.models.relation.mentions import gap
+from exposure.models.relation.query import Example, Query, as_typed
+from training import recipe as of_the_masked_model
+from training.sources import Sources
+from training.verifier.labels import labelled, written
+
+DESIGN = Design(
+    base="cross-encoder/nli-deberta-v3-xsmall", revision="a150876415327c80daeff35ca6f68f5ed8cf5c24", layers=12
+)
+SEED, STEP_SIZE = 22, 32
+# A fact that is never stated has many passages, and one wrong verdict gives it support. The calibrated odds are
+# therefore divided by this number, which was chosen on the tuning half of the census.
+CAUTION = 4
+LEARNING_RATES = (1.2e-4, 6e-5, 6e-5, 4e-5)
+# How many examples each round takes from the sources of the masked model, which have few relations and exact names.
+_BORROWED = (
+    {"passages": 800, "templates": 900, "contrasts": 900, "fewrel": 500, "knowledgenet": 200, "dropped in": 300},
+    {"passages": 250, "templates": 200, "contrasts": 200, "dropped in": 500},
+    {"passages": 1500, "templates": 1100, "contrasts": 1500, "knowledgenet": 900, "docred": 500, "co-mentions": 1000}
+    | {"web": 500, "fewrel": 500, "dropped in": 300},
+    {"co-mentions": 2600, "web": 900, "webred": 300, "passages": 300, "contrasts": 200, "dropped in": 700},
+)
+_READ_AGAIN, _REVERSED = 4500, 500
+# Relations between two things of one kind that hold in one direction only, so that the reverse of a statement is none.
+_ONE_WAY = re.compile(
+    r"parent|father|mother|child|\bson\b|daughter|\bown|subsidiar|acquir|bought|student|teacher|taught|succe|preced"
+    r"|follow|replac|defeat|kill|murder|assassin|invad|conquer|cause|effect|part of|has part|contains|subclass|kind of"
+    r"|type of|orbit|tributary|flows into|based on|influenc|named after|eats|produces|secretes|made (from|of)"
+)
+_SHARE_DERIVED, _SHARE_AS_CELLS, _SHARE_INVENTED = 0.25, 0.6, 0.2
+_STAND_IN = re.compile(r"\b(?:Xxxx|Yyyy|yyyy|Xenna|Yorvil|1900)\b")
+_AS_A_NOUN = re.compile(r"(?:The|An?) (.+) of \{subject\} is \{object\}\.?")
+_AS_A_VERB = re.compile(r"\{subject\} (.+) \{object\}\.?")
+
+
+def examples(sources: Sources, round_: int) -> list[Example]:
+    chance = random.Random(f"{SEED} {round_}")
+    names, streams = InventedNames(chance), of_the_masked_model.streams(sources)
+    found: list[Example] = []
+    for source, count in _BORROWED[round_].items():
+        used = sum(each.get(source, 0) for each in _BORROWED[:round_])
+        found += (
+            _with_one_wording(names.in_place_of_stand_ins(each), chance)
+            for each in islice(streams[source], used, used + count)
+        )
+    # The first round leaves out most of the easy rows. The second has them all, or it would accept far names too often.
+    rows = labelled(sources, "english", "train")
+    own = [each for each in rows if round_ or not _is_easy(each) or chance.random() < 0.3]
+    own += sources.webred_as_typed("train")
+    if round_:
+        one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
+        one_way = chance.sample(one_way, min(len(one_way), _REVERSED))
+        own = [*chance.sample(own, _READ_AGAIN), *labelled(sources, "doubtful", "train"), *one_way]
+        own += map(_reversed, one_way)
+        found += written()
+    if round_ > 1:
+        catalogue = Catalogue.load()
+        own, found = ([_perhaps_as_a_sentence(each, catalogue, chance) for each in rows] for rows in (own, found))
+    if round_ > 2:
+        found = [names.in_place_of_mentions(each) if each.query.names is None else each for each in found]
+        found = [each for each in found if each.query.names is None or chance.random() < 0.3]
+        own = chance.sample(own, _READ_AGAIN // 2)
+    found += (names.in_place_of_real_ones(each) if chance.random() < _SHARE_INVENTED else each for each in own)
+    return chance.sample(found, len(found))
+
+
+def _perhaps_as_a_sentence(example: Example, catalogue: Catalogue, chance: random.Random) -> Example:
+    """A relation that is given by its Wikidata id reaches the model as the catalogue's sentence."""
+    cells = example.query.wordings[0].split(" | ")
+    if len(cells) != 3 or cells[1] not in catalogue.relations or chance.random() < 0.5:
+        return example
+    return example._replace(query=example.query._replace(wordings=catalogue.relations[cells[1]].hypotheses[:1]))
+
+
+def _reversed(example: Example) -> Example:
+    query = example.query
+    names = query.names and (query.names[1], query.names[0])
+    return Example(query._replace(subject=query.object, object=query.subject, names=names), (False,))
+
+
+def _is_easy(example: Example) -> bool:
+    """Names that lie far apart seldom make a statement, and their passages take longest."""
+    return not example.stated[0] and gap((example.query.subject, example.query.object)) > 150
+
+
+def _with_one_wording(example: Example, chance: random.Random) -> Example:
+    """Takes the example's own wording or a derived one, and often turns it into the cell that a user would type."""
+    number = chance.randrange(len(example.stated)) if chance.random() < _SHARE_DERIVED * len(example.stated[:2]) else 0
+    wording = example.query.wordings[number]
+    if (cell := _AS_A_NOUN.fullmatch(wording) or _AS_A_VERB.fullmatch(wording)) and chance.random() < _SHARE_AS_CELLS:
+        wording = as_typed(
+            re.sub("^(is|was) ", "", cell[1]) if chance.random() < 0.5 and cell[1].count(" ") > 1 else cell[1]
+        )
+    return Example(example.query._replace(wordings=(wording,)), (example.stated[number],))
+
+
+class InventedNames:
+    """The verifier sees the names. Invented ones teach it to judge the passage, and not what it knows of the world."""
+
+    def __init__(self, chance: random.Random) -> None:
+        self._chance, self._faker = chance, Faker(["en_US", "en_GB", "de_DE", "it_IT", "en_IN"])
+        self._faker.seed_instance(chance.randrange(2**32))
+
+    def word(self) -> str:
+        """Joins the halves of two surnames."""
+        first, second = (self._faker.last_name().split()[-1] for _ in range(2))
+        return (first[: len(first) // 2 + 1] + second[len(second) // 2 :]).capitalize()
+
+    def in_place_of_stand_ins(self, example: Example) -> Example:
+        def name() -> str:
+            return f"{self._faker.first_name()} {self.word()}" if self._chance.random() < 0.5 else self.word()
+
+        names = {each: name() for each in ("Xxxx", "Yyyy", "Xenna", "Yorvil")}
+        names |= {"yyyy": self._faker["en_US"].job().split(",")[0].split()[-1].lower()}
+        names |= {"1900": str(self._chance.randint(1700, 2020))}
+        return example._replace(query=_replaced(example.query, _STAND_IN, names))
+
+    def in_place_of_mentions(self, example: Example) -> Example:
+        """Leaves the model nothing but the words around the names, even where one was a demonym."""
+        query = example.query
+        mentions = sorted(
+            (query.passage[slice(*each)] for each in (query.subject, query.object)), key=len, reverse=True
+        )
+        names = {
+            each: " ".join(self.word() for _ in range(self._chance.randint(1, 2)))
+            for each in mentions
+            if each[0].isupper()
+        }
+        pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+        is_clear = {query.subject, query.object} <= {each.span() for each in pattern.finditer(query.passage)}
+        return example._replace(query=_replaced(query, pattern, names)) if is_clear else example
+
+    def in_place_of_real_ones(self, example: Example) -> Example:
+        """Replaces the words that a name shares with its mention. Others, such as a demonym, keep their link to it."""
+        query = example.query
+        names: dict[str, str] = {}
+        for name, span in zip(query.names or (), (query.subject, query.object), strict=False):
+            words, mentioned = (re.findall(r"\w+", each) for each in (name, query.passage[slice(*span)]))
+            if set(mentioned) <= set(words) and name not in gazetteer.countries():
+                names |= {each: self.word() for each in _distinctive(words)}
+        if not names:
+            return example
+        return example._replace(query=_replaced(query, re.compile(rf"\b(?:{'|'.join(names)})\b"), names))
+
+
+def _distinctive(words: Iterable[str]) -> list[str]:
+    """Words such as "University" and "River" say what kind of thing is named, which a reader may use."""
+    kinds = gazetteer.kinds("heads") | gazetteer.kinds("openers")
+    return [
+        each for each in words if each.istitle() and len(each) > 3 and each not in kinds and each.lower() not in kinds
+    ]
+
+
+def _replaced(query: Query, pattern: re.Pattern[str], names: dict[str, str]) -> Query:
+    def replaced(text: str) -> str:
+        return pattern.sub(lambda found: names[found[0]], text)
+
+    def moved(place: int) -> int:
+        return place + sum(
+            len(names[each[0]]) - len(each[0]) for each in pattern.finditer(query.passage) if each.end() <= place
+        )
+
+    subject, object_ = ((moved(start), moved(end)) for start, end in (query.subject, query.object))
+    cells = query.names and (replaced(query.names[0]), replaced(query.names[1]))
+    return Query(replaced(query.passage), subject, object_, query.wordings, cells)
