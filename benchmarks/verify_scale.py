@@ -22,7 +22,7 @@ def main() -> None:
             size = write_corpus(sorted(arguments.corpus.glob("*.parquet")), corpus, megabytes)
             counted = run_exposure("count", f"corpus.path={corpus}", f"items.path={arguments.items}", f"store={store}")
             # The first run stores the verdicts. The second does all else again, and finds that each has been given.
-            keys = f"store={store}", "verify.verifiers=cues", "verify.rounds=1"
+            keys = f"store={store}", "verify.rounds=1"
             run_exposure("verify", *keys)
             verdicts = Store(store).count("verdicts")
             verified = run_exposure("verify", *keys, "verify.margin=0.26")

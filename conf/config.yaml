@@ -56,10 +56,8 @@ count:
 
 verify:
   verifiers: [relation]
-  combine: calibrated
   questions: reader
   threshold: 0.5
-  nli_model: cross-encoder/nli-deberta-v3-xsmall
   relation_model: shipped # or a folder that `exposure train` wrote
   reader_model: deepset/tinyroberta-squad2
   rounds: 3

@@ -37,16 +37,12 @@ class Member:
     """The prompts that it uses from conf/prompts.yaml. They are part of its identity."""
     source: str | None = None
     """For a model that is not on the hub, a class whose `open(name)` gives its `revision` and its `downloads`."""
-    needs_rules: bool = True
-    """Whether all of verifiers/rules.py comes before it, and not only the rule for relatives and sequels."""
     for_facts: bool = True
     for_questions: bool = False
 
 
 # Stored identities list the models in the order of these entries, so add new ones at the end.
 VERIFIERS = {
-    "cues": Member("exposure.models.verifiers.cues:CueVerifier"),
-    "nli": Member("exposure.models.verifiers.nli:load_nli", "nli_model"),
     "reader": Member(
         "exposure.models.verifiers.reader:load_reader", "reader_model", for_facts=False, for_questions=True
     ),
@@ -59,7 +55,6 @@ VERIFIERS = {
         "relation_model",
         keys={"relation_device": "auto"},
         source="exposure.models.relation.folder:ModelFolder",
-        needs_rules=False,
     ),
     "reranker": Member(
         "exposure.models.verifiers.reranker:load_reranker",

@@ -31,6 +31,11 @@ from exposure import credentials, registry
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 MOST_COPIES = 1_000_000
 THINKING_TOKENS = 4096
+REMOVED_KEYS = {
+    "verify.combine": "several verifiers are always joined by the mean of their log-odds, so leave it out",
+    "verify.nli_model": "`relation` has replaced the verifier `nli`, so leave it out",
+}
+_REMOVED_VERIFIERS = ("cues", "nli")
 
 
 def _location(text: str) -> str:
@@ -259,10 +264,8 @@ class VerifySettings(SectionWithMembers):
     section = "verify"
 
     verifiers: Annotated[list[FactVerifier], Field(min_length=1)]
-    combine: Literal["calibrated", "vote"]
     questions: QuestionVerifier
     threshold: Annotated[float, Field(gt=0, le=1)]
-    nli_model: Text
     reader_model: Text
     relation_model: Text = "shipped"
     rounds: PositiveInt = 3
@@ -272,6 +275,23 @@ class VerifySettings(SectionWithMembers):
     without_pack: bool = False
     exact: bool = False
     model: ModelSettings
+
+    @field_validator("verifiers", mode="before")
+    @classmethod
+    def _none_is_removed(cls, names: Any) -> Any:
+        if isinstance(names, list) and (removed := [each for each in names if each in _REMOVED_VERIFIERS]):
+            raise ValueError(f"the verifier {removed[0]} is gone, since `relation` does better; leave the key out")
+        return names
+
+    @classmethod
+    def as_stored(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**without_removed(values))
+
+
+def without_removed(verify: Mapping[str, Any]) -> dict[str, Any]:
+    """An older store's keys of `verify`, as they are today. `relation` takes the place of a verifier that is gone."""
+    kept = {name: value for name, value in verify.items() if f"verify.{name}" not in REMOVED_KEYS}
+    return kept | {"verifiers": [each for each in kept["verifiers"] if each not in _REMOVED_VERIFIERS] or ["relation"]}
 
 
 Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]

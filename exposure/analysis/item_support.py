@@ -9,11 +9,16 @@ import numpy as np
 from exposure.analysis import posterior
 from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, grades_of
 from exposure.analysis.support import Reals, Sample, Support, estimate_support
-from exposure.matching.arrays import Ints
+from exposure.matching.arrays import Flags, Ints
 from exposure.matching.ranking import UNRANKED
 
 # On the census, the search and the choice of passages lose about one in ten of the documents that state a fact.
 _MISSED = 0.1
+# A passage with more copies than this in the sample is left out of the posterior, which takes each verdict for a
+# separate one. Its interval takes a score between these two for either verdict.
+_MUCH_COPIED = 8
+_UNLIKELY, _LIKELY = 0.1, 0.8
+_Z = 1.96
 
 
 class Verified(NamedTuple):
@@ -25,6 +30,12 @@ class Verified(NamedTuple):
     """1 or 0 where people have marked the passage, and otherwise NaN."""
     weight: Reals
     """What the document adds to the support if it states the item. It is 1 where documents are simply counted."""
+    text: Ints | None = None
+    """A number that the copies of one passage share. None means that all passages differ."""
+
+    def where(self, keep: Flags) -> "Verified":
+        text = None if self.text is None else self.text[keep]
+        return Verified(self.band[keep], self.score[keep], self.mark[keep], self.weight[keep], text)
 
     def as_marked(self) -> "Verified":
         """Puts each mark in place of the verifier's score."""
@@ -118,6 +129,40 @@ def corrected_support(
     If every document was read, the support is simply those that state the item, and only the interval is corrected.
     Give `totals`, the weight of all the documents in each band, if the documents' weights are not all 1.
     """
+    documents, totals, is_apart = dict(documents), dict(totals or documents), _is_much_copied(verified)
+    apart = _support_of_some(totals, verified, is_apart, threshold) if is_apart.any() else (0.0, 0.0, 0.0)
+    doubt = 0.0
+    for band in np.unique(verified.band[is_apart]).tolist():
+        stays, weight = ~is_apart[verified.band == band], verified.weight[verified.band == band]
+        # The sample also has to say how many documents the band has without the copies, which it does only roughly.
+        doubt = max(doubt, _Z * np.sqrt((1 - len(stays) / documents[band]) * (1 - stays.mean()) / (stays.sum() + 1)))
+        documents[band] = round(documents[band] * stays.mean())
+        totals[band] *= float(weight[stays].sum() / (weight.sum() or 1))
+    value, low, high = _by_the_posterior(documents, verified.where(~is_apart), threshold, rates, totals)
+    low, high = max(value - np.hypot(value - low, doubt * value), 0), value + np.hypot(high - value, doubt * value)
+    value, low, high = np.add([value, low, high], apart).round(6).tolist()
+    return Corrected(value, low, round(high + int(_MISSED * value), 6))
+
+
+def _is_much_copied(verified: Verified) -> Flags:
+    if verified.text is None:
+        return np.zeros(len(verified.band), bool)
+    _, text, copies = np.unique(verified.text, return_inverse=True, return_counts=True)
+    return copies[text] > _MUCH_COPIED
+
+
+def _support_of_some(totals: Mapping[int, float], verified: Verified, counts: Flags, threshold: float) -> Corrected:
+    """The support that some of the verified documents stand for, if their verdicts are right."""
+    totals = {band: totals[band] for band in np.unique(verified.band[counts]).tolist()}
+    own = verified._replace(score=verified.as_marked().score * counts).where(np.isin(verified.band, list(totals)))
+    bars = threshold, max(threshold, _LIKELY), min(threshold, _UNLIKELY)
+    usual, strict, lenient = (sampled_support(totals, own, bar) for bar in bars)
+    return Corrected(*np.nan_to_num([usual.value, strict.low, lenient.high]).tolist())
+
+
+def _by_the_posterior(
+    documents: Mapping[int, int], verified: Verified, threshold: float, rates: ErrorRates, totals: Mapping[int, float]
+) -> Corrected:
     grades = grades_of(verified.score, threshold)
     grades = np.where(np.isnan(verified.mark), grades, posterior.MARKED_NO + (verified.mark == 1))
     counts = np.zeros((len(rates.statement_bands), posterior.MARKED_YES + 1), np.int64)
@@ -125,11 +170,11 @@ def corrected_support(
     bands = tuple(posterior.Band(documents.get(number, 0), tuple(row)) for number, row in enumerate(counts.tolist()))
     # The order of the documents must not change the draws.
     order = np.lexsort((verified.weight, grades, verified.band))
-    weights = tuple((totals or documents).get(number, 0) for number in range(len(bands)))
+    weights = tuple(totals.get(number, 0) for number in range(len(bands)))
     value, low, high = _corrected(bands, tuple(verified.weight[order].tolist()), weights, rates)
     if len(grades) == sum(documents.values()):
         value = round(float(verified.weight @ (verified.as_marked().score >= threshold)), 6)
-    return Corrected(value, min(low, value), round(max(high, value) + int(_MISSED * value), 6))
+    return Corrected(value, min(low, value), max(high, value))
 
 
 @lru_cache(maxsize=1 << 14)

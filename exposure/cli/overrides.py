@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from exposure import registry
 from exposure.errors import ExposureError, first_line
 from exposure.facts.resources import CONF
-from exposure.settings import MODEL_GROUPS, Settings
+from exposure.settings import MODEL_GROUPS, REMOVED_KEYS, Settings
 
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
 _FREE_FORM = ("spark.conf.", "corpus.mixture.", "other_languages.", *(f"{key}.options." for key in MODEL_GROUPS))
@@ -96,6 +96,8 @@ def _choose_group(key: str, value: str) -> str:
 def _override(key: str, value: str, known: Mapping[str, object]) -> str:
     """Quotes text, since Hydra's grammar trips on the brackets, commas and spaces of paths and masters."""
     is_free = key.startswith(_FREE_FORM)
+    if key in REMOVED_KEYS:
+        raise ExposureError(f"the key {key} is gone: {REMOVED_KEYS[key]}")
     if key not in known and not is_free:
         raise ExposureError(f"there is no key {key!r}{suggestion(key, list(known))}; `exposure config` lists them")
     if key.endswith(".engine") and not is_free:

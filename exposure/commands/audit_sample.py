@@ -40,6 +40,9 @@ def sample_evidence(study: Study, threshold: float) -> list[dict[str, Any]]:
     evidence = (
         with_keys(study, study.frames.read("evidence"))
         .where(F.col("score").isNotNull() & F.col("passage").isNotNull())
+        # Nobody should have to mark the copies of one passage.
+        .withColumn("copy", F.row_number().over(Window.partitionBy("item_id", "passage").orderBy("rank")))
+        .where(F.col("copy") == 1)
         .join(items, "item_id", "inner")
         .withColumns(
             {

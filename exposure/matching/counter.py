@@ -1,6 +1,7 @@
 """Counts the documents in which a fact's two things meet, and keeps a sample of each band's passages, for one task."""
 
 import json
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,7 +14,7 @@ from exposure.matching.names import Hits
 from exposure.matching.pairs import Pairs, find_occurrences, find_pairs
 from exposure.matching.passages import cut_passage
 from exposure.matching.plan import Plan
-from exposure.matching.sampling import BandedSample, document_keys, draws
+from exposure.matching.sampling import SampleOfPassages, document_keys, draws
 
 
 class Batch(Protocol):
@@ -30,7 +31,7 @@ class CoOccurrences:
     def __init__(self, plan: Plan, window: int | None, sample_size: int, seed: int) -> None:
         self._plan, self._window, self._seed = plan, window, seed
         self._met, self._so, self._sro = np.zeros((3, len(plan.item_keys)), np.int64)
-        self.sample = BandedSample(plan.item_ids, sample_size)
+        self.sample = SampleOfPassages(plan.item_ids, sample_size)
         self._passages: list[pa.Table] = []
         self.aliases = AliasCounts(plan, window)
 
@@ -62,20 +63,26 @@ class CoOccurrences:
     def _sample(self, documents: Batch, hashes: Ints, edges: Ints, hits: Hits, pairs: Pairs) -> None:
         doc_ids = documents.doc_ids()
         drawn = draws(self._plan.item_keys[pairs.item], document_keys(self._seed, doc_ids, hashes)[pairs.document])
-        rows = np.flatnonzero(self.sample.add(pairs.item, pairs.band, drawn))
-        if not len(rows):
-            return
-        item, document = pairs.item[rows], pairs.document[rows]
-        texts = {number: documents.texts[number].as_py() for number in np.unique(document).tolist()}
-        best, others = [], []
-        for number, *meetings in zip(document.tolist(), pairs.subject_hits[rows], pairs.object_hits[rows], strict=True):
+        admitted = np.flatnonzero(self.sample.add(pairs.item, pairs.band, drawn))
+        text_of = cache(lambda number: documents.texts[number].as_py())
+        rows, best, others = [], [], []
+        # The smallest draws come first, since they may leave no room for the others.
+        for row in admitted[np.argsort(drawn[admitted], kind="stable")].tolist():
+            if not self.sample.has_room(*(place := (int(pairs.item[row]), int(pairs.band[row]), float(drawn[row])))):
+                continue
+            number = int(pairs.document[row])
             first, *rest = (
-                self._cut(texts[number], int(edges[number]) + 1, hits, *each)
-                for each in zip(*meetings, strict=True)
+                self._cut(text_of(number), int(edges[number]) + 1, hits, *each)
+                for each in zip(pairs.subject_hits[row], pairs.object_hits[row], strict=True)
                 if each[0] >= 0
             )
+            rows.append(row)
             best.append(first)
             others.append(json.dumps(rest, ensure_ascii=False) if rest else None)
+            self.sample.note(*place, hash((first["passage"], others[-1])))
+        if not rows:
+            return
+        item, document = pairs.item[rows], pairs.document[rows]
         columns = {name: [each[name] for each in best] for name in best[0]}
         columns |= {
             "looseness": pa.array(columns["looseness"], pa.int64()),

@@ -1,6 +1,7 @@
 """Finds the derived forms of all entities' names, and joins them to the occurrences of the names themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ from exposure.matching.arrays import Flags
 from exposure.matching.folding import FoldedBatch
 from exposure.matching.forms import Capitals, Looseness, forms_of
 from exposure.matching.names import Hits, Named
+from exposure.matching.passages import LINE_BREAK_IN_A_WORD
 from exposure.matching.words import Phrases, words_of_texts
 
 
@@ -28,6 +30,17 @@ class LooseForms:
 
     def added_to(self, exact: Hits, batch: FoldedBatch) -> Hits:
         """Keeps every exact hit, and adds each form that is not within one, or within a longer form of its entity."""
+        found = exact, self._found_in(batch), *self._with_words_mended(batch)
+        both = Hits(*map(np.concatenate, zip(*(vars(each).values() for each in found), strict=True)))
+        shift = both.entity * int(batch.edges[-1])
+        start, end = both.start + shift, both.end + shift
+        order = np.lexsort((both.looseness, -end, start))
+        is_inside = end[order] <= np.maximum.accumulate(np.append(0, end[order]))[:-1]
+        kept = order[~is_inside | (both.looseness[order] == Looseness.EXACT)]
+        kept = kept[np.lexsort((end[kept], start[kept]))]
+        return Hits(*(column[kept] for column in vars(both).values()))
+
+    def _found_in(self, batch: FoldedBatch) -> Hits:
         form, first, after, *_ = self._phrases.find(batch.words)
         start, end = batch.words.start[first].astype(np.int64), batch.words.end[after - 1].astype(np.int64)
         following = batch.bytes.take(end + 1, mode="clip")
@@ -40,15 +53,23 @@ class LooseForms:
         form, start, end = form[is_real], start[is_real], end[is_real]
         document = np.searchsorted(batch.raw_edges, start, side="right") - 1
         spans = batch.code_points(start), batch.code_points(end)
-        loose = Hits(self._entity[form], document, *spans, np.zeros(len(form), bool), form, self._looseness[form])
-        both = Hits(*map(np.concatenate, zip(vars(exact).values(), vars(loose).values(), strict=True)))
-        shift = both.entity * int(batch.edges[-1])
-        start, end = both.start + shift, both.end + shift
-        order = np.lexsort((both.looseness, -end, start))
-        is_inside = end[order] <= np.maximum.accumulate(np.append(0, end[order]))[:-1]
-        kept = order[~is_inside | (both.looseness[order] == Looseness.EXACT)]
-        kept = kept[np.lexsort((end[kept], start[kept]))]
-        return Hits(*(column[kept] for column in vars(both).values()))
+        return Hits(self._entity[form], document, *spans, np.zeros(len(form), bool), form, self._looseness[form])
+
+    def _with_words_mended(self, batch: FoldedBatch) -> Iterator[Hits]:
+        """Searches again in the few documents in which a hyphen at the end of a line cuts a word in two."""
+        hyphens = np.flatnonzero(batch.bytes == ord("-"))
+        hyphens = hyphens[np.isin(batch.bytes[hyphens + 1], list(b"\r\n")) & (batch.bytes[hyphens - 1] >= ord("A"))]
+        if len(documents := np.unique(np.searchsorted(batch.raw_edges, hyphens, side="right") - 1)):
+            texts = (
+                batch.raw[batch.raw_edges[each] + 1 : batch.raw_edges[each + 1] - 1].decode() for each in documents
+            )
+            # Folding drops soft hyphens, and as many of them leave every position as it was.
+            mended = FoldedBatch(
+                pa.array(LINE_BREAK_IN_A_WORD.sub(lambda cut: "\xad" * len(cut[0]), each) for each in texts)
+            )
+            found = self._found_in(mended)
+            shift = batch.edges[documents[found.document]] - mended.edges[found.document]
+            yield replace(found, document=documents[found.document], start=found.start + shift, end=found.end + shift)
 
 
 def _is_lower_case(text: np.ndarray) -> Flags:

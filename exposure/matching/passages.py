@@ -8,6 +8,7 @@ from exposure.facts.language import ENGLISH, Language
 from exposure.facts.scripts import UNSPACED_LETTER, characters_of_a_word
 
 ELLIPSIS = " […] "
+LINE_BREAK_IN_A_WORD = re.compile(r"(?<=[^\W\d])-\r?\n *(?=[a-zß-ÿа-я])")
 
 _CONTEXT = 250
 _MAX_GAP = 1200

@@ -1,11 +1,17 @@
 """Keeps the documents with the smallest draws in each band of each item. Such samples are bounded and can be merged."""
 
+from collections import defaultdict
+from collections.abc import Hashable
+
 import numpy as np
 import pyarrow as pa
 
 from exposure.identity import key
 from exposure.matching.arrays import Ints
 from exposure.matching.ranking import BANDS
+
+MOST_COPIES_PER_PASSAGE = 128
+"""A band's sample of a fact has at most this many documents for each distinct passage that it may have."""
 
 
 class Smallest:
@@ -23,8 +29,8 @@ class Smallest:
         order = np.lexsort((merged, owners))
         owners, merged = owners[order], merged[order]
         rank = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
-        self.bar[owners[rank == self._size]] = merged[rank == self._size]
-        kept = rank <= self._size
+        np.minimum.at(self.bar, owners[rank == self._size], merged[rank == self._size])
+        kept = (rank <= self._size) & self.holds(owners, merged)
         self._items = np.concatenate([self._items[~touched], owners[kept]])
         self._values = np.concatenate([self._values[~touched], merged[kept]])
         return is_low & self.holds(items, values)
@@ -54,6 +60,31 @@ class BandedSample:
     def counts(self) -> pa.Table:
         item, band = np.nonzero(self._documents)
         return pa.table({"item_id": self._item_ids.take(item), "band": band, "documents": self._documents[item, band]})
+
+
+class SampleOfPassages(BandedSample):
+    """Takes each band's documents in the order of their draws, until they have `size` distinct passages.
+
+    Copies of a passage cost no further verdict, so they must not crowd the other passages out. They stay in the sample,
+    which is thus still a uniform one of the documents.
+    """
+
+    def __init__(self, item_ids: pa.Array, size: int) -> None:
+        super().__init__(item_ids, size * MOST_COPIES_PER_PASSAGE)
+        self._size = size
+        self._first_draws: dict[int, dict[Hashable, float]] = defaultdict(dict)
+
+    def has_room(self, item: int, band: int, draw: float) -> bool:
+        return bool(draw <= self._smallest.bar[item * BANDS + band])
+
+    def note(self, item: int, band: int, draw: float, passage: Hashable) -> None:
+        """Must be told the passage of each document that `add` admitted and that there is room for."""
+        first_draws, bar = self._first_draws[cell := item * BANDS + band], self._smallest.bar
+        first_draws[passage] = min(draw, first_draws.get(passage, 1.0))
+        if len(first_draws) > self._size:
+            del first_draws[max(first_draws, key=first_draws.__getitem__)]
+        if len(first_draws) == self._size:
+            bar[cell] = min(bar[cell], max(first_draws.values()))
 
 
 def document_keys(seed: int, doc_ids: list[str], hashes: Ints) -> Ints:

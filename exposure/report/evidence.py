@@ -1,6 +1,7 @@
 """Prints one item's counts and passages in a terminal, for `exposure evidence`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rich import box
@@ -79,11 +80,15 @@ def print_evidence(
     for label, names in flagged.items():
         if names:
             console.print(_safe(f"{label}: {', '.join(names)}"))
+    copies: dict[object, list[EvidenceRow]] = defaultdict(list)
     for row in passages:
+        copies[row["passage"] or row["doc_id"], row["supported"], row["marked"]].append(row)
+    for row, *others in copies.values():
+        where = row["doc_id"] + (f" and {len(others):,} other documents" if others else "")
         verdict = {True: "states it", False: "does not state it", None: "no verdict"}[row["supported"]]
         why = row["reason"] or f"{row['score']:.2f}"
         why = f"as marked; the verifier gave {why}" if row["marked"] else why
-        console.print(_safe(f"{verdict} ({why}), {row['doc_id']}"), style="green" if row["supported"] else "red")
+        console.print(_safe(f"{verdict} ({why}), {where}"), style="green" if row["supported"] else "red")
         console.print(_highlighted(row, brackets=console.color_system is None), end="\n\n")
 
 

@@ -8,7 +8,7 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.progress import say
 from exposure.quiz.claims import claimed_object
-from exposure.settings import Settings
+from exposure.settings import Settings, without_removed
 from exposure.stages import count, verify
 from exposure.stages.score import ANSWER_KEY, require_scores
 from exposure.stages.verify import measures_of
@@ -92,4 +92,4 @@ def _settings_for_errors(study: Study, verified: Record) -> Settings:
     }
     values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged", "where") if name in counted}
     values["count"] |= {name: counted[name] for name in ("window", "candidates")} | {"crop": counted.get("crop")}
-    return Settings.model_validate(values | {"verify": verified.details["settings"]})
+    return Settings.model_validate(values | {"verify": without_removed(verified.details["settings"])})

@@ -61,7 +61,11 @@ SCHEMAS: dict[str, pa.Schema] = {
         ("co_mentions", _INT),
     ),
     "band_counts": _columns(
-        ("item_id shard", _TEXT), ("band documents", _INT), ("kept_below", _REAL), ("item_set", _TEXT)
+        ("item_id shard", _TEXT),
+        ("band documents", _INT),
+        ("kept_below", _REAL),
+        ("item_set", _TEXT),
+        ("passages", _INT),
     ),
     "alias_counts": _columns(
         ("item_id shard role alias", _TEXT), ("documents added_so added_sro", _INT), ("item_set", _TEXT)

@@ -13,11 +13,13 @@ from pyspark.sql import functions as F
 from exposure.cluster.frames import Batches, Frames, map_arrow
 from exposure.matching.projection import Bars
 from exposure.matching.ranking import BANDS, UNRANKED
+from exposure.matching.sampling import MOST_COPIES_PER_PASSAGE
 from exposure.settings import CountSettings
 from exposure.store.schemas import SCHEMAS
 from exposure.study.study import Study
 
 _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
+_CELL = ["item_id", "shard", "band"]
 _MOST_BROADCAST = 1_000_000
 
 
@@ -26,6 +28,7 @@ def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
     unranked = frames.read("counts").where(F.col("kept_below").isNotNull())
     unranked = unranked.withColumns({"band": F.lit(UNRANKED).cast("long"), "documents": F.col("lexical_so")})
     banded = frames.read("band_counts")
+    unranked = unranked.withColumn("passages", F.lit(None).cast("long"))
     return banded.unionByName(unranked.select(banded.columns)).where(F.col("shard").isin(list(shards)))
 
 
@@ -38,6 +41,12 @@ def documents_by_band(frames: Frames, shards: Sequence[str]) -> DataFrame:
 
 def band_of_a_passage() -> Column:
     return F.coalesce("band", F.lit(UNRANKED))
+
+
+def text_of_a_passage() -> Column:
+    """A number that a fact's documents share if they get the same verdict. Each passage of a question has its own."""
+    of_a_fact = F.xxhash64("passage", "other_passages")
+    return F.when(F.col("subject_start").isNotNull(), of_a_fact).otherwise(F.xxhash64("shard", "row"))
 
 
 def with_keys(study: Study, passages: DataFrame) -> DataFrame:
@@ -54,17 +63,28 @@ def with_keys(study: Study, passages: DataFrame) -> DataFrame:
     return keyed.withColumn("key", F.when(is_marked, of_passage).otherwise(of_document))
 
 
+def with_distinct_passages(new_counts: DataFrame, of_facts: DataFrame | None, size: int) -> DataFrame:
+    """Adds `passages`, the number of distinct ones in a band, as the shard's sample estimates it."""
+    if of_facts is None:
+        return new_counts.withColumn("passages", F.col("documents"))
+    drawn = of_facts.where(F.col("subject_start").isNotNull())
+    sample = _sampled(drawn.select(*_CELL, "row", "draw", "text").repartition(*_CELL), size, *_CELL).where("is_sampled")
+    share = F.greatest(F.count_if("is_first") / F.count("*"), F.lit(1 / MOST_COPIES_PER_PASSAGE)).alias("share")
+    counts = new_counts.join(sample.groupBy(_CELL).agg(share), _CELL, "left")
+    return counts.withColumn("passages", F.ceil(F.col("documents") * F.coalesce("share", F.lit(1.0)))).drop("share")
+
+
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
     """Adds `kept_below`. Each passage has a random draw, and a shard keeps only those whose draw is below this limit.
 
-    After n documents of a band, about `_enough` of them lie below that / n, and the chance that fewer than `size`
-    do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
+    After n distinct passages of a band, about `_enough` of them lie below that / n, and the chance that fewer than
+    `size` do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
     """
     if not thin:
         return new_counts.withColumn("kept_below", F.lit(1.0))
     return (
         new_counts.unionByName(earlier_counts, allowMissingColumns=True)
-        .withColumn("so_far", _documents_so_far())
+        .withColumn("so_far", _passages_so_far())
         .where(F.col("kept_below").isNull())
         .withColumn("kept_below", F.least(F.lit(1.0), _enough(size) / F.col("so_far")))
     )
@@ -72,24 +92,22 @@ def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thi
 
 def thinned_too_far(frames: Frames, shards: Sequence[str], size: int) -> list[str]:
     """Shards that kept few passages because of earlier ones which have since gone or changed."""
-    counts = band_counts(frames, shards).withColumn("expected", F.col("kept_below") * _documents_so_far())
+    counts = band_counts(frames, shards).withColumn("expected", F.col("kept_below") * _passages_so_far())
     short = counts.where((F.col("kept_below") < 1) & (F.col("expected") < (size + _enough(size)) / 2))
     return [row.shard for row in short.select("shard").distinct().collect()]
 
 
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
-    """Keeps the passages that may enter their band's sample, and those marked `is_best`."""
-    cell = ["item_id", "shard", "band"]
-    return (
-        passages.join(counts.select(*cell, "kept_below"), cell, "inner")
-        .withColumn("rank", _rank("draw", *cell))
-        .where(((F.col("draw") < F.col("kept_below")) & (F.col("rank") <= size)) | F.col("is_best"))
+    """Keeps the passages that may enter their band's sample, and those marked `is_best`. Each must have its `text`."""
+    limited = _sampled(passages.repartition(*_CELL), size, *_CELL).join(
+        counts.select(*_CELL, "kept_below"), _CELL, "inner"
     )
+    return limited.where(((F.col("draw") < F.col("kept_below")) & F.col("is_sampled")) | F.col("is_best"))
 
 
 def of_questions_worth_keeping(frames: Frames, passages: DataFrame, size: int, settings: CountSettings) -> DataFrame:
     """Questions have many passages. They are ranked without their text, which then need not be shuffled."""
-    ranks = passages.select(*_KEY.names, "band", "draw", "precedence")
+    ranks = passages.select(*_KEY.names, "band", "draw", "precedence", "text")
     marked = with_the_best_marked(ranks, frames.read("shard_candidates"), settings.best, settings.thin)
     kept = worth_keeping(marked, frames.read("band_counts"), size).select(*_KEY.names, "is_best").localCheckpoint()
     fits_in_memory = kept.count() <= _MOST_BROADCAST
@@ -128,14 +146,16 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
 
 def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
     """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
+    # An older scan kept `size` documents, however many of them were copies.
+    goes_by_text = (F.count("passages") == F.count("*")).alias("goes_by_text")
     limits = (
         band_counts(frames, shards)
         .groupBy("item_id", F.col("band").alias("own_band"))
-        .agg(F.min("kept_below").alias("limit"), F.sum("documents").alias("documents"))
+        .agg(F.min("kept_below").alias("limit"), F.sum("documents").alias("documents"), goes_by_text)
     )
     all_kept = F.count("*").over(Window.partitionBy("item_id", "own_band")) == F.col("documents")
     is_best = F.coalesce("is_best", F.lit(False))
-    return (
+    usable = (
         frames.read("shard_candidates")
         .where(F.col("shard").isin(list(shards)))
         .drop("item_set")
@@ -147,16 +167,28 @@ def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> Da
         .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))
         .withColumn("is_best", F.col("is_best") & (_rank("precedence", "item_id", "is_best") <= best))
         .where(F.col("usable") | F.col("is_best"))
-        .withColumn("place", _rank("draw", "item_id", "own_band", "is_best"))
-        .where(F.col("is_best") | (F.col("place") <= size))
+        .withColumn("text", F.when(F.col("goes_by_text"), text_of_a_passage()).otherwise(F.xxhash64("shard", "row")))
+    )
+    return (
+        _sampled(usable, size, "item_id", "own_band", "is_best")
+        .where(F.col("is_best") | F.col("is_sampled"))
         .withColumn("order", F.coalesce("precedence", F.col("draw") - F.coalesce("band", F.lit(0))))
         .withColumn("rank", _rank("order", "item_id"))
-        .drop("limit", "documents", "usable", "place", "order", "own_band")
+        .drop("limit", "documents", "goes_by_text", "usable", "text", "is_first", "is_sampled", "order", "own_band")
     )
 
 
-def _documents_so_far() -> Column:
-    return F.sum("documents").over(Window.partitionBy("item_id", "band").orderBy("shard"))
+def _sampled(passages: DataFrame, size: int, *cell: str) -> DataFrame:
+    """Adds `is_sampled`, by the rule of `SampleOfPassages`, and `is_first` for the smallest draw of each `text`."""
+    earlier = Window.partitionBy(*cell).orderBy("draw", "shard", "row").rowsBetween(Window.unboundedPreceding, -1)
+    has_room = (F.count_if("is_first").over(earlier) < size) & (
+        F.count("*").over(earlier) < size * MOST_COPIES_PER_PASSAGE
+    )
+    return passages.withColumn("is_first", _rank("draw", *cell, "text") == 1).withColumn("is_sampled", has_room)
+
+
+def _passages_so_far() -> Column:
+    return F.sum(F.coalesce("passages", "documents")).over(Window.partitionBy("item_id", "band").orderBy("shard"))
 
 
 def _enough(size: int) -> float:

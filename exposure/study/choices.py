@@ -12,7 +12,7 @@ from functools import reduce
 from typing import Any
 
 from exposure.credentials import secret_keys, without_secrets
-from exposure.settings import MODEL_GROUPS, Settings
+from exposure.settings import MODEL_GROUPS, Settings, without_removed
 from exposure.store.tables import Store, one_of
 
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "verify.error_rates", "score.judge")
@@ -64,10 +64,14 @@ def kept_choice(store: Store, key: str) -> Any:
 
 def last_command(store: Store) -> Command | None:
     stored = _stored(store).get(_LAST_COMMAND)
+    if not stored:
+        return None
+    settings = stored["settings"]
     # Before format 3, "shipped" was the name of the model that is now called "masked", and no keys were noted as typed.
-    if stored and "typed" not in stored and stored["settings"]["extract"].get("relation_model") == "shipped":
-        stored["settings"]["extract"]["relation_model"] = "masked"
-    return Command(**stored) if stored else None
+    if "typed" not in stored and settings["extract"].get("relation_model") == "shipped":
+        settings["extract"]["relation_model"] = "masked"
+    settings["verify"] = without_removed(settings["verify"])
+    return Command(**stored)
 
 
 def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
@@ -76,6 +80,8 @@ def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
     kept = {
         key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME, *LANGUAGE_KEYS) if key in stored and key not in given
     }
+    if verifiers := kept.get("verify.verifiers"):
+        kept["verify.verifiers"] = without_removed({"verifiers": verifiers})["verifiers"]
     if any(key.startswith("other_languages.") for key in given):
         kept.pop("other_languages", None)
     for group in MODEL_GROUPS:

@@ -26,8 +26,6 @@ def for_its_language(settings: Settings) -> Settings:
         values["answer"]["prompts"] = language.code
     if settings.verify.questions == "reader" and settings.verify.reader_model == english["reader_model"]:
         values["verify"]["questions"] = "reranker"
-    if settings.verify.relation_model == english["relation_model"]:
-        values["verify"]["relation_model"] = "masked"
     if settings.tagger.engine == "transformers" and settings.tagger.name == load("tagger/transformers.yaml")["name"]:
         values["tagger"] |= {name: load("tagger/multilingual.yaml")[name] for name in ("engine", "name")}
     return Settings.model_validate(values | {"typed": settings.typed})

@@ -42,12 +42,6 @@ class Record:
         identity = fingerprint(stage, sources, settings, *raised_versions(*tables, versions=versions))
         return cls(stage, identity, sources, {"code_versions": {table: versions[table] for table in tables}})
 
-    def __post_init__(self) -> None:
-        # Before format 3, "shipped" was the name of the model that is now called "masked".
-        used = self.details.get("settings", {}) if self.stage == "verify" and self.versions["support"] < 3 else {}
-        if used.get("relation_model") == "shipped":
-            used["relation_model"] = "masked"
-
     @property
     def versions(self) -> dict[str, int]:
         """The versions of the code that made the stage's tables."""

@@ -32,6 +32,27 @@ def test_plain_cases_give_whole_numbers(statements, others):
     assert 0.7 * statements - 1 <= found.low <= statements <= found.high <= statements + 2
 
 
+@pytest.mark.parametrize(
+    ("score", "documents", "value", "low", "high"),
+    [
+        (NO, 1020, 20, (10, 20), (20, 25)),
+        (YES, 1020, 1020, (1000, 1020), (1020, 1130)),
+        (0.4, 1020, 20, (10, 20), (1000, 1030)),
+        (NO, 10_200, 200, (100, 150), (260, 350)),
+    ],
+)
+def test_a_much_copied_passage_counts_by_its_one_verdict(score, documents, value, low, high):
+    sample = verified({7: [YES] * 20 + [score] * 1000})._replace(text=np.minimum(np.arange(1020), 20))
+    found = item_support({7: documents}, sample, 0.5, RATES)
+    assert found.value == pytest.approx(value, rel=0.1)
+    assert low[0] <= found.low <= low[1] and high[0] <= found.high <= high[1]
+
+
+def test_a_sample_of_nothing_but_copies_leaves_room_for_statements():
+    found = item_support({7: 100_000}, verified({7: [NO] * 1000})._replace(text=np.zeros(1000, int)), 0.5, RATES)
+    assert found.value == 0 and 100 < found.high < 1000
+
+
 def test_a_verdict_that_an_error_explains_is_not_scaled_up():
     scores = {band: [NO] * min(count, 15) for band, count in CROWD.items()}
     scores[0][0] = 0.6
@@ -121,7 +142,7 @@ def test_the_interval_is_ordered_and_no_order_of_verdicts_changes_it(bands):
     sample = verified({band: scores for band, (scores, _) in bands.items()})
     found = item_support(documents, sample, 0.5, RATES)
     assert 0 <= found.low <= found.value <= found.high <= 1.1 * sum(documents.values())
-    assert found[:3] == item_support(documents, Verified(*(column[::-1] for column in sample)), 0.5, RATES)[:3]
+    assert found[:3] == item_support(documents, Verified(*(column[::-1] for column in sample[:4])), 0.5, RATES)[:3]
 
 
 def test_a_verifier_that_is_lenient_with_one_item_does_not_turn_its_crowd_into_statements():

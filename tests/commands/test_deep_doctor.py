@@ -12,7 +12,7 @@ from exposure.cluster.installation import installation
 from exposure.commands.doctor_task import Examination, glimpse
 from exposure.study.study import Study
 
-KEYS = ["tagger=fast", "verify.verifiers=cues", "verify.questions=match", "score.judge=rules", "model=transformers"]
+KEYS = ["tagger=fast", "verify.questions=match", "score.judge=rules", "model=transformers"]
 
 
 @pytest.mark.slow

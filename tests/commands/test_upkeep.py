@@ -64,7 +64,7 @@ def test_plan_scales_a_sample_to_the_corpus(tmp_path, capsys):
 
 @pytest.mark.slow
 def test_what_fetch_stages_is_enough_with_no_network(tmp_path):
-    keys = ["items.path=x.csv", "model=transformers", f"model.name={BASE_MODEL}", "verify.verifiers=cues"]
+    keys = ["items.path=x.csv", "model=transformers", f"model.name={BASE_MODEL}"]
     keys += ["verify.questions=match", "score.judge=rules"]
     environment = os.environ | {"HF_HUB_CACHE": str(tmp_path)}
     subprocess.run([sys.executable, "-m", "exposure", "fetch", *keys], env=environment, check=True)

@@ -33,7 +33,7 @@ def test_the_truth_counts_repeats_and_copies(tmp_path):
 @pytest.mark.slow
 def test_a_miniature_experiment(tmp_path):
     options = ["--folder", str(tmp_path), "--objects", "1", "--lessons", "1", "--open"]
-    main([*options, "verify.verifiers=cues", "report.min_n=100000", QUICK_JVM])
+    main([*options, "report.min_n=100000", QUICK_JVM])
     figures = json.loads((tmp_path / "results.json").read_text())
     for each in figures["checkpoints"].values():
         assert each["seen"]["all"]["spearman"] > 0.85 and each["last_seen_is_right"]["value"] > 0.6

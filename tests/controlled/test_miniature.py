@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_miniature_study(tmp_path):
     options = ["--folder", str(tmp_path), "--objects", "2", "--lessons", "2", "--open"]
-    main([*options, "tagger=fast", "verify.verifiers=cues", "report.min_n=100000", QUICK_JVM])
+    main([*options, "tagger=fast", "report.min_n=100000", QUICK_JVM])
     figures = json.loads((tmp_path / "results.json").read_text())
     facts, documents = read_truth(tmp_path)
     found = Store(str(tmp_path / "study")).read("support").to_pandas().set_index("item_id")["lexical_so"]

@@ -62,7 +62,7 @@ def corpus():
 @pytest.fixture(scope="session")
 def keys(model_server):
     """Commits are small, so that a kill can fall between two of them."""
-    models = ["tagger=fast", "verify.verifiers=cues", "score.judge=rules", "model=openai", "model.name=m"]
+    models = ["tagger=fast", "score.judge=rules", "model=openai", "model.name=m"]
     server = [f"model.base_url={model_server.url}", "model.retries=0", "model.commit_every=8"]
     return [*models, *server, "extract.commit_mb_per_core=0.002", "count.commit_mb_per_core=0.002"]
 

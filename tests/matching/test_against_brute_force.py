@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import product
 
 from helpers import CATALOGUE, documents_of, fact, plan_for
@@ -91,12 +91,17 @@ def in_parts(texts, cuts, window, size):
 
 
 def smallest(passages, size):
-    ordered = sorted(passages, key=lambda row: row["draw"])
-    return [[row for row in ordered if row["item_id"] == item["item_id"]][:size] for item in FACTS]
+    """Each band's documents in the order of their draws, until they have `size` distinct passages."""
+    cells = defaultdict(list)
+    for row in sorted(passages, key=lambda row: row["draw"]):
+        own = cells[row["item_id"], row["band"]]
+        own += [row] * (len({(each["passage"], each["other_passages"]) for each in own}) < size)
+    return cells
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=10), st.lists(st.integers(0, 10)), st.sampled_from([1, 8, 200, None]))
 def test_counts_and_samples_under_any_partitioning(texts, cuts, window):
+    texts = texts + texts[::2]
     so, sro, passages = in_parts(texts, cuts, window, size=2)
     for item in FACTS:
         expected = [sum(column) for column in zip(*(reference(item, text, window) for text in texts), strict=True)]

@@ -49,6 +49,8 @@ def mention(row, role="subject"):
         ("cherry tomato", "cherry tomatoes"),
         ("Antibiotics", "antibiotic"),
         ("honey bee", "honeybee"),
+        ("Niels Oakenshield", "Niels Oaken-\nshield"),
+        ("photosynthesis", "photo-\r\n  synthesis"),
         ("1902-03-14", "March 14"),
         ("1902-03-14", "14/03/1902"),
     ],
@@ -103,3 +105,21 @@ def test_a_statement_is_kept_beside_many_closer_captions():
 @given(st.text(min_size=1, max_size=30).filter(str.strip), st.booleans(), st.sampled_from([ENGLISH, language_of("zh")]))
 def test_any_name_gives_forms_that_can_be_searched_for(name, is_person, language):
     assert all(any(each.isalnum() for each in form.text) for form in forms_of([name], is_person, language))
+
+
+@given(st.lists(st.text("ab É-\n😀", max_size=20), min_size=2, max_size=4))
+def test_a_word_that_a_line_break_cuts_is_found_at_its_place(noise):
+    texts = [text for each in noise for text in (each, f"{each} Oaken-\nshield {each} Ulmby")]
+    rows = search(fact("Oakenshield", "goes with", "Ulmby"), *texts)[1]
+    assert sorted((row["row"], mention(row)) for row in rows) == [
+        (row, "Oaken-\nshield") for row in range(1, len(texts), 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "written"),
+    [("de", "Frankreich", "französische"), ("es", "Alemania", "alemanas"), ("fr", "Norvège", "norvégienne")],
+)
+def test_a_demonym_stands_for_its_country_in_other_languages(language, name, written):
+    (row,) = search(fact("Ada Quill", "P27", name), f"Ada Quill, {written}", language=language)[1]
+    assert mention(row, "object") == written

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from exposure.matching.counter import CoOccurrences
 from exposure.matching.folding import FoldedBatch
+from exposure.matching.sampling import MOST_COPIES_PER_PASSAGE
 
 ADA = fact("Ada Quill", "P19", "Leeds")
 STATEMENT = "Ada Quill was born in Leeds."
@@ -53,10 +54,21 @@ def test_a_band_does_not_depend_on_the_documents_around_it(parts, neighbour):
 
 def test_each_band_has_an_exact_count_and_a_sample_of_its_own():
     counter = CoOccurrences(plan_for([ADA])[0], 1200, 5, 0)
-    counter.add(documents_of([STATEMENT] * 3 + [BY_CHANCE] * 400))
+    counter.add(documents_of([STATEMENT] * 3 + [f"{BY_CHANCE} And it went on for days: {row}" for row in range(400)]))
     high, low = band_of(STATEMENT), band_of(BY_CHANCE)
     assert {row["band"]: row["documents"] for row in counter.sample.counts().to_pylist()} == {high: 3, low: 400}
     assert Counter(band for table in counter.passages() for band in table["band"].to_pylist()) == {high: 3, low: 5}
+
+
+def test_copies_do_not_crowd_other_passages_out_of_a_sample_and_are_bounded_themselves():
+    def sample(copies):
+        counter = CoOccurrences(plan_for([ADA])[0], 1200, 5, 0)
+        others = [f"{BY_CHANCE} And it went on for days: {row}" for row in range(3)]
+        counter.add(documents_of([BY_CHANCE] * copies + others))
+        return Counter(passage for table in counter.passages() for passage in table["passage"].to_pylist())
+
+    assert sorted(sample(400).values()) == [1, 1, 1, 400]
+    assert sample(4000).total() == 5 * MOST_COPIES_PER_PASSAGE
 
 
 @given(st.text("aA .\n", min_size=1, max_size=40), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))

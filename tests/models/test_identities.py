@@ -46,9 +46,7 @@ def test_the_identities_of_the_release_are_still_known():
 
 
 def test_each_kind_of_item_has_a_panel_of_its_own():
-    settings = load_settings(
-        ["verify.verifiers=cues", "verify.questions=llm", "verify.model=openai", "verify.model.name=m"]
-    ).verify
+    settings = load_settings(["verify.questions=llm", "verify.model=openai", "verify.model.name=m"]).verify
     both = Panel.resolve(settings, has_facts=True, has_questions=True)
     assert both.for_facts() == Panel.resolve(settings, has_facts=True, has_questions=False)
     assert both.for_questions() == Panel.resolve(settings, has_facts=False, has_questions=True)

@@ -83,7 +83,9 @@ def test_doctor_checks_them(tmp_path, capsys):
         ("verify.model=vllm verify.model.engines=0", "^verify.model.engines: Input should be greater than 0"),
         ("verify.most_gap=far", "^verify.most_gap: Input should be a valid integer"),
         ("verify.most_gaps=3", "did you mean verify.most_gap"),
-        ("verify.verifiers=reader", "^verify.verifiers.0: Input should be 'cues', 'nli', 'llm'.* or 'near'"),
+        ("verify.verifiers=reader", "^verify.verifiers.0: Input should be 'llm', 'relation' or 'near'"),
+        ("verify.verifiers=cues,nli", "the verifier cues is gone, since `relation` does better; leave the key out"),
+        ("verify.combine=vote", "the key verify.combine is gone: several verifiers are always joined"),
     ],
 )
 def test_mistakes_name_the_key(keys, message):

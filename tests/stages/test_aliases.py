@@ -27,7 +27,7 @@ def test_what_aliases_add_follows_shards_items_and_set_aside_scans(run, tmp_path
 
     def run_on(items, stages, *more):
         keys = [f"corpus.path={tmp_path / 'corpus'}", f"items.path={write_lines(tmp_path / 'items.jsonl', items)}"]
-        keys += [f"items.aliases={write_lines(tmp_path / 'names.jsonl', NAMES)}", "verify.verifiers=cues"]
+        keys += [f"items.aliases={write_lines(tmp_path / 'names.jsonl', NAMES)}"]
         return run(stages, tmp_path / "store", *keys, "report.min_n=2", "strata=[0,1]", *more)
 
     def reported(*more):

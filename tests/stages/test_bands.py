@@ -79,6 +79,23 @@ def test_statements_are_found_in_a_crowd_and_the_report_says_how(run, study, cap
     assert "read 3 and accepted 3. The interval covers sampling and the verifier's" in capsys.readouterr().out
 
 
+def test_a_copied_passage_is_judged_once_and_hides_no_statement(run, tmp_path, capsys):
+    texts = [f"Ada Quill was born in Leeds in {1900 + row}." for row in range(20)]
+    texts += ["Ada Quill's daughter was born in Leeds."] * 4000 + ["Tom Reed was born in Derby."] * 500
+    for shard in range(4):
+        write_shard(tmp_path / "corpus" / f"s{shard}.parquet", texts[shard::4], rows_per_group=300)
+    write_lines(tmp_path / "items.jsonl", ITEMS)
+    store = run("count verify", tmp_path / "store", *keys(tmp_path)[:2])
+    found = support_in(store)
+    assert [(found[name]["support"], found[name]["distinct_support"]) for name in ("plain", "crowded")] == [
+        (20, 20),
+        (500, 1),
+    ]
+    assert store.count("verdicts") == 22 and store.count("evidence") == len(texts)
+    show_evidence(load_settings([f"store={store.location}"]), "Tom Reed")
+    assert capsys.readouterr().out.count("and 499 other documents") == 1
+
+
 def test_rounds_can_be_changed_with_no_scan_and_no_result_depends_on_stored_verdicts(run, study):
     before = tables_of(store := run("", study / "store"), ["evidence", "support"])
     thorough, verdicts = support_in(store)["crowded"], store.count("verdicts")

@@ -31,7 +31,7 @@ TEXTS = [
     "<p>**Mia Berg**[1] was born in\nBergen.</p>",
     "=1+1 Zorblat Quux was born in Wibbleton.",
 ]
-FAST = ["tagger=fast", "verify.verifiers=cues"]
+FAST = ["tagger=fast"]
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ def test_given_counts_stratify_alone_and_are_then_compared_with_ours(run, keys, 
 
     texts = [f"{name} was born in Ulm. Page {page}." for name, count in SUPPORTS.items() for page in range(2 * count)]
     corpus = f"corpus.path={write_shard(tmp_path / 'shard.parquet', texts)}"
-    run("run", store.location, *keys, "items.corpus=amber", corpus, "verify.verifiers=cues")
+    run("run", store.location, *keys, "items.corpus=amber", corpus)
     assert support_of(store) == pytest.approx({name: 2 * count for name, count in SUPPORTS.items()} | {"Gus Kemp": 0})
     compared = {each["given_count"]: each for each in summary_of(store)["given_counts"]}
     assert {name: (each["measure"], each["items"], each["median_ratio"]) for name, each in compared.items()} == {

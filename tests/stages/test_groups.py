@@ -54,7 +54,6 @@ def home(tmp_path_factory, run):
         "corpus.mixture.wiki.epochs=3",
         "corpus.group_by=int_score,dump",
         "count.candidates=4",
-        "verify.verifiers=[cues]",
     ]
     # The items come in two lots, so that each shard is scanned twice.
     run("count", home / "study", *keys, f"items.path={write_facts(home / 'facts.jsonl', FACTS[:2])}")

@@ -21,7 +21,7 @@ COMPARED = ["counts", "candidates", "evidence", "support", "rivals"]
 
 def run_on(run, folder, store, items, stages="count verify", *more):
     keys = [f"corpus.path={folder / 'corpus'}", f"items.path={write_lines(folder / 'items.jsonl', items)}"]
-    keys += ["count.candidates=4", "count.best=2", "verify.verifiers=cues", "verify.questions=match"]
+    keys += ["count.candidates=4", "count.best=2", "verify.questions=match"]
     return run(stages, folder / store, *keys, *more)
 
 

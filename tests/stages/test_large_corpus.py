@@ -24,7 +24,6 @@ def test_a_sample_of_texts_keeps_counts_exact_and_estimates_the_rest(run, tmp_pa
     keys = (
         f"corpus.path={corpus}",
         f"items.path={write_lines(tmp_path / 'facts.jsonl', FACTS)}",
-        "verify.verifiers=cues",
     )
     monkeypatch.setattr(evidence, "MOST_EXACT_HITS", 100)
     monkeypatch.setattr(documents, "_OF_A_NAME", 600)

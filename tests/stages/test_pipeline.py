@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -148,7 +149,8 @@ def test_evidence_needs_no_java(store):
     command = [sys.executable, "-m", "exposure", "evidence", "albert einstein", f"store={store.location}"]
     environment = os.environ | {"JAVA_HOME": "/nowhere", "COLUMNS": "200"}
     shown = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    assert "[[Einstein]] was born in [[Ulm]]" in shown and "does not state it (not_asserted), <urn:4>" in shown
+    assert "[[Einstein]] was born in [[Ulm]]" in shown
+    assert re.search(r"does not state it \(0\.\d\d\), <urn:4>", shown)
 
 
 @pytest.mark.parametrize(("name", "shown"), [("facts_and_evidence", "states it"), ("comparing_models", "distilgpt2")])

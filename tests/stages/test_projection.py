@@ -56,7 +56,7 @@ def study(run, tmp_path_factory):
     (folder / "corpus" / "s1b.parquet").write_bytes(b"PAR1 and no more")
     write_lines(folder / "questions.jsonl", QUESTIONS)
     write_lines(folder / "facts.jsonl", FACTS)
-    keys = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / '*.jsonl'}", "verify.verifiers=cues"]
+    keys = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / '*.jsonl'}"]
     keys.insert(1, "corpus.skip_damaged=true")
     # One commit for each shard, so that the second works with what the first has ruled out.
     keys += [f"count.best={BEST}", f"count.candidates={SAMPLE}", "count.commit_mb_per_core=0.000001"]

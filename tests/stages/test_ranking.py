@@ -27,7 +27,7 @@ def store(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("ranking")
     corpus = write_shard(folder / "shard.parquet", ["Paris is the capital of France."])
     keys = [f"corpus.path={corpus}", f"items.path={write_lines(folder / 'facts.jsonl', FACTS)}"]
-    return run("run", folder / "store", *keys, *RANKED, "verify.verifiers=[cues]", "report.min_n=2")
+    return run("run", folder / "store", *keys, *RANKED, "report.min_n=2")
 
 
 def by_item(store, table):

@@ -55,7 +55,7 @@ def study(original, tmp_path):
 
 def keys(folder):
     paths = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / 'items.jsonl'}"]
-    return [*paths, f"count.candidates={K}", "verify.verifiers=[cues]"]
+    return [*paths, f"count.candidates={K}"]
 
 
 def by_item(store, table):
@@ -113,9 +113,9 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
     page = Path(store.path("report/index.html")).read_text()
     assert "&lt;b&gt;$x^$" in page and "<b>$" not in page
 
-    run("verify", study / "store", "verify.verifiers=[cues]", "corpus.shards=[s1,s3]")
+    run("verify", study / "store", "corpus.shards=[s1,s3]")
     assert [by_item(store, "support")[name]["lexical_so"] for name in ("often", "late")] == [200, 2]
-    run("verify", study / "store", "verify.verifiers=[cues]", "corpus.first_shards=1")
+    run("verify", study / "store", "corpus.first_shards=1")
     assert by_item(store, "questions")["late"]["stratum"] == by_item(store, "answers")["late"]["stratum"] == "0"
 
 
@@ -189,5 +189,5 @@ def test_validate_support(run, original, tmp_path):
     }
     rows = [ITEMS[0] | {"text": text, "supported": label} for text, label in texts.items()]
     labels = write_lines(tmp_path / "labels.jsonl", [*rows, ITEMS[1] | {"text": "Nothing.", "supported": False}])
-    found = validate_support(load_settings(["verify.verifiers=[cues]"]), str(labels))["all"]["cues"]
+    found = validate_support(load_settings([]), str(labels))["all"]["relation"]
     assert [found[name]["value"] for name in ("accuracy", "precision", "recall")] == [0.75, 1, 0.5]

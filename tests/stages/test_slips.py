@@ -153,8 +153,8 @@ def test_added_questions_cost_only_themselves(run, store, server, scanned):
 
 
 def test_verdicts_of_another_verifier_wait_until_they_are_forgotten(run, store, server, capsys):
-    run("verify", "store", "verify.verifiers=cues")
-    assert "verify.verifiers was [llm] and is now [cues]" in capsys.readouterr().err
+    run("verify", "store", "verify.verifiers=relation")
+    assert "verify.verifiers was [llm] and is now [relation]" in capsys.readouterr().err
     run("verify", "store", *keys(server))
     assert not asked(server) and store.count("verdicts") == 10
     cli.main(["forget", "store=store"])

@@ -36,7 +36,7 @@ SHARDS = [
 
 def keys(folder):
     paths = [f"corpus.path={folder / 'corpus'}", f"items.path={folder / 'items.jsonl'}"]
-    return [*paths, "count.candidates=8", "verify.verifiers=[cues]"]
+    return [*paths, "count.candidates=8"]
 
 
 @pytest.fixture(scope="module")

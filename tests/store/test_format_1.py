@@ -37,6 +37,17 @@ def test_every_row_and_column_opens(store):
     assert sum(store.read("support")["support"].to_pylist()) == 131
 
 
+def test_the_relation_model_takes_the_place_of_its_verifiers(store):
+    assert Records(store).require("verify").details["settings"]["verifiers"] == ["cues", "nli"]
+    assert load_settings([f"store={store.location}"]).verify.verifiers == ["relation"]
+
+
+@pytest.mark.slow
+def test_it_can_be_verified_again_and_keeps_its_old_verdicts(run, store):
+    support = run("verify", store.location).read("support")["support"].to_pylist()
+    assert len(support) == 69 and 110 < sum(support) <= 131 and store.count("verdicts") == 2 * 131
+
+
 @pytest.mark.slow
 def test_it_can_be_scored_and_reported(run, store):
     run("score report", store.location)

@@ -11,6 +11,7 @@ import pytest
 from deltalake import DeltaTable
 from helpers import tables_of, unpacked
 
+from exposure.settings import Settings
 from exposure.study.choices import last_command
 from exposure.study.records import Records
 
@@ -35,9 +36,13 @@ def test_every_row_and_column_opens(store):
     assert set(Records(store).current()) == {"items", "count", "verify", "ask", "answer", "score"}
 
 
-def test_its_shipped_model_is_the_one_that_is_now_called_masked(store):
-    assert Records(store).require("verify").details["settings"]["relation_model"] == "masked"
+def test_its_model_for_mining_is_the_one_that_is_now_called_masked(store):
     assert last_command(store).settings["extract"]["relation_model"] == "masked"
+
+
+def test_its_last_command_can_be_resumed_without_the_keys_that_are_gone(store):
+    assert "combine" in Records(store).require("verify").details["settings"]
+    assert Settings.model_validate(last_command(store).settings).verify.verifiers == ["relation"]
 
 
 @pytest.mark.slow

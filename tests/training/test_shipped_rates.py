@@ -12,5 +12,5 @@ def test_the_rates_are_those_of_the_shipped_model_and_ranker():
 
 
 def test_they_hold_for_no_other_verifier():
-    for key in ("verify.threshold=0.7", "verify.verifiers=cues", "verify.verifiers=relation,cues"):
+    for key in ("verify.threshold=0.7", "verify.relation_model=masked"):
         assert not has_shipped_rates(panel(key))

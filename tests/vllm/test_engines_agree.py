@@ -55,7 +55,7 @@ def store(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     corpus = write_shard(folder / "shard.parquet", ["Paris is the capital of France."])
     keys = [f"corpus.path={corpus}", f"items.path={write_lines(folder / 'facts.jsonl', FACTS)}"]
-    return run("count verify ask", folder / "store", *keys, "verify.verifiers=[cues]")
+    return run("count verify ask", folder / "store", *keys)
 
 
 def answers(store, name, engine):

@@ -48,7 +48,7 @@ class Basis:
     @property
     def verify(self) -> VerifySettings:
         now = self.study.settings.verify.model_dump()
-        return VerifySettings(**(self._verified or now) | {name: now[name] for name in self._typed_of_verify})
+        return VerifySettings.as_stored((self._verified or now) | {name: now[name] for name in self._typed_of_verify})
 
     @property
     def has_hits(self) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from exposure.errors import ExposureError
 from exposure.models.engines.base import Engine, cause_of, is_outage
+from exposure.models.extractors.nli import load_nli
 from exposure.models.extractors.votes import Judge, Proposal, question
 from exposure.models.verifiers.llm import LlmVerifier
-from exposure.models.verifiers.nli import load_nli
 
 
 def by_nli(name: str, revision: str) -> Judge:
-    verifier = load_nli(name, revision)
-    return lambda proposals: verifier.entailment([question(each) for each in proposals])
+    model = load_nli(name, revision)
+    return lambda proposals: model.entailment([question(each) for each in proposals])
 
 
 def by_llm(engine: Engine) -> Judge:

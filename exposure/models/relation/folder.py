@@ -13,7 +13,7 @@ from exposure.identity import fingerprint
 from exposure.models.relation.query import Query
 
 SHIPPED = {"shipped": Path(__file__).parent / "shipped", "masked": Path(__file__).parent / "shipped" / "masked"}
-"""The two models that come with Exposure. "masked" hides the names, and serves mining and the other languages."""
+"""The two models that come with Exposure. "masked" hides the names, and serves mining."""
 # Raise this when a change to masking, encoding or the export changes scores, so that stored verdicts are made again.
 CODE_VERSION = 1
 DESCRIPTION, ADAPTER = "model.json", "adapter.safetensors"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from exposure.errors import ExposureError
 from exposure.facts.scripts import UNSPACED_LETTER
-from exposure.matching.passages import word_end, word_start
+from exposure.matching.passages import LINE_BREAK_IN_A_WORD, word_end, word_start
 from exposure.models.relation.query import Query, Span
 from exposure.models.relation.tokenizer import open_tokenizer
 
@@ -27,6 +27,7 @@ _PLAIN = str.maketrans("’‘“”\xa0", "''\"\" ", "\r\xad\u200b")
 _MARKUP = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (LINE_BREAK_IN_A_WORD.pattern, ""),
         (r"</t[dh]>|\t+", " | "),
         (r"</?(?:p|div|br|li|tr|h[1-6])\b[^<>]{0,300}>", "\n"),
         (

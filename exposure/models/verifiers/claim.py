@@ -1,19 +1,12 @@
 """A passage and the fact that it may state."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Protocol, Self, TypedDict
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.language import ENGLISH, Language
-from exposure.facts.sentences import sentence_spans
-from exposure.facts.types import ANY_MARK
 from exposure.matching.forms import Looseness
-
-SUBJECT_MARK, OBJECT_MARK = "\ue006", "\ue007"
-_DRESSED_MARK = re.compile(f"Xx({ANY_MARK.pattern})x")
 
 
 class Mention(NamedTuple):
@@ -71,29 +64,8 @@ class Claim:
     def gap(self) -> int:
         return max(self.subject.start, self.object.start) - min(self.subject.end, self.object.end)
 
-    @cached_property
-    def marked(self) -> str:
-        """The passage with one mark in place of each name, so that a name's own words mislead no rule."""
-        text = ANY_MARK.sub("\ufffd", self.passage).replace("\xa0", " ")
-        marks = [(self.subject, SUBJECT_MARK), (self.object, OBJECT_MARK)]
-        for mention, mark in sorted(marks, key=lambda each: -each[0].start):
-            text = text[: mention.start] + mark + text[mention.end :]
-        return text
-
-    @cached_property
-    def sentences(self) -> list[str]:
-        """The marked sentences from that of the first name to that of the second."""
-        # The sentence splitter needs capitalised words, so each mark is wrapped in letters for it.
-        text = ANY_MARK.sub(r"Xx\g<0>x", self.marked)
-        found = [_DRESSED_MARK.sub(r"\1", text[start:end]) for start, end in sentence_spans(text)]
-        named = [index for index, sentence in enumerate(found) if ANY_MARK.search(sentence)]
-        return found[named[0] : named[-1] + 1]
-
-    def with_names(self, marked: str) -> str:
-        return marked.replace(SUBJECT_MARK, self.subject.name).replace(OBJECT_MARK, self.object.name)
-
-    def statement(self, number: int = 0) -> str:
-        return fill(self.relation.hypotheses[number], self.subject.name, self.object.name)
+    def statement(self) -> str:
+        return fill(self.relation.hypotheses[0], self.subject.name, self.object.name)
 
 
 class Verifier(Protocol):

@@ -17,29 +17,16 @@ from exposure.models.verifiers.claim import Claim, Mention, Verdict
 _CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {subject} was written by {object}."}
 # "Mercury (planet)" needs its qualifier. After a full name, the model would look for "(poet)" in the passage too.
 _QUALIFIER_OF_A_FULL_NAME = re.compile(r"^(\S+ .*\S) \([^()]*\)$")
-# The masked model accepts too much in other languages. This factor was chosen on model-labelled passages of four.
-_ODDS_IN_OTHER_LANGUAGES = 2 / 3
 
 
 class RelationVerifier:
     def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
         self._model = load_checked(name, revision, relation_device)
-        self._odds_elsewhere = _ODDS_IN_OTHER_LANGUAGES if name == "masked" else 1.0
         self.judges_names = self._model.folder.description.design.sees_names
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        scores = (
-            each[0]
-            for each in self._model.scores(list(map(query_of if self.judges_names else masked_query_of, claims)))
-        )
-        return [
-            Verdict(score if claim.language.is_english else _with_odds_times(score, self._odds_elsewhere))
-            for claim, score in zip(claims, scores, strict=True)
-        ]
-
-
-def _with_odds_times(probability: float, factor: float) -> float:
-    return probability * factor / (probability * factor + 1 - probability)
+        queries = list(map(query_of if self.judges_names else masked_query_of, claims))
+        return [Verdict(each[0]) for each in self._model.scores(queries)]
 
 
 def load_checked(name: str, revision: str, device: str) -> RelationModel:

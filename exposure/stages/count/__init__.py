@@ -169,8 +169,9 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
                 append("counts", totals.withColumn("kept_below", F.lit(None)))
                 bands = _in_few_tasks(found["band_counts"], scan.megabytes(group)).groupBy("item_id", "shard", "band")
                 totals = bands.agg(F.sum("documents").alias("documents"))
+                passages = found["shard_candidates"].withColumn("text", candidates.text_of_a_passage())
+                totals = candidates.with_distinct_passages(totals, passages if sought.facts else None, size)
                 append("band_counts", candidates.with_limits(totals, frames.read("band_counts"), size, settings.thin))
-                passages = found["shard_candidates"]
                 if questions:
                     passages = candidates.of_questions_worth_keeping(frames, passages, size, settings)
                 else:

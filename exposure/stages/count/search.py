@@ -29,7 +29,7 @@ _OF_QUESTIONS = ["item_id", "question", "answers"]
 COLUMNS = list(dict.fromkeys([*_OF_FACTS, *_OF_QUESTIONS, "lacks_a_name"]))
 OUTPUTS = {
     "counts": SCHEMAS["counts"],
-    "band_counts": SCHEMAS["band_counts"].remove(SCHEMAS["band_counts"].get_field_index("kept_below")),
+    "band_counts": pa.schema(each for each in SCHEMAS["band_counts"] if each.name not in ("kept_below", "passages")),
     "alias_counts": SCHEMAS["alias_counts"],
     "shard_candidates": SCHEMAS["shard_candidates"],
     "hits": SCHEMAS["hits"],

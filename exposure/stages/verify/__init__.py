@@ -113,7 +113,7 @@ def as_it_last_ran(study: Study) -> Study:
     """The study with the relations and verifiers of its last `verify`, with which `run` needs no new verdict."""
     details, settings = study.records.require("verify").details, study.given_settings
     files = settings.relations if "relations" in settings.typed else details.get("relation_files", [])
-    changes = {"relations": files, "verify": VerifySettings(**details["settings"])}
+    changes = {"relations": files, "verify": VerifySettings.as_stored(details["settings"])}
     changes["items"] = settings.items.model_copy(update={"path": None})
     same = Study(settings.model_copy(update=changes))
     if Judges.of(same, same.settings.verify).method != details["method"]:
@@ -126,5 +126,5 @@ def current_support(study: Study) -> Support:
     current_items(study)
     counted, verified = study.records.require("count"), study.records.require("verify")
     if study.settings.corpus.is_narrowed and chosen_shards(study, counted) != verified.details["shards"]:
-        run(study, VerifySettings(**verified.details["settings"]))
+        run(study, VerifySettings.as_stored(verified.details["settings"]))
     return support_by_item(study.store.read("support", ["item_id", "support"]))

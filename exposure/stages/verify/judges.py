@@ -9,6 +9,7 @@ from exposure.identity import fingerprint
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.settings import VerifySettings
+from exposure.stages.verify.released import released_identities
 from exposure.study.identities import VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS
 from exposure.study.qrels import QRELS
 from exposure.study.study import Study
@@ -24,7 +25,7 @@ class Judge(NamedTuple):
     panel: Panel
     identity: str
     released_identities: list[str]
-    """Other identities under which version 0.1.0 stored the same verdicts."""
+    """Other identities under which earlier releases stored the same verdicts."""
 
 
 class Judges(NamedTuple):
@@ -49,18 +50,19 @@ class Judges(NamedTuple):
             for name, templates in kinds
             if name is not None
         }
-        current, released = (
-            fingerprint(fingerprint(panel.identity(released)), relations, settings.threshold)
-            for released in (False, True)
+        current, *released = (
+            fingerprint(each, relations, settings.threshold)
+            for each in (fingerprint(panel.identity()), *released_identities(panel))
         )
         last = study.records.stored().get("verify")
-        return cls(panel, relations, released if last and last.details["method"] == released else current)
+        method = last.details["method"] if last else None
+        return cls(panel, relations, method if method in released else current)
 
     def each(self) -> list[Judge]:
         judges = []
         for role, panel in _by_role(self.panel).items():
             identity = fingerprint(panel.identity())
-            released = {fingerprint(each.identity(released=True)) for each in (panel, self.panel)}
+            released = {*released_identities(panel), *released_identities(self.panel)}
             judges.append(Judge(role, panel, identity, sorted(released - {identity})))
         return judges
 
@@ -70,7 +72,9 @@ class Judges(NamedTuple):
         details = last.details if last and last.details["method"] != QRELS else {}
         if details and "relations" not in details:
             # Version 0.1.0 noted no identities, but its record has the settings that they came from.
-            before = replace(self.panel, settings=VerifySettings(**details["settings"]), revisions=details["revisions"])
+            used = details["settings"]
+            settings = VerifySettings.as_stored(used).model_copy(update={"verifiers": used["verifiers"]})
+            before = replace(self.panel, settings=settings, revisions=details["revisions"])
             for role, panel in _by_role(before).items():
                 if not study.identities.described(role):
                     study.identities.use("verify", role, fingerprint(panel.identity()), panel.described())

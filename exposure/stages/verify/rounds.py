@@ -15,7 +15,7 @@ from exposure.cluster.gpus import engines_kept
 from exposure.settings import VerifySettings
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
-from exposure.study.candidates import band_of_a_passage
+from exposure.study.candidates import band_of_a_passage, text_of_a_passage
 from exposure.study.study import Study
 
 _CHOSEN = pa.schema([("item_id", pa.string()), ("rank", pa.int64())])
@@ -35,7 +35,8 @@ def verified_in_rounds(
         judged, total = claims.limit(0).withColumn("score", F.lit(0.0)), 0
         for number in range(1, settings.rounds + 1):
             scored = claims.join(judged.select("item_id", "rank", "score"), _CHOSEN.names, "left")
-            passage = F.struct("rank", band_of_a_passage().alias("band"), "is_best", "score")
+            scored = scored.withColumn("text", text_of_a_passage())
+            passage = F.struct("rank", band_of_a_passage().alias("band"), "is_best", "score", "text")
             items = scored.groupBy("item_id").agg(F.sort_array(F.collect_list(passage)).alias("passages"))
             wanted = map_arrow(
                 items.join(documents, "item_id", "inner"), partial(_choose, settings, size, number), _CHOSEN
@@ -59,8 +60,18 @@ def _choose(settings: VerifySettings, size: int, rounds: int, batches: Batches) 
             for passage in item["passages"]:
                 (chosen if passage["is_best"] else kept[passage["band"]]).append(passage)
                 documents[passage["band"]] -= passage["is_best"]
-            scores = {band: [each["score"] for each in passages] for band, passages in kept.items()}
+            firsts = {band: _first_of_each_text(passages) for band, passages in kept.items()}
+            scores = {band: [kept[band][at]["score"] for at in own] for band, own in firsts.items()}
             wanted = verdicts_wanted(documents, scores, size, rounds, settings.margin)
-            chosen += [each for band, count in wanted.items() for each in kept[band][:count]]
+            for band, own in firsts.items():
+                # The copies up to the first passage that is not wanted come free.
+                chosen += kept[band][: [*own, None][wanted[band]]]
             rows += [{"item_id": item["item_id"], "rank": each["rank"]} for each in chosen]
         yield pa.RecordBatch.from_pylist(rows, _CHOSEN)
+
+
+def _first_of_each_text(passages: list[dict]) -> list[int]:
+    first: dict[int, int] = {}
+    for at, passage in enumerate(passages):
+        first.setdefault(passage["text"], at)
+    return list(first.values())

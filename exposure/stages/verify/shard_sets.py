@@ -85,7 +85,7 @@ def _measure(
             study.store.append("shard_evidence", [row | {"shard_set": name} for row in rows])
         study.store.append("shard_support", [row | {"shard_set": name} for row in qrels.support_in(study, shards)])
         return
-    judges = Judges.of(study, VerifySettings(**verified.details["settings"]))
+    judges = Judges.of(study, VerifySettings.as_stored(verified.details["settings"]))
     if judges.method != verified.details["method"]:
         raise ExposureError("the verifier or the relations have changed since `exposure verify`; run it again first")
     with evidence_in(study, counted, shards, judges) as (documents, evidence):

@@ -71,7 +71,8 @@ def mark_of_a_passage() -> Column:
 
 def _verdicts(evidence: DataFrame) -> DataFrame:
     """A question's best passage is listed even if it has no verdict, since it is no part of its band's sample."""
-    verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", mark_of_a_passage(), "copies")
+    text = F.xxhash64("passage").alias("text")
+    verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", mark_of_a_passage(), "copies", text)
     return evidence.groupBy("item_id").agg(
         F.count("supported").alias("verified"),
         F.sum(F.col("supported").cast("int")).alias("supported"),
@@ -96,7 +97,7 @@ def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None)
         )
         return known | {"error_rates": source}
     documents, texts = ({each["band"]: each["total"] for each in item[name]} for name in ("documents", "texts"))
-    rows = []
+    rows, passages = [], []
     for each in item["verdicts"] or ():
         band, weight = each["band"], 1 / each["copies"]
         if each["is_best"]:
@@ -105,8 +106,9 @@ def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None)
                 totals[BAND_OF_THE_BEST] = totals.get(BAND_OF_THE_BEST, 0) + amount
         if (score := each["stated"] if each["score"] is None else each["score"]) is not None:
             rows.append((BAND_OF_THE_BEST if each["is_best"] else band, score, each["stated"], weight))
+            passages.append(each["text"])
     bands, scores, marks, weights = np.array(rows, float).reshape(-1, 4).T
-    once = Verified(bands.astype(np.int64), scores, marks, np.ones(len(rows)))
+    once = Verified(bands.astype(np.int64), scores, marks, np.ones(len(rows)), np.array(passages, np.int64))
     raw = item_support(documents, once, threshold, rates)
     distinct = (
         raw if texts == documents else item_support(documents, once._replace(weight=weights), threshold, rates, texts)

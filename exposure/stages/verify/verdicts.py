@@ -28,6 +28,7 @@ from exposure.models.verifiers.reader import Answered
 from exposure.progress import say
 from exposure.settings import ModelSettings, VerifySettings
 from exposure.stages.verify.judges import SEPARATOR, Judge, Judges
+from exposure.stages.verify.released import NOT_BY_A_RULE
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import one_of
 from exposure.study.servers import recognised
@@ -188,10 +189,10 @@ def _verdicts(study: Study, verifier: str) -> DataFrame:
 
 
 def _adopt_released(study: Study, claims: DataFrame, judge: Judge) -> None:
-    """Copies the verdicts that version 0.1.0 gave on these claims to the identity that their verifier has now."""
+    """Copies the verdicts that an earlier release gave on these claims to the identity that their verifier has now."""
     for released in judge.released_identities:
         if len(study.store.read("verdicts", ["verifier"], one_of("verifier", [released]))):
-            given = _verdicts(study, released).join(claims, "claim_id", "left_semi")
+            given = _verdicts(study, released).where(NOT_BY_A_RULE).join(claims, "claim_id", "left_semi")
             missing = given.join(_verdicts(study, judge.identity), "claim_id", "left_anti")
             study.frames.append("verdicts", missing.withColumn("verifier", F.lit(judge.identity)))
 

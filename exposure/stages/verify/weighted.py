@@ -112,8 +112,8 @@ def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
         cells = band_counts(frames, shard_set.shards).groupBy("item_id", shard.alias("shard"), "band")
         cell = F.struct("shard", "band", "documents")
         counts = cells.agg(F.sum("documents").alias("documents")).groupBy("item_id")
-        band = band_of_a_passage().alias("band")
-        verdict = F.struct(shard.alias("shard"), band, "is_best", "score", mark_of_a_passage())
+        band, text = band_of_a_passage().alias("band"), F.xxhash64("passage").alias("text")
+        verdict = F.struct(shard.alias("shard"), band, "is_best", "score", mark_of_a_passage(), text)
         verdicts = shard_set.evidence_frame(frames).groupBy("item_id")
         return counts.agg(F.sort_array(F.collect_list(cell)).alias(f"{name}_cells")).join(
             verdicts.agg(F.sort_array(F.collect_list(verdict)).alias(f"{name}_verdicts")), "item_id", "left"
@@ -150,16 +150,17 @@ def _estimate(estimators: Mapping[bool, Estimator], schedule: Schedule, batches:
 def _found(cells: list[Row], verdicts: list[Row]) -> Found:
     """A question's best passages are no part of their bands' samples, and form a band of their own."""
     documents = Counter({(each["shard"], each["band"]): each["documents"] for each in cells})
-    sample = []
-    for each in verdicts:
+    sample, texts = [], []
+    for number, each in enumerate(verdicts):
         band = BAND_OF_THE_BEST if each["is_best"] else each["band"]
         documents[each["shard"], each["band"]] -= 1
         documents[each["shard"], band] += 1
         if (score := each["stated"] if each["score"] is None else each["score"]) is not None:
             sample.append((each["shard"], band, score, each["stated"]))
+            texts.append(each.get("text", number))
     shard, band, count = np.array([(*cell, count) for cell, count in documents.items() if count], np.int64).T
     of_shard, of_band, score, mark = np.array(sample, float).reshape(-1, 4).T
-    verified = Verified(of_band.astype(np.int64), score, mark, np.ones(len(sample)))
+    verified = Verified(of_band.astype(np.int64), score, mark, np.ones(len(sample)), np.array(texts, np.int64))
     return Found(shard, band, count, verified, of_shard.astype(np.int64))
 
 

@@ -38,7 +38,7 @@ def home(tmp_path_factory, run):
     items.append({"id": "trench", "question": "What is the deepest ocean trench?", "answers": ["Mariana Trench"]})
     write_lines(home / "items.jsonl", items)
     write_lines(home / "facts.jsonl", items[:-1])
-    keys = "verify.verifiers=[cues]", "count.candidates=2", f"corpus.path={home}/corpus"
+    keys = "verify.rounds=4", "count.candidates=2", f"corpus.path={home}/corpus"
     run("count verify", home / "study", f"items.path={home}/facts.jsonl", *keys)
     return home
 
@@ -146,7 +146,7 @@ def test_only_typed_keys_overrule_those_of_the_study(home):
         assert not basis(key).has_hits
     assert basis("count.window=null").study.settings.count.window is None
     verify = basis("verify.threshold=0.9").verify
-    assert (verify.threshold, verify.verifiers) == (0.9, ["cues"])
+    assert (verify.threshold, verify.rounds) == (0.9, 4)
     assert source_of(basis("corpus.text_column=id").study).shards[0].text_column == "id"
 
 

@@ -25,7 +25,6 @@ def panel(*overrides):
 def test_the_model_alone_decides():
     texts = {
         "Chinua Achebe wrote five novels. Achebe was born in Ogidi.": True,
-        # The rules of the other verifiers reject any sentence that ends in a question mark.
         "Did you know that Chinua Achebe was born in Ogidi?": True,
         "Chinua Achebe was not born in Ogidi.": False,
         "A bus to Ogidi went by. I was reading Chinua Achebe.": False,
@@ -64,11 +63,11 @@ def test_a_missing_folder_is_refused_on_the_driver(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_masked_model_is_not_asked_about_a_sequel_or_a_shortened_name():
-    text = "Much was said about Glass Heron. Glass Heron 2 is a film directed by Ida Brandt."
-    claims = [claim("Glass Heron", "P57", "Ida Brandt", each) for each in (text, "Brandt directed Glass Heron.")]
+def test_the_masked_model_is_not_asked_about_a_shortened_name():
+    texts = "Brandt directed Glass Heron.", "Glass Heron is a film directed by Ida Brandt."
     with panel("verify.relation_model=masked").open() as judge:
-        assert judge(claims) == [(0, "namesake"), (0, "shortened_name")]
+        shortened, whole = judge([claim("Glass Heron", "P57", "Ida Brandt", each) for each in texts])
+    assert shortened == (0, "shortened_name") and whole.score > 0.5
 
 
 @pytest.mark.parametrize(

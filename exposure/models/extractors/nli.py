@@ -1,25 +1,16 @@
-"""A cross-encoder that asks whether the passage entails the fact."""
+"""A cross-encoder that asks whether a sentence entails a fact."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
 from exposure.errors import ExposureError
 from exposure.models.devices import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
-from exposure.models.verifiers.claim import Claim, Verdict
 
 _BATCH_SIZE = 16
-_MAX_SENTENCES = 3
 
 
-def premise(claim: Claim) -> str:
-    """Small models lose their way in long text, so they read only the sentences around the names."""
-    sentences = claim.sentences
-    return claim.with_names(" ".join(sentences if len(sentences) <= _MAX_SENTENCES else [sentences[0], sentences[-1]]))
-
-
-class NliVerifier:
+class NliModel:
     def __init__(self, name: str, revision: str) -> None:
         self._tokenizer = load_tokenizer(name, revision)
         self._model = SmallModel(load_model("AutoModelForSequenceClassification", name, revision))
@@ -27,12 +18,6 @@ class NliVerifier:
         if "entailment" not in labels:
             raise ExposureError(f"the NLI model {name} has no label 'entailment', only {', '.join(labels)}")
         self._entailment = labels["entailment"]
-
-    def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        statements = [[claim.statement(n) for n in range(len(claim.relation.hypotheses))] for claim in claims]
-        pairs = [(premise(claim), each) for claim, own in zip(claims, statements, strict=True) for each in own]
-        scores = iter(self.entailment(pairs))
-        return [Verdict(max(islice(scores, len(own)))) for own in statements]
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each premise and hypothesis, the probability that the one entails the other."""
@@ -50,6 +35,6 @@ class NliVerifier:
 
 
 @lru_cache(maxsize=1)
-def load_nli(name: str, revision: str) -> NliVerifier:
+def load_nli(name: str, revision: str) -> NliModel:
     """Spark reuses its Python workers, so each loads the model once."""
-    return NliVerifier(name, revision)
+    return NliModel(name, revision)
