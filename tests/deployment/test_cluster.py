@@ -10,10 +10,12 @@ import pytest
 from fake_gpus import CARD, install_gpus
 from helpers import assert_one_clear_line, tables_of
 from hosts import network
+from huggingface_hub.constants import HF_HOME
 from machines import CHECKOUT, ENTRYPOINT, KEYS, free_ports, s3_command, wait_until
 
 from exposure.caches import cache_folder
 from exposure.cluster import jars
+from exposure.models.relation.runtime import load_relation_model
 from exposure.store.tables import Store
 
 pytestmark = pytest.mark.cluster
@@ -73,6 +75,14 @@ def cluster(work, installed, corpus):
         (cache / "jars").symlink_to(cache_folder("jars"))
         # As in a YARN container, this worker cannot write to its home.
         workers[0].environment["HOME"] = "/dev/null"
+        # All hosts read the verifier from a shared folder. It is exported only once, to save time.
+        load_relation_model("shipped")
+        for host in (driver, *workers):
+            host.environment |= {"HF_HOME": HF_HOME, "HF_HUB_OFFLINE": "1"}
+        (spare := workers[0].folder / "tmp/exposure-cache-0").mkdir(0o700)
+        for folder in (spare / "exposure", workers[1].folder / "home/.cache/exposure"):
+            folder.mkdir(parents=True)
+            (folder / "relation").symlink_to(cache_folder("relation"))
 
         stack.enter_context(storage.running(*s3, log="s3.log"))
         model = [sys.executable, CHECKOUT / "tests/fake_server.py", model_port, storage.address]

@@ -48,6 +48,8 @@ def _evaluated(sources: Sources, split: Split) -> dict[str, Sequence[Example]]:
     return {
         "web passages": web,
         "the same, with invented names": list(map(names.in_place_of_real_ones, web)),
+        "hard passages, most of them for false facts": list(labelled(sources, "false_facts", split)),
+        "German, Spanish, French and Chinese": list(labelled(sources, "languages", split)),
         "WebRED": list(sources.webred_as_typed(split)),
     }
 

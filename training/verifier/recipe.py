@@ -1,13 +1,13 @@
 """Which examples the shipped verifier is trained on.
 
-It has four rounds. The second adds the model-written passages, and real ones on which the first model was unsure or
-accepted a false fact. The third has more plain sentences, and more relations that are worded as sentences. In the
-fourth, many passages have invented names in place of both mentions, and the others are fewer.
+It has three rounds. The first reads the real passages that were labelled at random. The second reads mostly those that
+were chosen to be hard: passages of false facts that a smaller model nearly accepted, and passages with one relation
+that they state and one that they do not. The third reads a part of each again.
 """
 
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from faker import Faker
@@ -22,63 +22,69 @@ from training.sources import Sources
 from training.verifier.labels import labelled, written
 
 DESIGN = Design(
-    base="cross-encoder/nli-deberta-v3-xsmall", revision="a150876415327c80daeff35ca6f68f5ed8cf5c24", layers=12
+    base="cross-encoder/nli-deberta-v3-base", revision="6c749ce3425cd33b46d187e45b92bbf96ee12ec7", layers=12
 )
 SEED, STEP_SIZE = 22, 32
 # A fact that is never stated has many passages, and one wrong verdict gives it support. The calibrated odds are
 # therefore divided by this number, which was chosen on the tuning half of the census.
 CAUTION = 4
-LEARNING_RATES = (1.2e-4, 6e-5, 6e-5, 4e-5)
+LEARNING_RATES = (7e-5, 5e-5, 2.5e-5)
+# The share of each table of labels that a round reads. Most of the easy rows are left out first.
+_OWN = (
+    {"english": 1, "languages": 1, "doubtful": 1},
+    {"english": 0.3, "languages": 1, "doubtful": 0.7, "false_facts": 1, "contrasts": 1},
+    {"english": 0.4, "languages": 0.5, "doubtful": 0.5, "false_facts": 0.6, "contrasts": 0.5},
+)
+_WRITTEN = (0.3, 1, 0.5)
 # How many examples each round takes from the sources of the masked model, which have few relations and exact names.
 _BORROWED = (
-    {"passages": 800, "templates": 900, "contrasts": 900, "fewrel": 500, "knowledgenet": 200, "dropped in": 300},
-    {"passages": 250, "templates": 200, "contrasts": 200, "dropped in": 500},
-    {"passages": 1500, "templates": 1100, "contrasts": 1500, "knowledgenet": 900, "docred": 500, "co-mentions": 1000}
-    | {"web": 500, "fewrel": 500, "dropped in": 300},
-    {"co-mentions": 2600, "web": 900, "webred": 300, "passages": 300, "contrasts": 200, "dropped in": 700},
+    {"passages": 700, "templates": 500, "contrasts": 600, "co-mentions": 700, "web": 400, "dropped in": 400},
+    {"passages": 900, "templates": 700, "contrasts": 600, "co-mentions": 1600, "web": 600, "dropped in": 600}
+    | {"knowledgenet": 400, "fewrel": 400, "fewrel_de": 200},
+    {"passages": 600, "templates": 500, "contrasts": 400, "co-mentions": 1200, "web": 500, "dropped in": 400},
 )
-_READ_AGAIN, _REVERSED = 4500, 500
+_REVERSED = 300
 # Relations between two things of one kind that hold in one direction only, so that the reverse of a statement is none.
 _ONE_WAY = re.compile(
     r"parent|father|mother|child|\bson\b|daughter|\bown|subsidiar|acquir|bought|student|teacher|taught|succe|preced"
     r"|follow|replac|defeat|kill|murder|assassin|invad|conquer|cause|effect|part of|has part|contains|subclass|kind of"
     r"|type of|orbit|tributary|flows into|based on|influenc|named after|eats|produces|secretes|made (from|of)"
 )
-_SHARE_DERIVED, _SHARE_AS_CELLS, _SHARE_INVENTED = 0.25, 0.6, 0.2
+_SHARE_DERIVED, _SHARE_AS_CELLS, _SHARE_INVENTED, _SHARE_AS_ALIAS, _SHARE_OF_EASY = 0.25, 0.6, 0.2, 0.03, 0.2
 _STAND_IN = re.compile(r"\b(?:Xxxx|Yyyy|yyyy|Xenna|Yorvil|1900)\b")
 _AS_A_NOUN = re.compile(r"(?:The|An?) (.+) of \{subject\} is \{object\}\.?")
 _AS_A_VERB = re.compile(r"\{subject\} (.+) \{object\}\.?")
 
 
 def examples(sources: Sources, round_: int) -> list[Example]:
-    chance = random.Random(f"{SEED} {round_}")
-    names, streams = InventedNames(chance), of_the_masked_model.streams(sources)
-    found: list[Example] = []
+    chance, catalogue = random.Random(f"{SEED} {round_}"), Catalogue.load()
+    names, own = InventedNames(chance), _own(sources, round_, chance)
+    one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
+    own += map(_reversed, chance.sample(one_way, _REVERSED))
+    found = [each for each in written() if chance.random() < _WRITTEN[round_]]
+    found += _borrowed(sources, round_, names, chance)
+    for each in own:
+        each = names.in_place_of_real_ones(each) if chance.random() < _SHARE_INVENTED else each
+        found.append(names.with_an_alias(each) if chance.random() < _SHARE_AS_ALIAS else each)
+    return [_perhaps_as_a_sentence(each, catalogue, chance) for each in chance.sample(found, len(found))]
+
+
+def _own(sources: Sources, round_: int, chance: random.Random) -> list[Example]:
+    """Real passages, with the facts as users type them."""
+    found = list(sources.webred_as_typed("train"))
+    for table, share in _OWN[round_].items():
+        rows = labelled(sources, table, "train")
+        found += (each for each in rows if chance.random() < share * (_SHARE_OF_EASY if _is_easy(each, table) else 1))
+    return found
+
+
+def _borrowed(sources: Sources, round_: int, names: "InventedNames", chance: random.Random) -> Iterator[Example]:
+    streams = of_the_masked_model.streams(sources)
     for source, count in _BORROWED[round_].items():
         used = sum(each.get(source, 0) for each in _BORROWED[:round_])
-        found += (
-            _with_one_wording(names.in_place_of_stand_ins(each), chance)
-            for each in islice(streams[source], used, used + count)
-        )
-    # The first round leaves out most of the easy rows. The second has them all, or it would accept far names too often.
-    rows = labelled(sources, "english", "train")
-    own = [each for each in rows if round_ or not _is_easy(each) or chance.random() < 0.3]
-    own += sources.webred_as_typed("train")
-    if round_:
-        one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
-        one_way = chance.sample(one_way, min(len(one_way), _REVERSED))
-        own = [*chance.sample(own, _READ_AGAIN), *labelled(sources, "doubtful", "train"), *one_way]
-        own += map(_reversed, one_way)
-        found += written()
-    if round_ > 1:
-        catalogue = Catalogue.load()
-        own, found = ([_perhaps_as_a_sentence(each, catalogue, chance) for each in rows] for rows in (own, found))
-    if round_ > 2:
-        found = [names.in_place_of_mentions(each) if each.query.names is None else each for each in found]
-        found = [each for each in found if each.query.names is None or chance.random() < 0.3]
-        own = chance.sample(own, _READ_AGAIN // 2)
-    found += (names.in_place_of_real_ones(each) if chance.random() < _SHARE_INVENTED else each for each in own)
-    return chance.sample(found, len(found))
+        for each in islice(streams[source], used, used + count):
+            each = _with_one_wording(names.in_place_of_stand_ins(each), chance)
+            yield names.in_place_of_mentions(each) if source in ("co-mentions", "web") else each
 
 
 def _perhaps_as_a_sentence(example: Example, catalogue: Catalogue, chance: random.Random) -> Example:
@@ -95,9 +101,10 @@ def _reversed(example: Example) -> Example:
     return Example(query._replace(subject=query.object, object=query.subject, names=names), (False,))
 
 
-def _is_easy(example: Example) -> bool:
-    """Names that lie far apart seldom make a statement, and their passages take longest."""
-    return not example.stated[0] and gap((example.query.subject, example.query.object)) > 150
+def _is_easy(example: Example, table: str) -> bool:
+    """Names that lie far apart seldom make a statement. In the other languages, six rows in seven make none."""
+    is_far = gap((example.query.subject, example.query.object)) > 150
+    return not example.stated[0] and (table == "languages" or (table == "english" and is_far))
 
 
 def _with_one_wording(example: Example, chance: random.Random) -> Example:
@@ -158,6 +165,15 @@ class InventedNames:
         if not names:
             return example
         return example._replace(query=_replaced(query, re.compile(rf"\b(?:{'|'.join(names)})\b"), names))
+
+    def with_an_alias(self, example: Example) -> Example:
+        """Where a passage uses an alias that the user gave, the model gets the name and then that alias in brackets."""
+        query, role = example.query, self._chance.randrange(2)
+        cells = list(query.names or ())
+        if not cells or cells[role] != query.passage[slice(*(query.subject, query.object)[role])]:
+            return example
+        cells[role] = f"{self.word()} {self.word()} ({cells[role]})"
+        return example._replace(query=query._replace(names=(cells[0], cells[1])))
 
 
 def _distinctive(words: Iterable[str]) -> list[str]:

@@ -71,8 +71,6 @@ class Encoder:
         return Encoded(ids, roles, np.array(positions, dtype=np.int64), np.array(parts, dtype=np.int64), in_order)
 
     def _tokens_of_wording(self, wording: str) -> list[Token]:
-        if "{subject}" not in wording or "{object}" not in wording:
-            raise ExposureError(f"the wording {wording!r} needs both {{subject}} and {{object}}")
         text = MARK.sub(" ", wording).replace("{subject}", SUBJECT).replace("{object}", OBJECT).replace("’", "'")
         tokens, _ = self._tokens(text.rstrip(".。 "), "Y")
         if len(tokens) > _LONGEST_WORDING:

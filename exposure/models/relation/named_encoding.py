@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exposure.errors import ExposureError
 from exposure.facts.scripts import UNSPACED_LETTER
 from exposure.matching.passages import LINE_BREAK_IN_A_WORD, word_end, word_start
 from exposure.models.relation.query import Query, Span
@@ -54,6 +53,7 @@ class Encoder:
 
     def encode(self, query: Query) -> Encoded:
         """The query must have one wording."""
+        query.check()
         (wording,) = query.wordings
         claim = self._tokens(_claim(query, wording))[:_LONGEST_CLAIM]
         passage = self._tokens(_excerpt(query))
@@ -83,7 +83,6 @@ def excerpt_of(text: str, subject: Span, object_: Span) -> list[Span]:
 
 
 def _excerpt(query: Query) -> list[Piece]:
-    query.check()
     text, spans = query.passage, excerpt_of(query.passage, query.subject, query.object)
     (first, first_role), (second, second_role) = sorted([(query.subject, SUBJECT), (query.object, OBJECT)])
     between = text[first[1] : second[0]]
@@ -95,8 +94,6 @@ def _excerpt(query: Query) -> list[Piece]:
 
 
 def _claim(query: Query, wording: str) -> list[Piece]:
-    if "{subject}" not in wording or "{object}" not in wording:
-        raise ExposureError(f"the wording {wording!r} needs both {{subject}} and {{object}}")
     subject, object_ = query.names or (query.passage[slice(*query.subject)], query.passage[slice(*query.object)])
     names = {"{subject}": (_plain(subject), SUBJECT), "{object}": (_plain(object_), OBJECT)}
     return [names.get(part) or (_plain(part), RELATION) for part in _SLOT.split(wording.rstrip(". "))]

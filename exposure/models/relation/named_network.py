@@ -19,8 +19,6 @@ from exposure.models.relation.folder import Design
 from exposure.models.relation.named_encoding import LONGEST_ROW, PADDING, ROLES, Encoded, network_inputs
 
 _STEP = ".step"
-# The lowest layers stay as they are, which saves a quarter of the time of training. The roles are added above them.
-_FROZEN_LAYERS = 4
 
 
 class _Layer(nn.Module):
@@ -42,7 +40,7 @@ class _Layer(nn.Module):
     def _by_head(self, states: Tensor) -> Tensor:
         return states.reshape(states.shape[0], states.shape[1], self.heads, -1).transpose(1, 2)
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, states: Tensor, mask: Tensor, is_last: bool) -> Tensor:
         query, key, value = (self._by_head(each(states)) for each in (self.query, self.key, self.value))
         scores = (
             query @ key.transpose(-1, -2)
@@ -50,6 +48,9 @@ class _Layer(nn.Module):
             + _by_distance(key, self.by_query).transpose(-1, -2)
         )
         scores = scores * self.scale + mask.to(scores.dtype)
+        if is_last:
+            # The verdict is read from the first token alone.
+            scores, states = scores[:, :, :1], states[:, :1]
         states = self.mixed((scores.softmax(-1) @ value).transpose(1, 2).flatten(2), states)
         return self.output(self.intermediate(states), states)
 
@@ -63,6 +64,21 @@ def _by_distance(states: Tensor, distances: Tensor) -> Tensor:
     products = states @ distances[..., LONGEST_ROW - length : LONGEST_ROW + length - 1]
     shifted = products.flatten(2)[..., length - 1 : -1]
     return shifted.reshape(states.shape[0], states.shape[1], length, -1)[..., :length]
+
+
+class _ScaledByToken(nn.Module):
+    """A linear layer that brings every token to one size first.
+
+    An int8 product rounds all tokens to one scale. A few have values of 200 where most have 5, and would wipe those out.
+    """
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.linear = linear
+
+    def forward(self, states: Tensor) -> Tensor:
+        size = states.abs().amax(-1, keepdim=True).clamp(min=1e-6)
+        return nn.functional.linear(states * size.reciprocal(), self.linear.weight) * size + self.linear.bias
 
 
 class Network(AdaptedNetwork):
@@ -86,7 +102,9 @@ class Network(AdaptedNetwork):
         yes, no = config.label2id["entailment"], config.label2id["neutral"]
         for name, weight in self.verdict.named_parameters():
             weight.data[0] = (getattr(base.classifier, name)[yes] - getattr(base.classifier, name)[no]).data / 2
-        for frozen in (self.norm, self.layers[:_FROZEN_LAYERS]):
+        # The lower half stays as it is, which saves a third of the time of training. The roles are added above it.
+        self._frozen_layers = design.layers // 2
+        for frozen in (self.norm, self.layers[: self._frozen_layers]):
             frozen.requires_grad_(False)
         self._start = {name: weight.detach().clone() for name, weight in self.adapter().items()}
         # Dropout stays off in training too: on a CPU it costs a fifth of the time.
@@ -96,7 +114,8 @@ class Network(AdaptedNetwork):
         """The log-odds of each row, before calibration."""
         states, mask = self.norm(words), (roles == PADDING)[:, None, None].float() * -1e4
         for number, layer in enumerate(self.layers):
-            states = layer(states + self.roles(roles) if number == _FROZEN_LAYERS else states, mask)
+            states = states + self.roles(roles) if number == self._frozen_layers else states
+            states = layer(states, mask, layer is self.layers[-1])
         return self.verdict(self.pooler(states))
 
     def log_odds(self, rows: Sequence[Encoded]) -> Tensor:
@@ -120,4 +139,7 @@ class Network(AdaptedNetwork):
             weight.data = self._start[name] + stored[name] * stored[name + _STEP]
 
     def merge_updates(self) -> None:
-        """There is nothing to merge, since the weights are trained in place."""
+        """The weights are trained in place, so this only prepares the feed-forward products for rounding."""
+        for layer in self.layers:
+            for part in (layer.intermediate, layer.output):
+                part.dense = _ScaledByToken(part.dense)

@@ -22,6 +22,9 @@ class Query(NamedTuple):
     """The names of the subject and the object, where the passage may have other forms of them."""
 
     def check(self) -> None:
+        for wording in self.wordings:
+            if "{subject}" not in wording or "{object}" not in wording:
+                raise ExposureError(f"the wording {wording!r} needs both {{subject}} and {{object}}")
         (start, end), (next_start, next_end) = sorted((self.subject, self.object))
         if not 0 <= start < end <= next_start < next_end <= len(self.passage):
             raise ExposureError(

@@ -19,7 +19,7 @@ from exposure.models.relation.query import Example
 CHECKPOINT = "exposure-checkpoint.safetensors"
 _CHECKPOINT_SECONDS = 180
 # Rows of like length share a batch, which saves padding. A step takes several batches, so that it mixes kinds of row.
-_BATCH_SIZE, _ROUNDED_BATCH_SIZE, _SORTED_TOGETHER = 4, 8, 256
+_BATCH_SIZE, _ROUNDED_BATCH_SIZE, _SORTED_TOGETHER = 4, 16, 512
 _WARM_UP, _FASTER_IF_NEW = 0.04, 40
 _WEIGHT_OF_DERIVED_LABELS = 0.5
 
@@ -55,8 +55,8 @@ def train(
     groups = [{"params": [weights[name] for name in weights if is_new[name] == new]} for new in (False, True)]
     optimizer = torch.optim.AdamW(groups, learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    # Where the processor multiplies bfloat16 itself, that is about twice as fast, but only in larger batches.
-    is_rounded = design.sees_names and (torch.cuda.is_available() or torch.cpu._is_amx_tile_supported())
+    # Where the processor multiplies bfloat16 itself, that is two to three times as fast, but only in larger batches.
+    is_rounded = design.sees_names and (torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported())
     batch_size = _ROUNDED_BATCH_SIZE if is_rounded else _BATCH_SIZE
     batches_in_a_step = ceil(step_size / batch_size)
     planned = ceil(len(examples) / (batch_size * batches_in_a_step))
