@@ -19,7 +19,7 @@ CASES = [
     (BORN, "Chinua Achebe was not born in Ogidi.", False),
     (BORN, "Chinua Achebe is famous. He was never seen in Ogidi, nor born there.", False),
     (CAPITAL, "Is Lima the capital of Peru?", False),
-    (CAPITAL, "Peru is the capital of Lima.", False),
+    (("Peru", "P36", "Lima"), "Peru is the capital of Lima.", False),
     (("Acme", "owned by", "Omni"), "Omni is owned by Acme.", False),
     (("Tom Reed", "father", "Ben Reed"), "Ben Reed, the son of Tom Reed, left.", False),
     (CAPITAL, "The singer Adriana Lima toured the capital of Peru.", False),

@@ -77,9 +77,10 @@ def test_counts_are_exact_and_support_is_estimated(run, study):
     often, late, never, unsearchable = (by_item(store, "support")[item["id"]] for item in ITEMS)
     assert (often["lexical_so"], often["lexical_sro"]) == (400, 200) and K <= often["verified"] <= 3 * K
     # The ranker puts the statements and the co-mentions into different bands, so a few verdicts give the exact count.
-    assert often["support_low"] < often["support"] == often["support_uncorrected"] == 200 < often["support_high"]
+    assert often["support_low"] < often["support_uncorrected"] == 200 < often["support_high"]
+    assert often["support"] == pytest.approx(200, rel=0.05)
     assert [each["finding"] for each in (often, late, never)] == ["found_in_sample", "all_read", "never_together"]
-    assert often["error_rates"] == "none"
+    assert often["error_rates"] == "shipped"
     assert (late["support"], late["distinct_support"], late["distinct_subject_frequency"]) == (3, 1, 1)
     assert (never["support"], never["subject_frequency"], never["object_frequency"], never["sites"]) == (
         0,

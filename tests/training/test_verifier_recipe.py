@@ -18,9 +18,9 @@ def mentions(example):
 
 def test_no_subject_is_in_two_splits():
     files = Path(training.verifier.__file__).with_name("labels").glob("*.csv")
+    rows = [row for file in files for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines())]
     # The subjects of the other languages were split by their English names.
-    texts = [file.read_text(encoding="utf-8") for file in files if file.stem != "languages"]
-    rows = [row for text in texts for row in csv.DictReader(text.splitlines())]
+    rows = [row for row in rows if row["corpus"].split("/")[-1] not in ("de", "es", "fr", "zh")]
     assert len(rows) > 25_000 and not [row for row in rows if row["split"] != split_of(row["subject"])]
 
 
@@ -38,3 +38,11 @@ def test_an_invented_name_replaces_the_real_one_in_the_passage_and_in_the_claim(
     surname, demonym = mentions(invented)
     assert "Quill" not in invented.query.passage and demonym == "Norwegian"
     assert invented.query.names == (f"Ada {surname}", "Norway")
+
+
+def test_a_namesake_keeps_the_surname_and_states_nothing():
+    text = "In Leeds, Mary Quill was born."
+    real = Example(Query(text, (10, 20), (3, 8), ("{subject} | born in | {object}",), ("Mary Quill", "Leeds")), (True,))
+    namesake = InventedNames(random.Random(0)).of_a_namesake(real)
+    assert mentions(namesake) == ("Quill", "Leeds") and "Mary" not in namesake.query.passage
+    assert (namesake.query.names, namesake.stated) == (real.query.names, (False,))

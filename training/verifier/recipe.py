@@ -2,7 +2,7 @@
 
 It has three rounds. The first reads the real passages that were labelled at random. The second reads mostly those that
 were chosen to be hard: passages of false facts that a smaller model nearly accepted, and passages with one relation
-that they state and one that they do not. The third reads a part of each again.
+that they state and one that they do not. The third reads a part of each again, and statements about namesakes.
 """
 
 import random
@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from faker import Faker
+from faker.providers.person.en import Provider as EnglishNames
 
 from exposure.facts import gazetteer
 from exposure.facts.catalogue import Catalogue
@@ -43,7 +44,7 @@ _BORROWED = (
     | {"knowledgenet": 400, "fewrel": 400, "fewrel_de": 200},
     {"passages": 600, "templates": 500, "contrasts": 400, "co-mentions": 1200, "web": 500, "dropped in": 400},
 )
-_REVERSED = 300
+_REVERSED, _NAMESAKES = (300, 300, 500), (0, 0, 450)
 # Relations between two things of one kind that hold in one direction only, so that the reverse of a statement is none.
 _ONE_WAY = re.compile(
     r"parent|father|mother|child|\bson\b|daughter|\bown|subsidiar|acquir|bought|student|teacher|taught|succe|preced"
@@ -60,7 +61,10 @@ def examples(sources: Sources, round_: int) -> list[Example]:
     chance, catalogue = random.Random(f"{SEED} {round_}"), Catalogue.load()
     names, own = InventedNames(chance), _own(sources, round_, chance)
     one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
-    own += map(_reversed, chance.sample(one_way, _REVERSED))
+    of_people = [each for each in own if each.stated[0] and names.of_a_person(each.query) is not None]
+    own += map(_reversed, chance.sample(one_way, _REVERSED[round_]))
+    for each in chance.sample(of_people, _NAMESAKES[round_]):
+        own += [names.of_a_namesake(each), each]
     found = [each for each in written() if chance.random() < _WRITTEN[round_]]
     found += _borrowed(sources, round_, names, chance)
     for each in own:
@@ -124,6 +128,7 @@ class InventedNames:
     def __init__(self, chance: random.Random) -> None:
         self._chance, self._faker = chance, Faker(["en_US", "en_GB", "de_DE", "it_IT", "en_IN"])
         self._faker.seed_instance(chance.randrange(2**32))
+        self._first_names = frozenset(EnglishNames.first_names)
 
     def word(self) -> str:
         """Joins the halves of two surnames."""
@@ -165,6 +170,26 @@ class InventedNames:
         if not names:
             return example
         return example._replace(query=_replaced(query, re.compile(rf"\b(?:{'|'.join(names)})\b"), names))
+
+    def of_a_person(self, query: Query) -> int | None:
+        """Which of the two mentions is a person's first name and surname, just as the fact has them."""
+        for role, (name, span) in enumerate(zip(query.names or (), (query.subject, query.object), strict=False)):
+            words = name.split(" ")
+            is_whole = len(words) == 2 and name == query.passage[slice(*span)] and query.passage.count(name) == 1
+            if is_whole and words[0] in self._first_names and words[1].istitle():
+                return role
+        return None
+
+    def of_a_namesake(self, example: Example) -> Example:
+        """The passage is now about someone with another first name, whom the search finds by the surname."""
+        query, role = example.query, self.of_a_person(example.query)
+        assert query.names and role is not None
+        first, surname = query.names[role].split(" ")
+        other = self._chance.choice(sorted(each for each in self._first_names if each[0] != first[0]))
+        changed = _replaced(query, re.compile(re.escape(query.names[role])), {query.names[role]: f"{other} {surname}"})
+        spans = [changed.subject, changed.object]
+        spans[role] = spans[role][1] - len(surname), spans[role][1]
+        return Example(changed._replace(subject=spans[0], object=spans[1], names=query.names), (False,))
 
     def with_an_alias(self, example: Example) -> Example:
         """Where a passage uses an alias that the user gave, the model gets the name and then that alias in brackets."""

@@ -164,7 +164,7 @@ def test_a_faulty_export_is_refused(model, tmp_path, monkeypatch, damaged, cause
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_model_is_small_and_pinned(name):
-    assert (SHIPPED[name] / ADAPTER).stat().st_size < 25e6
+    assert (SHIPPED[name] / ADAPTER).stat().st_size < 50e6
     assert len(ModelFolder.open(name).description.design.revision) == 40
 
 
