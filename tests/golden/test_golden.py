@@ -5,7 +5,10 @@ After raising the number, `make golden` records the new output. It refuses to re
 
 import json
 import os
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from fake_server import serve
@@ -16,6 +19,8 @@ from exposure.demo.sample import documents
 from exposure.identity import fingerprint, key
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.examiner import Examiner
+from exposure.models.relation import runtime
+from exposure.models.verifiers.panel import Panel
 from exposure.versions import CODE_VERSIONS
 
 pytestmark = pytest.mark.slow
@@ -54,7 +59,26 @@ def real_answers(store):
 
 
 @pytest.fixture(scope="module")
-def outputs(run, tmp_path_factory):
+def unrounded_verifier():
+    """Rounding to int8 turns a processor's last digits into a tenth of a log-odds, so the model runs in float32."""
+
+    # A class that is defined in a function is sent to Spark's workers whole.
+    class Unrounded(Panel):
+        @contextmanager
+        def open(self):
+            backend = partial(runtime.TorchBackend, device="cpu")
+            with (
+                patch.multiple(runtime, Int8Backend=backend, _load=runtime._load.__wrapped__),
+                Panel.open(self) as judge,
+            ):
+                yield judge
+
+    with patch.object(Panel, "resolve", Unrounded.resolve):
+        yield
+
+
+@pytest.fixture(scope="module")
+def outputs(run, tmp_path_factory, unrounded_verifier):
     folder = tmp_path_factory.mktemp("golden")
     write_shard(folder / "corpus" / "0.parquet", documents())
     write_shard(folder / "corpus" / "1.parquet", (HERE / "corpus.txt").read_text(encoding="utf-8").splitlines())

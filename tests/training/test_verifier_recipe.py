@@ -8,7 +8,7 @@ import training.verifier
 from exposure.models.relation.query import Example, Query
 from training.sources import split_of
 from training.verifier.labels import written
-from training.verifier.recipe import InventedNames
+from training.verifier.recipe import InventedNames, _with_mentions_swapped
 
 
 def mentions(example):
@@ -46,3 +46,12 @@ def test_a_namesake_keeps_the_surname_and_states_nothing():
     namesake = InventedNames(random.Random(0)).of_a_namesake(real)
     assert mentions(namesake) == ("Quill", "Leeds") and "Mary" not in namesake.query.passage
     assert (namesake.query.names, namesake.stated) == (real.query.names, (False,))
+
+
+def test_swapped_mentions_keep_their_roles():
+    real = Example(
+        Query("The Varn joins the Ouvel.", (4, 8), (19, 24), ("{subject} | flows into | {object}",)), (True,)
+    )
+    swapped = _with_mentions_swapped(real)
+    assert (swapped.query.passage, swapped.stated) == ("The Ouvel joins the Varn.", (False,))
+    assert mentions(swapped) == ("Varn", "Ouvel")

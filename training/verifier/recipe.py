@@ -28,7 +28,7 @@ DESIGN = Design(
 SEED, STEP_SIZE = 22, 32
 # A fact that is never stated has many passages, and one wrong verdict gives it support. The calibrated odds are
 # therefore divided by this number, which was chosen on the tuning half of the census.
-CAUTION = 4
+CAUTION = 10
 LEARNING_RATES = (7e-5, 5e-5, 2.5e-5)
 # The share of each table of labels that a round reads. Most of the easy rows are left out first.
 _OWN = (
@@ -44,7 +44,9 @@ _BORROWED = (
     | {"knowledgenet": 400, "fewrel": 400, "fewrel_de": 200},
     {"passages": 600, "templates": 500, "contrasts": 400, "co-mentions": 1200, "web": 500, "dropped in": 400},
 )
-_REVERSED, _NAMESAKES = (300, 300, 500), (0, 0, 450)
+_REVERSED, _SWAPPED, _NAMESAKES = (300, 300, 300), (0, 0, 300), (0, 0, 400)
+_TITLES = ("Mr.", "Mrs.", "Ms.", "Mr", "Miss", "Dr.", "Dr", "Professor", "Prof.", "President", "Captain", "General")
+_TITLES += ("Senator", "Judge", "Lord", "Lady", "Rev.", "Governor", "Colonel", "the young", "the late", "old")
 # Relations between two things of one kind that hold in one direction only, so that the reverse of a statement is none.
 _ONE_WAY = re.compile(
     r"parent|father|mother|child|\bson\b|daughter|\bown|subsidiar|acquir|bought|student|teacher|taught|succe|preced"
@@ -63,8 +65,9 @@ def examples(sources: Sources, round_: int) -> list[Example]:
     one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
     of_people = [each for each in own if each.stated[0] and names.of_a_person(each.query) is not None]
     own += map(_reversed, chance.sample(one_way, _REVERSED[round_]))
+    own += map(_with_mentions_swapped, chance.sample(one_way, _SWAPPED[round_]))
     for each in chance.sample(of_people, _NAMESAKES[round_]):
-        own += [names.of_a_namesake(each), each]
+        own += [names.of_a_namesake(each), names.with_a_title(each)]
     found = [each for each in written() if chance.random() < _WRITTEN[round_]]
     found += _borrowed(sources, round_, names, chance)
     for each in own:
@@ -103,6 +106,16 @@ def _reversed(example: Example) -> Example:
     query = example.query
     names = query.names and (query.names[1], query.names[0])
     return Example(query._replace(subject=query.object, object=query.subject, names=names), (False,))
+
+
+def _with_mentions_swapped(example: Example) -> Example:
+    """The fact stays true in the world, and the passage now says the reverse."""
+    query = example.query
+    (a, b), (c, d) = sorted((query.subject, query.object))
+    text = query.passage[:a] + query.passage[c:d] + query.passage[b:c] + query.passage[a:b] + query.passage[d:]
+    spans = [(d - (b - a), d), (a, a + d - c)]
+    subject, object_ = spans if query.subject < query.object else spans[::-1]
+    return Example(query._replace(passage=text, subject=subject, object=object_), (False,))
 
 
 def _is_easy(example: Example, table: str) -> bool:
@@ -182,14 +195,22 @@ class InventedNames:
 
     def of_a_namesake(self, example: Example) -> Example:
         """The passage is now about someone with another first name, whom the search finds by the surname."""
-        query, role = example.query, self.of_a_person(example.query)
+        initials = {each[0] for each in example.query.names or ()}
+        other = self._chance.choice(sorted(each for each in self._first_names if each[0] not in initials))
+        return Example(self._in_place_of_the_first_name(example.query, other), (False,))
+
+    def with_a_title(self, example: Example) -> Example:
+        """Without these beside the namesakes, the model would distrust any word before a surname."""
+        return example._replace(query=self._in_place_of_the_first_name(example.query, self._chance.choice(_TITLES)))
+
+    def _in_place_of_the_first_name(self, query: Query, word: str) -> Query:
+        role = self.of_a_person(query)
         assert query.names and role is not None
-        first, surname = query.names[role].split(" ")
-        other = self._chance.choice(sorted(each for each in self._first_names if each[0] != first[0]))
-        changed = _replaced(query, re.compile(re.escape(query.names[role])), {query.names[role]: f"{other} {surname}"})
+        name, surname = query.names[role], query.names[role].split(" ")[1]
+        changed = _replaced(query, re.compile(re.escape(name)), {name: f"{word} {surname}"})
         spans = [changed.subject, changed.object]
         spans[role] = spans[role][1] - len(surname), spans[role][1]
-        return Example(changed._replace(subject=spans[0], object=spans[1], names=query.names), (False,))
+        return changed._replace(subject=spans[0], object=spans[1], names=query.names)
 
     def with_an_alias(self, example: Example) -> Example:
         """Where a passage uses an alias that the user gave, the model gets the name and then that alias in brackets."""

@@ -69,7 +69,7 @@ def _by_distance(states: Tensor, distances: Tensor) -> Tensor:
 class _ScaledByToken(nn.Module):
     """A linear layer that brings every token to one size first.
 
-    An int8 product rounds all tokens to one scale. A few have values of 200 where most have 5, and would wipe those out.
+    An int8 product rounds all tokens to one scale. A few have values of 200, and would wipe out the usual ones of 5.
     """
 
     def __init__(self, linear: nn.Linear) -> None:
