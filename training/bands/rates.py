@@ -20,6 +20,9 @@ THRESHOLD = 0.5
 # Names that lie further apart than this, in a passage that does not state their fact, are left out. The
 # verifier rejects nearly all of those, and the few that it accepts would make its curve flat.
 _FAR = 80
+# The random passages alone hold too few wrong verdicts for a curve, and one wrong verdict in a crowd would then count
+# as dozens of statements. For the same reason each curve starts from a few passages in every grade.
+_TABLES, _FIRMNESS = ("english", "false_facts"), 8
 
 
 class Scored(NamedTuple):
@@ -29,7 +32,7 @@ class Scored(NamedTuple):
 
 def scored_passages(sources: Sources, weights: Weights, model: RelationModel) -> dict[str, Scored]:
     """The passages of the `dev` subjects, by the name of their curve."""
-    catalogue, rows = Catalogue.load(), list(labelled(sources, "english", "dev"))
+    catalogue, rows = Catalogue.load(), [row for table in _TABLES for row in labelled(sources, table, "dev")]
 
     def scored(own: list[Example]) -> Scored:
         queries = [each.query for each in own]
@@ -53,7 +56,7 @@ def rates_of(passages: dict[str, Scored]) -> ErrorRates:
     def fitted(name: str) -> Curve:
         bands, scores = passages[name]
         curve: Curve = getattr(start, name)
-        return curve.refitted(bands, grades_of(scores, THRESHOLD), np.ones(len(bands)), firmness=1)
+        return curve.refitted(bands, grades_of(scores, THRESHOLD), np.ones(len(bands)), _FIRMNESS)
 
     curves = {name: fitted(name) for name in passages}
     # The labels do not tell denials and chance meetings from other decoys, so one curve serves all three.
