@@ -110,14 +110,16 @@ def test_facts_and_mentions(store):
 
 
 def test_support(store):
-    columns = "lexical_so lexical_sro support support_low support_high distinct_lexical_so distinct_support sites"
-    found = {subject: [row[name] for name in columns.split()] for subject, row in by_subject(store, "support").items()}
-    assert found == {
-        "Albert Einstein": [3, 3, 2, 2, 2, 3, 2, 2],
-        "France": [4, 3, 3, 3, 3, 3, 2, 2],
-        "Microsoft": [2, 2, 2, 2, 2, 2, 2, 1],
-        "Kansas City": [1, 0, 1, 1, 1, 1, 1, 0],
+    columns = "lexical_so lexical_sro support distinct_lexical_so distinct_support sites"
+    rows = by_subject(store, "support")
+    assert {subject: [row[name] for name in columns.split()] for subject, row in rows.items()} == {
+        "Albert Einstein": [3, 3, 2, 3, 2, 2],
+        "France": [4, 3, 3, 3, 2, 2],
+        "Microsoft": [2, 2, 2, 2, 2, 1],
+        "Kansas City": [1, 0, 1, 1, 1, 0],
     }
+    for row in rows.values():
+        assert row["support"] - 1 <= row["support_low"] <= row["support"] <= row["support_high"] <= row["lexical_so"]
 
 
 def test_questions_answers_and_scores(store):

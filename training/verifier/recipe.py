@@ -45,8 +45,10 @@ _BORROWED = (
     {"passages": 600, "templates": 500, "contrasts": 400, "co-mentions": 1200, "web": 500, "dropped in": 400},
 )
 _REVERSED, _SWAPPED, _NAMESAKES = (300, 300, 300), (0, 0, 300), (0, 0, 400)
-_TITLES = ("Mr.", "Mrs.", "Ms.", "Mr", "Miss", "Dr.", "Dr", "Professor", "Prof.", "President", "Captain", "General")
-_TITLES += ("Senator", "Judge", "Lord", "Lady", "Rev.", "Governor", "Colonel", "the young", "the late", "old")
+_TITLES = [
+    *("Mr.", "Mrs.", "Ms.", "Mr", "Miss", "Dr.", "Dr", "Professor", "Prof.", "President", "Captain", "General"),
+    *("Senator", "Judge", "Lord", "Lady", "Rev.", "Governor", "Colonel", "the young", "the late", "old"),
+]
 # Relations between two things of one kind that hold in one direction only, so that the reverse of a statement is none.
 _ONE_WAY = re.compile(
     r"parent|father|mother|child|\bson\b|daughter|\bown|subsidiar|acquir|bought|student|teacher|taught|succe|preced"
