@@ -146,9 +146,10 @@ def test_the_interval_is_ordered_and_no_order_of_verdicts_changes_it(bands):
 
 
 def test_a_verifier_that_is_lenient_with_one_item_does_not_turn_its_crowd_into_statements():
+    """The shipped verifier's wrong verdicts are narrow ones, and it gives most clear statements over 0.75."""
     accepted = [1, 6, 8, 10, 12, 5, 2, 1]
     scores = {
-        band: [0.75 if row < accepted[band] else 0.25 for row in range(min(count, 15))] for band, count in CROWD.items()
+        band: [0.6 if row < accepted[band] else 0.1 for row in range(min(count, 15))] for band, count in CROWD.items()
     }
     found = item_support(CROWD, verified(scores), 0.5, RATES)
     assert found.uncorrected > 500 and found.value < found.uncorrected / 10 and found.low == 0
