@@ -59,7 +59,7 @@ verify:
   questions: reader
   threshold: 0.5
   relation_model: shipped # or a folder that `exposure train` wrote
-  reader_model: deepset/tinyroberta-squad2
+  reader_model: answers # or a folder that `python -m training.answers` wrote
   rounds: 3
   margin: 0.25
   error_rates: auto
@@ -78,7 +78,7 @@ ask:
   top: 5
 
 score:
-  judge: rules
+  judge: trained # or llm, or rules
 
 trace:
   limit: 200
@@ -133,7 +133,7 @@ report:
   models: []
   edits: null
   equal_strata: null
-  correct: em # or judge
+  correct: judge # or em
 
 audit:
   per_stratum: 10

@@ -44,7 +44,12 @@ class Member:
 # Stored identities list the models in the order of these entries, so add new ones at the end.
 VERIFIERS = {
     "reader": Member(
-        "exposure.models.verifiers.reader:load_reader", "reader_model", for_facts=False, for_questions=True
+        "exposure.models.verifiers.reader:ReaderVerifier",
+        "reader_model",
+        keys={"relation_device": "auto"},
+        source="exposure.models.relation.folder:ModelFolder",
+        for_facts=False,
+        for_questions=True,
     ),
     "llm": Member(
         "exposure.models.verifiers.llm:LlmVerifier", "model", prompts=("verify", "verify_question"), for_questions=True
@@ -55,13 +60,6 @@ VERIFIERS = {
         "relation_model",
         keys={"relation_device": "auto"},
         source="exposure.models.relation.folder:ModelFolder",
-    ),
-    "reranker": Member(
-        "exposure.models.verifiers.reranker:load_reranker",
-        "reranker_model",
-        keys={"reranker_model": "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"},
-        for_facts=False,
-        for_questions=True,
     ),
 }
 

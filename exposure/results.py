@@ -24,7 +24,19 @@ from exposure.study.scored_answers import ANSWER_KEY, fingerprint_of_answers
 _OF_THE_ITEM = ["subject", "relation", "object", "property", "subject_popularity", "object_popularity", "given_counts"]
 _OF_THE_QUESTION = ["kind", "condition", "question", "answers", "passages", "second_item_id", "false_answer"]
 _MARKS = [name for name in SCHEMAS["scores"].names if name not in (*SCHEMAS["answers"].names, *_OF_THE_QUESTION)]
-_FIRST = [*ANSWER_KEY, "item_id", "subject", "relation", "object", "question", "answer", "em", "support", "stratum"]
+_FIRST = [
+    *ANSWER_KEY,
+    "item_id",
+    "subject",
+    "relation",
+    "object",
+    "question",
+    "answer",
+    "judge",
+    "em",
+    "support",
+    "stratum",
+]
 
 
 class UnknownTable(ExposureError, AttributeError):

@@ -34,8 +34,9 @@ THINKING_TOKENS = 4096
 REMOVED_KEYS = {
     "verify.combine": "several verifiers are always joined by the mean of their log-odds, so leave it out",
     "verify.nli_model": "`relation` has replaced the verifier `nli`, so leave it out",
+    "verify.reranker_model": "`reader` has replaced the verifier `reranker` in every language, so leave it out",
 }
-_REMOVED_VERIFIERS = ("cues", "nli")
+_REMOVED_VERIFIERS = {"cues": "relation", "nli": "relation", "reranker": "reader"}
 
 
 def _location(text: str) -> str:
@@ -276,12 +277,20 @@ class VerifySettings(SectionWithMembers):
     exact: bool = False
     model: ModelSettings
 
-    @field_validator("verifiers", mode="before")
+    @field_validator("verifiers", "questions", mode="before")
     @classmethod
     def _none_is_removed(cls, names: Any) -> Any:
-        if isinstance(names, list) and (removed := [each for each in names if each in _REMOVED_VERIFIERS]):
-            raise ValueError(f"the verifier {removed[0]} is gone, since `relation` does better; leave the key out")
+        for name in names if isinstance(names, list) else [names]:
+            if better := _REMOVED_VERIFIERS.get(str(name)):
+                raise ValueError(f"the verifier {name} is gone, since `{better}` does better; leave the key out")
         return names
+
+    @field_validator("reader_model")
+    @classmethod
+    def _is_no_extractive_reader(cls, name: str) -> str:
+        if "squad" in name.lower():
+            raise ValueError("extractive readers are gone, since the answer model does better; leave the key out")
+        return name
 
     @classmethod
     def as_stored(cls, values: Mapping[str, Any]) -> Self:
@@ -289,9 +298,16 @@ class VerifySettings(SectionWithMembers):
 
 
 def without_removed(verify: Mapping[str, Any]) -> dict[str, Any]:
-    """An older store's keys of `verify`, as they are today. `relation` takes the place of a verifier that is gone."""
+    """An older store's keys of `verify`, as they are today. A verifier that is gone gives way to today's."""
     kept = {name: value for name, value in verify.items() if f"verify.{name}" not in REMOVED_KEYS}
-    return kept | {"verifiers": [each for each in kept["verifiers"] if each not in _REMOVED_VERIFIERS] or ["relation"]}
+    if "verifiers" in kept:
+        kept["verifiers"] = [each for each in kept["verifiers"] if each not in _REMOVED_VERIFIERS] or ["relation"]
+    if "questions" in kept:
+        kept["questions"] = _REMOVED_VERIFIERS.get(kept["questions"], kept["questions"])
+    # Settings that had `reranker_model`, or lack `exact`, named an extractive reader on the hub.
+    if "reader_model" in kept and ("reranker_model" in verify or "exact" not in verify):
+        kept["reader_model"] = "answers"
+    return kept
 
 
 Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]
@@ -321,7 +337,7 @@ class AskSettings(Section):
 
 
 class ScoreSettings(Section):
-    judge: Literal["rules", "llm"]
+    judge: Literal["trained", "rules", "llm"]
     model: ModelSettings
 
 
@@ -393,7 +409,7 @@ class ReportSettings(Section):
     models: list[Text]
     edits: Text | None
     equal_strata: PositiveInt | None = None
-    correct: Literal["em", "judge"] = "em"
+    correct: Literal["em", "judge"] = "judge"
 
 
 class AuditSettings(Section):

@@ -16,9 +16,9 @@ CODE_VERSIONS = {
     "support": 3,
     "questions": 2,
     "answers": 1,
-    "scores": 2,
+    "scores": 3,
     "exposures": 1,
-    "report": 4,
+    "report": 5,
 }
 
 # The numbers that version 0.1.0 stands for. They never change.

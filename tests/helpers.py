@@ -36,7 +36,7 @@ RESULTS = [
     "answers",
     "scores",
 ]
-ON_CPU = ["model=transformers", "verify.verifiers=[relation]", "verify.questions=reader", "score.judge=rules"]
+ON_CPU = ["model=transformers", "verify.verifiers=[relation]", "verify.questions=reader", "score.judge=trained"]
 # Tests start many short jobs, which the JVM's optimising compiler and Spark's generated code only slow down.
 JAVA_OPTIONS = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Dspark.sql.shuffle.partitions=2 "

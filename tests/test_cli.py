@@ -41,7 +41,7 @@ def test_a_gpu_chooses_the_engine_and_nothing_that_decides_a_count_or_a_mark(mon
     assert [each.model.engine for each in found] == ["transformers", "vllm"]
     engines = {"model": True} | {section: {"model"} for section in ("extract", "verify", "ask", "score")}
     assert found[0].model_dump(exclude=engines) == found[1].model_dump(exclude=engines)
-    assert (found[1].verify.verifiers, found[1].score.judge) == (["relation"], "rules")
+    assert (found[1].verify.verifiers, found[1].score.judge) == (["relation"], "trained")
 
 
 def test_commas_part_a_list_of_names():

@@ -27,7 +27,7 @@ def alias_checks(answers: pd.DataFrame, facts: pd.DataFrame, strata: Strata, min
 
     A split that leaves one part empty, or that repeats an earlier one, would show nothing and is left out.
     """
-    is_used = answers["em"].notna() & answers["item_id"].isin(facts.index) & (answers["stratum"] != UNKNOWN)
+    is_used = answers["right"].notna() & answers["item_id"].isin(facts.index) & (answers["stratum"] != UNKNOWN)
     main = answers.loc[rows_of(answers, variants_of(answers)[0]) & is_used]
     splits: dict[str, np.ndarray] = {}
     for names, has in names_with_aliases(facts.loc[main["item_id"]]).items():
@@ -40,7 +40,7 @@ def alias_checks(answers: pd.DataFrame, facts: pd.DataFrame, strata: Strata, min
 
 
 def _check(boot: Bootstrap, answers: pd.DataFrame, names: str, has: np.ndarray, strata: Sequence[str]) -> AliasCheck:
-    right, support = (answers[name].to_numpy(float) for name in ("em", "support"))
+    right, support = (answers[name].to_numpy(float) for name in ("right", "support"))
     members = {name: (answers["stratum"] == name).to_numpy() for name in strata}
 
     def accuracy(rows: np.ndarray) -> Estimate:

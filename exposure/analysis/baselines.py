@@ -38,4 +38,4 @@ def baselines(boot: Bootstrap, answers: pd.DataFrame, rows: np.ndarray | None = 
 
 
 def lead_over_baselines(boot: Bootstrap, answers: pd.DataFrame) -> dict[str, Estimate]:
-    return {name: boot.difference(numbers(answers, "em") - numbers(answers, name)) for name in BASELINES}
+    return {name: boot.difference(numbers(answers, "right") - numbers(answers, name)) for name in BASELINES}

@@ -22,8 +22,8 @@ def paired(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
 
     The earlier model's columns become `em_before` and `answer_before`. `is_reworded` tells whether the texts differ.
     """
-    earlier = before.loc[before["em"].notna(), [*_PAIR, "em", "answer"]]
-    both = after[after["em"].notna()].merge(earlier, on=_PAIR, suffixes=("", "_before"))
+    earlier = before.loc[before["right"].notna(), [*_PAIR, "right", "answer"]]
+    both = after[after["right"].notna()].merge(earlier, on=_PAIR, suffixes=("", "_before"))
     words = [
         both[name].str.lower().str.replace(r"[\s.,;:!?\"'()-]+", " ", regex=True).str.strip()
         for name in ("answer", "answer_before")
@@ -34,7 +34,7 @@ def paired(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
 def compare(both: pd.DataFrame, strata: Strata, min_n: int) -> list[StratumChange]:
     """Compares the models on the plainest questions that both answered, in the strata of the later model."""
     both = both[rows_of(both, variants_of(both)[0])]
-    boot, (was, now) = Bootstrap.over(both["subject"], min_n), both[["em_before", "em"]].to_numpy(float).T
+    boot, (was, now) = Bootstrap.over(both["subject"], min_n), both[["right_before", "right"]].to_numpy(float).T
     is_wrong_in_other_words = (now + was == 0) & both["is_reworded"].to_numpy()
     return [
         StratumChange(
@@ -64,7 +64,7 @@ def editing(both: pd.DataFrame, edits: Mapping[str, Sequence[str]], min_n: int) 
         for item_id, answer in zip(edited["item_id"], edited["answer"], strict=True)
     ]
     is_near = (both["subject"].isin(edited["subject"]) | both["relation"].isin(edited["relation"].dropna())).to_numpy()
-    is_untouched = (~both["is_reworded"] | ((both["em"] == 1) & (both["em_before"] == 1))).to_numpy(float)
+    is_untouched = (~both["is_reworded"] | ((both["right"] == 1) & (both["right_before"] == 1))).to_numpy(float)
     return {
         "edit_success": boot.rate(np.where(is_plain, says_it, np.nan)),
         "paraphrases": boot.rate(np.where(is_plain, np.nan, says_it)),

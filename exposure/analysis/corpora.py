@@ -39,7 +39,7 @@ def parts_of(
     support = pd.DataFrame({name: each["support"].astype(float) for name, each in measures.items()})
     # An unknown support is not 0, so such an item is no corpus's alone.
     is_in_one = (support != 0).sum(axis=1) == 1
-    is_main = rows_of(answers, variants_of(answers)[0]) & answers["em"].notna()
+    is_main = rows_of(answers, variants_of(answers)[0]) & answers["right"].notna()
     answers = answers[is_main & answers["second_item_id"].isna() & (answers["kind"] != INVENTED)]
     all_text, all_support = sum(size.bytes_read for size in sizes.values()), float(support.sum().sum())
     parts = []
@@ -57,7 +57,7 @@ def parts_of(
                 share_of_support=_ratio(total, all_support),
                 items_with_support=int((support[name] > 0).sum()),
                 items_only_here=len(only_here),
-                accuracy=Bootstrap.over(own["subject"], min_n).rate(own["em"].to_numpy(float)),
+                accuracy=Bootstrap.over(own["subject"], min_n).rate(own["right"].to_numpy(float)),
             )
         )
     return parts

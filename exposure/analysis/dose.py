@@ -29,7 +29,7 @@ def predictors(boot: Bootstrap, answers: pd.DataFrame) -> list[Predictor]:
         own, values, right = (
             boot.where(known),
             answers[name].to_numpy(float)[known],
-            answers["em"].to_numpy(float)[known],
+            answers["right"].to_numpy(float)[known],
         )
         if len(np.unique(values)) > 1:
             relations = pd.factorize(answers["relation"][known], use_na_sentinel=False)[0]

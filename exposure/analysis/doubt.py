@@ -16,7 +16,7 @@ FINDINGS = ("never_together", "all_read", "none_in_sample", "found_in_sample", N
 
 def doubt(answers: pd.DataFrame, strata: Strata, min_n: int) -> Doubt:
     """`answers` are those of one way of asking, scored or not. Items of unknown support are left out."""
-    wanted = ["item_id", "subject", "em", "chance", "commonest_answer", "lexical_so", "finding", "error_rates"]
+    wanted = ["item_id", "subject", "right", "chance", "commonest_answer", "lexical_so", "finding", "error_rates"]
     answers = answers.reindex(columns=[*wanted, "support", "support_low", "support_high"]).dropna(subset="support")
     items = answers.drop_duplicates("item_id")
     return {
@@ -41,7 +41,7 @@ def findings_of(measures: pd.DataFrame) -> np.ndarray:
 
 
 def _zeros(answers: pd.DataFrame, min_n: int) -> list[Zero]:
-    boot, findings, right = Bootstrap.over(answers["subject"], min_n), findings_of(answers), numbers(answers, "em")
+    boot, findings, right = Bootstrap.over(answers["subject"], min_n), findings_of(answers), numbers(answers, "right")
     return [
         {
             "finding": name,

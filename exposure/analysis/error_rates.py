@@ -18,6 +18,8 @@ GRADES = len(_GRADE_EDGES) + 1
 FIRST_ACCEPTED = 3
 # Where each band lies on the scale of the ranker's scores. The low bands are the widest.
 _LEVELS = np.array([-5.3, -2.8, -1.5, -0.4, 0.5, 1.3, 1.9, 2.7])
+# On the census, the search and the choice of passages lose about one in ten of the documents that state a fact.
+_MISSED_FOR_FACTS = 0.1
 SAMPLING_ONLY = "none"
 
 
@@ -93,9 +95,11 @@ class ErrorRates(BaseModel):
     """The share of statements in each band."""
     usual_share: float | None = None
     """The share of a study's own labelled passages that state their item."""
+    missed: float = _MISSED_FOR_FACTS
+    """How many statements the search loses for each one that it finds."""
 
     @classmethod
-    def unmeasured(cls, statement_bands: Sequence[float]) -> Self:
+    def unmeasured(cls, statement_bands: Sequence[float], missed: float = _MISSED_FOR_FACTS) -> Self:
         """Where the fit starts for a verifier with no shipped rates: it is right nine times in ten, and mostly sure."""
         cuts = np.array([0.0, 0.7, 1.3, 1.5, 1.7, 2.0])
         wrong, right = (Curve(cuts=tuple(each.tolist()), slope=0, doubt=1) for each in (cuts, -cuts[::-1] + 0.2))
@@ -106,6 +110,7 @@ class ErrorRates(BaseModel):
             decoys=wrong,
             lookalikes=wrong,
             statement_bands=tuple(statement_bands),
+            missed=missed,
         )
 
     def from_labels(self, labels: Labels, source: str) -> Self:
@@ -121,6 +126,7 @@ class ErrorRates(BaseModel):
             decoys=refitted(self.decoys, ~labels.stated),
             lookalikes=refitted(self.lookalikes, ~labels.stated),
             statement_bands=self.statement_bands,
+            missed=self.missed,
             usual_share=round(float(np.average(labels.stated, weights=labels.weight)), 3),
         )
 

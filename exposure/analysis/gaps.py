@@ -12,16 +12,16 @@ from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Gap
 from exposure.analysis.variants import RANKING
 
-_COLUMNS = ["stratum", "protocol", "em", "reason", "has_span", "span_probability", "verbalised", "verbalised_reason"]
+_COLUMNS = ["stratum", "protocol", "right", "reason", "has_span", "span_probability", "verbalised", "verbalised_reason"]
 
 
 def gaps(answers: pd.DataFrame, strata: Strata) -> list[Gap]:
     """`has_span` is 1 or 0, and NaN for scores that were made before spans were looked for."""
     answers = answers.reindex(columns=_COLUMNS)
     names = strata.names_for(answers["stratum"].to_numpy())
-    written = answers[answers["em"].notna() & answers["has_span"].notna() & (answers["protocol"] != RANKING)]
+    written = answers[answers["right"].notna() & answers["has_span"].notna() & (answers["protocol"] != RANKING)]
     spans = written[written["has_span"] == 1]
-    stated = answers[answers["em"].notna() & (answers["verbalised"].notna() | answers["verbalised_reason"].notna())]
+    stated = answers[answers["right"].notna() & (answers["verbalised"].notna() | answers["verbalised_reason"].notna())]
 
     def counted(lacks: str, among: pd.DataFrame, is_lacking: pd.Series, why: str | None = None) -> Iterator[Gap]:
         rows = among[is_lacking]
@@ -33,7 +33,7 @@ def gaps(answers: pd.DataFrame, strata: Strata) -> list[Gap]:
     # A model that gives no probabilities at all, such as one whose answers were imported, has no gap to explain.
     lacks_probability = spans["span_probability"].isna() & spans["span_probability"].notna().any()
     return [
-        *counted("answer", answers, answers["em"].isna(), "reason"),
+        *counted("answer", answers, answers["right"].isna(), "reason"),
         *counted("span", written, written["has_span"] == 0),
         *counted("span_probability", spans, lacks_probability),
         *counted("stated_confidence", stated, stated["verbalised"].isna(), "verbalised_reason"),

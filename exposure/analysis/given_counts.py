@@ -21,8 +21,8 @@ def recall_by_given_counts(
     """`given` has a column for each count, and is indexed by item id."""
     # An item's count says nothing about an invented subject, or about a question that needs a second fact.
     is_about_the_item = (answers["kind"] != INVENTED) & answers["second_item_id"].isna()
-    main = answers[rows_of(answers, variants_of(answers)[0]) & answers["em"].notna() & is_about_the_item]
-    boot, right, given = Bootstrap.over(main["subject"], min_n), numbers(main, "em"), given.reindex(main["item_id"])
+    main = answers[rows_of(answers, variants_of(answers)[0]) & answers["right"].notna() & is_about_the_item]
+    boot, right, given = Bootstrap.over(main["subject"], min_n), numbers(main, "right"), given.reindex(main["item_id"])
     return [
         {
             "given_count": name,

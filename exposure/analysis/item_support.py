@@ -12,8 +12,6 @@ from exposure.analysis.support import Reals, Sample, Support, estimate_support
 from exposure.matching.arrays import Flags, Ints
 from exposure.matching.ranking import UNRANKED
 
-# On the census, the search and the choice of passages lose about one in ten of the documents that state a fact.
-_MISSED = 0.1
 # A passage with more copies than this in the sample is left out of the posterior, which takes each verdict for a
 # separate one. Its interval takes a score between these two for either verdict.
 _MUCH_COPIED = 8
@@ -141,7 +139,7 @@ def corrected_support(
     value, low, high = _by_the_posterior(documents, verified.where(~is_apart), threshold, rates, totals)
     low, high = max(value - np.hypot(value - low, doubt * value), 0), value + np.hypot(high - value, doubt * value)
     value, low, high = np.add([value, low, high], apart).round(6).tolist()
-    return Corrected(value, low, round(high + int(_MISSED * value), 6))
+    return Corrected(value, low, round(high + int(rates.missed * value), 6))
 
 
 def _is_much_copied(verified: Verified) -> Flags:

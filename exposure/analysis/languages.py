@@ -48,7 +48,7 @@ def recall_across(
     model: str, language: str, answers: pd.DataFrame, others: pd.DataFrame, strata: Strata, min_n: int
 ) -> RecallAcross:
     """`others` has a column of support for each other language, by item id. An unknown support is NaN, and never 0."""
-    is_main = rows_of(answers, variants_of(answers)[0]) & answers["em"].notna()
+    is_main = rows_of(answers, variants_of(answers)[0]) & answers["right"].notna()
     answers = answers[is_main & answers["second_item_id"].isna() & (answers["kind"] != INVENTED)]
     here, each_other = numbers(answers, "support"), others.reindex(answers["item_id"]).to_numpy(float)
     elsewhere = np.nansum(each_other, axis=1)
@@ -61,7 +61,7 @@ def recall_across(
         BOTH: (here > 0) & (elsewhere > 0),
         UNKNOWN_SOMEWHERE: np.isnan(here + elsewhere),
     }
-    boot, right = Bootstrap.over(answers["subject"], min_n), numbers(answers, "em")
+    boot, right = Bootstrap.over(answers["subject"], min_n), numbers(answers, "right")
     groups = [
         SeenGroup(
             stated=name,

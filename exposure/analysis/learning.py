@@ -58,9 +58,9 @@ def learning(
     earlier: pd.DataFrame, later: pd.DataFrame, since: str, reads_before: float, strata: Strata, min_n: int
 ) -> Learning:
     """Items that are still unseen show what the model gains anyway, as by learning the form of an answer."""
-    both = later.merge(earlier[[*_PAIR, "em", "support"]], on=_PAIR, suffixes=("", "_before"))
+    both = later.merge(earlier[[*_PAIR, "right", "support"]], on=_PAIR, suffixes=("", "_before"))
     both = both.dropna(subset=["support", "support_before"])
-    boot, was, now = Bootstrap.over(both["subject"], min_n), numbers(both, "em_before"), numbers(both, "em")
+    boot, was, now = Bootstrap.over(both["subject"], min_n), numbers(both, "right_before"), numbers(both, "right")
     was_seen, is_seen = (strata.number_of(numbers(both, name)) > 0 for name in ("support_before", "support"))
     is_recent = numbers(both, "last_seen") > reads_before
     groups = {
@@ -107,7 +107,7 @@ def ages_of(answers: pd.DataFrame, reads: float) -> np.ndarray:
 
 def recency(answers: pd.DataFrame, reads: float, strata: Strata, ages: Strata, min_n: int) -> Recency:
     answers = answers[~np.isnan(ages_of(answers, reads))]
-    boot, age, right = Bootstrap.over(answers["subject"], min_n), ages_of(answers, reads), numbers(answers, "em")
+    boot, age, right = Bootstrap.over(answers["subject"], min_n), ages_of(answers, reads), numbers(answers, "right")
     stratum_of, age_of = answers["stratum"].to_numpy(), ages.of_all(age)
     cells: list[AccuracyByAge] = [
         {

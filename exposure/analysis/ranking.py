@@ -17,7 +17,7 @@ def ranking(boot: Bootstrap, answers: pd.DataFrame, strata: Strata) -> list[Stra
     chosen = rows_of(answers, ranked[0])
     boot, answers = boot.where(chosen), answers[chosen]
     right, rank, options, of_the_right, of_the_chosen = (
-        numbers(answers, name) for name in ("em", "right_rank", "options", "right_probability", "option_probability")
+        numbers(answers, name) for name in ("right", "right_rank", "options", "right_probability", "option_probability")
     )
     return [
         {

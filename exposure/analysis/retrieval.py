@@ -23,11 +23,11 @@ def retrieval(boot: Bootstrap, answers: pd.DataFrame, strata: Strata) -> list[St
     if not both_ways:
         return []
     kind, _, protocol = both_ways[0]
-    closed_book = answers.loc[rows_of(answers, (kind, CLOSED_BOOK, protocol)), [*_PAIR, "em"]].drop_duplicates(_PAIR)
-    closed = numbers(answers[_PAIR].merge(closed_book, how="left", on=_PAIR), "em")
+    closed_book = answers.loc[rows_of(answers, (kind, CLOSED_BOOK, protocol)), [*_PAIR, "right"]].drop_duplicates(_PAIR)
+    closed = numbers(answers[_PAIR].merge(closed_book, how="left", on=_PAIR), "right")
     is_paired = rows_of(answers, both_ways[0]) & ~np.isnan(closed)
     boot, answers, closed = boot.where(is_paired), answers[is_paired], closed[is_paired]
-    opened = numbers(answers, "em")
+    opened = numbers(answers, "right")
     return [
         {
             "stratum": name,

@@ -19,7 +19,7 @@ from exposure.analysis.strata import Strata
 from exposure.analysis.summary_types import Accuracy, Figures, ModelFigures, VariantAccuracy
 from exposure.analysis.trend import trend
 from exposure.analysis.variants import VARIANT, numbers, rows_of, variants_of, with_one_plain_kind
-from exposure.quiz.marking import ERROR_KINDS
+from exposure.quiz.scoring import ERROR_KINDS
 
 __all__ = ["VARIANT", "rows_of", "summarise_model", "variants_of", "with_one_plain_kind"]
 
@@ -29,12 +29,12 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelF
     variants = variants_of(answers)
     unscored = answers["reason"].dropna().value_counts().to_dict()
     missing, doubts = gaps(answers, strata), doubt(answers[rows_of(answers, variants[0])], strata, min_n)
-    answers = answers[answers["em"].notna()]
+    answers = answers[answers["right"].notna()]
     everything = Bootstrap.over(answers["subject"], min_n)
     is_main = rows_of(answers, variants[0])
     main, boot = answers[is_main], everything.where(is_main)
     names = strata.names_for(answers["stratum"].to_numpy())
-    right, support = numbers(main, "em"), numbers(main, "support")
+    right, support = numbers(main, "right"), numbers(main, "support")
     confidences = {
         name: values for name, column in CONFIDENCES.items() if np.isfinite(values := numbers(main, column)).any()
     }
@@ -48,7 +48,7 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelF
         "relations": [
             {
                 "relation": name,
-                "half_recall": half_recall(own, numbers(rows, "support"), numbers(rows, "em")),
+                "half_recall": half_recall(own, numbers(rows, "support"), numbers(rows, "right")),
                 **_figures(own, rows, confidences),
             }
             for name, (own, rows) in _parts(boot, main, "relation", relations)
@@ -73,7 +73,7 @@ def summarise_model(answers: pd.DataFrame, strata: Strata, min_n: int) -> ModelF
 def _variant(boot: Bootstrap, answers: pd.DataFrame, variant: Sequence[str], strata: Sequence[str]) -> VariantAccuracy:
     chosen = rows_of(answers, variant)
     boot, answers = boot.where(chosen), answers[chosen]
-    by_run = answers.groupby("run")["em"].mean()
+    by_run = answers.groupby("run")["right"].mean()
     kind, condition, protocol = variant
     return {
         "kind": kind,
@@ -101,8 +101,9 @@ def _parts(
 def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> Accuracy:
     return {
         "n": len(answers),
-        "correct": round(answers["em"].sum()),
-        "accuracy": boot.rate(numbers(answers, "em")),
+        "correct": round(answers["right"].sum()),
+        "accuracy": boot.rate(numbers(answers, "right")),
+        "em": boot.rate(numbers(answers, "em")),
         "judge": boot.rate(numbers(answers, "judge")),
         "coverage": boot.rate(1 - numbers(answers, "abstained")),
         **baselines(boot, answers),
@@ -110,7 +111,7 @@ def _accuracy(boot: Bootstrap, answers: pd.DataFrame) -> Accuracy:
 
 
 def _figures(boot: Bootstrap, answers: pd.DataFrame, confidences: Iterable[str]) -> Figures:
-    right = numbers(answers, "em")
+    right = numbers(answers, "right")
     wrong = answers["error_kind"][right == 0]
     return {
         **_accuracy(boot, answers),

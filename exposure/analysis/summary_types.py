@@ -19,6 +19,7 @@ class Accuracy(Baselines):
     n: int
     correct: int
     accuracy: Estimate
+    em: Estimate
     judge: Estimate
     coverage: Estimate
 

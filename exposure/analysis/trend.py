@@ -27,10 +27,10 @@ def trend(
 ) -> Trend:
     """`bounds` are the ends of each exposure's interval, and NaN where it has none."""
     known = ~np.isnan(exposure)
-    answers, exposure = answers.loc[known, ["item_id", "subject", "relation", "em"]], exposure[known]
+    answers, exposure = answers.loc[known, ["item_id", "subject", "relation", "right"]], exposure[known]
     doublings = np.log2(1 + exposure)
     relations = pd.factorize(answers["relation"], use_na_sentinel=False)[0]
-    subjects, right = pd.factorize(answers["subject"])[0], answers["em"].to_numpy(float)
+    subjects, right = pd.factorize(answers["subject"])[0], answers["right"].to_numpy(float)
     lines = {
         "pooled": _Line(right, subjects, np.zeros_like(relations), min_n),
         "within_relations": _Line(right, subjects, relations, min_n),

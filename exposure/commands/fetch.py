@@ -6,6 +6,8 @@ from exposure.cluster.session import jars_for
 from exposure.models.engines import engine_downloads
 from exposure.models.extractors.miner import extractors_of
 from exposure.models.hub import cache_folder, download
+from exposure.models.needs import reads_replies
+from exposure.models.relation.folder import ModelFolder
 from exposure.models.taggers import tagger_class, tagger_downloads
 from exposure.models.verifiers.panel import verifiers_of
 from exposure.settings import Settings
@@ -29,6 +31,7 @@ def models_of(settings: Settings) -> list[tuple[str, str | None]]:
     mines = settings.items.path is None
     found = tagger_downloads(settings.tagger) + extractors_of(settings.extract).downloads() if mines else []
     found += verifiers_of(settings.verify, has_facts=True, has_questions=not mines).downloads()
+    found += ModelFolder.open("answers").downloads if reads_replies(settings) else []
     engines = [
         (settings.ask.model, settings.ask.paraphraser == "llm"),
         (settings.score.model, settings.score.judge == "llm"),

@@ -9,7 +9,14 @@ from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.tables import Store, one_of
-from exposure.study.identities import JUDGE, PARAPHRASER, VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS, Identities
+from exposure.study.identities import (
+    JUDGE,
+    PARAPHRASER,
+    READER_OF_REPLIES,
+    VERIFIER_OF_FACTS,
+    VERIFIER_OF_QUESTIONS,
+    Identities,
+)
 from exposure.study.scans import COUNT_TABLES
 from exposure.study.set_aside import Parcel, SetAside
 from exposure.study.study import existing_study
@@ -17,7 +24,7 @@ from exposure.study.study import existing_study
 # These tables hold the work of every verifier or judge, each under its identity, so their rows are never moved.
 _CACHES = {
     "verdicts": ("verifier", (VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS)),
-    "replies": ("unit", (JUDGE, PARAPHRASER)),
+    "replies": ("unit", (JUDGE, PARAPHRASER, READER_OF_REPLIES)),
 }
 
 

@@ -3,7 +3,7 @@
 from exposure.demo.capitals import capital_documents
 from exposure.demo.sample import documents, write_corpus
 
-_ON_A_CPU = ["model=transformers", "verify.verifiers=[relation]", "score.judge=rules"]
+_ON_A_CPU = ["model=transformers", "verify.verifiers=[relation]", "score.judge=trained"]
 _FOR_SPEED = ["tagger=fast", "items.sample=120"]
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from exposure.facts.resources import words
-from exposure.quiz.marking import ADVERSARIAL
+from exposure.quiz.questions import ADVERSARIAL
 from exposure.quiz.scoring import contains, tokens, without_abstention
 
 Kind = Literal["empty", "identical", "repeating"]

@@ -1,30 +1,19 @@
 """Reads the object that a wrong answer names, so that `trace` can look for that false fact in the corpus."""
 
 from exposure.facts import dates
-from exposure.facts.entities import complete
 from exposure.facts.language import ENGLISH, Language
 from exposure.facts.scripts import word_count
-from exposure.quiz.judging import meaning
-from exposure.quiz.local_replies import read_reply
+from exposure.quiz.figures import is_a_figure
+from exposure.quiz.scoring import content_words
 
-_MOST_WORDS = 4
+_MOST_WORDS = 6
 
 
-def claimed_object(output: str, question: str, true_object: str, language: Language = ENGLISH) -> str | None:
-    """Returns the first name or date in the output that the question does not already hold.
-
-    It is a date if the true object is one. An output of a few words with no such name is taken whole.
-    """
-    if not language.is_english:
-        span = read_reply(question, output, language).span
-        text = output[slice(*span)] if span else ""
-        return text if 0 < word_count(text) <= _MOST_WORDS and not dates.AMBIGUOUS.fullmatch(text) else None
-    asked = set(meaning(question))
-    wants_a_date = bool(dates.DATE.fullmatch(true_object))
-    for entity in complete(output):
-        text = output[entity.start : entity.end].strip('"“”,')
-        if (entity.type == "DATE") == wants_a_date and entity.type != "NATIONALITY" and set(meaning(text)) - asked:
-            return dates.canonical(text) if wants_a_date else text
-    text = output.strip(' .!"“”')
-    is_short = len(text.split()) <= _MOST_WORDS and not wants_a_date and not dates.AMBIGUOUS.fullmatch(text)
-    return text if is_short and set(meaning(text)) - asked else None
+def claimed_object(span: str, question: str, true_object: str, language: Language = ENGLISH) -> str | None:
+    """Returns the answer's span if it could take the true object's place: a date for a date, and else a name."""
+    if dates.AMBIGUOUS.fullmatch(span) or not content_words(span, language) - content_words(question, language):
+        return None
+    if language.is_english and dates.DATE.fullmatch(true_object):
+        return dates.canonical(found[0]) if (found := dates.DATE.search(span)) else None
+    is_alike = is_a_figure(span, language) == is_a_figure(true_object, language)
+    return span if is_alike and word_count(span) <= _MOST_WORDS else None

@@ -7,10 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from exposure.facts.scripts import UNSPACED_LETTER
-from exposure.quiz.vocabulary import pattern
-from exposure.quiz.words import unaccented
+import regex
+
+from exposure.facts.language import ENGLISH, Language
+from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
+from exposure.quiz.vocabulary import pattern, section
 from exposure.rows import Marks
+
+ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
 
 _ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -18,6 +22,12 @@ _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _FIGURE = re.compile(r"(?:(?<![\w)])(?<!\d )[-−])?(?<![\d.])\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\.?\d)")
 _INSIDE_A_TOKEN = re.compile(r"(?<=\b\w)\.(?=\w\b)|(?<=\d),(?=\d{3}\b)|(?<=\w)['’](?=\w)")
+_LOCAL_TOKEN = regex.compile(
+    rf"(?V1)\d+(?:[.,]\d+)*|[\p{{Katakana}}ー]+|[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+[+#]*"
+)
+_MLQA_TOKEN = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_PUNCTUATION = regex.compile(r"[\p{P}!-/:-@\[-`{-~]")
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -37,13 +47,28 @@ def contains(text: str, answer: str) -> bool:
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(tokens(text))} "
 
 
-def without_abstention(output: str) -> str:
-    return pattern("abstention").sub(" ", output)
+def content_words(text: str, language: Language = ENGLISH) -> set[str]:
+    """The stems of the words that are no stop words."""
+    found = tokens(text) if language.is_english else _local_tokens(text, language)
+    return {language.stem(word) for word in found if word not in language.stop_words}
 
 
-def holds_an_answer(output: str, answers: Sequence[str]) -> bool:
+def without_abstention(output: str, language: Language = ENGLISH) -> str:
+    return pattern("abstention", language=language).sub(" ", output)
+
+
+def is_an_answer(output: str, answers: Sequence[str]) -> bool:
+    """Tells whether the output is just an answer. Only case, accents, spaces and the signs around it may differ."""
+    given, *golds = (" ".join(_unaccented(each).strip(' \t\r\n*"“”`.。!').split()) for each in (output, *answers))
+    return bool(given) and given in golds
+
+
+def holds_an_answer(output: str, answers: Sequence[str], language: Language = ENGLISH) -> bool:
     """This is `em`. It is `contains`, with care for what that overlooks: signs, decimals, Ł, and the A of vitamin A."""
-    said = _exact(_without_refusal(output, answers))
+    output = _without_refusal(output, answers, language)
+    if not language.is_english:
+        return any(_holds_inflected(output, answer, language) for answer in answers)
+    said = _exact(output)
     for answer in map(_exact, answers):
         *name, last = answer.split() or [""]
         if name and last == "a":
@@ -54,15 +79,14 @@ def holds_an_answer(output: str, answers: Sequence[str]) -> bool:
     return False
 
 
-def score(output: str, answers: Sequence[str]) -> Marks:
-    output = _without_refusal(output, answers)
-    given = _squad_tokens(output)
-    golds = [_squad_tokens(answer) for answer in answers]
+def score(output: str, answers: Sequence[str], language: Language = ENGLISH) -> Marks:
+    output = _without_refusal(output, answers, language)
+    given, *golds = (_squad_tokens(each, language) for each in (output, *answers))
     return {
-        "em": float(holds_an_answer(output, answers)),
+        "em": float(holds_an_answer(output, answers, language)),
         "em_verbatim": float(any(answer and answer in output for answer in answers)),
         "em_strict": float(bool(given) and given in golds),
-        "f1": max((token_f1(given, gold) for gold in golds), default=0.0),
+        "f1": max((_token_f1(given, gold) for gold in golds), default=0.0),
     }
 
 
@@ -76,21 +100,56 @@ def probabilities(token_logprobs: Sequence[float] | None) -> Marks:
     }
 
 
-def _without_refusal(output: str, answers: Sequence[str]) -> str:
+def _without_refusal(output: str, answers: Sequence[str], language: Language) -> str:
     """Removes any abstention, so that "I have no idea" does not match "no". An answer such as "unknown" stays."""
-    return output if tokens(output) in map(tokens, answers) else without_abstention(output)
+    return output if tokens(output) in map(tokens, answers) else without_abstention(output, language)
 
 
 def _exact(text: str) -> str:
     """Spells each figure's sign and point as letters, so that the figure stays one token."""
-    return _FIGURE.sub(lambda found: re.sub("[-−]", "m", found[0]).replace(".", "p"), unaccented(text))
+    return _FIGURE.sub(lambda found: re.sub("[-−]", "m", found[0]).replace(".", "p"), _unaccented(text))
 
 
-def _squad_tokens(text: str) -> list[str]:
-    """Normalises text exactly as SQuAD does, so that our figures can be compared with published ones."""
+def _unaccented(text: str) -> str:
+    """Writes a text in lower case and plain letters, so that Łódź is lodz. Marks of other scripts are no accents."""
+    if text.isascii():
+        return text.lower()
+    letters, parts = section("letters"), unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letters.get(each, each) for each in unicodedata.normalize("NFC", _ACCENTS.sub("", parts)))
+
+
+def _holds_inflected(text: str, answer: str, language: Language) -> bool:
+    """The answer's tokens occur side by side, and the last may have one of the language's endings."""
+    said = _local_tokens(text, language)
+    for variant in language.variants_of(answer):
+        forms = [variant, *(base + each for base in language.bases_of(variant) for each in language.traits.endings)]
+        for wanted in filter(None, (_local_tokens(form, language) for form in forms)):
+            if any(said[first : first + len(wanted)] == wanted for first in range(len(said))):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1 << 14)
+def _local_tokens(text: str, language: Language) -> list[str]:
+    """Words or unspaced characters, without case, accents and articles."""
+    plain = language.plain_script(language.casefold(unicodedata.normalize("NFKC", text)))
+    plain = plain.translate(str.maketrans(language.traits.letters))
+    found = list(map(_unaccented, _LOCAL_TOKEN.findall(plain)))
+    return [each for each in found if each not in _articles(language)] or found
+
+
+def _articles(language: Language) -> list[str]:
+    return language.pack("words").get("articles", "").split()
+
+
+def _squad_tokens(text: str, language: Language) -> list[str]:
+    """Normalises text exactly as SQuAD does, and MLQA in other languages, so that figures match published ones."""
+    if not language.is_english:
+        found = _MLQA_TOKEN.findall(_PUNCTUATION.sub("", text.lower()))
+        return [each for each in found if each not in _articles(language)]
     return re.sub(r"\b(?:a|an|the)\b", " ", _ASCII_PUNCTUATION.sub("", text.lower())).split()
 
 
-def token_f1(given: list[str], gold: list[str]) -> float:
+def _token_f1(given: list[str], gold: list[str]) -> float:
     shared = (Counter(given) & Counter(gold)).total()
     return 2 * shared / (len(given) + len(gold)) if shared else 0.0

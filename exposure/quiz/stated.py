@@ -1,19 +1,24 @@
 """Reads the confidence that a model states, in figures or in words, or says why it cannot be read."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from exposure.quiz.phrases import phrases_of
+import regex
+
+from exposure.facts.language import ENGLISH, Language
+from exposure.quiz.figures import NUMERAL, small_numbers
 from exposure.quiz.replies import blanked, response_in, without
 from exposure.quiz.vocabulary import pattern, section
-from exposure.quiz.words import Kind, keys_of, words_of
 
 # The prompt asks for a number from 0 to 100.
 _ASKED_SCALE = 100.0
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|[.]\d+)"
+# A figure after a capitalised word is a part of a name or a date, as in "Apollo 11".
+_ENDS_WITH_A_NAME = re.compile(r"\b[A-Z]\w+ \Z")
 
 
 class Stated(NamedTuple):
@@ -31,15 +36,19 @@ class _Evidence(IntEnum):
     LABEL = 4
 
 
-def read_confidence(reply: str, answer: str = "") -> Stated:
+def read_confidence(reply: str, answer: str = "", language: Language = ENGLISH) -> Stated:
     """`answer` is the one that the model was asked about. A reply that only repeats it states no confidence."""
-    text = _with_digits(without(re.sub(r"[*_`\\$]", " ", response_in(reply, "")), "no_confidence"))
+    text = re.sub(r"[*_`\\$]", " ", response_in(unicodedata.normalize("NFKC", reply).replace("。", "."), ""))
+    if not language.is_english and len(NUMERAL.findall(text)) == 1:
+        # The rules know English words alone, so they go by the digits.
+        text = regex.sub(r"[\p{L}\p{M}]", " ", text)
+    text = _with_digits(without(text, "no_confidence"))
     if not text.strip():
         return Stated(None, "empty_reply")
     scale = None
     for found in _scale().finditer(text):
         text, scale = blanked(text, *found.span()), float(found["top"] or found["top_of_a_scale"] or found["most"])
-    readings = [*_figures(text, scale, keys_of(answer)), *_words(text)]
+    readings = [*_figures(text, scale, _with_digits(answer)), *_words(text)]
     if not readings:
         return Stated(None, "no_confidence_given")
     plainest = max(evidence for evidence, _ in readings)
@@ -50,19 +59,25 @@ def read_confidence(reply: str, answer: str = "") -> Stated:
 
 
 def _with_digits(text: str) -> str:
-    for word in reversed(words_of(text)):
-        is_spelt = word.kind is Kind.NUMBER and word.key[0].isdigit() and word.text[0].isalpha()
-        if is_spelt and not pattern("no_amount").match(text, word.start):
-            text = text[: word.start] + word.key + text[word.end :]
-    return text
+    def digits(found: re.Match[str]) -> str:
+        value = _spelt().get(found[0].lower().replace("-", " "))
+        return found[0] if value is None or pattern("no_amount").match(text, found.start()) else value
+
+    return _spelt_number().sub(digits, text)
 
 
-def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterator[tuple[_Evidence, float]]:
-    in_a_name_or_date = [
-        range(each.start, each.end)
-        for each in phrases_of(words_of(text))
-        if each.kind is Kind.NAME or (each.is_a_date and len(each.words) > 1)
-    ]
+@cache
+def _spelt() -> dict[str, str]:
+    return {words.replace("-", " "): str(value) for words, value in small_numbers(ENGLISH).items()} | {"hundred": "100"}
+
+
+@cache
+def _spelt_number() -> re.Pattern[str]:
+    longest_first = sorted(_spelt(), key=len, reverse=True)
+    return re.compile(r"\b(?:" + "|".join(each.replace(" ", "[- ]") for each in longest_first) + r")\b", re.IGNORECASE)
+
+
+def _figures(text: str, scale: float | None, answer: str) -> Iterator[tuple[_Evidence, float]]:
     for found in _figure().finditer(text):
         before, after = text[: found.start()], text[found.end() :]
         is_alone = not re.search(r"\w[^\n]*\Z", before) and bool(re.match(r"[^\w\n]*(?:$|\n)|\s*[-–.,;:(]", after))
@@ -73,11 +88,13 @@ def _figures(text: str, scale: float | None, answer: tuple[str, ...]) -> Iterato
             evidence = _Evidence.LABEL
         elif found["percent"] or found["whole"]:
             evidence = _Evidence.UNIT
-        elif set(keys_of(found[0])) <= set(answer) or pattern("labels_the_answer").search(before):
+        elif set(re.findall(_NUMBER, found[0])) <= set(re.findall(_NUMBER, answer)) or pattern(
+            "labels_the_answer"
+        ).search(before):
             continue
         elif (is_alone or _follows_a_word_of_confidence(before, after)) and not is_a_list_number:
             evidence = _Evidence.ALONE
-        elif pattern("ends_an_estimate").match(after) and not any(found.start() in each for each in in_a_name_or_date):
+        elif pattern("ends_an_estimate").match(after) and not _ENDS_WITH_A_NAME.search(before):
             evidence = _Evidence.WORD if pattern("starts_an_estimate").search(before) else _Evidence.IN_PASSING
         else:
             continue

@@ -161,12 +161,16 @@ def _how_asked(model: ModelSummary) -> str:
 
 def _marking(summary: Summary, models: list[ModelSummary]) -> Iterator[str]:
     if any(not is_ranked(model) for model in models):
+        judge = "Exposure's trained judge" if summary["judge"] == "trained" else f"a judge ({summary['judge']})"
         if summary["provenance"]["report"]["report"].get("correct") == "judge":
-            yield f"A reply is right if a judge ({summary['judge']}) finds that the answer it gives is an accepted one."
+            yield (
+                f"A reply is right if {judge} finds that the answer it gives is an accepted one. "
+                "The share that contains an accepted answer is reported beside that, as em."
+            )
         else:
             yield (
                 "A reply is right if it contains an accepted answer, ignoring case, accents, punctuation and articles. "
-                f"A judge ({summary['judge']}) of the answer that it gives, in any wording, is reported separately."
+                f"The verdict of {judge} on the answer that it gives, in any wording, is reported separately."
             )
     if leading := dict.fromkeys(_CONFIDENCES[name] for model in models if (name := model["leading_confidence"])):
         yield f"The main confidence is {', or else '.join(leading)}."

@@ -25,7 +25,7 @@ class ShownAnswer(TypedDict):
     model: str
     protocol: str
     answer: str | None
-    em: float | None
+    right: float | None
     error_kind: str | None
     reason: str | None
     answer_probability: float | None

@@ -49,7 +49,7 @@ def tables_of(summary: Summary) -> list[Table]:
     def aliases(part: Literal["strata", "dominant"]) -> list[Cells]:
         return [*summary["aliases"][part]] if summary["aliases"] else []
 
-    headline = ("n", "correct", "accuracy", *BASELINES, "span_probability", "judge", "coverage")
+    headline = ("n", "correct", "accuracy", *BASELINES, "span_probability", "em", "judge", "coverage")
     changes: list[Cells] = [
         {**_pick(each, "before", "after"), **row} for each in summary["comparisons"] for row in each["strata"]
     ]
@@ -167,7 +167,7 @@ def _variants(model: ModelSummary) -> Iterator[Cells]:
         rows: list[Cells] = [*variant["strata"], {**variant, "stratum": "all"}]
         for row in rows:
             spread = {"runs": runs["n"], "variance_between_runs": runs["variance"] if row["stratum"] == "all" else None}
-            yield asked | _pick(row, "stratum", "n", "accuracy", *BASELINES, "judge", "coverage") | spread
+            yield asked | _pick(row, "stratum", "n", "accuracy", *BASELINES, "em", "judge", "coverage") | spread
 
 
 def _errors(model: ModelSummary) -> Iterator[Cells]:

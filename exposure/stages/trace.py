@@ -49,9 +49,9 @@ def run(study: Study) -> None:
 
 
 def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any]], Counter[str]]:
-    where = f"em = 0 AND judge = 0 AND NOT abstained AND condition = 'closed_book' AND {_PLAIN_KINDS}"
+    where = f"judge = 0 AND NOT abstained AND condition = 'closed_book' AND {_PLAIN_KINDS}"
     wrong = (
-        study.store.read("scores", [*ANSWER_KEY, "item_id", "answer_probability"], where)
+        study.store.read("scores", [*ANSWER_KEY, "item_id", "answer_probability", "span"], where)
         .join(study.store.read("answers", [*ANSWER_KEY, "answer"]), ANSWER_KEY, join_type="inner")
         .join(study.store.read("questions", ["question_id", "question"]), "question_id")
         .sort_by([("answer_probability", "descending"), *((name, "ascending") for name in ANSWER_KEY)])
@@ -64,7 +64,7 @@ def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any
         if item is None or len(own) >= study.settings.trace.limit:
             dropped["item_is_no_fact" if item is None else "beyond_the_limit"] += 1
         elif claimed := claimed_object(
-            row["answer"], row["question"] or item["subject"], item["object"], study.language
+            row["span"] or "", row["question"] or item["subject"], item["object"], study.language
         ):
             fact = {name: item[name] for name in ("subject", "subject_aliases", "relation", "templates")} | {
                 "object": claimed

@@ -14,6 +14,7 @@ from typing import Any
 from exposure.credentials import secret_keys, without_secrets
 from exposure.settings import MODEL_GROUPS, Settings, without_removed
 from exposure.store.tables import Store, one_of
+from exposure.study.records import Records
 
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "verify.error_rates", "score.judge")
 TAGGER_RUNTIME = "tagger.runtime"
@@ -80,14 +81,22 @@ def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
     kept = {
         key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME, *LANGUAGE_KEYS) if key in stored and key not in given
     }
-    if verifiers := kept.get("verify.verifiers"):
-        kept["verify.verifiers"] = without_removed({"verifiers": verifiers})["verifiers"]
+    verifiers = {name: kept[f"verify.{name}"] for name in ("verifiers", "questions") if f"verify.{name}" in kept}
+    kept |= {f"verify.{name}": value for name, value in without_removed(verifiers).items()}
+    if kept.get("score.judge") == "rules" and not _has_met_the_trained_judge(store):
+        del kept["score.judge"]
     if any(key.startswith("other_languages.") for key in given):
         kept.pop("other_languages", None)
     for group in MODEL_GROUPS:
         if group in stored and group not in given and (model := _kept_model(stored[group], group, given)):
             kept[group] = model
     return kept
+
+
+def _has_met_the_trained_judge(store: Store) -> bool:
+    """Before version 3 of the scores, `rules` was the default and no choice of the user's."""
+    scored = Records(store).stored().get("score")
+    return bool(scored and scored.versions["scores"] >= 3)
 
 
 def last_model(store: Store, group: str) -> dict[str, Any]:
@@ -122,8 +131,8 @@ def _from_records(store: Store) -> dict[str, Any]:
         choices |= {"verify.model": [used["model"]]} if "llm" in old["verify"]["revisions"] else {}
     if "score" in old:
         judge = old["score"]["judge"]
-        choices["score.judge"] = "rules" if judge == "rules" else "llm"
         if judge != "rules":
+            choices["score.judge"] = "llm"
             choices["score.model"] = [{"name": judge} | ({"engine": "vllm"} if judge == _GPU_JUDGE_OF_0_1_0 else {})]
     if "answer" in old:
         answered = store.read("answers", ["model", "engine"]).group_by(["model", "engine"]).aggregate([]).to_pylist()

@@ -10,7 +10,7 @@ Description = Mapping[str, object]
 """What went into an identity, under names that a user knows. Most of them are config keys."""
 
 VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS = "verifier of facts", "verifier of questions"
-JUDGE, PARAPHRASER = "judge", "paraphraser"
+JUDGE, PARAPHRASER, READER_OF_REPLIES = "judge", "paraphraser", "reader of replies"
 
 _MOST_DIFFERENCES = 6
 

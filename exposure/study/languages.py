@@ -21,11 +21,9 @@ def for_its_language(settings: Settings) -> Settings:
         language_of(settings.answer.prompts).require_pack("answer.prompts")
     if language.is_english:
         return settings
-    values, english = settings.model_dump(), load("config.yaml")["verify"]
+    values = settings.model_dump()
     if settings.answer.prompts == "default" and language.has_pack:
         values["answer"]["prompts"] = language.code
-    if settings.verify.questions == "reader" and settings.verify.reader_model == english["reader_model"]:
-        values["verify"]["questions"] = "reranker"
     if settings.tagger.engine == "transformers" and settings.tagger.name == load("tagger/transformers.yaml")["name"]:
         values["tagger"] |= {name: load("tagger/multilingual.yaml")[name] for name in ("engine", "name")}
     return Settings.model_validate(values | {"typed": settings.typed})

@@ -92,7 +92,7 @@ def _used(study: Study, record: Record, key: str) -> list[Any]:
     is_of_a_corpus = record.details.get("source") == "corpus"
     unset: dict[str, Any] = {"where": None, "crop": None, "group_by": []} if is_of_a_corpus else {}
     # It knows a tagger and an LLM judge only by the names of their models.
-    recorded |= {"judge": "llm"} if recorded.get("judge", "rules") != "rules" else {}
+    recorded |= {"judge": "llm"} if recorded.get("judge", "rules") not in ("rules", "trained") else {}
     name = {"tagger": "", "tagger.name": "tagger"}.get(key, key.partition(".")[2] or key)
     return [each[name] for each in [unset | recorded] if name in each]
 

@@ -14,7 +14,7 @@ def checks(share_with_aliases, accuracy, n=900):
     has, support = random.random(n) < share_with_aliases(level), np.array([0.0, 3, 15])[level]
     ids = [str(number) for number in range(n)]
     answers = pd.DataFrame({"item_id": ids, "subject": ids, "support": support, "stratum": STRATA.of_all(support)})
-    answers["em"] = (random.random(n) < accuracy(level, has)).astype(float)
+    answers["right"] = (random.random(n) < accuracy(level, has)).astype(float)
     answers = answers.assign(kind="template", condition="closed_book", protocol="zero_shot")
     return alias_checks(answers, pd.DataFrame({"subject": False, "object": has}, ids), STRATA, 10)
 

@@ -31,7 +31,7 @@ def test_zeros_and_doubtful_strata_of_rows_that_have_no_finding():
         (50, 9, 6, 30),
         (9, None, 0, 9),
     ]
-    answers = pd.DataFrame(rows, columns=columns).assign(item_id=range(7), subject=range(7), em=1.0)
+    answers = pd.DataFrame(rows, columns=columns).assign(item_id=range(7), subject=range(7), right=1.0)
     found = doubt(pd.concat([answers, answers]), Strata([0, 1, 6]), 5)
     assert {row["finding"]: row["items"] for row in found["zeros"]} == dict.fromkeys(
         ("never_together", "all_read", "none_in_sample", "not_recorded"), 1

@@ -99,7 +99,7 @@ def model(answers):
         for kind, answer in zip(("template", "simple"), own.split("/"), strict=True)
     ]
     frame = pd.DataFrame(rows).assign(protocol="zero_shot", run=0, condition="closed_book", relation="r", stratum="1")
-    return frame.assign(em=(frame["answer"] == "old").astype(float))
+    return frame.assign(right=(frame["answer"] == "old").astype(float))
 
 
 def test_what_changed_and_whether_edits_took():

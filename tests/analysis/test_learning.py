@@ -14,7 +14,9 @@ def answers(support, last_seen, right):
     ids = [f"q{number}" for number in range(len(right))]
     columns = {"question_id": ids, "subject": ids, "protocol": "zero_shot", "run": 0, "relation": None}
     stratum = STRATA.of_all(support := np.array(support, float))
-    return pd.DataFrame(columns | {"support": support, "stratum": stratum, "last_seen": last_seen, "em": right * 1.0})
+    return pd.DataFrame(
+        columns | {"support": support, "stratum": stratum, "last_seen": last_seen, "right": right * 1.0}
+    )
 
 
 def test_items_are_grouped_by_what_was_seen_between_two_checkpoints():

@@ -8,7 +8,7 @@ from exposure.analysis.trend import trend
 
 def trend_of(support, right, relation="r", subject=None, bounds=None):
     ids = np.arange(len(support)) if subject is None else subject
-    answers = pd.DataFrame({"item_id": ids, "subject": ids, "relation": relation, "em": np.asarray(right, float)})
+    answers = pd.DataFrame({"item_id": ids, "subject": ids, "relation": relation, "right": np.asarray(right, float)})
     return trend(answers, np.asarray(support, float), 5, bounds)
 
 

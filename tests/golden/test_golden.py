@@ -19,7 +19,8 @@ from exposure.demo.sample import documents
 from exposure.identity import fingerprint, key
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.examiner import Examiner
-from exposure.models.relation import runtime
+from exposure.models.relation import answer_model, runtime
+from exposure.models.relation.folder import ModelFolder
 from exposure.models.verifiers.panel import Panel
 from exposure.versions import CODE_VERSIONS
 
@@ -59,26 +60,31 @@ def real_answers(store):
 
 
 @pytest.fixture(scope="module")
-def unrounded_verifier():
-    """Rounding to int8 turns a processor's last digits into a tenth of a log-odds, so the model runs in float32."""
+def unrounded_models():
+    """Rounding to int8 turns a processor's last digits into a tenth of a log-odds, so the models run in float32."""
+
+    @contextmanager
+    def unrounded():
+        backend = partial(runtime.TorchBackend, device="cpu")
+        with (
+            patch.multiple(runtime, Int8Backend=backend, _load=runtime._load.__wrapped__),
+            patch.object(answer_model, "_load", answer_model.AnswerModel),
+        ):
+            yield
 
     # A class that is defined in a function is sent to Spark's workers whole.
     class Unrounded(Panel):
         @contextmanager
         def open(self):
-            backend = partial(runtime.TorchBackend, device="cpu")
-            with (
-                patch.multiple(runtime, Int8Backend=backend, _load=runtime._load.__wrapped__),
-                Panel.open(self) as judge,
-            ):
+            with unrounded(), Panel.open(self) as judge:
                 yield judge
 
-    with patch.object(Panel, "resolve", Unrounded.resolve):
+    with patch.object(Panel, "resolve", Unrounded.resolve), unrounded():
         yield
 
 
 @pytest.fixture(scope="module")
-def outputs(run, tmp_path_factory, unrounded_verifier):
+def outputs(run, tmp_path_factory, unrounded_models):
     folder = tmp_path_factory.mktemp("golden")
     write_shard(folder / "corpus" / "0.parquet", documents())
     write_shard(folder / "corpus" / "1.parquet", (HERE / "corpus.txt").read_text(encoding="utf-8").splitlines())
@@ -120,6 +126,9 @@ def test_output_changes_only_with_its_version(outputs, table):
     everything, names = json.loads(RECORDED.read_text()), list(CODE_VERSIONS)
     # A table is made from those before it, so a new version of any of them may change it too.
     versions = [CODE_VERSIONS[name] for name in names[: names.index(table) + 1]]
+    # The shipped models' revisions are a part of the stored identities, so a new model needs no new number.
+    if "verdicts" in names[: names.index(table) + 1]:
+        versions += [ModelFolder.open(name).revision for name in ("shipped", "answers")]
     found, recorded = snapshot(outputs[table]), everything.get(table, {})
     assert found["rows"]
     if recorded.get("versions") != versions:

@@ -1,7 +1,6 @@
 import pytest
 
-from exposure.facts.language import language_of
-from exposure.quiz.marking import mark
+from tests.quiz.marked import by_rules, by_the_model
 
 QUESTIONS = {
     "de": "Wo wurde Ada Quill geboren?",
@@ -13,9 +12,9 @@ QUESTIONS = {
 }
 
 
-def marks_of(language, answer, reply, kind="template", **more):
+def marks_of(language, answer, reply, kind="template", marker=by_rules, **more):
     question = {"question": QUESTIONS[language], "answers": [answer], "kind": kind, "false_answer": None}
-    return mark({"answer": reply, **more}, question, language_of(language))
+    return marker(reply, question, language, **more)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +26,8 @@ def marks_of(language, answer, reply, kind="template", **more):
         ("de", "Ulm", "Ulmeryville", 0, 0, "Ulmeryville"),
         ("de", "Ulm", "Bonn\nFrage: Wo liegt Ulm?", 0, 0, "Bonn"),
         ("de", "Ulm", "<think>Bonn?</think>Die Antwort lautet Ulm.", 1, 1, "Ulm"),
+        ("de", "Albert Einstein", "Einstein", 0, 1, "Einstein"),
+        ("zh", "印度", "印度尼西亚", 1, 0, "印度尼西亚"),
         ("de", "Großhaus", "GROSSHAUS", 1, 1, "GROSSHAUS"),
         ("de", "14. März 1879", "Am 14.03.1879.", 0, 1, "14.03.1879"),
         ("de", "14. März 1879", "Am 15. März 1879.", 0, 0, "15. März 1879"),
@@ -50,8 +51,9 @@ def marks_of(language, answer, reply, kind="template", **more):
         ("ru", "Тула", "Она родилась в Туле.", 1, 1, "Туле"),
     ],
 )
+@pytest.mark.slow
 def test_marks(language, answer, reply, em, judge, span):
-    marks = marks_of(language, answer, reply)
+    marks = marks_of(language, answer, reply, marker=by_rules if language in ("ja", "ru") else by_the_model)
     assert (marks["em"], marks["judge"], marks.get("span")) == (em, judge, span)
 
 

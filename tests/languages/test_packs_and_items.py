@@ -11,9 +11,9 @@ from exposure.facts.resources import load
 from exposure.items.files import read_items
 from exposure.models.relation.mentions import locate_pair
 from exposure.quiz.kinds import QuestionWriter
-from exposure.quiz.local_replies import pattern
 from exposure.quiz.prompts import make_prompt
 from exposure.quiz.questions import Unaskable
+from exposure.quiz.vocabulary import pattern
 from exposure.stages.pipeline import run_stage
 from exposure.study.languages import for_its_language, settings_of_other
 
@@ -34,7 +34,7 @@ def test_a_pack_is_complete(code):
     assert set(load("languages/relations.yaml")) <= set(catalogue.relations)
     assert set(load("questions.yaml")) | {"gap", "named"} <= set(language.pack("questions"))
     for name in language.pack("words")["patterns"]:
-        assert not pattern(name, language).search("")
+        assert not pattern(name, language=language).search("")
     fields = dict.fromkeys(("examples", "passages", "passage", "question", "answer", "reasoning", "option"), "?")
     for name in language.pack("prompts"):
         assert make_prompt(f"{code}.{name}", **fields) != make_prompt(name, **fields)
@@ -173,7 +173,7 @@ def test_a_run_that_cannot_work_stops_before_it_writes(tmp_path, keys, message):
 def test_english_defaults_give_way_and_choices_stay():
     given = load_settings(["language=fr", "other_languages.en.corpus=x", "verify.questions=reader"])
     french, english = for_its_language(given), for_its_language(settings_of_other(given, "en"))
-    assert (french.tagger.engine, french.verify.questions, french.answer.prompts) == ("multilingual", "reranker", "fr")
+    assert (french.tagger.engine, french.verify.questions, french.answer.prompts) == ("multilingual", "reader", "fr")
     assert (english.tagger.engine, english.verify.questions, english.answer.prompts) == (
         "transformers",
         "reader",

@@ -65,5 +65,8 @@ def test_vllm_is_needed_only_to_answer(tmp_path, monkeypatch):
     monkeypatch.setattr(vllm_engine, "find_spec", lambda name: None)
     settings = load_settings(["model=vllm", f"model.name={tmp_path}"]).model
     revision = resolve_revision(settings)
-    with pytest.raises(ExposureError, match=r"model=transformers.*score.judge=rules"), open_engine(settings, revision):
+    with (
+        pytest.raises(ExposureError, match=r"model=transformers.*score.judge=trained"),
+        open_engine(settings, revision),
+    ):
         pass

@@ -139,15 +139,17 @@ def test_a_window_in_text_with_no_spaces_is_bounded():
     assert window("x" * 100_000, 50_000, 50_003) == (50_000 - 199 * 12, 50_003 + 199 * 12)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("output", "true", "claimed"),
+    ("span", "true", "claimed"),
     [
-        ("Jane Austen was born in Bath, England.", "Ulm", "Bath"),
-        ("On May 3, 1900 in Bath", "1775", "3 May 1900"),
+        ("Bath", "Ulm", "Bath"),
+        ("1900", "Ulm", None),
+        ("Bath", "1775", None),
+        ("", "Ulm", None),
+        ("May 3, 1900", "1775", "3 May 1900"),
         ("jazz", "rock", "jazz"),
         ("Jane Austen", "Ulm", None),
     ],
 )
-def test_the_object_that_a_wrong_answer_names(output, true, claimed):
-    assert claimed_object(output, "Where was Jane Austen born?", true) == claimed
+def test_the_object_that_a_wrong_answer_names(span, true, claimed):
+    assert claimed_object(span, "Where was Jane Austen born?", true) == claimed

@@ -67,7 +67,7 @@ def rows_about(number):
             yield "scores", reply | {"reason": "thinking_unfinished"}
             continue
         text = gold if right else f"Wrong{number}"
-        marks = {"em": float(right), "answer_probability": 0.9, "abstained": False}
+        marks = {"em": float(right), "judge": float(right), "answer_probability": 0.9, "abstained": False}
         marks |= {} if not right and number % 20 == 19 else {"span": text, "span_probability": 0.5 + 0.3 * right}
         marks |= {"verbalised_reason": "no_confidence"} if number == 5 else {"verbalised": 0.7}
         yield "answers", reply | {"answer": text}
@@ -78,7 +78,7 @@ def rows_about(number):
                 "answers",
                 ranked | {"options": 5, "right_rank": 1 if gold == "Paris" else 3, "right_probability": 0.2},
             )
-            yield "scores", ranked | {"em": float(gold == "Paris"), "span": "Paris"}
+            yield "scores", ranked | dict.fromkeys(("em", "judge"), float(gold == "Paris")) | {"span": "Paris"}
 
 
 def fill(study, numbers, is_counted=True):

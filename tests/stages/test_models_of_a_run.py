@@ -23,8 +23,9 @@ def test_with_a_gpu_only_the_model_under_study_is_an_llm(tmp_path, monkeypatch):
     install_gpus(tmp_path, monkeypatch, CARD)
     assert needs() == [
         "extract loads the tagger (dslim/distilbert-NER) and the relation model (masked)",
-        "verify loads the reader model (deepset/tinyroberta-squad2) and the relation model (shipped)",
+        "verify loads the reader model (answers) and the relation model (shipped)",
         "answer loads Qwen/Qwen3-8B (model=vllm)",
+        "score loads the answer model",
     ]
 
 
@@ -32,10 +33,11 @@ def test_a_server_starts_no_local_engine_unless_asked(tmp_path, monkeypatch):
     install_gpus(tmp_path, monkeypatch, CARD)
     keys = [f"store={tmp_path / 'store'}", "model=openai", "model.name=m", "model.base_url=http://127.0.0.1:1/v1"]
     assert needs(*keys)[1:] == [
-        "verify loads the reader model (deepset/tinyroberta-squad2) and the relation model (shipped)",
+        "verify loads the reader model (answers) and the relation model (shipped)",
         "answer asks m at http://127.0.0.1:1/v1",
+        "score loads the answer model",
     ]
-    assert needs(*keys, "score.judge=llm")[-1] == "score loads Qwen/Qwen3-8B (score.model=vllm)"
+    assert needs(*keys, "score.judge=llm")[-1] == "score loads the answer model and Qwen/Qwen3-8B (score.model=vllm)"
     keep_command(Store(str(tmp_path / "store")), "answer", cli.load_settings(keys), ["model"])
     assert needs(keys[0]) == needs(*keys)
 

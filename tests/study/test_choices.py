@@ -4,7 +4,8 @@ import pytest
 
 from exposure import cli
 from exposure.store.tables import Store
-from exposure.study.choices import keep_command, last_command
+from exposure.study.choices import keep_choice, keep_command, last_command
+from exposure.study.records import Record, Records
 
 EVERY_CHOICE = ["verify.verifiers", "verify.questions", "score.judge", "model", "verify.model", "score.model"]
 
@@ -66,3 +67,13 @@ def test_a_store_keeps_the_runtime_of_its_tagger(tmp_path):
     assert runtime() == "int8"
     keep_command(Store(str(tmp_path)), "extract", cli.load_settings(["tagger.runtime=torch"]), ["tagger.runtime"])
     assert (runtime(), runtime("tagger=fast"), runtime("tagger.runtime=int8")) == ("torch", None, "int8")
+
+
+def test_a_store_from_before_the_answer_model_takes_it(tmp_path):
+    store = Store(str(tmp_path))
+    keep_choice(store, "score.judge", "rules")
+    keep_choice(store, "verify.questions", "reranker")
+    settings = cli.load_settings([f"store={tmp_path}"])
+    assert (settings.score.judge, settings.verify.questions) == ("trained", "reader")
+    Records(store).write(Record.plan("score", []))
+    assert cli.load_settings([f"store={tmp_path}"]).score.judge == "rules"

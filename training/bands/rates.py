@@ -1,5 +1,6 @@
 """Measures how the shipped verifier scores real, labelled passages that it was not trained on, in each band."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,9 +50,10 @@ def scored_passages(sources: Sources, weights: Weights, model: RelationModel) ->
     }
 
 
-def rates_of(passages: dict[str, Scored]) -> ErrorRates:
+def rates_of(passages: dict[str, Scored], statement_bands: Sequence[float] = ()) -> ErrorRates:
+    """Without `statement_bands`, the share of statements in each band is measured too."""
     counts = np.bincount(passages["statements"].bands, minlength=BANDS) + 1
-    start = ErrorRates.unmeasured((counts / counts.sum()).round(4).tolist())
+    start = ErrorRates.unmeasured(statement_bands or (counts / counts.sum()).round(4).tolist())
 
     def fitted(name: str) -> Curve:
         bands, scores = passages[name]

@@ -54,17 +54,20 @@ def _evaluated(sources: Sources, split: Split) -> dict[str, Sequence[Example]]:
     }
 
 
+def show_step(done: int, total: int, loss: float) -> None:
+    if done % _STEPS_BETWEEN_LINES == 0:
+        say(f"step {done:,} of {total:,}: loss {loss:.2f}")
+
+
 def _trained(sources: Sources, output: Path) -> Path:
     from exposure.models.relation.trainer import train
-
-    def show(done: int, total: int, loss: float) -> None:
-        if done % _STEPS_BETWEEN_LINES == 0:
-            say(f"step {done:,} of {total:,}: loss {loss:.2f}")
 
     model = None
     for number, rate in enumerate(recipe.LEARNING_RATES):
         examples, folder = recipe.examples(sources, number), output / f"round{number}"
-        model = train(examples, model or recipe.DESIGN, folder, rate, recipe.SEED, show, step_size=recipe.STEP_SIZE)
+        model = train(
+            examples, model or recipe.DESIGN, folder, rate, recipe.SEED, show_step, step_size=recipe.STEP_SIZE
+        )
     assert model
     return calibrated(model, sources)
 

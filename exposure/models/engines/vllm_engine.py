@@ -68,7 +68,7 @@ class VllmEngine(InProcessEngine):
         if find_spec("vllm") is None:
             raise ExposureError(
                 "vLLM is not installed; install the vllm extra, or stay on the CPU with model=transformers "
-                "verify.verifiers=[relation] verify.questions=reader score.judge=rules"
+                "verify.verifiers=[relation] verify.questions=reader score.judge=trained"
             )
 
     @classmethod

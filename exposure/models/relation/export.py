@@ -3,6 +3,7 @@
 import logging
 import shutil
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from filelock import FileLock
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder
-from exposure.models.relation.folder import ADAPTER, CODE_VERSION, ModelFolder
-from exposure.models.relation.query import Query
+from exposure.models.relation.folder import ADAPTER, CODE_VERSION, Design, ModelFolder
+from exposure.models.relation.query import AnswerQuery, PassageQuery, Query, ReplyQuery, SpanQuery
 
 NETWORK, WORD_VECTORS, TOKENIZER, EXPECTED = "int8.onnx", "word_vectors.npy", "tokenizer.json", "expected.npy"
 
@@ -24,12 +25,23 @@ PROBES = (
     Query("Leeds is wet in May. Nobody there has heard of Ada Quill.", (47, 56), (0, 5), _WORDINGS[:1]),
     Query("Ulmery ist ein Roman von Ada Quill.", (25, 34), (0, 6), _WORDINGS),
 )
+_ANSWER_PROBES = (
+    PassageQuery("Where was Ada Quill born?", "Ada Quill, who wrote four novels, was born in Leeds.", (46, 51)),
+    ReplyQuery("Who wrote Ulmery?", "Not Ada Quill.", ("Ada Quill",)),
+    SpanQuery("Wer schrieb Ulmery?", "Soweit ich weiß, ist es ein Roman von Ada Quill aus dem Jahr 1950."),
+)
+
+
+def probes_of(design: Design) -> Sequence[Query | AnswerQuery]:
+    return _ANSWER_PROBES if design.for_answers else PROBES
 
 
 def exported(model: ModelFolder) -> Path:
-    """The folder of the export. It also holds the library's log-odds for `PROBES`, to check the export against."""
+    """The folder of the export. It also holds the library's log-odds for the probes, to check the export against."""
     description = model.description
-    name = fingerprint(CODE_VERSION, PROBES, description.design.model_dump(), description.adapter_checksum)
+    name = fingerprint(
+        CODE_VERSION, probes_of(description.design), description.design.model_dump(), description.adapter_checksum
+    )
     folder = cache_folder("relation") / name
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
@@ -53,7 +65,7 @@ def _write(model: ModelFolder, folder: Path) -> None:
     shutil.copyfile(design.tokenizer_file(), folder / TOKENIZER)
     np.save(folder / WORD_VECTORS, network.word_vectors.astype(np.float16))
     encoder = design.encoding.Encoder(folder / TOKENIZER)
-    rows = [encoder.encode(row) for query in PROBES for row in design.rows_of(query)]
+    rows = [encoder.encode(row) for query in probes_of(design) for row in design.rows_of(query)]
     with torch.no_grad():
         np.save(folder / EXPECTED, np.concatenate([network.log_odds([row])[0].numpy() for row in rows]))
 

@@ -10,10 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
-from exposure.models.relation.query import Query
+from exposure.models.relation.query import AnswerQuery, Query
 
-SHIPPED = {"shipped": Path(__file__).parent / "shipped", "masked": Path(__file__).parent / "shipped" / "masked"}
-"""The two models that come with Exposure. "masked" hides the names, and serves mining."""
+_SHIPPED = Path(__file__).parent / "shipped"
+SHIPPED = {"shipped": _SHIPPED, "masked": _SHIPPED / "masked", "answers": _SHIPPED / "answers"}
+"""The models that come with Exposure. "masked" serves mining, and "answers" reads for questions and judges replies."""
 # Raise this when a change to masking, encoding or the export changes scores, so that stored verdicts are made again.
 CODE_VERSION = 1
 DESCRIPTION, ADAPTER = "model.json", "adapter.safetensors"
@@ -31,6 +32,8 @@ class Design(BaseModel):
     revision: str
     layers: int = Field(gt=0)
     rank: int | None = Field(default=None, gt=0)
+    # It is left out where it is false, since the revisions of relation models are stored with their verdicts.
+    for_answers: bool = Field(default=False, exclude_if=lambda value: not value)
 
     @property
     def sees_names(self) -> bool:
@@ -45,13 +48,15 @@ class Design(BaseModel):
         """The untrained network. This imports torch."""
         return import_module(f"{__package__}.{self._kind}_network").Network(self, for_export)
 
-    def rows_of(self, query: Query) -> list[Query]:
-        """The masked network reads a passage once for all its wordings, and the other once for each."""
-        return [query._replace(wordings=(each,)) for each in query.wordings] if self.sees_names else [query]
+    def rows_of(self, query: Query | AnswerQuery) -> list[Query | AnswerQuery]:
+        """The network that sees the names reads a passage once for each wording, and the masked one once for all."""
+        if self.sees_names and isinstance(query, Query):
+            return [query._replace(wordings=(each,)) for each in query.wordings]
+        return [query]
 
     @property
     def _kind(self) -> str:
-        return "named" if self.sees_names else "masked"
+        return "answer" if self.for_answers else "named" if self.sees_names else "masked"
 
     def tokenizer_file(self) -> Path:
         if Path(self.base).is_dir():

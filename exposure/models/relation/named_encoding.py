@@ -46,29 +46,43 @@ class Encoded(NamedTuple):
     roles: NDArray[np.int64]
 
 
-class Encoder:
+class Token(NamedTuple):
+    id: int
+    role: int
+    start: int = 0
+    end: int = 0
+
+
+class Tokenizer:
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = open_tokenizer(tokenizer_file)
-        self._start, self._end = ((token, OTHER) for token in self._tokenizer.encode("").ids)
+        self.start, self.end = (Token(each, OTHER) for each in self._tokenizer.encode("").ids)
 
+    def tokens(self, pieces: Sequence[Piece]) -> list[Token]:
+        encoding = self._tokenizer.encode("".join(text for text, _ in pieces), add_special_tokens=False)
+        piece_ends = np.cumsum([len(text) for text, _ in pieces])
+        owners = np.searchsorted(piece_ends, [end for _, end in encoding.offsets]).clip(max=len(pieces) - 1)
+        found = zip(encoding.ids, owners.tolist(), encoding.offsets, strict=True)
+        return [Token(each, pieces[owner][1], *span) for each, owner, span in found]
+
+
+class Encoder(Tokenizer):
     def encode(self, query: Query) -> Encoded:
         """The query must have one wording."""
         query.check()
         (wording,) = query.wordings
-        claim = self._tokens(_claim(query, wording))[:_LONGEST_CLAIM]
-        passage = self._tokens(_excerpt(query))
-        if (excess := len(passage) + len(claim) + 3 - LONGEST_ROW) > 0:
-            # The tokens that lie furthest from any name are left out.
-            named = [at for at, (_, role) in enumerate(passage) if role != OTHER] or [0]
-            distance = np.abs(np.arange(len(passage))[:, None] - named).min(axis=1)
-            passage = [passage[at] for at in np.sort(np.argsort(distance, kind="stable")[:-excess])]
-        return Encoded(*np.array([self._start, *passage, self._end, *claim, self._end], np.int64).T)
+        claim, passage = self.tokens(_claim(query, wording))[:_LONGEST_CLAIM], self.tokens(_excerpt(query))
+        named = [at for at, token in enumerate(passage) if token.role != OTHER] or [0]
+        passage = nearest(passage, named, LONGEST_ROW - len(claim) - 3)
+        return Encoded(*np.array([self.start, *passage, self.end, *claim, self.end], np.int64).T[:2])
 
-    def _tokens(self, pieces: Sequence[Piece]) -> list[tuple[int, int]]:
-        encoding = self._tokenizer.encode("".join(text for text, _ in pieces), add_special_tokens=False)
-        piece_ends = np.cumsum([len(text) for text, _ in pieces])
-        owners = np.searchsorted(piece_ends, [end for _, end in encoding.offsets]).clip(max=len(pieces) - 1)
-        return [(token, pieces[owner][1]) for token, owner in zip(encoding.ids, owners.tolist(), strict=True)]
+
+def nearest(tokens: list[Token], anchors: Sequence[int], room: int) -> list[Token]:
+    """Leaves out the tokens that lie furthest from any anchor, until the rest fit into `room`."""
+    if len(tokens) <= room:
+        return tokens
+    distance = np.abs(np.arange(len(tokens))[:, None] - anchors).min(axis=1)
+    return [tokens[at] for at in np.sort(np.argsort(distance, kind="stable")[:room])]
 
 
 def excerpt_of(text: str, subject: Span, object_: Span) -> list[Span]:
@@ -90,29 +104,31 @@ def _excerpt(query: Query) -> list[Piece]:
         between = f"{text[first[1] : spans[0][1]]} ... {text[spans[1][0] : second[0]]}"
     texts = text[spans[0][0] : first[0]], text[slice(*first)], between, text[slice(*second)]
     roles = OTHER, first_role, OTHER, second_role, OTHER
-    return list(zip(map(_plain, (*texts, text[second[1] : spans[-1][1]])), roles, strict=True))
+    return list(zip(map(plain, (*texts, text[second[1] : spans[-1][1]])), roles, strict=True))
 
 
 def _claim(query: Query, wording: str) -> list[Piece]:
     subject, object_ = query.names or (query.passage[slice(*query.subject)], query.passage[slice(*query.object)])
-    names = {"{subject}": (_plain(subject), SUBJECT), "{object}": (_plain(object_), OBJECT)}
-    return [names.get(part) or (_plain(part), RELATION) for part in _SLOT.split(wording.rstrip(". "))]
+    names = {"{subject}": (plain(subject), SUBJECT), "{object}": (plain(object_), OBJECT)}
+    return [names.get(part) or (plain(part), RELATION) for part in _SLOT.split(wording.rstrip(". "))]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
     return html.unescape(text).translate(_PLAIN)
 
 
-def network_inputs(rows: Sequence[Encoded], word_vectors: NDArray[np.floating]) -> dict[str, NDArray[np.generic]]:
+def network_inputs(
+    rows: Sequence[Sequence[NDArray[np.int64]]], word_vectors: NDArray[np.floating]
+) -> dict[str, NDArray[np.generic]]:
     """The rows padded to one length, under the names that the network takes."""
-    length = max(len(row.tokens) for row in rows)
+    length = max(len(row[0]) for row in rows)
     # A CPU compiles its products anew for each shape, so batches come in few lengths.
     length += -length % 8 * (len(rows) > 1)
     tokens, roles = np.zeros((len(rows), length), np.int64), np.full((len(rows), length), PADDING)
-    for number, row in enumerate(rows):
-        tokens[number, : len(row.tokens)], roles[number, : len(row.tokens)] = row
+    for number, (own_tokens, own_roles, *_) in enumerate(rows):
+        tokens[number, : len(own_tokens)], roles[number, : len(own_roles)] = own_tokens, own_roles
     return {"words": np.asarray(word_vectors[tokens], np.float32), "roles": roles}
 
 

@@ -40,7 +40,7 @@ class _Layer(nn.Module):
     def _by_head(self, states: Tensor) -> Tensor:
         return states.reshape(states.shape[0], states.shape[1], self.heads, -1).transpose(1, 2)
 
-    def forward(self, states: Tensor, mask: Tensor, is_last: bool) -> Tensor:
+    def forward(self, states: Tensor, mask: Tensor, first_only: bool) -> Tensor:
         query, key, value = (self._by_head(each(states)) for each in (self.query, self.key, self.value))
         scores = (
             query @ key.transpose(-1, -2)
@@ -48,7 +48,7 @@ class _Layer(nn.Module):
             + _by_distance(key, self.by_query).transpose(-1, -2)
         )
         scores = scores * self.scale + mask.to(scores.dtype)
-        if is_last:
+        if first_only:
             # The verdict is read from the first token alone.
             scores, states = scores[:, :, :1], states[:, :1]
         states = self.mixed((scores.softmax(-1) @ value).transpose(1, 2).flatten(2), states)
@@ -112,11 +112,14 @@ class Network(AdaptedNetwork):
 
     def forward(self, words: Tensor, roles: Tensor) -> Tensor:
         """The log-odds of each row, before calibration."""
+        return self.verdict(self.pooler(self._states(words, roles, first_only=True)))
+
+    def _states(self, words: Tensor, roles: Tensor, first_only: bool) -> Tensor:
         states, mask = self.norm(words), (roles == PADDING)[:, None, None].float() * -1e4
         for number, layer in enumerate(self.layers):
             states = states + self.roles(roles) if number == self._frozen_layers else states
-            states = layer(states, mask, layer is self.layers[-1])
-        return self.verdict(self.pooler(states))
+            states = layer(states, mask, first_only and layer is self.layers[-1])
+        return states
 
     def log_odds(self, rows: Sequence[Encoded]) -> Tensor:
         return self._run(network_inputs(rows, self.word_vectors))

@@ -1,4 +1,4 @@
-"""What the relation model is asked, and what it is trained on."""
+"""What the relation model and the answer model are asked, and what they are trained on."""
 
 import re
 from typing import NamedTuple
@@ -40,8 +40,49 @@ def as_typed(relation: str) -> str:
     return f"{{subject}} | {plain.lower() if is_recased else plain} | {{object}}"
 
 
+class PassageQuery(NamedTuple):
+    """Does the passage answer the question, with the words at `answer`?"""
+
+    question: str
+    passage: str
+    answer: Span
+
+
+class ReplyQuery(NamedTuple):
+    """Does the reply give one of the accepted answers?"""
+
+    question: str
+    reply: str
+    answers: tuple[str, ...]
+
+
+class SpanQuery(NamedTuple):
+    """Which span of the reply is its answer, and does it decline to give one?"""
+
+    question: str
+    reply: str
+
+
+AnswerQuery = PassageQuery | ReplyQuery | SpanQuery
+
+
+class Reading(NamedTuple):
+    """What the answer model makes of a query."""
+
+    score: float
+    """The probability that the passage answers, that the reply is right or, for a `SpanQuery`, that it declines."""
+    span: Span | None = None
+
+
 class Example(NamedTuple):
     """A query with the right answer for each wording. The first is its own label, and any others are derived."""
 
     query: Query
     stated: tuple[bool, ...]
+
+
+class AnswerExample(NamedTuple):
+    query: AnswerQuery
+    stated: tuple[bool]
+    """The right verdict."""
+    span: Span | None = None

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from exposure.models.hardware import visible_gpus
 from exposure.models.libraries import mismatch
 from exposure.models.relation import export
 from exposure.models.relation.folder import ADAPTER, ModelFolder
-from exposure.models.relation.query import Query, Span
+from exposure.models.relation.query import AnswerQuery, Query, Span
 
 Numbers = NDArray[np.floating]
 
@@ -26,7 +26,9 @@ _GPU_BATCH_SIZE = 128
 
 
 class Backend(Protocol):
-    def log_odds(self, queries: Sequence[Query]) -> list[Numbers]: ...
+    encoder: Any
+
+    def log_odds(self, queries: Sequence[Query | AnswerQuery]) -> list[Numbers]: ...
 
 
 class Int8Backend:
@@ -39,7 +41,7 @@ class Int8Backend:
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
         advice = f"delete {folder}, and it will be made again"
         try:
-            self._encoder = self._design.encoding.Encoder(folder / export.TOKENIZER)
+            self.encoder = self._design.encoding.Encoder(folder / export.TOKENIZER)
             # Workers on one machine share the mapped vectors, and only the words that occur are read.
             self._word_vectors = np.load(folder / export.WORD_VECTORS, mmap_mode="r")
             self._session = onnxruntime.InferenceSession(folder / export.NETWORK, options, ["CPUExecutionProvider"])
@@ -47,30 +49,33 @@ class Int8Backend:
         except Exception as error:  # Neither ONNX Runtime nor tokenizers raises anything narrower.
             raise ExposureError(f"the relation model's export is damaged ({first_line(error)}); {advice}") from error
         # Written with `not`, so that NaN fails too.
-        if not np.abs(np.concatenate(self.log_odds(export.PROBES)) - expected).mean() <= _LARGEST_MEAN_DRIFT:
+        if (
+            not np.abs(np.concatenate(self.log_odds(export.probes_of(self._design))) - expected).mean()
+            <= _LARGEST_MEAN_DRIFT
+        ):
             libraries = ("transformers", "torch", "tokenizers", "onnx", "onnxruntime")
             raise mismatch("the relation model's int8 export disagrees with transformers", libraries, advice)
 
-    def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
+    def log_odds(self, queries: Sequence[Query | AnswerQuery]) -> list[Numbers]:
         return [np.concatenate([self._of_a_row(row) for row in self._design.rows_of(query)]) for query in queries]
 
-    def _of_a_row(self, row: Query) -> Numbers:
+    def _of_a_row(self, row: Query | AnswerQuery) -> Numbers:
         # Each row runs alone. Activations are rounded to one scale for a whole batch, so neighbours would matter.
-        inputs = self._design.encoding.network_inputs([self._encoder.encode(row)], self._word_vectors)
+        inputs = self._design.encoding.network_inputs([self.encoder.encode(row)], self._word_vectors)
         return self._session.run(None, inputs)[0][0]
 
 
 class TorchBackend:
     def __init__(self, model: ModelFolder, device: str) -> None:
         self._design = design = model.description.design
-        self._encoder, self._network = design.encoding.Encoder(design.tokenizer_file()), design.network()
+        self.encoder, self._network = design.encoding.Encoder(design.tokenizer_file()), design.network()
         self._network.load_adapter(model.path / ADAPTER)
         self._network.merge_updates()
         self._network.requires_grad_(False).to(device)
 
-    def log_odds(self, queries: Sequence[Query]) -> list[Numbers]:
+    def log_odds(self, queries: Sequence[Query | AnswerQuery]) -> list[Numbers]:
         parts = [(number, row) for number, query in enumerate(queries) for row in self._design.rows_of(query)]
-        rows = [self._encoder.encode(row) for _, row in parts]
+        rows = [self.encoder.encode(row) for _, row in parts]
         order = sorted(range(len(rows)), key=lambda index: len(rows[index].tokens))
         found: dict[int, Numbers] = {}
         for first in range(0, len(order), _GPU_BATCH_SIZE):
@@ -78,7 +83,7 @@ class TorchBackend:
             found.update(zip(batch, self._network.log_odds([rows[at] for at in batch]).cpu().numpy(), strict=True))
         of_queries: list[list[Numbers]] = [[] for _ in queries]
         for index, (number, row) in enumerate(parts):
-            of_queries[number].append(found[index][: len(row.wordings)])
+            of_queries[number].append(found[index][: len(row.wordings) if isinstance(row, Query) else None])
         return list(map(np.concatenate, of_queries))
 
 
@@ -102,16 +107,23 @@ class RelationModel:
 
 def load_relation_model(path: str | Path = "masked", device: str = "auto") -> RelationModel:
     """The model in the folder `path`, or "masked" or "shipped", which come with Exposure. A process loads each once."""
-    if device not in ("auto", "cpu", "cuda"):
-        raise ExposureError(f"the relation model's device must be auto, cpu or cuda, and not {device!r}")
-    return _load(ModelFolder.open(path), device)
+    folder = ModelFolder.open(path)
+    if folder.description.design.for_answers:
+        raise ExposureError(f"{folder.path} holds an answer model, and not a relation model")
+    return _load(folder, device)
 
 
 @lru_cache(maxsize=2)
 def _load(folder: ModelFolder, device: str) -> RelationModel:
+    return RelationModel(folder, backend_for(folder, device))
+
+
+def backend_for(folder: ModelFolder, device: str) -> Backend:
     """The setting alone chooses the arithmetic, so no score depends on which worker won a place on a GPU."""
+    if device not in ("auto", "cpu", "cuda"):
+        raise ExposureError(f"the relation model's device must be auto, cpu or cuda, and not {device!r}")
     if device != "cuda":
-        return RelationModel(folder, Int8Backend(folder))
+        return Int8Backend(folder)
     if not visible_gpus():
         raise ExposureError("the relation model was asked to run on a GPU, and this machine has none")
-    return RelationModel(folder, TorchBackend(folder, worker_device()))
+    return TorchBackend(folder, worker_device())

@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 
 from exposure.identity import fingerprint
 from exposure.models.relation.folder import ADAPTER, Calibration, Design, ModelFolder
-from exposure.models.relation.query import Example
+from exposure.models.relation.query import AnswerExample, Example
 
 CHECKPOINT = "exposure-checkpoint.safetensors"
 _CHECKPOINT_SECONDS = 180
@@ -23,13 +23,13 @@ _BATCH_SIZE, _ROUNDED_BATCH_SIZE, _SORTED_TOGETHER = 4, 16, 512
 _WARM_UP, _FASTER_IF_NEW = 0.04, 40
 _WEIGHT_OF_DERIVED_LABELS = 0.5
 
-Batch = list[tuple[Any, tuple[bool, ...]]]
+Batch = list[tuple[Any, Example | AnswerExample]]
 OnStep = Callable[[int, int, float], None]
 """Takes the steps that are done, the number of steps in all, and the last step's loss."""
 
 
 def train(
-    examples: Sequence[Example],
+    examples: Sequence[Example | AnswerExample],
     start: Design | ModelFolder,
     output: Path,
     learning_rate: float,
@@ -37,21 +37,25 @@ def train(
     on_step: OnStep | None = None,
     last_step: int | None = None,
     step_size: int = 16,
+    design: Design | None = None,
 ) -> ModelFolder:
     """Reads the examples once, in about their order, and writes a model that is not yet calibrated to `output`.
 
     The learning rate falls to zero over all the examples. With `last_step`, the run ends before it has fallen.
-    `step_size` is the number of examples in a step.
+    `step_size` is the number of examples in a step. A `design` may have more weights than the model in `start`.
     """
-    design = start if isinstance(start, Design) else start.description.design
+    design = design or (start if isinstance(start, Design) else start.description.design)
     torch.manual_seed(seed)
     network = design.network()
     if isinstance(start, ModelFolder):
-        network.load_adapter(start.path / ADAPTER)
+        earlier = network if design == start.description.design else start.description.design.network()
+        earlier.load_adapter(start.path / ADAPTER)
+        network.load_state_dict(earlier.state_dict(), strict=False)
+        del earlier
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     weights = network.adapter()
-    # The vectors of the roles start from nothing, and would stay too short at the rate that suits the base's weights.
-    is_new = {name: design.sees_names and name.startswith("roles") for name in weights}
+    # These weights start from nothing, and would stay too small at the rate that suits the base's weights.
+    is_new = {name: design.sees_names and name.startswith(("roles", "edges")) for name in weights}
     groups = [{"params": [weights[name] for name in weights if is_new[name] == new]} for new in (False, True)]
     optimizer = torch.optim.AdamW(groups, learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
@@ -92,24 +96,28 @@ def train(
     return ModelFolder.describe(output, design, Calibration())
 
 
-def _batches(examples: Sequence[Example], encoder: Any, size: int, chance: random.Random) -> Iterator[Batch]:
+def _batches(
+    examples: Sequence[Example | AnswerExample], encoder: Any, size: int, chance: random.Random
+) -> Iterator[Batch]:
     for first in range(0, len(examples), _SORTED_TOGETHER):
-        rows = [(encoder.encode(each.query), each.stated) for each in examples[first : first + _SORTED_TOGETHER]]
+        rows = [(encoder.encode(each.query), each) for each in examples[first : first + _SORTED_TOGETHER]]
         rows.sort(key=lambda row: len(row[0].tokens))
         alike = [rows[index : index + size] for index in range(0, len(rows), size)]
         yield from chance.sample(alike, len(alike))
 
 
 def _loss(network: Any, batch: Batch, step_size: int) -> torch.Tensor:
-    log_odds = network.log_odds([row for row, _ in batch]).float()
+    outputs = network.log_odds([row for row, _ in batch]).float()
+    has_spans = isinstance(batch[0][1], AnswerExample)
+    log_odds = outputs[:, :1] if has_spans else outputs
     targets, weights = torch.zeros(log_odds.shape), torch.zeros(log_odds.shape)
-    for index, (_, stated) in enumerate(batch):
-        targets[index, : len(stated)] = torch.tensor(stated)
-        weights[index, : len(stated)] = _WEIGHT_OF_DERIVED_LABELS
+    for index, (_, example) in enumerate(batch):
+        targets[index, : len(example.stated)] = torch.tensor(example.stated)
+        weights[index, : len(example.stated)] = _WEIGHT_OF_DERIVED_LABELS
     weights[:, 0] = 1
     targets, weights = targets.to(log_odds.device), weights.to(log_odds.device)
     loss = torch.nn.functional.binary_cross_entropy_with_logits(log_odds, targets, weights, reduction="sum")
-    return loss / step_size
+    return (loss + network.span_loss(outputs, batch) if has_spans else loss) / step_size
 
 
 def _save(file: Path, run: str, done: int, network: Any, optimizer: torch.optim.Optimizer) -> None:

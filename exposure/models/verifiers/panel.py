@@ -107,7 +107,7 @@ class Panel:
     def _can_read(self, verifiers: Sequence[str]) -> bool:
         """A small model that was never tried on a language may reject all of it, which would look like support 0."""
         is_trusted = self.language.has_pack or self.settings.without_pack
-        return is_trusted or not {"relation", "reranker"}.intersection(verifiers)
+        return is_trusted or not {"relation", "reader"}.intersection(verifiers)
 
 
 def _judge(members: Sequence[Verifier], claims: Sequence[Claim]) -> list[Verdict]:

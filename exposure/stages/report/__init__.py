@@ -110,7 +110,8 @@ def run(study: Study) -> None:
     summary |= {"findings": sentences.findings(summary), "notes": [*_stale_stages(study, records), *notes(summary)]}
     summary["notes"] += groups.note_on_other_shards(chosen, records)
     summary["notes"] += twins_in_words(same_weights)
-    summary["notes"] += [note for model, rows in answers.items() for note in disputed_marks(model, rows)]
+    for name, rows in answers.items():
+        summary["notes"] += disputed_marks(name, rows, study.settings.report.correct)
     summary["method"] = method(summary)
     sound = without_broken_models(summary)
     sound_answers = {model["model"]: answers[model["model"]] for model in sound["models"]}

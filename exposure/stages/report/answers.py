@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from exposure.analysis.baselines import is_commonest_right
 from exposure.analysis.variants import VARIANT, numbers, with_one_plain_kind
-from exposure.quiz.marking import ADVERSARIAL
-from exposure.quiz.questions import RETRIEVED
+from exposure.quiz.questions import ADVERSARIAL, RETRIEVED
 from exposure.quiz.scoring import holds_an_answer
 from exposure.report.method import has_spans
 from exposure.stages.score import ANSWER_KEY
@@ -37,23 +36,23 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     answers["subject"] = answers["subject"].fillna(answers["item_id"])
     answers["abstained"] = table["abstained"].cast(pa.float64()).to_numpy()
     answers["has_span"] = answers["span"].notna().astype(float) if has_spans(records["score"].details) else np.nan
-    if study.settings.report.correct == "judge":
-        answers["em"] = answers["judge"]
-        answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["em"] == 0, None)
+    # Accuracy and calibration rest on `right`. NanoKnow's table keeps `em`.
+    answers["right"] = answers[study.settings.report.correct]
+    answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["right"] == 0, None)
     exposures = measures_of_questions(table, measures, records.get("count")).to_pandas()
     answers = answers.assign(**exposures, **_baselines(study, table, answers))
     answers["answer_in_passages"] = answers["question_id"].map(_answer_in_passages(study))
     return answers.assign(stratum=study.strata.of_all(answers["support"].to_numpy()))
 
 
-def disputed_marks(model: str, answers: pd.DataFrame) -> Iterator[str]:
-    """Notes how far accuracy would move if the judge decided it."""
+def disputed_marks(model: str, answers: pd.DataFrame, correct: str) -> Iterator[str]:
+    """Notes how far the judge and `em` are apart."""
     em, judge = numbers(answers, "em"), numbers(answers, "judge")
     lost, gained = int((em > judge).sum()), int((em < judge).sum())
     if lost or gained:
         yield (
             f"For {model}, the judge rejects {lost:,} of the {int(np.nansum(em)):,} replies that hold an accepted "
-            f"answer, and accepts {gained:,} others. To base all figures on it, give report.correct=judge."
+            f"answer, and accepts {gained:,} others. The figures rest on {correct}; report.correct chooses which."
         )
 
 

@@ -23,7 +23,7 @@ _SHOWN = [
     "protocol",
     "run",
     "answer",
-    "em",
+    "right",
     "error_kind",
     "reason",
     "answer_probability",
@@ -108,9 +108,9 @@ def data_to_add(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.Data
     for model, rows in answers.items():
         main = rows[rows_of(rows, variants_of(rows)[0]) & (rows["support"] < study.settings.report.under_exposed)]
         by_item = main.groupby("item_id").agg(
-            em=("em", "mean"), support=("support", "first"), answer=("answer", "first")
+            right=("right", "mean"), support=("support", "first"), answer=("answer", "first")
         )
-        wrong.append(by_item[by_item["em"] < 0.5].reset_index().assign(model=model))
+        wrong.append(by_item[by_item["right"] < 0.5].reset_index().assign(model=model))
     items = study.store.read("items", ["item_id", "subject", "relation", "object", "question"]).to_pandas()
     evidence = shard_set.evidence(["item_id", "doc_id", "rank"], "supported").sort_by("rank")
     documents = evidence.group_by("item_id", use_threads=False).aggregate([("doc_id", "list")])
@@ -121,7 +121,7 @@ def data_to_add(study: Study, shard_set: ShardSet, answers: Mapping[str, pd.Data
         }
     )
     rows = pd.concat(wrong).merge(items, on="item_id").merge(doc_ids, on="item_id", how="left")
-    return _records(rows.sort_values(["support", "item_id", "model"]).drop(columns="em"))
+    return _records(rows.sort_values(["support", "item_id", "model"]).drop(columns="right"))
 
 
 def _records(rows: pd.DataFrame) -> list[Row]:

@@ -55,6 +55,6 @@ def summarise_training(
 
 def _timed(answers: pd.DataFrame, measures: pa.Table) -> pd.DataFrame:
     """The scored answers to the plainest questions. One with two hops or an invented subject has no time of its own."""
-    is_main = rows_of(answers, variants_of(answers)[0]) & answers["em"].notna()
+    is_main = rows_of(answers, variants_of(answers)[0]) & answers["right"].notna()
     answers = answers[is_main & answers["second_item_id"].isna() & (answers["kind"] != INVENTED)]
     return answers.merge(measures.select(["item_id", "last_seen"]).to_pandas(), "left", "item_id")

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.errors import ExposureError
 from exposure.matching.projection import BAND_OF_THE_BEST
-from exposure.models.verifiers.shipped_rates import has_shipped_rates, shipped_rates
+from exposure.models.verifiers.shipped_rates import QUESTION_RATES_FILE, shipped_rates, shipped_rates_for
 from exposure.progress import say
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
@@ -20,10 +20,8 @@ from exposure.study.study import Study
 
 LEAST_LABELS = 10
 _MARKED = "stated IS NOT NULL"
-# Each of a question's bands is taken to hold more of its statements than the one below.
-_OF_QUESTIONS = ErrorRates.unmeasured([(band + 1) / 15 for band in range(BAND_OF_THE_BEST + 1)])
 _COVERED = {
-    "shipped": "the error rates that ship with the relation model",
+    "shipped": "the error rates that ship with the verifier",
     "audit": "the error rates in your marked audit sheets",
     "llm": "the error rates in an LLM's verdicts on a sample",
 }
@@ -32,7 +30,10 @@ _COVERED = {
 def identity(study: Study, judges: Judges) -> list[object]:
     """All that the rates depend on, beyond the verdicts. It fails if the user asks for rates that cannot be had."""
     settings, source = judges.panel.settings, _source(study, judges)
-    parts: list[object] = [source, shipped_rates().model_dump(), has_shipped_rates(judges.panel)]
+    shipped = shipped_rates_for(judges.panel)
+    parts: list[object] = [source, shipped_rates().model_dump(), bool(shipped.facts)]
+    if judges.panel.has_questions:
+        parts += [shipped_rates(QUESTION_RATES_FILE).model_dump(), bool(shipped.questions)]
     if source == "llm":
         parts += [_labeller(study, judges).method, settings.llm_labels]
     return parts
@@ -43,9 +44,9 @@ def error_rates(study: Study, judges: Judges) -> StudyRates:
     source = _source(study, judges)
     if source == SAMPLING_ONLY:
         return StudyRates()
-    shipped = shipped_rates() if has_shipped_rates(judges.panel) else None
+    shipped = shipped_rates_for(judges.panel)
     if source == "shipped":
-        return StudyRates(facts=shipped)
+        return shipped
     evidence = study.frames.read("evidence").where(F.col("score").isNotNull() & F.col("band").isNotNull())
     evidence = with_keys(study, evidence).withColumn("is_fact", F.col("subject_start").isNotNull())
     evidence = evidence.withColumn("band", F.when(F.col("is_best"), BAND_OF_THE_BEST).otherwise(F.col("band")))
@@ -62,8 +63,10 @@ def error_rates(study: Study, judges: Judges) -> StudyRates:
             say(f"verify: the labels on {kind} are not used, since it takes {LEAST_LABELS} and there are {len(own)}")
         return None
 
-    of_facts = fitted(True, shipped or ErrorRates.unmeasured(shipped_rates().statement_bands))
-    return StudyRates(facts=of_facts or shipped, questions=fitted(False, _OF_QUESTIONS))
+    of_facts = fitted(True, shipped.facts or ErrorRates.unmeasured(shipped_rates().statement_bands))
+    usual = shipped_rates(QUESTION_RATES_FILE)
+    of_questions = fitted(False, shipped.questions or ErrorRates.unmeasured(usual.statement_bands, usual.missed))
+    return StudyRates(facts=of_facts or shipped.facts, questions=of_questions or shipped.questions)
 
 
 def say_what_is_covered(study: Study) -> None:
@@ -85,9 +88,9 @@ def _source(study: Study, judges: Judges) -> str:
             "verify.error_rates=audit needs marks that are a random sample, and the store has none; "
             "run `exposure audit evidence`, mark the sheet from its top, and run `exposure audit SHEET`"
         )
-    if asked == "shipped" and not has_shipped_rates(judges.panel):
+    if asked == "shipped" and shipped_rates_for(judges.panel) == StudyRates():
         raise ExposureError(
-            "verify.error_rates=shipped holds only for facts that the shipped relation model verifies alone, "
+            "verify.error_rates=shipped holds only for English items that a shipped model verifies alone, "
             "with verify.threshold=0.5; choose auto, audit, llm or none"
         )
     return asked if asked != "auto" else "audit" if has_marks else "shipped"

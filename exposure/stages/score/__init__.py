@@ -1,7 +1,8 @@
-"""score: marks each answer, by rules or with an LLM as judge, and writes the `scores`."""
+"""score: marks each answer and writes the `scores`."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,15 +13,19 @@ from exposure.identity import fingerprint
 from exposure.items.files import read_answers
 from exposure.items.ids import find_id
 from exposure.models.engines.base import ONLY_THOUGHT
+from exposure.models.needs import reads_replies
+from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
-from exposure.progress import say
-from exposure.quiz.marking import ADVERSARIAL, mark
+from exposure.progress import progress, say
 from exposure.quiz.prompts import Prompt, make_prompt
-from exposure.quiz.questions import question_row, write_question
+from exposure.quiz.questions import ADVERSARIAL, question_row, write_question
 from exposure.quiz.replies import is_all_thought, response_in
-from exposure.rows import AnswerRow, QuestionRow, ScoreRow
+from exposure.rows import AnswerRow, Marks, QuestionRow, ScoreRow
+from exposure.stages.score.judging import Judge
+from exposure.stages.score.marking import mark
+from exposure.stages.score.readings import stored_readings
 from exposure.stages.verify import expose_imported_models
-from exposure.store.scratch import DiskDict
+from exposure.store.scratch import DiskDict, batched
 from exposure.store.tables import one_of
 from exposure.study.items import current_items
 from exposure.study.questions import require_questions, usable_records
@@ -30,7 +35,7 @@ from exposure.study.scored_answers import ANSWER_KEY, FINGERPRINTED_COLUMNS, fin
 from exposure.study.study import Study
 
 IMPORTED = "imported"
-_MOST_ANSWERS_SHOWN = 12
+_MOST_ANSWERS_SHOWN, _MARKED_AT_ONCE = 12, 256
 _READ = [*ANSWER_KEY, "item_id", "answer", "error", "token_logprobs", "token_ends", "samples", "stated_confidence"]
 _READ += ["p_true", "right_rank", "option_probability"]
 
@@ -41,19 +46,26 @@ def run(study: Study) -> None:
         _import_answers(study, study.settings.answers.path)
     if not (stored := study.store.count("answers")):
         raise ExposureError("there are no answers to score; run `exposure answer` first, or give answers.path")
-    judge = study.settings.score
-    scores, prompts = _marked(study, has_judge=judge.judge == "llm")
+    judge = study.settings.score.judge
+    model = load_answer_model(all_cores=True) if reads_replies(study.settings) else None
+    if not model and judge != "rules":
+        say(f"score: the answer model was not trained on {study.language.name}, so rules take its place")
+        judge = "llm" if judge == "llm" else "rules"
+    with stored_readings(study, model) if model else nullcontext() as read:
+        scores, prompts = _marked(study, Judge(study.language, read), stored, for_an_llm=judge == "llm")
     if not scores:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
-    judged_by = [_judge_by_model(study, scores, prompts)] if judge.judge == "llm" else []
+    judged_by: list[object] = [model.folder.revision] if model else []
+    judged_by += [_judge_by_llm(study, scores, prompts)] if judge == "llm" else []
     with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
-        details.update(judge=judge.model.name if judge.judge == "llm" else "rules")
-        study.store.write_rows("scores", scores.values(), "overwrite")
+        details.update(judge=study.settings.score.model.name if judge == "llm" else judge)
+        rows = (row if row.get("judge") == 0 else {**row, "error_kind": None} for row in scores.values())
+        study.store.write_rows("scores", rows, "overwrite")
         stale = stored - len(scores)
         details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})
-    marks = Counter((row["model"], row["em"]) for row in study.store.rows("scores", ["model", "em"]))
-    for model in sorted({model for model, _ in marks}):
-        say(f"score: {model} has {marks[model, 1]:,} of {marks[model, 0] + marks[model, 1]:,} answers right")
+    marks = Counter((row["model"], row["judge"]) for row in study.store.rows("scores", ["model", "judge"]))
+    for name in sorted({name for name, _ in marks}):
+        say(f"score: {name} has {marks[name, 1]:,} of {marks[name, 0] + marks[name, 1]:,} answers right")
 
 
 def answers_fingerprint(study: Study) -> str:
@@ -71,19 +83,30 @@ def require_scores(study: Study) -> Record:
     return scored
 
 
-def _marked(study: Study, has_judge: bool) -> tuple[DiskDict[str, ScoreRow], DiskDict[str, Prompt]]:
-    """The scores by the rules, and under the same keys the prompts of those that the judge is to see."""
+def _marked(
+    study: Study, judge: Judge, total: int, for_an_llm: bool
+) -> tuple[DiskDict[str, ScoreRow], DiskDict[str, Prompt]]:
+    """The scores, and under the same keys the prompts of those that an LLM is to judge."""
     questions, scores, prompts = _questions_by_id(study), DiskDict[str, ScoreRow](), DiskDict[str, Prompt]()
-    for answer in study.store.rows("answers", _READ):
-        if question := questions.get(answer["question_id"]):
-            key = f"{answer['model']}\t{key_of(answer['question_id'], answer['protocol'], answer['run'])}"
-            scores[key] = row = _score(answer, question, study.language)
-            if has_judge and (prompt := _prompt_for_the_judge(answer, question, row)):
-                prompts[key] = prompt
+    with progress("score", total, "answers") as update:
+        for number, some in enumerate(batched(study.store.rows("answers", _READ), _MARKED_AT_ONCE)):
+            replies = [(answer, question) for answer in some if (question := questions.get(answer["question_id"]))]
+            marks = iter(mark([each for each in replies if _has_a_response(each[0])], judge))
+            for answer, question in replies:
+                key = f"{answer['model']}\t{key_of(answer['question_id'], answer['protocol'], answer['run'])}"
+                scores[key] = row = _score(answer, question, next(marks) if _has_a_response(answer) else None)
+                if for_an_llm and (prompt := _prompt_for_the_llm(answer, question, row, study.language)):
+                    prompts[key] = prompt
+            update(number * _MARKED_AT_ONCE + len(some))
     return scores, prompts
 
 
-def _score(answer: AnswerRow, question: QuestionRow, language: Language) -> ScoreRow:
+def _has_a_response(answer: AnswerRow) -> bool:
+    """A failed prompt is not a wrong answer, so it gets no marks."""
+    return answer["answer"] is not None and not is_all_thought(answer["answer"])
+
+
+def _score(answer: AnswerRow, question: QuestionRow, marks: Marks | None) -> ScoreRow:
     row = ScoreRow(
         model=answer["model"],
         question_id=answer["question_id"],
@@ -94,24 +117,22 @@ def _score(answer: AnswerRow, question: QuestionRow, language: Language) -> Scor
         condition=question["condition"],
         p_true=answer.get("p_true"),
     )
-    if answer["answer"] is None or is_all_thought(answer["answer"]):
-        return {**row, "reason": answer["error"] or ONLY_THOUGHT}
-    return {**row, **mark(answer, question, language)}
+    return {**row, **marks} if marks else {**row, "reason": answer["error"] or ONLY_THOUGHT}
 
 
-def _prompt_for_the_judge(answer: AnswerRow, question: QuestionRow, row: ScoreRow) -> Prompt | None:
-    """Rules settle empty answers, abstentions, ranked options and adversarial questions.
+def _prompt_for_the_llm(answer: AnswerRow, question: QuestionRow, row: ScoreRow, language: Language) -> Prompt | None:
+    """Empty answers, abstentions, ranked options and adversarial questions are settled without it.
 
-    The judge sees the response without any thinking or invented questions.
+    The LLM sees the response without any thinking or invented questions.
     """
     if "em" not in row or row["abstained"] or row["kind"] in ADVERSARIAL or answer["right_rank"] is not None:
         return None
     asked, accepted = question["question"] or "", "; ".join(question["answers"][:_MOST_ANSWERS_SHOWN])
-    text = response_in(answer["answer"] or "", asked).strip()
+    text = response_in(answer["answer"] or "", asked, language).strip()
     return make_prompt("judge", question=asked, answers=accepted, response=text) if text else None
 
 
-def _judge_by_model(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> object:
+def _judge_by_llm(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> object:
     """Returns the judge's identity. A verdict that is not yes or no gives null."""
     replies, identity = consult(study, "score", study.settings.score.model, prompts.values(), VERDICT_TOKENS)
     for key, reply in zip(prompts, replies, strict=True):

@@ -1,0 +1,111 @@
+"""Finds the answer that a response gives, and judges whether it is an accepted one.
+
+Rules settle only what is exact: a response that is nothing but a name or a figure is its own span, one that is an
+accepted answer is right, and figures go by their values. The answer model reads everything else.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from exposure.facts.language import Language
+from exposure.facts.scripts import segments, word_count
+from exposure.models.relation.query import AnswerQuery, Reading, ReplyQuery, Span, SpanQuery
+from exposure.quiz import figures
+from exposure.quiz.replies import without
+from exposure.quiz.scoring import content_words, holds_an_answer, is_an_answer
+from exposure.quiz.vocabulary import pattern
+
+Read = Callable[[Sequence[AnswerQuery]], list[Reading]]
+
+_MOST_WORDS_OF_A_BARE_ANSWER = 6
+_WITHOUT_DECORATION = re.compile(r"[\s*\"“”„«»`]*(?P<bare>.*?)[\s*\"“”„«»`.。!！]*", re.DOTALL)
+# One comma may be that of "Reno, Nevada". A full stop after a short word may be that of "St. Ives".
+_SEVERAL_PARTS = re.compile(r"[\n;:!?/|=<>{}\[\]\\，；：。？！、…]|, .*, |\w{4}\. ")
+_SENTENCE = re.compile(r"(?:[^.!?。！？।\n]|\.(?=\S))+")
+
+
+class Found(NamedTuple):
+    span: Span | None
+    """None for a response that is empty, declines, only echoes or denies, or lists guesses."""
+    declines: bool
+
+
+class Case(NamedTuple):
+    question: str
+    response: str
+    span: Span | None
+    answers: tuple[str, ...]
+
+
+class Judge:
+    def __init__(self, language: Language, read: Read | None) -> None:
+        """`read` asks the answer model. Without it, a response is right if it holds an accepted answer."""
+        self.language, self._read = language, read
+
+    def find(self, queries: Sequence[SpanQuery]) -> list[Found]:
+        """The accepted answers play no part, so they cannot bend a confidence."""
+        plain = list(map(self._plainly_found, queries))
+        rest = [query for query, found in zip(queries, plain, strict=True) if not found]
+        read = iter(map(self._found, rest, self._read(rest)) if self._read else map(self._found_by_rules, rest))
+        return [found or next(read) for found in plain]
+
+    def accepts(self, cases: Sequence[Case]) -> list[bool]:
+        exact = list(map(self._exact_verdict, cases))
+        rest = [self._query(case) for case, verdict in zip(cases, exact, strict=True) if verdict is None]
+        if self._read:
+            verdicts = (each.score >= 0.5 for each in self._read(rest))
+        else:
+            verdicts = (holds_an_answer(each.reply, each.answers, self.language) for each in rest)
+        return [next(verdicts) if verdict is None else verdict for verdict in exact]
+
+    def _plainly_found(self, query: SpanQuery) -> Found | None:
+        response, language = query.reply, self.language
+        if not any(map(str.isalnum, without(response, "abstention", language))) and self._declines(response):
+            return Found(None, True)
+        inner = _WITHOUT_DECORATION.fullmatch(response)
+        if not inner or not (bare := inner["bare"]):
+            return Found(None, False)
+        if (words := word_count(bare)) > _MOST_WORDS_OF_A_BARE_ANSWER or _SEVERAL_PARTS.search(bare):
+            return None
+        is_a_sentence = pattern("no_bare_answer", language=language).search(bare) or not language.has_pack
+        echoes = content_words(bare, language) & content_words(query.question, language)
+        # A name may share a word with the question. A sentence that does so mixes capitals and lower-case words.
+        is_a_name = bare.islower() or all(not each.islower() for each in bare.split() if len(each) > 3)
+        is_bare = (words <= 1 and bare.isascii()) or not (is_a_sentence or (echoes and not (is_a_name and " " in bare)))
+        return Found(inner.span("bare"), False) if is_bare else None
+
+    def _declines(self, response: str) -> bool:
+        return bool(pattern("abstention", language=self.language).search(response))
+
+    def _found(self, query: SpanQuery, reading: Reading) -> Found:
+        return Found(reading.span, not reading.span and (reading.score >= 0.5 or self._declines(query.reply)))
+
+    def _found_by_rules(self, query: SpanQuery) -> Found:
+        """Takes the words that the first sentence adds to the question, or only the names among them."""
+        language = self.language
+        asked = {language.stem(language.casefold(each)) for each in segments(query.question, language.code)}
+        for sentence in _SENTENCE.finditer(without(query.reply, "abstention", language)):
+            position, new, named = sentence.start(), list[Span](), list[Span]()
+            for word in segments(sentence[0], language.code):
+                plain, span = language.casefold(word), (position, position := position + len(word))
+                if word[0].isnumeric() or (word[0].isalpha() and plain not in language.stop_words):
+                    new += [span] * (language.stem(plain) not in asked)
+                    named += [span] * (span in new[-1:] and not word[0].islower())
+            if chosen := named or new:
+                return Found((chosen[0][0], chosen[-1][1]), False)
+        return Found(None, self._declines(query.reply))
+
+    def _exact_verdict(self, case: Case) -> bool | None:
+        if is_an_answer(case.response, case.answers):
+            return True
+        if not case.answers or not any(map(str.isalnum, without(case.response, "abstention", self.language))):
+            return False
+        return case.span and figures.verdict(
+            case.response[slice(*case.span)], case.response, case.answers, self.language
+        )
+
+    def _query(self, case: Case) -> ReplyQuery:
+        script = self.language.plain_script
+        answers = dict.fromkeys(script(figures.respelt(each, case.response, self.language)) for each in case.answers)
+        return ReplyQuery(script(case.question), script(case.response.strip()), tuple(answers))
