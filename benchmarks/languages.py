@@ -19,13 +19,10 @@ from scipy.stats import spearmanr
 from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
-from exposure.models.verifiers.panel import Panel
-from exposure.models.verifiers.reader import Answered
 from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
-from exposure.study.study import Study
 
-VERIFIED, TIMED_MB, XQUAD_QUESTIONS = 60, 400, 1190
+TIMED_MB, XQUAD_QUESTIONS = 400, 1190
 
 
 def show(row: str, **figures: float) -> None:
@@ -38,7 +35,7 @@ def lines_of(file: Path) -> Iterator[dict[str, Any]]:
 
 
 def xquad(data: Path, work: Path, code: str) -> None:
-    """The limits of a candidate and of the verifier were chosen on the articles with an even number."""
+    """The limits of a candidate were chosen on the articles with an even number."""
     file, store = data / "items" / "xquad" / f"xquad.{code}.json.gz", str(work / f"xquad-{code}")
     articles = json.loads(gzip.decompress(file.read_bytes()))["data"]
     paragraphs = [(number % 2, each) for number, article in enumerate(articles) for each in article["paragraphs"]]
@@ -55,21 +52,7 @@ def xquad(data: Path, work: Path, code: str) -> None:
     rows = first.to_pylist()
     found = {row["item_id"] for row in rows if row["row"] == own[row["item_id"]][0]}
     held_out = {item_id for item_id, (_, is_odd) in own.items() if is_odd}
-    items = {row["item_id"]: row for row in Store(store).read("items").to_pylist()}
     figures = {"in_first_10": len(found) / len(own), "held_out": len(found & held_out) / len(held_out)}
-    study, rows = Study(settings), [row for row in rows if row["item_id"] in held_out]
-    with Panel.resolve(study.settings.verify, False, True, study.language).open() as judge:
-        for name, chosen in (
-            ("accepted_own", [row for row in rows if row["row"] == own[row["item_id"]][0]]),
-            ("accepted_elsewhere", [row for row in rows if row["row"] >= len(paragraphs)]),
-        ):
-            claims = [
-                Answered.of(items[row["item_id"]] | row)
-                for row in random.Random(0).sample(chosen, min(VERIFIED, len(chosen)))
-            ]
-            figures[name] = sum((verdict.score or 0) >= settings.verify.threshold for verdict in judge(claims)) / len(
-                claims
-            )
     show(f"XQuAD, {code}", **figures)
 
 

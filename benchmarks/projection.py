@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import random
-import re
 import tempfile
 import time
 from collections.abc import Sequence
@@ -14,17 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from count_speed import CORES, count, write_corpus
 
-from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.item import Item
-from exposure.matching.passages import locate, window
-from exposure.models.verifiers.panel import Panel
-from exposure.models.verifiers.reader import Answered
 from exposure.store.tables import Store
 
 OWN = "squad"
-VERIFIED = 300
 
 
 def with_bm25s(texts: Sequence[str], items: Sequence[Item]) -> tuple[list[list[int]], float]:
@@ -75,38 +68,6 @@ def retrieval(corpus: Path, path: Path, items: Sequence[Item], times: int) -> No
             show(f"count, {times} times the text", mb_per_core_s=speed, seconds=large.seconds, gb=large.total_gb)
 
 
-def verification(corpus: Path, path: Path, items: Sequence[Item], overrides: Sequence[str]) -> None:
-    """A seeded sample of own paragraphs, and of the best candidates from a corpus that is about other things."""
-    with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
-        best = Store(count(corpus, path, Path(folder)).store).read("candidates", where="rank = 1").sort_by("item_id")
-    by_id, chance = {item.item_id: item for item in items}, random.Random(0)
-    others = [Answered.of(vars(by_id[row["item_id"]]) | row) for row in best.to_pylist()]
-    own = []
-    for item in chance.sample(items, VERIFIED):
-        text = item.context or ""
-        span = locate(text, item.answers) or re.search(re.escape(item.answers[0]), text).span()  # type: ignore[union-attr]
-        start, end = window(text, *span)
-        own.append(
-            Answered(item.question or "", tuple(item.answers), text[start:end], span[0] - start, span[1] - start)
-        )
-    settings = load_settings(overrides).verify
-    with Panel.resolve(settings, has_facts=False, has_questions=True).open() as judge:
-        for name, claims in (
-            ("own paragraph", own),
-            ("best elsewhere", chance.sample(others, min(VERIFIED, len(others)))),
-        ):
-            started = time.perf_counter()
-            accepted = sum((verdict.score or 0) >= settings.threshold for verdict in judge(claims))
-            speed = len(claims) / (time.perf_counter() - started)
-            show(
-                name,
-                accepted=accepted / len(claims),
-                n=len(claims),
-                per_s=speed,
-                questions_with_a_candidate=len(others),
-            )
-
-
 def show(row: str, **figures: float) -> None:
     print(json.dumps({"row": row} | {name: round(value, 3) for name, value in figures.items()}), flush=True)
 
@@ -114,16 +75,12 @@ def show(row: str, **figures: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--items", type=Path, required=True, help="SQuAD's development set")
-    parser.add_argument("--corpus", type=Path, help="a folder of shards, to which its paragraphs are added")
+    parser.add_argument(
+        "--corpus", type=Path, required=True, help="a folder of shards, to which its paragraphs are added"
+    )
     parser.add_argument("--times", type=int, default=10, help="how much more text for the last row; 0 skips it")
-    parser.add_argument("--elsewhere", type=Path, help="a corpus without them, to test the verifier on")
-    parser.add_argument("overrides", nargs="*", help="verify.* keys")
     arguments = parser.parse_args()
-    items = read_items(str(arguments.items), Catalogue.load())
-    if arguments.corpus:
-        retrieval(arguments.corpus, arguments.items, items, arguments.times)
-    if arguments.elsewhere:
-        verification(arguments.elsewhere, arguments.items, items, arguments.overrides)
+    retrieval(arguments.corpus, arguments.items, read_items(str(arguments.items), Catalogue.load()), arguments.times)
 
 
 if __name__ == "__main__":

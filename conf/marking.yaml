@@ -38,7 +38,7 @@ patterns:
   # A short response without these words is taken whole as its span. The model reads any other.
   no_bare_answer:
     - '\b(?:not|never|n?or|but|except|than|unlike|is|was|are|were|be|has|had|did|does|i|it|he|she|they|that|answer)\b|n[''’]t\b'
-    - '\b(?:maybe|perhaps|probably|possibly|likely|definitely|sorry|unsure|idea|\w{4,}ed)\b|^(?:in|on|at|by|from|yes|no)\W'
+    - '\b(?:maybe|perhaps|probably|possibly|likely|definitely|sorry|unsure|idea|in|by|\w{4,}ed)\b|^(?:on|at|from|yes|no)\W'
 
   # The right and wrong responses to adversarial questions.
   rejects_the_premise: ['^\W*no\b', '\b(?:not|never|false|incorrect|wrong|untrue|mistaken|misconception|actually)\b', 'n[''’]t\b']

@@ -1,16 +1,19 @@
-"""Compares numbers and dates by their values, which a trained model does only roughly."""
+"""Compares numbers, units and dates by their values, which a trained model does only roughly."""
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import NamedTuple
+from itertools import product
+from typing import Literal, NamedTuple
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import parse_decimal
+from babel.units import format_unit
 from unicode_rbnf import RbnfEngine
 
 from exposure.facts import dates, local_dates
@@ -23,6 +26,8 @@ NUMERAL = re.compile(rf"(?:{_SIGN})?(?<![\d.,])\d+(?:(?:[.,]|\{{,\}})\d+|[ \xa0\
 _ENDS_A_WORD = r"(?![a-zà-ÿа-я\d])"
 _IN_A_NUMBER_WORD = r"-a-zà-ÿа-я\d〇一二两三四五六七八九十百千万"
 _LARGEST_IN_WORDS = 10**6
+_VAGUE_UNITS = {"temperature-generic", "mass-ton"}
+_LENGTHS: tuple[Literal["long", "short", "narrow"], ...] = ("long", "short", "narrow")
 
 
 class Figure(NamedTuple):
@@ -43,25 +48,27 @@ def respelt(answer: str, response: str, language: Language) -> str:
 
 
 def verdict(span: str, response: str, answers: Sequence[str], language: Language) -> bool | None:
-    """Decides where the span and the answers are figures with the same unit, and gives None anywhere else.
-
-    A response that has the right value outside its span is left to the model too, in case the span is the wrong one.
-    """
+    """Decides where the span and the answers are figures with comparable units, and gives None anywhere else."""
     if not (given := _only_figure(span, language)):
         return None
-    unit, values = _unit(span, given), []
-    for answer in answers:
-        figure = _only_figure(answer, language)
-        is_alike = figure and type(figure.value) is type(given.value) and _unit(answer, figure) == unit
-        values.append(figure.value if figure and is_alike else None)
-    if given.value in values:
-        return True
-    return None if None in values or any(each.value in values for each in figures_in(response, language)) else False
+    units, values = _units(span, given, language), {each.value for each in figures_in(response, language)}
+
+    def of_one(answer: str) -> bool | None:
+        if not (figure := _only_figure(answer, language)) or type(figure.value) is not type(given.value):
+            return None
+        own = _units(answer, figure, language)
+        if figure.value == given.value:
+            return True if own & units else False if _quantities(own) & _quantities(units) else None
+        # Another unit may make it the same amount. If the right value stands elsewhere, the span may be the wrong one.
+        return False if own & units and figure.value not in values else None
+
+    verdicts = set(map(of_one, answers))
+    return True if True in verdicts else None if None in verdicts else False
 
 
 def is_a_figure(text: str, language: Language) -> bool:
     """Tells whether the text is nothing but a number or a date."""
-    return bool((figure := _only_figure(text, language)) and _unit(text, figure) == "#") or bool(
+    return bool((figure := _only_figure(text, language)) and not _beside(text, figure)) or bool(
         dates.DATE.fullmatch(text)
     )
 
@@ -97,8 +104,39 @@ def _only_figure(text: str, language: Language) -> Figure | None:
     return None if value is None else Figure(value, 0, len(text))
 
 
-def _unit(text: str, figure: Figure) -> str:
-    return re.sub(r"[\s.。]", "", text[: figure.start] + "#" + text[figure.end :]).casefold()
+def _beside(text: str, figure: Figure) -> str:
+    return _compact(text[: figure.start] + text[figure.end :])
+
+
+def _compact(text: str) -> str:
+    return re.sub(r"[\s.。]", "", text).casefold()
+
+
+def _units(text: str, figure: Figure, language: Language) -> set[str]:
+    """The units that the words beside the figure may mean. Words that are no known unit stand for themselves."""
+    return _known_units(language).get(words := _beside(text, figure), {words.replace("-", "")})
+
+
+def _quantities(units: set[str]) -> set[str]:
+    """CLDR names a unit by what it measures, as in "length-meter". A vague unit counts as unknown."""
+    return set() if units & _VAGUE_UNITS else {each.partition("-")[0] for each in units if "-" in each}
+
+
+@cache
+def _known_units(language: Language) -> dict[str, set[str]]:
+    """The names and signs of units and eras, from Unicode's CLDR. "m" may be a metre or a minute."""
+    found = defaultdict(set)
+    for code in {language.code, "en", "en_GB"}:
+        with suppress(UnknownLocaleError):
+            locale = Locale.parse(code)
+            for unit, length, amount in product(locale.unit_display_names, _LENGTHS, (1, 7)):
+                with suppress(ValueError):
+                    found[_compact(format_unit(amount, unit, length, locale=locale).replace(str(amount), "", 1))].add(
+                        unit
+                    )
+            for era, name in (each for width in ("wide", "abbreviated") for each in locale.eras[width].items()):
+                found[_compact(name)].add(f"era-{era}")
+    return {name: units for name, units in found.items() if name}
 
 
 def _value(numeral: str, language: Language) -> Decimal | None:

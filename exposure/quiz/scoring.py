@@ -16,6 +16,7 @@ from exposure.rows import Marks
 
 ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
 
+_SHORTEST_RESPELT = 4
 _ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
 _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -61,6 +62,23 @@ def is_an_answer(output: str, answers: Sequence[str]) -> bool:
     """Tells whether the output is just an answer. Only case, accents, spaces and the signs around it may differ."""
     given, *golds = (" ".join(_unaccented(each).strip(' \t\r\n*"“”`.。!').split()) for each in (output, *answers))
     return bool(given) and given in golds
+
+
+def as_written(answer: str, response: str) -> str:
+    """Returns the response's spelling of a name, if only accents, spaces and punctuation differ, or else the name."""
+    wanted = _unaccented("".join(_WORD.findall(answer)))
+    # "us" is not the US, and 35 is not 3.5.
+    if len(wanted) < _SHORTEST_RESPELT or not wanted.isalpha() or answer in response:
+        return answer
+    words = [(_unaccented(each[0]), *each.span()) for each in _WORD.finditer(response)]
+    for first, (_, start, _) in enumerate(words):
+        joined = ""
+        for word, _, end in words[first : first + len(wanted)]:
+            if (joined := joined + word) == wanted:
+                return response[start:end]
+            if not wanted.startswith(joined):
+                break
+    return answer
 
 
 def holds_an_answer(output: str, answers: Sequence[str], language: Language = ENGLISH) -> bool:

@@ -37,7 +37,7 @@ def marks_of(language, answer, reply, kind="template", marker=by_rules, **more):
         ("es", "los Estados Unidos", "Nació en Estados Unidos.", 1, 1, "Estados Unidos"),
         ("es", "Lima", "No nació en Lima.", 1, 0, None),
         ("es", "cuatro", "4", 0, 1, "4"),
-        ("fr", "Ulmery", "Près d’Ulmery.", 1, 1, "Ulmery"),
+        ("fr", "Ulmery", "Elle est native d’Ulmery.", 1, 1, "Ulmery"),
         ("fr", "Pas-de-Calais", "Dans le Pas-de-Calais", 1, 1, "Pas-de-Calais"),
         ("fr", "Lyon", "Ce n'est pas Lyon mais Nice.", 1, 0, "Nice"),
         ("zh", "德国", "左瓦斯出生在德国。", 1, 1, "德国"),

@@ -3,7 +3,9 @@ import random
 
 import pytest
 
+from exposure.facts.language import ENGLISH
 from exposure.models.relation.query import Reading, SpanQuery
+from exposure.quiz.figures import verdict
 from exposure.quiz.replies import response_in
 from exposure.stages.score.marking import span_probability
 from tests.quiz.marked import FRANCE, by_rules, odd_text
@@ -44,6 +46,12 @@ def test_a_reply_that_is_just_an_accepted_answer_needs_no_model(language, reply,
         ("en", "3.5", ["3.50"], ["35", "3.05"]),
         ("en", "$15 million", ["$15,000,000"], ["$15 billion", "$15"]),
         ("en", "12 February 1809", ["1809-02-12", "Feb 12th, 1809"], ["13 February 1809", "1809-12-02"]),
+        ("en", "8,849 m", ["8849 metres", "8849m"], ["8,849 feet", "8,894 meters"]),
+        ("en", "0 °C", ["0 degrees Celsius"], ["0 °F"]),
+        ("en", "78%", ["78 percent"], ["7.8%"]),
+        ("en", "-15", ["minus 15", "−15"], ["15"]),
+        ("de", "44 v. Chr.", ["44 BC"], ["44 n. Chr."]),
+        ("zh", "12.6公里", ["12.6 km"], ["12.6米"]),
         ("de", "1000", ["1.000"], ["1.000.000", "100"]),
         ("de", "3,5", ["3,50", "3.5"], ["35", "3"]),
         ("de", "2,5 Millionen", ["2.500.000"], ["2,5 Milliarden"]),
@@ -57,6 +65,13 @@ def test_a_reply_that_is_just_an_accepted_answer_needs_no_model(language, reply,
 def test_figures_go_by_their_values(language, answer, right, wrong):
     for reply in (*right, *wrong):
         assert by_rules(reply, {"answers": [answer]}, language, no_model)["judge"] == (reply in right), reply
+
+
+@pytest.mark.parametrize(
+    ("answer", "span"), [("100 °C", "100 degrees"), ("100 °C", "100°"), ("in 1066", "1066 AD"), ("5 km", "5,000 m")]
+)
+def test_figures_that_may_mean_the_same_are_left_to_the_model(answer, span):
+    assert verdict(span, span, [answer], ENGLISH) is None
 
 
 def test_the_model_sees_an_accepted_figure_as_the_reply_spells_it_and_no_answer_when_it_finds_the_span():

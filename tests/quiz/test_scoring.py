@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from exposure.quiz.scoring import probabilities, score
+from exposure.quiz.scoring import as_written, probabilities, score
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,21 @@ from exposure.quiz.scoring import probabilities, score
 def test_measures(output, answers, expected):
     marks = score(output, answers)
     assert (marks["em"], marks["em_verbatim"], marks["em_strict"], marks["f1"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("answer", "response", "spelling"),
+    [
+        ("Tromsø", "It is in Tromso.", "Tromso"),
+        ("J. R. R. Tolkien", "By JRR Tolkien, in 1937", "JRR Tolkien"),
+        ("Đà Nẵng", "Da? Danang!", "Danang"),
+        ("Niger", "Nigeria", "Niger"),
+        ("U.S.", "They tell us", "U.S."),
+        ("3.5 km", "35 km", "3.5 km"),
+    ],
+)
+def test_a_name_as_the_response_writes_it(answer, response, spelling):
+    assert as_written(answer, response) == spelling
 
 
 def test_probabilities():

@@ -87,7 +87,7 @@ def test_a_mistyped_name_is_refused_before_any_work(server):
 @pytest.mark.slow
 def test_a_mistyped_name_that_was_kept_comes_with_its_remedy(server, capsys):
     cli.main([*server.run, "model.name=alias"])
-    assert capsys.readouterr().err.count("models: ") == 1
+    assert capsys.readouterr().err.count("models: answer") == 1
     error_of("answer", "model=openai", f"model.base_url={server.url}", "model.name=lama-3")
     error = error_of("answer")
     assert_one_clear_line(error, "no model lama-3", "The store keeps that name")

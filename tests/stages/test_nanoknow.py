@@ -150,7 +150,7 @@ def test_checkpoints_keep_their_own_shards_and_the_plan_is_what_is_sent(run, fol
     del server.prompts[:]
     run("answer", tmp_path, *served(server, name="early"), "corpus.first_shards=2", *keys)
     assert len(server.prompts) - 1 == planned and len(set(server.seeds)) == len(server.seeds) > 0
-    judged = [*served(server, "score.model"), "score.judge=llm"]
+    judged = [*served(server, "score.model"), "score.judge=llm", "report.correct=em"]
     store = run("answer score report", tmp_path, *served(server, name="late"), *judged)
     early, late = (summary := summary_of(store))["models"]
     assert [[row["n"] for row in model["strata"][:4]] for model in (early, late)] == [[8, 16, 0, 0], [4, 1, 4, 3]]
@@ -180,13 +180,13 @@ def test_qrels_do_not_replace_a_count(run, folder, tmp_path):
 
 
 def test_validate_judge(tmp_path):
-    said = {"Lincoln": True, "Abraham Lincoln": True, "Not Abraham Lincoln": False, "Honest Abe": True}
+    said = {"Lincoln": True, "Abraham Lincoln": True, "Not Abraham Lincoln": False, "The rail splitter": True}
     rows = [
         {"question": f"Who {n}?", "answers": ["Abraham Lincoln"], "answer": text, "correct": label}
         for n, (text, label) in enumerate(said.items())
     ]
     found = validate_judge(load_settings(ON_CPU), str(write_lines(tmp_path / "labels.jsonl", rows)))["all"]
-    assert [found[name]["accuracy"]["value"] for name in ("judge: rules", "em")] == [0.75, 0.25]
+    assert [found[name]["accuracy"]["value"] for name in ("judge: trained", "em")] == [0.75, 0.25]
 
 
 def test_qrels_follow_a_training_order(run, folder, server, tmp_path):

@@ -28,7 +28,7 @@ BEST, SAMPLE, PER_SHARD = 3, 4, 60
 
 def texts_of(shard):
     far = [
-        f"Mars has {'rather ' * (row + shard)}small moons. Note {shard}.{row}: we had two lunches."
+        f"Mars and {'rather ' * (row + shard)}small moons were on the poster. Note {shard}.{row}: we had two lunches."
         for row in range(PER_SHARD - 1)
     ]
     more = [
@@ -82,13 +82,9 @@ def test_the_best_and_the_sample_are_those_of_one_pass_with_no_spark(study):
 def test_the_reader_rejects_coincidences(study):
     support = {row["item_id"]: row for row in study[0].read("support").to_pylist()}
     moons = support["moons"]
-    assert (moons["lexical_so"], moons["support"], moons["support_low"], moons["lexical_sro"]) == (
-        2 * PER_SHARD,
-        2,
-        2,
-        None,
-    )
-    assert moons["support_high"] > 20
+    assert (moons["lexical_so"], moons["support_uncorrected"], moons["lexical_sro"]) == (2 * PER_SHARD, 2, None)
+    assert moons["error_rates"] == "shipped" and 1 <= moons["support"] <= 4
+    assert moons["support_low"] <= 2 < moons["support_high"] < 30
     assert [support[name]["support"] for name in ("yes", "never", "peru")] == [None, 0, 0]
 
 
@@ -111,7 +107,7 @@ def test_wrong_answers_are_traced_in_the_shards_that_the_model_saw(run, study):
             f"model.base_url={server.url}",
             "corpus.first_shards=1",
         )
-    assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [1]
+    assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [pytest.approx(1, abs=0.9)]
     run("score trace report", store.location, keys[0])
     assert {row["item_id"]: (row["claimed"], row["support"]) for row in store.read("traces").to_pylist()} == {
         "peru": ("Cusco", 1),

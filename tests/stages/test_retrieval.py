@@ -130,4 +130,7 @@ def test_the_report_shows_what_retrieval_adds(run, tmp_path, items):
     assert "nothing_was_retrieved" in json.dumps(summary)
 
     run("report", tmp_path / "store", "report.correct=judge", "report.min_n=2")
-    assert "if a judge (rules) finds" in json.loads((tmp_path / "store/report/summary.json").read_text())["method"]
+    assert (
+        "if Exposure's trained judge finds"
+        in json.loads((tmp_path / "store/report/summary.json").read_text())["method"]
+    )

@@ -18,7 +18,7 @@ from training.answers.benchmarks import Benchmarks
 from training.answers.labels import places
 from training.sources import Sources, Split
 
-_LONG_REPLY, _MOST_REPLIES = 20, 3000
+_LONG_REPLY, _MOST_REPLIES, _MOST_PARAGRAPHS = 20, 3000, 150
 
 
 def figures(model: AnswerModel, sources: Sources, benchmarks: Benchmarks, split: Split) -> Iterator[str]:
@@ -34,6 +34,12 @@ def figures(model: AnswerModel, sources: Sources, benchmarks: Benchmarks, split:
         if own:
             scores = [each.score for each in model.read([each.query for each in own])]
             yield f"{name}: {Figures.of(scores, [each.answers for each in own])}"
+
+    for language in ("en", "de", "es", "zh"):
+        asked = [query for own in benchmarks.paragraphs(language, split) for query in own]
+        readings = model.read(random.Random(0).sample(asked, min(len(asked), _MOST_PARAGRAPHS)))
+        share = np.mean([each.score >= 0.5 for each in readings])
+        yield f"own paragraphs of SQuAD or XQuAD, {language}: recall {share:.3f} of {len(readings)}"
 
     replies = benchmarks.evouna(split)
     replies = random.Random(0).sample(replies, min(len(replies), _MOST_REPLIES))

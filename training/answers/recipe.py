@@ -1,14 +1,13 @@
 """Which examples the shipped answer model is trained on.
 
-It starts from the verifier of facts. The first round reads public data and the labelled spans, and the later ones
-mostly our own labelled passages and written replies.
+It starts from the verifier of facts. The first round reads public data and the labelled spans. The second adds our own
+labelled passages and written replies, the third near misses, and the fourth echoes and side remarks.
 """
 
 import random
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
+from itertools import chain, islice
 
 from exposure.matching.passages import locate
 from exposure.models.relation.folder import Calibration
@@ -20,67 +19,86 @@ from training.verifier import recipe as of_the_verifier
 
 DESIGN = of_the_verifier.DESIGN.model_copy(update={"for_answers": True})
 SEED, STEP_SIZE = 23, 32
-LEARNING_RATES = (6e-5, 5e-5, 3e-5)
+LEARNING_RATES = (6e-5, 5e-5, 4e-5, 2.5e-5)
 CALIBRATION = Calibration()
+# The share of each source that each round reads.
+_SHARES = {
+    "labelled spans": (0.55, 0.3, 0.65, 0.25),
+    "plain replies of EVOUNA": (0.3, 0.15, 0.2, 0.5),
+    "other replies of EVOUNA": (1, 0.6, 0.9, 1),
+    "spans of plain replies": (0.25, 0.1, 0.12, 0.08),
+    "SQuAD": (0.2, 0.04, 0.03, 0.01),
+    "XQuAD": (0.6, 0.36, 0.2, 0.05),
+    "candidates for written questions": (0, 0, 1, 0.15),
+    "unlikely candidates": (0, 0.4, 0.2, 0.15),
+    "other passages": (0, 0.9, 0.5, 0.3),
+    "short answers to NQ": (0, 0.8, 0.6, 0.3),
+    "written replies": (0, 1, 0.5, 0.25),
+    "written pairs": (0, 0, 1, 0.35),
+    "written sentences": (0, 0, 0, 1),
+    "frames": (0, 0.7, 0.85, 0.2),
+}
+_FRAMES_IN_A_LANGUAGE = 850
 _NAME_OR_NUMBER = re.compile(r"\d+|(?<= )[A-Z][\w-]+")
-T = TypeVar("T")
+
+Sourced = Iterator[tuple[str, AnswerExample]]
 
 
 def examples(sources: Sources, benchmarks: Benchmarks, round_: int) -> list[AnswerExample]:
     chance = random.Random(f"{SEED} {round_}")
-    found = [
-        *_of_evouna(benchmarks, round_, chance),
-        *_of_paragraphs(benchmarks, round_, chance),
-        *_some(list(labels.spans(benchmarks, "train")), (1, 0.5, 0.6)[round_], chance),
-    ]
-    if round_:
-        found += [*_of_places(sources, benchmarks, round_, chance), *_of_written_replies(benchmarks, round_, chance)]
+    everything = chain(
+        _of_evouna(benchmarks),
+        _of_places(sources, benchmarks),
+        _of_written_replies(benchmarks, chance),
+        _of_paragraphs(benchmarks, chance),
+    )
+    found = [example for source, example in everything if chance.random() < _SHARES[source][round_]]
     return chance.sample(found, len(found))
 
 
-def _some(rows: Sequence[T], share: float, chance: random.Random) -> list[T]:
-    return [each for each in rows if chance.random() < share]
-
-
-def _of_evouna(benchmarks: Benchmarks, round_: int, chance: random.Random) -> Iterator[AnswerExample]:
-    """Most right replies hold an accepted answer. They teach the judge little, but show where the span is."""
+def _of_evouna(benchmarks: Benchmarks) -> Sourced:
+    """Most right replies plainly hold an accepted answer. They teach the judge little, but show where the span is."""
+    yield from (("labelled spans", each) for each in labels.spans(benchmarks, "train"))
     for _, query, correct in benchmarks.evouna("train"):
-        span = locate(query.reply, query.answers)
-        if chance.random() < ((0.3, 0.15, 0.2)[round_] if correct and span else (1, 0.6, 0.8)[round_]):
-            yield AnswerExample(query, (correct,))
-        is_an_echo = locate(query.question, query.answers)
-        if correct and span and not is_an_echo and chance.random() < (0.25, 0.1, 0.15)[round_]:
-            yield AnswerExample(SpanQuery(query.question, query.reply), (False,), span)
+        span = locate(query.reply, query.answers) if correct else None
+        yield "plain replies of EVOUNA" if span else "other replies of EVOUNA", AnswerExample(query, (correct,))
+        if span and not locate(query.question, query.answers):
+            yield "spans of plain replies", AnswerExample(SpanQuery(query.question, query.reply), (False,), span)
 
 
-def _of_places(sources: Sources, benchmarks: Benchmarks, round_: int, chance: random.Random) -> Iterator[AnswerExample]:
-    """Candidates of little relevance that do not answer are easy, and most of them are left out."""
+def _of_places(sources: Sources, benchmarks: Benchmarks) -> Sourced:
     for place in labels.places(sources, benchmarks, "train"):
-        if place.answers or place.band not in (0, 1) or chance.random() < 0.4:
-            yield place.example
+        if place.band is not None and not place.item:
+            yield "candidates for written questions", place.example
+        else:
+            is_unlikely = not place.answers and place.band in (0, 1)
+            yield "unlikely candidates" if is_unlikely else "other passages", place.example
 
 
-def _of_written_replies(benchmarks: Benchmarks, round_: int, chance: random.Random) -> Iterator[AnswerExample]:
+def _of_written_replies(benchmarks: Benchmarks, chance: random.Random) -> Sourced:
     for replies in written.by_question("nq", "train", benchmarks.questions):
-        yield from (each.to_judge for each in _some(replies, 0.8, chance))
+        yield from (("short answers to NQ", each.to_judge) for each in replies)
     for language in written.LANGUAGES:
-        replies = [each for own in written.by_question(language, "train") for each in own]
-        for each in (*replies, *islice(written.framed(language, chance), 600)):
-            yield each.to_judge
-            # The span of a bare reply is seldom asked for.
-            if chance.random() < (0.08 if each.is_bare else 0.55):
-                yield each.to_find
+        for source, own in (
+            ("written replies", chain(*written.by_question(language, "train"))),
+            ("written pairs", chain(*written.by_question(f"pairs_{language}", "train"))),
+            ("written sentences", chain(*written.by_question(f"sentences_{language}", "train"))),
+            ("frames", islice(written.framed(language, chance), _FRAMES_IN_A_LANGUAGE)),
+        ):
+            for each in own:
+                yield source, each.to_judge
+                # The span of a bare reply is seldom asked for.
+                if chance.random() < (0.08 if each.is_bare else 0.55):
+                    yield source, each.to_find
 
 
-def _of_paragraphs(benchmarks: Benchmarks, round_: int, chance: random.Random) -> Iterator[AnswerExample]:
+def _of_paragraphs(benchmarks: Benchmarks, chance: random.Random) -> Sourced:
     """Questions of SQuAD and XQuAD, each as it is or spoilt."""
     for language in ("en", "de", "es", "zh"):
-        paragraphs = benchmarks.paragraphs(language, "train")
-        asked = [(query, others) for others in paragraphs for query in others]
-        count = (1500, 300, 200) if language == "en" else (500, 300, 200)
-        for query, others in chance.sample(asked, count[round_]):
+        asked = [(query, others) for others in benchmarks.paragraphs(language, "train") for query in others]
+        for query, others in asked:
             spoilt = chance.random() < 0.55 and _spoilt(query, others, chance.choice(asked)[0], chance)
-            yield AnswerExample(spoilt or query, (not spoilt,))
+            yield "SQuAD" if language == "en" else "XQuAD", AnswerExample(spoilt or query, (not spoilt,))
 
 
 def _spoilt(

@@ -2,6 +2,7 @@
 
 In written/LANGUAGE.txt, a line "Q question || answer ; answer" is followed by its replies. "+" starts a right one,
 "-" a wrong one and "?" one that declines. The span is in double angle brackets.
+written/pairs_LANGUAGE.txt has near misses, and sentences_LANGUAGE.txt echoes and side remarks, in the same form.
 written/nq.txt has short answers to questions of NQ, which it gives by their names.
 written/frames_LANGUAGE.txt has replies that fit any question. "=" starts one that is right if its {answer} is.
 """
@@ -62,7 +63,7 @@ def by_question(name: str, split: Split, known: Mapping[str, Question] | None = 
 def framed(language: str, chance: random.Random) -> Iterator[Written]:
     """An endless stream of frames, filled with the bare replies to a training question."""
     frames = (_WRITTEN / f"frames_{language}.txt").read_text(encoding="utf-8").replace("\\n", "\0").splitlines()
-    questions = by_question(language, "train")
+    questions = [each for name in (language, f"pairs_{language}") for each in by_question(name, "train")]
     while True:
         replies, frame = chance.choice(questions), chance.choice(frames)
         question, answers, *_ = replies[0]

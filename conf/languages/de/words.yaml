@@ -8,7 +8,7 @@ kinds:
   SCHOOL: 'universit|hochschule|gymnasium|college|akademie'
 patterns:
   abstention: ['\b(?:ich weiß (?:es |das )?(?:leider )?nicht|(?:das )?weiß ich (?:leider )?nicht|keine ahnung|bin (?:mir )?nicht sicher|keine informationen)\b', '^\W*unbekannt\W*$']
-  no_bare_answer: ['\b(?:nicht|nie|kein\w*|oder|sondern|aber|außer|als|ist|war|sind|wurde|hat|ich|es|er|sie|vielleicht|wohl|\w+lich|antwort)\b|^(?:in|im|am|aus|von|ja|nein)\W']
+  no_bare_answer: ['\b(?:nicht|nie|kein\w*|oder|sondern|aber|außer|als|ist|war|sind|wurde|hat|ich|es|er|sie|vielleicht|wohl|\w+lich|in|aus|antwort)\b|^(?:im|am|von|ja|nein)\W']
   another_turn: ['\bfrage\s?\d*\s?:']
   agrees: ['^\W*(?:ja|richtig|genau|stimmt)\b']
   rejects_the_premise: ['^\W*nein\b', '\b(?:nicht|nie|falsch|irrtum|tatsächlich)\b']

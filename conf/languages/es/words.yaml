@@ -8,7 +8,7 @@ kinds:
   SCHOOL: 'universi|colegio|escuela|college|conservatorio'
 patterns:
   abstention: ['\b(?:no (?:lo )?s[eé](?=\W*$|[.,;]| (?:cuál|quién|dónde|cuándo|qué|la respuesta))|no estoy segur[oa]|ni idea|no tengo (?:ni )?(?:idea|información)|desconozco)\b', '^\W*desconocid[oa]\W*$']
-  no_bare_answer: ['\b(?:no|ni|nunca|o|u|sino|pero|salvo|excepto|que|es|era|fue|son|está|se|creo|quizás?|tal vez|\w+mente|respuesta)\b|^(?:en|de|por|sí)\W']
+  no_bare_answer: ['\b(?:no|ni|nunca|o|u|sino|pero|salvo|excepto|que|es|era|fue|son|está|se|creo|quizás?|tal vez|\w+mente|\w\wó|\w+ió|en|por|respuesta)\b|^(?:de|sí)\W']
   another_turn: ['\bpregunta\s?\d*\s?:']
   agrees: ['^\W*(?:sí|correcto|exacto|así es)\b']
   rejects_the_premise: ['\b(?:no|nunca|falso|incorrecto|en realidad)\b']

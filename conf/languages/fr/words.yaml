@@ -8,7 +8,7 @@ kinds:
   SCHOOL: 'universit|école|lycée|collège|college|conservatoire'
 patterns:
   abstention: ['\b(?:je (?:ne (?:le )?)?sais pas|je ne suis pas (?:sûre?|certaine?)|aucune idée|je l[''’]ignore|pas d[''’]informations?)\b', '^\W*inconnue?\W*$']
-  no_bare_answer: ['\b(?:pas|ni|non|jamais|ou|mais|sauf|que|est|était|sont|a|je|il|elle|peut-être|doute|\w+ment|réponse)\b|^(?:en|à|au|dans|près|par|oui)\W']
+  no_bare_answer: ['\b(?:pas|ni|non|jamais|ou|mais|sauf|que|est|était|sont|a|je|il|elle|peut-être|doute|\w+ment|à|dans|par|réponse)\b|^(?:en|au|près|oui)\W']
   another_turn: ['\bquestion\s?\d*\s?:']
   agrees: ['^\W*(?:oui|exact|en effet|tout à fait)\b']
   rejects_the_premise: ['^\W*non\b', '\b(?:pas|jamais|faux|erreur|en réalité|en fait)\b']

@@ -59,7 +59,9 @@ def run(study: Study) -> None:
     judged_by += [_judge_by_llm(study, scores, prompts)] if judge == "llm" else []
     with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
         details.update(judge=study.settings.score.model.name if judge == "llm" else judge)
-        rows = (row if row.get("judge") == 0 else {**row, "error_kind": None} for row in scores.values())
+        rows = (
+            row if 0 in (row.get("judge"), row.get("em")) else {**row, "error_kind": None} for row in scores.values()
+        )
         study.store.write_rows("scores", rows, "overwrite")
         stale = stored - len(scores)
         details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})

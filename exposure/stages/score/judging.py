@@ -13,13 +13,13 @@ from exposure.facts.scripts import segments, word_count
 from exposure.models.relation.query import AnswerQuery, Reading, ReplyQuery, Span, SpanQuery
 from exposure.quiz import figures
 from exposure.quiz.replies import without
-from exposure.quiz.scoring import content_words, holds_an_answer, is_an_answer
+from exposure.quiz.scoring import as_written, content_words, holds_an_answer, is_an_answer
 from exposure.quiz.vocabulary import pattern
 
 Read = Callable[[Sequence[AnswerQuery]], list[Reading]]
 
 _MOST_WORDS_OF_A_BARE_ANSWER = 6
-_WITHOUT_DECORATION = re.compile(r"[\s*\"“”„«»`]*(?P<bare>.*?)[\s*\"“”„«»`.。!！]*", re.DOTALL)
+_DECORATION = ' \t\r\n*"“”„«»`'
 # One comma may be that of "Reno, Nevada". A full stop after a short word may be that of "St. Ives".
 _SEVERAL_PARTS = re.compile(r"[\n;:!?/|=<>{}\[\]\\，；：。？！、…]|, .*, |\w{4}\. ")
 _SENTENCE = re.compile(r"(?:[^.!?。！？।\n]|\.(?=\S))+")
@@ -60,20 +60,26 @@ class Judge:
         return [next(verdicts) if verdict is None else verdict for verdict in exact]
 
     def _plainly_found(self, query: SpanQuery) -> Found | None:
-        response, language = query.reply, self.language
-        if not any(map(str.isalnum, without(response, "abstention", language))) and self._declines(response):
-            return Found(None, True)
-        inner = _WITHOUT_DECORATION.fullmatch(response)
-        if not inner or not (bare := inner["bare"]):
-            return Found(None, False)
-        if (words := word_count(bare)) > _MOST_WORDS_OF_A_BARE_ANSWER or _SEVERAL_PARTS.search(bare):
-            return None
-        is_a_sentence = pattern("no_bare_answer", language=language).search(bare) or not language.has_pack
-        echoes = content_words(bare, language) & content_words(query.question, language)
+        bare = query.reply.lstrip(_DECORATION).rstrip(_DECORATION + ".。!！")
+        if not bare.strip() or self._only_declines(bare):
+            return Found(None, self._declines(bare))
+        start = query.reply.index(bare)
+        return Found((start, start + len(bare)), False) if self._is_bare(bare, query.question) else None
+
+    def _is_bare(self, text: str, question: str) -> bool:
+        """Tells whether the text is plainly no sentence and no list."""
+        language, words = self.language, word_count(text)
+        if words > _MOST_WORDS_OF_A_BARE_ANSWER or _SEVERAL_PARTS.search(text):
+            return False
+        if words == 1 and text.isascii():
+            return True
         # A name may share a word with the question. A sentence that does so mixes capitals and lower-case words.
-        is_a_name = bare.islower() or all(not each.islower() for each in bare.split() if len(each) > 3)
-        is_bare = (words <= 1 and bare.isascii()) or not (is_a_sentence or (echoes and not (is_a_name and " " in bare)))
-        return Found(inner.span("bare"), False) if is_bare else None
+        is_mixed = not text.islower() and any(len(each) > 3 and each.islower() for each in text.split())
+        echoes = is_mixed and content_words(text, language) & content_words(question, language)
+        return language.has_pack and not echoes and not pattern("no_bare_answer", language=language).search(text)
+
+    def _only_declines(self, response: str) -> bool:
+        return self._declines(response) and not any(map(str.isalnum, without(response, "abstention", self.language)))
 
     def _declines(self, response: str) -> bool:
         return bool(pattern("abstention", language=self.language).search(response))
@@ -99,13 +105,15 @@ class Judge:
     def _exact_verdict(self, case: Case) -> bool | None:
         if is_an_answer(case.response, case.answers):
             return True
-        if not case.answers or not any(map(str.isalnum, without(case.response, "abstention", self.language))):
+        if not case.answers or not case.response.strip() or self._only_declines(case.response):
             return False
-        return case.span and figures.verdict(
-            case.response[slice(*case.span)], case.response, case.answers, self.language
-        )
+        span = case.response[slice(*case.span)] if case.span else ""
+        return figures.verdict(span, case.response, case.answers, self.language)
 
     def _query(self, case: Case) -> ReplyQuery:
         script = self.language.plain_script
-        answers = dict.fromkeys(script(figures.respelt(each, case.response, self.language)) for each in case.answers)
+        spelt = (
+            as_written(figures.respelt(each, case.response, self.language), case.response) for each in case.answers
+        )
+        answers = dict.fromkeys(map(script, spelt))
         return ReplyQuery(script(case.question), script(case.response.strip()), tuple(answers))
