@@ -98,6 +98,8 @@ def test_adversarial_questions_come_from_the_corpus(study):
 
 def test_wrong_answers_are_traced_in_the_shards_that_the_model_saw(run, study):
     store, keys = study
+    # With the verdicts taken as true, the support in a shard is a whole number.
+    run("verify ask", store.location, *keys, "verify.error_rates=none", "ask.kinds=template,wrong_object,invented")
     with serve(lambda prompt, key: (200, "It is Cusco.")) as server:
         run(
             "answer",
@@ -107,7 +109,7 @@ def test_wrong_answers_are_traced_in_the_shards_that_the_model_saw(run, study):
             f"model.base_url={server.url}",
             "corpus.first_shards=1",
         )
-    assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [pytest.approx(1, abs=0.9)]
+    assert store.read("answers", ["support"], "item_id = 'moons'")["support"].to_pylist() == [1]
     run("score trace report", store.location, keys[0])
     assert {row["item_id"]: (row["claimed"], row["support"]) for row in store.read("traces").to_pylist()} == {
         "peru": ("Cusco", 1),

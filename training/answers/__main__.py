@@ -3,11 +3,13 @@
 import argparse
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from exposure.errors import ExposureError
 from exposure.models.relation.answer_model import load_answer_model
-from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
+from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, Calibration, ModelFolder
 from training.answers import evaluation, rates, recipe
 from training.answers.benchmarks import Benchmarks
 from training.sources import Sources
@@ -38,13 +40,33 @@ def main() -> None:
 def _trained(sources: Sources, benchmarks: Benchmarks, output: Path) -> Path:
     from exposure.models.relation.trainer import train
 
-    model = ModelFolder.open("shipped")
+    models = [ModelFolder.open("shipped")]
     for number, rate in enumerate(recipe.LEARNING_RATES):
         examples, folder = recipe.examples(sources, benchmarks, number), output / f"round{number}"
-        model = train(
-            examples, model, folder, rate, recipe.SEED, show_step, step_size=recipe.STEP_SIZE, design=recipe.DESIGN
+        models.append(
+            train(
+                examples,
+                models[-1],
+                folder,
+                rate,
+                recipe.SEED,
+                show_step,
+                step_size=recipe.STEP_SIZE,
+                design=recipe.DESIGN,
+            )
         )
-    return ModelFolder.describe(model.path, recipe.DESIGN, recipe.CALIBRATION).path
+    return averaged(models[1:], output).path
+
+
+def averaged(rounds: Sequence[ModelFolder], output: Path) -> ModelFolder:
+    network, sums = recipe.DESIGN.network(), dict[str, Any]()
+    for model, share in zip(rounds, recipe.SHARES_OF_THE_ROUNDS, strict=True):
+        network.load_adapter(model.path / ADAPTER)
+        sums = {name: sums.get(name, 0) + share * weight.data for name, weight in network.adapter().items()}
+    for name, weight in network.adapter().items():
+        weight.data = sums[name]
+    network.save_adapter(output / ADAPTER)
+    return ModelFolder.describe(output, recipe.DESIGN, Calibration())
 
 
 if __name__ == "__main__":

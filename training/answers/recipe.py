@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from exposure.matching.passages import locate
-from exposure.models.relation.folder import Calibration
 from exposure.models.relation.query import AnswerExample, PassageQuery, SpanQuery
 from training.answers import labels, written
 from training.answers.benchmarks import Benchmarks
@@ -20,7 +19,8 @@ from training.verifier import recipe as of_the_verifier
 DESIGN = of_the_verifier.DESIGN.model_copy(update={"for_answers": True})
 SEED, STEP_SIZE = 23, 32
 LEARNING_RATES = (6e-5, 5e-5, 4e-5, 2.5e-5)
-CALIBRATION = Calibration()
+# The later rounds begin to learn the labelled passages by heart, so the model is an average of the rounds.
+SHARES_OF_THE_ROUNDS = (0, 0.35, 0.15, 0.5)
 # The share of each source that each round reads.
 _SHARES = {
     "labelled spans": (0.55, 0.3, 0.65, 0.25),

@@ -19,6 +19,8 @@ from exposure.quiz.vocabulary import pattern
 Read = Callable[[Sequence[AnswerQuery]], list[Reading]]
 
 _MOST_WORDS_OF_A_BARE_ANSWER = 6
+# People accept more than the model does at one half. This was chosen on the dev questions of EVOUNA.
+_LIKELY_ENOUGH = 0.35
 _DECORATION = ' \t\r\n*"“”„«»`'
 # One comma may be that of "Reno, Nevada". A full stop after a short word may be that of "St. Ives".
 _SEVERAL_PARTS = re.compile(r"[\n;:!?/|=<>{}\[\]\\，；：。？！、…]|, .*, |\w{4}\. ")
@@ -54,7 +56,7 @@ class Judge:
         exact = list(map(self._exact_verdict, cases))
         rest = [self._query(case) for case, verdict in zip(cases, exact, strict=True) if verdict is None]
         if self._read:
-            verdicts = (each.score >= 0.5 for each in self._read(rest))
+            verdicts = (each.score >= _LIKELY_ENOUGH for each in self._read(rest))
         else:
             verdicts = (holds_an_answer(each.reply, each.answers, self.language) for each in rest)
         return [next(verdicts) if verdict is None else verdict for verdict in exact]
