@@ -74,6 +74,21 @@ def test_figures_that_may_mean_the_same_are_left_to_the_model(answer, span):
     assert verdict(span, span, [answer], ENGLISH) is None
 
 
+@pytest.mark.parametrize(
+    ("question", "answer", "reply", "is_settled"),
+    [
+        ("Who is under the mask of the Grey Knight?", "Ada Quill", "The Grey Knight", True),
+        ("Who has the power to close the Varn?", "wardens", "Power to close the Varn.", True),
+        ("Who founded Quill Motors?", "Ada Quill", "Quill", False),
+        ("Is Ulmby on the coast?", "no", "Ulmby is not on the coast.", False),
+        ("How many gates has Ulmby?", "1", "Ulmby has one.", False),
+    ],
+)
+def test_a_mere_echo_is_wrong_whatever_the_model_says(question, answer, reply, is_settled):
+    marks = by_rules(reply, {"question": question, "answers": [answer]}, read=lambda all: [Reading(1.0) for _ in all])
+    assert marks["judge"] == (not is_settled)
+
+
 def test_the_model_sees_an_accepted_figure_as_the_reply_spells_it_and_no_answer_when_it_finds_the_span():
     asked = []
 

@@ -1,7 +1,8 @@
 """Finds the answer that a response gives, and judges whether it is an accepted one.
 
 Rules settle only what is exact: a response that is nothing but a name or a figure is its own span, one that is an
-accepted answer is right, and figures go by their values. The answer model reads everything else.
+accepted answer is right, one that only repeats the question is wrong, and figures go by their values. The answer model
+reads everything else.
 """
 
 import re
@@ -110,7 +111,19 @@ class Judge:
         if not case.answers or not case.response.strip() or self._only_declines(case.response):
             return False
         span = case.response[slice(*case.span)] if case.span else ""
-        return figures.verdict(span, case.response, case.answers, self.language)
+        return False if self._only_echoes(case) else figures.verdict(span, case.response, case.answers, self.language)
+
+    def _only_echoes(self, case: Case) -> bool:
+        """Weak models often repeat the question, which the answer model may take for a paraphrase of the answer.
+
+        An answer such as "It", "no" or a number may hide among the stop words, so the model decides for those.
+        """
+        said, asked, *accepted = (
+            content_words(each, self.language) for each in (case.response, case.question, *case.answers)
+        )
+        lacks_the_answers = all(words and words.isdisjoint(said) for words in accepted)
+        is_an_echo = bool(said) and said <= asked and lacks_the_answers
+        return is_an_echo and not any(figures.has_a_figure(each, self.language) for each in case.answers)
 
     def _query(self, case: Case) -> ReplyQuery:
         script = self.language.plain_script
