@@ -99,6 +99,8 @@ def test_no_scan_verdict_or_answer_is_paid_for_again(run, served, monkeypatch):
     assert tables_of(run("run", "study", *keys), list(before)) == before
     # Scoring again is free, and fills the columns that version 0.1.0 lacked.
     for old, new in zip(scores, tables_of(served)["scores"], strict=True):
+        # "Lima" for "two" is now known to be of the wrong type.
+        old |= {"error_kind": "wrong_type"} if old["item_id"] == "mars" else {}
         assert {name: value for name, value in old.items() if value is not None}.items() <= new.items()
     page = Path(served.path("report/index.html")).read_text()
     assert "cover sampling only" in page and "stratified by" not in page
