@@ -142,9 +142,9 @@ def _known_units(language: Language) -> dict[str, set[str]]:
 def _value(numeral: str, language: Language) -> Decimal | None:
     """Files and models often write 3.5 in a language whose own sign is the comma."""
     digits = re.sub(r"^\D+", "-", re.sub("[ {}]", "", unicodedata.normalize("NFKC", numeral)))
+    # The strict reading refuses a misplaced separator, but also zeros at either end.
+    plain = re.sub(r"^(-?)0+(?=\d)", r"\1", re.sub(r"(?<=[.,]\d)0$", "", digits))
     for locale in (language.code, "en"):
-        # The strict reading refuses a misplaced separator, but also zeros at either end.
-        plain = re.sub(r"^(-?)0+(?=\d)", r"\1", re.sub(r"(?<=[.,]\d)0$", "", digits))
         with suppress(ValueError, ArithmeticError, UnknownLocaleError):
             return parse_decimal(plain, locale, strict=True)
     return None

@@ -124,6 +124,11 @@ class ModelFolder:
         """Changes whenever the scores could, and not when the folder is moved or copied."""
         return fingerprint(CODE_VERSION, self.description.model_dump())
 
+    def require_revision(self, revision: str, name: str) -> None:
+        """`revision` is the one that the driver saw, and `name` is the model as a user knows it."""
+        if self.revision != revision:
+            raise ExposureError(f"{name} is not the same on this worker as on the driver")
+
     @property
     def downloads(self) -> list[tuple[str, str]]:
         return [(self.description.design.base, self.description.design.revision)]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypedDict
 
-from exposure.errors import ExposureError
 from exposure.facts.language import ENGLISH, Language
 from exposure.matching.queries import is_yes_or_no
 from exposure.models.relation.answer_model import load_answer_model
@@ -60,8 +59,7 @@ class ReaderVerifier:
 
     def __init__(self, name: str, revision: str, relation_device: str = "auto") -> None:
         self._model = load_answer_model(name, relation_device)
-        if self._model.folder.revision != revision:
-            raise ExposureError(f"the answer model {name} is not the same on this worker as on the driver")
+        self._model.folder.require_revision(revision, f"the answer model {name}")
 
     def check(self, claims: Sequence[Answered]) -> list[Verdict]:
         readable = [each for each in claims if not each.is_yes_or_no]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from exposure.errors import ExposureError
 from exposure.facts import local_dates
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
 from exposure.matching.folding import fold_name
@@ -30,8 +29,7 @@ class RelationVerifier:
 
 
 def load_checked(name: str, revision: str, device: str) -> RelationModel:
-    if ModelFolder.open(name).revision != revision:
-        raise ExposureError(f"the relation model {name} is not the same on this worker as on the driver")
+    ModelFolder.open(name).require_revision(revision, f"the relation model {name}")
     return load_relation_model(name, device)
 
 

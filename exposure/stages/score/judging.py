@@ -118,12 +118,15 @@ class Judge:
 
         An answer such as "It", "no" or a number may hide among the stop words, so the model decides for those.
         """
-        said, asked, *accepted = (
-            content_words(each, self.language) for each in (case.response, case.question, *case.answers)
+        language, said = self.language, content_words(case.response, self.language)
+        if not said or not said <= content_words(case.question, language):
+            return False
+        return all(
+            (words := content_words(each, language))
+            and words.isdisjoint(said)
+            and not figures.has_a_figure(each, language)
+            for each in case.answers
         )
-        lacks_the_answers = all(words and words.isdisjoint(said) for words in accepted)
-        is_an_echo = bool(said) and said <= asked and lacks_the_answers
-        return is_an_echo and not any(figures.has_a_figure(each, self.language) for each in case.answers)
 
     def _query(self, case: Case) -> ReplyQuery:
         script = self.language.plain_script
