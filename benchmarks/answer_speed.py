@@ -11,11 +11,11 @@ import torch
 from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
+from exposure.items.questions import write_question
 from exposure.models.engines import open_engine, resolve_revision
-from exposure.models.examiner import prompt_of
 from exposure.models.hub import load_model, load_tokenizer
-from exposure.quiz.questions import write_question
 from exposure.rows import ItemRow
+from exposure.stages.answer.examiner import prompt_of
 
 PROMPTS, PROMPTS_ONE_AT_A_TIME, BATCH_SIZE = 128, 16, 32
 

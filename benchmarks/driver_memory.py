@@ -17,10 +17,10 @@ from exposure import registry
 from exposure.cli import load_settings
 from exposure.identity import key
 from exposure.models.engines.base import Completion, RegisteredEngine, Sampling
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 from exposure.settings import EngineSettings
 from exposure.stages.pipeline import run_stage
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 KEYS = ["model=stand_in", "score.judge=llm", "score.model=stand_in"]
 

@@ -17,9 +17,9 @@ from exposure.cli import load_settings
 from exposure.corpus.reader import Documents, read_split, split_shards
 from exposure.corpus.shards import list_shards
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.sentences import sentence_spans
-from exposure.models.extractors.miner import Miner
+from exposure.language.sentences import sentence_spans
 from exposure.models.taggers import load_tagger, tagger_revision
+from exposure.stages.extract.miner import Miner
 
 PROFILES = {"default": [], "patterns": ["extract.extractors=patterns"], "fast": ["tagger=fast"]}
 BASELINE_SENTENCES = 600

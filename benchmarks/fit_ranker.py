@@ -19,11 +19,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.entities import complete
-from exposure.facts.pairs import Pairing, needs_terms
-from exposure.facts.references import Document, with_references
-from exposure.facts.statements import alias_key
 from exposure.facts.types import Entity
+from exposure.stages.extract.entities import complete
+from exposure.stages.extract.pairs import Pairing, needs_terms
+from exposure.stages.extract.references import Document, with_references
+from exposure.stages.extract.statements import alias_key
 
 HEADER = (
     "# Written by benchmarks/fit_ranker.py from DocRED (MIT). For each property, the log-odds that a feature adds.\n"

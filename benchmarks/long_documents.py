@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 
 from exposure.corpus.reader import Documents
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.gate import Gate
 from exposure.items.files import read_items
-from exposure.matching.counter import CoOccurrences
-from exposure.matching.plan import make_plan
-from exposure.matching.projection import Projection
-from exposure.matching.queries import make_queries
+from exposure.stages.count.counter import CoOccurrences
+from exposure.stages.count.plan import make_plan
+from exposure.stages.count.projection import Projection
+from exposure.stages.count.queries import make_queries
+from exposure.stages.extract.gate import Gate
 from exposure.store.schemas import SCHEMAS
 
 

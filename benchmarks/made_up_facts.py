@@ -3,9 +3,9 @@
 import random
 
 from exposure.items.item import Item, complete_items
-from exposure.study.items import as_table, store_items
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.store.items import as_table, store_items
+from exposure.store.records import Record
+from exposure.store.study import Study
 
 RELATIONS = ("place of birth", "capital", "author", "employer")
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in ("a", "e", "il", "on", "ur")]

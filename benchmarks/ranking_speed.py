@@ -18,11 +18,11 @@ import torch
 from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
+from exposure.items.questions import TEMPLATE, question_row
 from exposure.models.engines import engine_class, open_engine, resolve_revision
-from exposure.models.ranking import in_reading_order, rank
-from exposure.quiz.options import Options
-from exposure.quiz.questions import TEMPLATE, question_row
 from exposure.rows import ItemRow, TaskRow
+from exposure.stages.answer.options import Options
+from exposure.stages.answer.ranking import in_reading_order, rank
 
 METADATA, BATCH_SIZE = "metadata_relations.json", 32
 

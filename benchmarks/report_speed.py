@@ -14,9 +14,9 @@ from scipy.special import expit
 
 from exposure.cli import load_settings
 from exposure.stages.score import answers_fingerprint
+from exposure.store.records import Record
 from exposure.store.schemas import SCHEMAS, conformed
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 MODELS = ("first", "second")
 

@@ -21,12 +21,12 @@ from rewrite_speed import copy_shard
 from exposure.cli import load_settings
 from exposure.commands import grep
 from exposure.commands.documents.shard_tasks import Rewriter
+from exposure.commands.grep.strings import searcher_for
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.target import Target
-from exposure.matching.strings import searcher_for
 from exposure.stages.count.search import COLUMNS, search, sought_in
-from exposure.study.items import current_items, read_sorted
-from exposure.study.study import Study
+from exposure.store.items import current_items, read_sorted
+from exposure.store.study import Study
 
 Rows = dict[int, list[tuple[int, int]]]
 """The shard and row of each co-mention, by the item's key."""

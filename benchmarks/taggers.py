@@ -16,7 +16,7 @@ from exposure.cli import load_settings
 from exposure.facts.types import PARENT, Entity
 from exposure.models.taggers import load_tagger, sparknlp, tagger_revision
 from exposure.models.taggers.transformer import join_words
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 TAGGERS = (
     "tagger=fast",

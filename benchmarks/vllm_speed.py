@@ -76,7 +76,7 @@ def compare(facts: int = 200) -> None:
 
     from exposure.cli import load_settings
     from exposure.stages import ask
-    from exposure.study.study import Study
+    from exposure.store.study import Study
 
     with tempfile.TemporaryDirectory(prefix="exposure-bench-") as name:
         folder = Path(name)

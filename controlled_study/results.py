@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 
 from controlled_study.measures import Figures
 from controlled_study.world import EXPOSURES
-from exposure.analysis.intervals import Estimate
-from exposure.report.figures import percent
+from exposure.estimates import Estimate, percent
 
 _SHARES = ("mined_recall", "interval_holds", "interval_holds_with_true_verdicts", "never_stated_but_supported")
 _RATIOS = {

@@ -1,16 +1,13 @@
 """Count how often a corpus states each fact, then measure what a language model recalls."""
 
 import os
-import sys
 from typing import TYPE_CHECKING
 
 from exposure.caches import avoid_an_unwritable_home
-from exposure.old_paths import OldPaths
 
 if TYPE_CHECKING:
     from exposure.results import StudyTables
 
-sys.meta_path.append(OldPaths())
 # An executor has no entry point of ours, so importing the package is the only step that all processes share.
 avoid_an_unwritable_home()
 

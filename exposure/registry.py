@@ -65,10 +65,10 @@ VERIFIERS = {
 
 # "patterns" needs no entry: it is part of the miner, because it also proposes what the others vote on.
 EXTRACTORS = {
-    "nli": Member("exposure.models.extractors.judges:by_nli", "nli_model"),
-    "llm": Member("exposure.models.extractors.judges:by_llm", "model", prompts=("verify",)),
+    "nli": Member("exposure.stages.extract.extractors:by_nli", "nli_model"),
+    "llm": Member("exposure.stages.extract.extractors:by_llm", "model", prompts=("verify",)),
     "relation": Member(
-        "exposure.models.extractors.relation:RelationExtractor",
+        "exposure.stages.extract.extractors:RelationExtractor",
         "relation_model",
         keys={"relation_device": "auto"},
         source="exposure.models.relation.folder:ModelFolder",

@@ -9,17 +9,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.strata import Strata
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
-from exposure.facts.resources import load
+from exposure.resources import load
+from exposure.store.choices import last_command
+from exposure.store.currency import ANSWER_KEY, fingerprint_of_answers, usable_among
+from exposure.store.exposures import reads_in
+from exposure.store.measures import MEASURES, matching, measures_of_questions, stored_measures
+from exposure.store.records import Record, Records
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store
-from exposure.study.choices import last_command
-from exposure.study.exposures import reads_in
-from exposure.study.measures import MEASURES, matching, measures_of_questions, stored_measures
-from exposure.study.questions import usable_among
-from exposure.study.records import Record, Records
-from exposure.study.scored_answers import ANSWER_KEY, fingerprint_of_answers
+from exposure.strata import Strata
 
 _OF_THE_ITEM = ["subject", "relation", "object", "property", "subject_popularity", "object_popularity", "given_counts"]
 _OF_THE_QUESTION = ["kind", "condition", "question", "answers", "passages", "second_item_id", "false_answer"]

@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 from exposure.cli import load_settings
 from exposure.corpus.reader import Documents
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.language import language_of
-from exposure.matching.counter import CoOccurrences
-from exposure.matching.plan import make_plan
-from exposure.models.extractors.miner import Miner
+from exposure.language.packs import language_of
 from exposure.models.verifiers.claim import Claim
 from exposure.settings import CorpusSettings
+from exposure.stages.count.counter import CoOccurrences
+from exposure.stages.count.plan import make_plan
+from exposure.stages.extract.miner import Miner
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store
 

@@ -2,9 +2,9 @@ from collections import Counter
 
 from helpers import count, fact
 
-from exposure.analysis.strata import Strata
 from exposure.cli import load_settings
-from exposure.demo.capitals import capital_documents, times_stated
+from exposure.demo.sample import capital_documents, times_stated
+from exposure.strata import Strata
 
 
 def test_every_stratum_above_zero_has_enough_capitals_for_a_point():

@@ -8,7 +8,7 @@ import time
 import pytest
 from helpers import write_lines, write_shard
 
-from exposure.interrupts import Interrupts
+from exposure.cli.interrupts import Interrupts
 from exposure.store.tables import Store
 
 

@@ -20,9 +20,9 @@ from controlled_study.experiment.design import (
 from controlled_study.files import read_truth
 from controlled_study.measures import Figures, count_errors, share_of
 from controlled_study.world import KINDS, STATEMENT
-from exposure.analysis.learning import difference_between
-from exposure.analysis.resampling import Bootstrap
 from exposure.results import StudyTables
+from exposure.stages.report.statistics.learning import difference_between
+from exposure.stages.report.statistics.resampling import Bootstrap
 
 
 def measure(folder: Path) -> Figures:

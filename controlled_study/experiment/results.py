@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controlled_study.measures import Figures
-from exposure.report.figures import percent, points
+from exposure.estimates import percent, points
 
 
 def write_results(figures: Figures, folder: Path) -> str:

@@ -14,18 +14,18 @@ from typing import TYPE_CHECKING
 import yaml
 
 from exposure.cli.defaults import choices_of_store, settings_for, store_named
+from exposure.cli.interrupts import Interrupts
 from exposure.cli.overrides import OVERRIDE, by_key, split, suggestion
 from exposure.cli.usage import HELP
 from exposure.credentials import masked, redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
-from exposure.interrupts import Interrupts
 from exposure.models.hardware import visible_gpus
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages import PIPELINE
 
 if TYPE_CHECKING:
-    from exposure.study.study import Study
+    from exposure.store.study import Study
 
 _STAGES = (*PIPELINE, "run", "trace", "rewrite")
 _OPERANDS = {
@@ -115,7 +115,7 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
     if command == "resume":
         return _resume(dict(map(split, overrides)), interrupts)
     if command == "demo":
-        overrides = [*import_module("exposure.demo.keys").demo_keys(), *overrides]
+        overrides = [*import_module("exposure.demo.sample").demo_keys(), *overrides]
     settings = load_settings(overrides)
     match [command, *operands]:
         case ["config"]:
@@ -143,7 +143,7 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
         case ["grep", *_]:
             _call("commands.grep.grep", settings, operands)
         case _ if command in _PLAIN_COMMANDS:
-            _call(_PLAIN_COMMANDS[command], _call("study.languages.for_its_language", settings))
+            _call(_PLAIN_COMMANDS[command], _call("store.study.for_its_language", settings))
         case ["import-tagger"]:
             print(_call("models.taggers.import_tagger", settings.tagger))
         case _ if command in _OPERANDS:

@@ -7,7 +7,7 @@ from typing import Any
 
 from exposure.cli.overrides import composed
 from exposure.errors import ExposureError, first_line
-from exposure.facts.language import language_of
+from exposure.language.packs import language_of
 from exposure.settings import MODEL_GROUPS, Settings
 
 
@@ -32,8 +32,8 @@ def choices_of_store(given: Mapping[str, str]) -> dict[str, Any]:
     # Importing Delta takes a moment, and a store that does not exist yet has no choices.
     if "://" not in location and not os.path.isdir(os.path.expanduser(location)):
         return {}
+    from exposure.store.choices import kept_choices
     from exposure.store.tables import Store
-    from exposure.study.choices import kept_choices
 
     try:
         store = Store(location)

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from exposure import registry
 from exposure.errors import ExposureError, first_line
-from exposure.facts.resources import CONF
+from exposure.resources import CONF
 from exposure.settings import MODEL_GROUPS, REMOVED_KEYS, Settings
 
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}

@@ -1,68 +1,15 @@
-"""The store's tables as Spark DataFrames, and Arrow functions over them."""
+"""Arrow functions over Spark DataFrames."""
 
-import re
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from exposure.store.schemas import SCHEMAS
-from exposure.store.tables import Mode, Store
-
 Batches = Iterator[pa.RecordBatch]
-
-# Delta's readers ignore a folder whose name starts with an underscore. Spark empties it, so no user may have its name.
-_STAGING = "_exposure_staging"
-
-
-def commits_in_python(store: Store, master: str) -> bool:
-    """On one machine, Spark writes plain parquet and delta-rs commits it.
-
-    Delta's own writer costs several seconds at its start and with each commit. It is needed on a cluster and on S3,
-    where moving a finished file into the table would be a slow copy.
-    """
-    return store.folder is not None and master.startswith("local")
-
-
-class Frames:
-    def __init__(self, spark: SparkSession, store: Store) -> None:
-        self.spark, self._store = spark, store
-
-    def read(self, name: str) -> DataFrame:
-        # delta-rs replays the log in milliseconds, where Spark takes a job of its own for each new version.
-        files = self._store.open(name).get_add_actions()["path"].to_pylist()
-        folder = self._path(name)
-        return self.spark.read.schema(from_arrow_schema(SCHEMAS[name])).parquet(*(f"{folder}/{file}" for file in files))
-
-    def append(self, name: str, frame: DataFrame) -> None:
-        self._write(name, frame, "append")
-
-    def replace(self, name: str, frame: DataFrame) -> None:
-        self._write(name, frame, "overwrite")
-
-    def _write(self, name: str, frame: DataFrame, mode: Mode) -> None:
-        columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
-        self._store.open_for_writing(name)
-        writer, path = frame.select(columns).write, self._path(name)
-        if not commits_in_python(self._store, str(self.spark.sparkContext.master)):
-            writer.format("delta").mode(mode).save(path)
-            return
-        writer.mode("overwrite").parquet(f"{path}/{_STAGING}")
-        staging = Path(self._store.path(name), _STAGING)
-        self._store.commit_files(name, sorted(staging.glob("*.parquet")), mode)
-        shutil.rmtree(staging)
-
-    def _path(self, name: str) -> str:
-        # On a cluster, a path with no scheme would mean HDFS to Spark and a local folder to delta-rs.
-        path = self._store.path(name)
-        return f"file:{path}" if self._store.folder else re.sub("^s3://", "s3a://", path)
 
 
 def map_arrow(frame: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema) -> DataFrame:

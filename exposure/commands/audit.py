@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exposure.analysis.audit import Judged, agreement_of_markers, share_marked_yes
+from exposure.commands.audit_sample import Judged, agreement_of_markers, share_marked_yes
 from exposure.errors import ExposureError
+from exposure.estimates import probability
 from exposure.facts.fitting import statement_of
 from exposure.identity import fingerprint
 from exposure.items.marks import REJECTED, Marked, read_marks, sealed_id
 from exposure.progress import say
-from exposure.report.figures import probability
-from exposure.report.sheets import as_csv
-from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
-from exposure.study.marks import random_marks
-from exposure.study.study import Study
-from exposure.study.typed_keys import require_honoured
+from exposure.sheets import as_csv
+from exposure.stages.typed_keys import require_honoured
+from exposure.store.marks import random_marks
+from exposure.store.study import Study
+from exposure.terminal import print_estimates
 
 _BLIND_COLUMNS = ("mark", "claim", "text", "note", "doc_id", "subject", "relation", "object", "id")
 _COLUMNS = (*_BLIND_COLUMNS, "stratum", "population")

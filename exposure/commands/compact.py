@@ -3,7 +3,7 @@
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.schemas import SCHEMAS
-from exposure.study.study import existing_study
+from exposure.store.study import existing_study
 
 
 def compact(settings: Settings) -> None:

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from typing import Any
 
+from exposure.commands.evidence import print_changes
 from exposure.errors import ExposureError
 from exposure.items.files import read_file_rows
 from exposure.items.ids import find_id, known_id
 from exposure.progress import say
-from exposure.report.evidence import print_changes
 from exposure.settings import Settings
 from exposure.stages import verify
+from exposure.stages.typed_keys import require_honoured
+from exposure.store.marks import Row, keep_corrections, key_of_correction
+from exposure.store.study import Study, existing_study
 from exposure.store.tables import one_of
-from exposure.study.marks import Row, keep_corrections, key_of_correction
-from exposure.study.study import Study, existing_study
-from exposure.study.typed_keys import require_honoured
 
 _COLUMNS = frozenset(("item_id", "doc_id", "supported"))
 

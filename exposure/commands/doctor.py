@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from exposure.cluster.placement import runs_elsewhere
 from exposure.cluster.session import jars_for
 from exposure.commands.doctor_checks import (
     Checks,
@@ -17,14 +16,13 @@ from exposure.commands.doctor_checks import (
 from exposure.commands.doctor_cluster import cluster_findings
 from exposure.commands.doctor_task import DRIVERS_FILE
 from exposure.errors import ExposureError
-from exposure.models.extractors.miner import Miner
 from exposure.models.hardware import describe_gpus
-from exposure.models.needs import Need, needs_of
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
 from exposure.stages import PIPELINE
-from exposure.stages.room import require_room
-from exposure.study.model_names import require_findable, require_served
-from exposure.study.study import Study
+from exposure.stages.extract.miner import Miner
+from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere
+from exposure.stages.pipeline import require_room
+from exposure.store.study import Study
 
 
 def check_machine(settings: Settings, is_deep: bool = False) -> None:

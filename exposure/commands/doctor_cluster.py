@@ -13,14 +13,13 @@ from exposure.cluster.executors import PINNING, Executor, await_executors, on_ea
 from exposure.cluster.gpus import engine_count
 from exposure.cluster.installation import installation
 from exposure.cluster.logs import explain
-from exposure.cluster.placement import runs_in_tasks
 from exposure.commands.doctor_checks import Finding, findings_of
 from exposure.commands.doctor_task import DRIVERS_FILE, Examination, glimpse
 from exposure.corpus.inspection import Shard
 from exposure.errors import ExposureError
-from exposure.models.needs import Need
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
-from exposure.study.study import Study
+from exposure.stages.needs import Need, runs_in_tasks
+from exposure.store.study import Study
 
 _SECONDS_TO_START, _SECONDS_TO_ANSWER = 120, 300
 _SHARDS_OF_A_CORPUS = 8

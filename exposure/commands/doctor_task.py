@@ -24,11 +24,11 @@ from exposure.commands.doctor_checks import (
 )
 from exposure.corpus.patience import open_file
 from exposure.errors import ExposureError, first_line
-from exposure.models.extractors.miner import extractors_of
 from exposure.models.hardware import describe_gpus
 from exposure.models.memory import gigabytes
 from exposure.models.taggers import tagger_revision
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
+from exposure.stages.extract.miner import extractors_of
 from exposure.store.tables import Store
 
 DRIVERS_FILE = "driver"

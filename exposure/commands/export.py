@@ -4,15 +4,15 @@ from collections import defaultdict
 
 from exposure.errors import ExposureError
 from exposure.items.nanoknow import files_of
+from exposure.items.questions import write_question
+from exposure.own_files import OwnFiles
 from exposure.progress import say
-from exposure.quiz.questions import write_question
 from exposure.settings import Settings
+from exposure.stages.typed_keys import require_honoured
 from exposure.stages.verify import chosen_shard_set
-from exposure.store.own_files import OwnFiles
-from exposure.study.exposures import support_by_item
-from exposure.study.items import read_sorted
-from exposure.study.study import Study
-from exposure.study.typed_keys import require_honoured
+from exposure.store.exposures import support_by_item
+from exposure.store.items import read_sorted
+from exposure.store.study import Study
 
 
 def export_nanoknow(settings: Settings) -> str:

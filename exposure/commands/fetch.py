@@ -4,14 +4,14 @@ from pathlib import Path
 
 from exposure.cluster.session import jars_for
 from exposure.models.engines import engine_downloads
-from exposure.models.extractors.miner import extractors_of
 from exposure.models.hub import cache_folder, download
-from exposure.models.needs import reads_replies
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.taggers import tagger_class, tagger_downloads
 from exposure.models.verifiers.panel import verifiers_of
 from exposure.settings import Settings
-from exposure.study.study import Study
+from exposure.stages.extract.miner import extractors_of
+from exposure.stages.score.judging import reads_replies
+from exposure.store.study import Study
 
 
 def fetch_all(settings: Settings) -> None:

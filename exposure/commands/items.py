@@ -6,18 +6,20 @@ from typing import cast
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.fitting import has_another_type, statement_of, why_unfit
-from exposure.facts.language import Language
 from exposure.items.files import read_items
-from exposure.matching.forms import Looseness, forms_of
-from exposure.matching.letters import has_letters
-from exposure.matching.plan import is_too_common, is_usable_alias
+from exposure.items.questions import TEMPLATE, Unaskable
+from exposure.language.letters import has_letters
+from exposure.language.names import is_usable_alias
+from exposure.language.packs import Language
+from exposure.models.verifiers.claim import Looseness
 from exposure.models.verifiers.relation import tested_wording
-from exposure.quiz.kinds import QuestionWriter
-from exposure.quiz.questions import TEMPLATE, Unaskable
 from exposure.rows import FactItemRow, ItemRow
 from exposure.settings import Settings
-from exposure.study.items import read_sorted
-from exposure.study.study import Study
+from exposure.stages.ask.kinds import QuestionWriter
+from exposure.stages.count.forms import forms_of
+from exposure.stages.count.plan import is_too_common
+from exposure.store.items import read_sorted
+from exposure.store.study import Study
 
 _DOUBTFUL = "doubtful"
 _MOST_ANSWERS = 8

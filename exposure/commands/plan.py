@@ -5,16 +5,16 @@ from typing import Any, cast
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.models.examiner import CHAIN_OF_THOUGHT, RANKING, STATEMENT_TOKENS, prompt_of
-from exposure.models.ranking import compared_for
-from exposure.quiz.prompts import Prompt
-from exposure.report.terminal import print_table
+from exposure.models.prompts import Prompt
 from exposure.rows import ItemRow, TaskRow
 from exposure.settings import LoadedModelSettings, ModelSettings, Settings
 from exposure.stages.answer import tasks_of
+from exposure.stages.answer.examiner import CHAIN_OF_THOUGHT, RANKING, STATEMENT_TOKENS, prompt_of
+from exposure.stages.answer.ranking import compared_for
 from exposure.stages.ask import write_questions
-from exposure.study.items import read_sorted
-from exposure.study.study import Study
+from exposure.store.items import read_sorted
+from exposure.store.study import Study
+from exposure.terminal import print_table
 
 _MOST_MEASURED = 2000
 _CHARACTERS_PER_TOKEN = 4

@@ -7,8 +7,8 @@ from pathlib import Path
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.hub import cache_folder
+from exposure.store.choices import Command, last_command
 from exposure.store.tables import Store
-from exposure.study.choices import Command, last_command
 
 
 def note_store(location: str) -> None:

@@ -14,12 +14,12 @@ from exposure.commands.verify_cost import estimate_verify
 from exposure.corpus.reader import Documents, read_split, split_shards
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
-from exposure.models.extractors.local_miner import miner_for
-from exposure.report.terminal import print_table
 from exposure.rows import ItemRow
 from exposure.stages.count.search import OUTPUTS, search, sought_in
+from exposure.stages.extract.local_miner import miner_for
 from exposure.store.schemas import SCHEMAS
-from exposure.study.study import Study
+from exposure.store.study import Study
+from exposure.terminal import print_table
 
 _SAMPLE_BYTES, _MOST_PLACES = 20_000_000, 64
 _GATED_BYTES, _TAGGED_SENTENCES = 4_000_000, 200

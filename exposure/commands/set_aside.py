@@ -8,8 +8,7 @@ from typing import NamedTuple
 from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import Settings
-from exposure.store.tables import Store, one_of
-from exposure.study.identities import (
+from exposure.store.identities import (
     JUDGE,
     PARAPHRASER,
     READER_OF_REPLIES,
@@ -17,9 +16,10 @@ from exposure.study.identities import (
     VERIFIER_OF_QUESTIONS,
     Identities,
 )
-from exposure.study.scans import COUNT_TABLES
-from exposure.study.set_aside import Parcel, SetAside
-from exposure.study.study import existing_study
+from exposure.store.scans import COUNT_TABLES
+from exposure.store.set_aside import Parcel, SetAside
+from exposure.store.study import existing_study
+from exposure.store.tables import Store, one_of
 
 # These tables hold the work of every verifier or judge, each under its identity, so their rows are never moved.
 _CACHES = {

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 from exposure.commands.set_aside import entries, readable_size
-from exposure.report.terminal import print_table
 from exposure.settings import Settings
 from exposure.stages.score import answers_fingerprint
-from exposure.study.study import existing_study
+from exposure.store.study import existing_study
+from exposure.terminal import print_table
 
 # Each stage, and a table that it makes as soon as it starts to write.
 _FIRST_TABLES = {

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue
-from exposure.facts.language import language_of
 from exposure.items.files import read_file_rows
 from exposure.items.labels import read_labels
 from exposure.items.marks import read_marks
 from exposure.items.rows import Row
-from exposure.matching.forms import forms_of
+from exposure.language.packs import language_of
 from exposure.models.relation.finetuning import Labelled, Outcome, fine_tune
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, ModelFolder
 from exposure.models.relation.mentions import locate_pair
@@ -22,7 +21,8 @@ from exposure.models.relation.query import Query
 from exposure.models.verifiers.relation import tested_wording, wording_of
 from exposure.progress import progress, say
 from exposure.settings import Settings
-from exposure.study.languages import for_its_language
+from exposure.stages.count.forms import forms_of
+from exposure.store.study import for_its_language
 
 
 class _Passage(NamedTuple):

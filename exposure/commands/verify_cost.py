@@ -7,9 +7,9 @@ from typing import Any, cast
 from exposure.models.verifiers.claim import Claim, FactRow
 from exposure.models.verifiers.panel import Panel
 from exposure.models.verifiers.reader import Answered, QuestionRow
-from exposure.report.terminal import print_table
 from exposure.rows import ItemRow
-from exposure.study.study import Study
+from exposure.store.study import Study
+from exposure.terminal import print_table
 
 _TIMED_PASSAGES = 48
 # An item that a sample never shows is unlikely to have more documents than this in text of the sample's size.

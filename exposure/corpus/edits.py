@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from exposure.matching.arrays import Ints
+from exposure.arrays import Ints
 
 
 class Copy(NamedTuple):

@@ -9,10 +9,10 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from exposure.arrays import Ints
 from exposure.corpus.edits import COPY, REMOVED, Arrivals, Change, Edits, change_of
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import labels
-from exposure.matching.arrays import Ints
 
 # A row group is written as one, which loaders rely on. Only a larger one than this is cut, to bound a task's memory.
 _MOST_GROUP_BYTES = 256_000_000

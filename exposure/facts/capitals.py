@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from exposure.facts import gazetteer
-from exposure.facts.dates import MONTHS
-from exposure.facts.resources import words
 from exposure.facts.types import UNKNOWN, Entity
+from exposure.language import gazetteer
+from exposure.language.dates import MONTHS
+from exposure.resources import words
 
 SURE, LIKELY, UNTYPED, DOUBTFUL = 0.98, 0.88, 0.75, 0.65
 

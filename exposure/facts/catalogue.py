@@ -13,12 +13,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from exposure.errors import ExposureError
 from exposure.facts import grammar, types
-from exposure.facts.language import ENGLISH, Language
-from exposure.facts.lexicon import listed
-from exposure.facts.resources import CONF, load, words
-from exposure.facts.scripts import segments
 from exposure.facts.terms import TermList
 from exposure.facts.wording import Wording, gap_question, wording_of
+from exposure.language.lexicon import listed
+from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import segments
+from exposure.resources import CONF, load, words
 
 EntityTypes = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Wordings = Annotated[tuple[str, ...], Field(min_length=1)]

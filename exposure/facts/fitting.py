@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from exposure.facts import gazetteer
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation, fill, in_own_words, plain_name
-from exposure.facts.lexicon import indefinite, is_plural, listed
-from exposure.facts.resources import load
 from exposure.facts.sorts import TIMES, Sort, sort_of, time_sort
 from exposure.facts.types import NAMED
 from exposure.facts.wording import wording_of
+from exposure.language import gazetteer
+from exposure.language.lexicon import indefinite, is_plural, listed
+from exposure.resources import load
 from exposure.rows import FactItemRow
 
 DATE = ("DATE",)

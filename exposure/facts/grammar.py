@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from exposure.facts import types
-from exposure.facts.resources import load
+from exposure.resources import load
 
 _SLOT = re.compile(r"\{([A-Za-z][A-Za-z_]*)(?::([A-Z_|]+)(!)?)?\}")
 _ATTACHED = re.compile(r"\{(subject|object)(?::[A-Z_|]+!?)?\}\.\.\. ")

@@ -3,8 +3,8 @@
 import re
 from enum import Enum, auto
 
-from exposure.facts import dates, gazetteer, local_dates
-from exposure.facts.language import Language
+from exposure.language import dates, gazetteer, local_dates
+from exposure.language.packs import Language
 
 
 class Sort(Enum):

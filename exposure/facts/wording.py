@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from exposure.facts import gazetteer, resources
-from exposure.facts.lexicon import can_be, indefinite, inflected, is_mostly_a_verb, is_plural, listed, singular, verb
+from exposure import resources
 from exposure.facts.sorts import PLACES, TIMES, Sort
+from exposure.language import gazetteer
+from exposure.language.lexicon import can_be, indefinite, inflected, is_mostly_a_verb, is_plural, listed, singular, verb
 
 _BE, _HAVE, _DO = ("is", "are", "was", "were"), ("has", "have", "had"), ("does", "do", "did")
 _ARTICLES, _POSSESSIVES = ("a", "an", "the"), ("its", "his", "her", "their")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from exposure.facts import dates
 from exposure.items.rows import Row
+from exposure.language import dates
 from exposure.progress import say
 
 _MONTHS = {name.lower()[:size]: number for number, name in enumerate(dates.MONTHS, 1) for size in (3, 9)} | {"sept": 9}

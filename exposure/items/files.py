@@ -10,7 +10,6 @@ import fsspec
 
 from exposure.errors import ExposureError, first_line
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.language import Language, language_of
 from exposure.items import formats, name_table, translation
 from exposure.items.columns import ColumnCheck
 from exposure.items.contexts import fill_contexts
@@ -23,6 +22,7 @@ from exposure.items.options import check_options
 from exposure.items.readers import rows_in
 from exposure.items.repeats import without_repeats
 from exposure.items.rows import Row, column_name
+from exposure.language.packs import Language, language_of
 from exposure.progress import say
 from exposure.store.tables import files_of_tables
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
-from exposure.facts import dates, local_dates
 from exposure.facts.catalogue import Catalogue
-from exposure.facts.language import ENGLISH, Language
 from exposure.identity import fingerprint
-from exposure.matching.plan import is_usable_alias
+from exposure.language import dates, local_dates
+from exposure.language.names import is_usable_alias
+from exposure.language.packs import ENGLISH, Language
 
 
 @dataclass

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from exposure.errors import ExposureError
-from exposure.facts.language import ENGLISH, Language
 from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import with_dates
 from exposure.items.ids import find_id
 from exposure.items.item import Item, accepted_answers
 from exposure.items.rows import Row, plain_name
-from exposure.matching.plan import is_usable_alias
+from exposure.language.names import is_usable_alias
+from exposure.language.packs import ENGLISH, Language
 
 _COLUMNS = ("id", "label", "aliases", "alias", "language")
 LAYOUTS = tuple(frozenset((key, names)) for names in ("aliases", "alias") for key in ("id", "label"))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from exposure.errors import ExposureError
-from exposure.facts import local_dates
 from exposure.facts.catalogue import IN_ENGLISH
-from exposure.facts.language import ENGLISH, Language
-from exposure.facts.scripts import is_in_script
 from exposure.items.item import Item, id_of
 from exposure.items.name_table import NameTable
-from exposure.matching.plan import is_usable_alias
+from exposure.language import local_dates
+from exposure.language.names import is_usable_alias
+from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import is_in_script
 
 _MOST_STRANGERS = 0.2
 

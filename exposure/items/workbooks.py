@@ -10,8 +10,8 @@ from typing import IO, Any
 from zipfile import BadZipFile
 
 from exposure.errors import ExposureError
-from exposure.facts.dates import MONTHS
 from exposure.items.cells import FormattedNumber
+from exposure.language.dates import MONTHS
 
 # Colours, locales and padding show nothing. Quoted text, an escaped character and a currency are shown as they are.
 _INVISIBLE = r"\[(?![<>=])[^\]]*\]|[_*]."

@@ -6,10 +6,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 from exposure.models import engines
-from exposure.models.descriptions import describe_prompts
 from exposure.models.engines.resident import borrow_engine
 from exposure.models.hub import revision_of
-from exposure.quiz.prompts import template
+from exposure.models.prompts import describe_prompts, template
 from exposure.registry import Member
 from exposure.settings import ExtractSettings, ModelSettings, VerifySettings
 

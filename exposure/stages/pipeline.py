@@ -4,32 +4,33 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from exposure.cluster.placement import runs_elsewhere
 from exposure.corpus.shards import list_shards
 from exposure.errors import ExposureError
-from exposure.facts.language import language_of
+from exposure.language.packs import language_of
 from exposure.models.engines import require_installed
-from exposure.models.extractors.local_miner import require_mining
-from exposure.models.extractors.miner import extractors_of
 from exposure.models.hardware import visible_gpus
-from exposure.models.needs import Need, needs_of
 from exposure.models.verifiers.panel import verifiers_of
+from exposure.own_files import in_the_way
 from exposure.progress import say
 from exposure.settings import GpuModelSettings, Settings
 from exposure.stages import PIPELINE
-from exposure.stages.room import require_room
-from exposure.study.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
-from exposure.study.given_support import has_given_support
-from exposure.study.items import current_items
-from exposure.study.languages import check_other_languages, settings_of_other
-from exposure.study.mixture import check_mixture, keep_mixture
-from exposure.study.model_names import require_findable, require_served, say_how_prompted
-from exposure.study.qrels import QRELS, qrels_of
-from exposure.study.retrieved import check_passages
-from exposure.study.servers import note_earlier_addresses
-from exposure.study.study import Study
-from exposure.study.training import check_training
-from exposure.study.typed_keys import note_keys, require_honoured
+from exposure.stages.ask.retrieved import check_passages
+from exposure.stages.count.given_support import has_given_support
+from exposure.stages.count.qrels import QRELS, qrels_of
+from exposure.stages.extract.local_miner import require_mining
+from exposure.stages.extract.miner import extractors_of
+from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere, say_how_prompted
+from exposure.stages.other_languages import check_other_languages, settings_of_other, store_of
+from exposure.stages.report.display.folder import FILES, report_folder
+from exposure.stages.typed_keys import note_keys, require_honoured
+from exposure.stages.verify.mixture import check_mixture, keep_mixture
+from exposure.stages.verify.training import check_training
+from exposure.store.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
+from exposure.store.items import current_items
+from exposure.store.servers import note_earlier_addresses
+from exposure.store.set_aside import FOLDER
+from exposure.store.study import Study
+from exposure.store.tables import Store
 
 STAGES = tuple(PIPELINE)
 
@@ -176,3 +177,13 @@ def _kinds_to_verify(study: Study, stages: Sequence[str], has_qrels: bool) -> tu
     current_items(study, will_count="count" in stages)
     subjects = study.store.read("items", ["subject"])["subject"]
     return len(subjects) > subjects.null_count, subjects.null_count > 0
+
+
+def require_room(study: Study, stages: Sequence[str]) -> None:
+    others = [Store(store_of(study.settings, code)) for code in study.given_settings.other_languages]
+    for store in (study.store, *others):
+        store.require_room_for_tables()
+        if store.folder and (store.folder / FOLDER).is_file():
+            raise in_the_way(store.path(FOLDER))
+        if "report" in stages:
+            report_folder(store).require_free(FILES)

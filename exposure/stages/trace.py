@@ -6,17 +6,17 @@ from typing import Any
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
+from exposure.own_files import OwnFiles
 from exposure.progress import say
-from exposure.quiz.claims import claimed_object
 from exposure.settings import Settings, without_removed
 from exposure.stages import count, verify
 from exposure.stages.score import ANSWER_KEY, require_scores
+from exposure.stages.score.replies import claimed_object
 from exposure.stages.verify import measures_of
-from exposure.store.own_files import OwnFiles
-from exposure.study.exposures import reads_of_models
-from exposure.study.items import read_sorted
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.store.exposures import reads_of_models
+from exposure.store.items import read_sorted
+from exposure.store.records import Record
+from exposure.store.study import Study
 
 _PLAIN_KINDS = "kind IN ('template', 'given', 'simple', 'complex')"
 

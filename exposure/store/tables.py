@@ -20,8 +20,8 @@ from deltalake.transaction import AddAction
 from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
+from exposure.own_files import in_the_way, write_new
 from exposure.store.lease import Lease
-from exposure.store.own_files import in_the_way, write_new
 from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS, conformed
 from exposure.store.scratch import batched
 

@@ -4,8 +4,8 @@ from exposure.cli import load_settings
 from exposure.commands.audit import read_sheets
 from exposure.errors import ExposureError
 from exposure.items.marks import ACCEPTED, REJECTED, sealed_id
+from exposure.store.marks import random_marks
 from exposure.store.tables import Store
-from exposure.study.marks import random_marks
 
 SETTINGS = load_settings(["report.min_n=2"])
 

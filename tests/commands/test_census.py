@@ -4,8 +4,8 @@ from helpers import write_lines
 from exposure.cli import load_settings
 from exposure.commands.validate.census import validate_census
 from exposure.errors import ExposureError
+from exposure.store.records import Record, Records
 from exposure.store.tables import Store
-from exposure.study.records import Record, Records
 
 # The support, its interval, and the documents that state the fact.
 FACTS = {"right": (2, 1, 3, "ab"), "missed": (0, 0, 1, "cde"), "invented": (1, 0, 2, ""), "none": (0, 0, 0, "")}

@@ -10,7 +10,7 @@ from exposure.cli import load_settings, main
 from exposure.cluster.executors import Executor, shortfall
 from exposure.cluster.installation import installation
 from exposure.commands.doctor_task import Examination, glimpse
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 KEYS = ["tagger=fast", "verify.questions=match", "score.judge=rules", "model=transformers"]
 

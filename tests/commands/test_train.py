@@ -7,7 +7,7 @@ from helpers import CATALOGUE, claim
 from exposure.cli import load_settings, main
 from exposure.commands.train import labelled_rows
 from exposure.models.verifiers.panel import Panel
-from exposure.report.sheets import as_csv
+from exposure.sheets import as_csv
 
 
 def test_a_marked_sheet_gives_its_majorities_and_counts_what_it_leaves_out(tmp_path, capsys):

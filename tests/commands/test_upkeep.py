@@ -12,8 +12,8 @@ from exposure.commands.compact import compact
 from exposure.commands.doctor import check_machine
 from exposure.commands.scan_cost import estimate_passes
 from exposure.errors import ExposureError
+from exposure.store.study import Study
 from exposure.store.tables import Store
-from exposure.study.study import Study
 
 
 def test_compact_keeps_every_row_in_fewer_files(tmp_path):

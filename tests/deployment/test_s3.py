@@ -8,12 +8,12 @@ from helpers import assert_one_clear_line
 
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
-from exposure.report.folder import report_folder
+from exposure.stages.report.display.folder import report_folder
+from exposure.store import digests
 from exposure.store.lease import Lease
+from exposure.store.scans import Scans
+from exposure.store.study import Study
 from exposure.store.tables import Store
-from exposure.study import digests
-from exposure.study.scans import Scans
-from exposure.study.study import Study
 
 pytestmark = pytest.mark.cluster
 

@@ -19,11 +19,11 @@ from exposure.cli import load_settings
 from exposure.demo.sample import documents
 from exposure.identity import fingerprint, key
 from exposure.models.engines import open_engine, resolve_revision
-from exposure.models.examiner import Examiner
-from exposure.models.extractors.miner import Miner
 from exposure.models.relation import answer_model, runtime
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.verifiers.panel import Panel
+from exposure.stages.answer.examiner import Examiner
+from exposure.stages.extract.miner import Miner
 from exposure.versions import CODE_VERSIONS
 
 pytestmark = pytest.mark.slow

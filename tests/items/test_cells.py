@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from pyarrow import Table
 
 from exposure.errors import ExposureError
-from exposure.items.aliases import read_aliases
 from exposure.items.cells import list_in_a_cell
 from exposure.items.files import read_answers, read_edits, read_items
-from exposure.matching.projection import Projection
-from exposure.matching.queries import make_queries
+from exposure.stages.count.projection import Projection
+from exposure.stages.count.queries import make_queries
+from exposure.stages.extract.aliases import read_aliases
 
 FACT = {"subject": "Abraham Lincoln", "relation": "date of birth", "object": "1809-02-12"}
 QUESTION = "When was Abraham Lincoln born?"

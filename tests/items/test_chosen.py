@@ -2,7 +2,7 @@ import pytest
 
 from exposure.errors import ExposureError
 from exposure.items.chosen import copies_by_item, read_copies
-from exposure.report.sheets import as_csv
+from exposure.sheets import as_csv
 
 
 def copies_in(tmp_path, content, default=None):

@@ -12,8 +12,8 @@ from exposure.items.item import Item
 from exposure.items.name_table import NameTable
 from exposure.items.nanoknow import find_folder
 from exposure.items.rows import Row
-from exposure.study.retrieved import retrieved_passages
-from exposure.study.study import Study
+from exposure.stages.ask.retrieved import retrieved_passages
+from exposure.store.study import Study
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from helpers import CATALOGUE, write_lines
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.study.items import current_items
-from exposure.study.study import Study
+from exposure.store.items import current_items
+from exposure.store.study import Study
 
 FACT = {"subject": "Ann", "relation": "P19", "object": "Ulm"}
 BEAR = {"sub_id": "Q1", "sub_label": "Ann", "obj_id": "Q2", "obj_label": "Ulm"}

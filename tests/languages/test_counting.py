@@ -10,13 +10,14 @@ from helpers import count, documents_of, fact, plan_for
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exposure.facts import local_dates
-from exposure.facts.language import language_of
-from exposure.facts.scripts import word_count
-from exposure.matching.folding import FoldedBatch, folded_words
-from exposure.matching.projection import Projection
-from exposure.matching.queries import make_queries
-from exposure.matching.words import words_of_texts
+from exposure.language import local_dates
+from exposure.language.letters import folded_words
+from exposure.language.packs import language_of
+from exposure.language.scripts import word_count
+from exposure.stages.count.folding import FoldedBatch
+from exposure.stages.count.projection import Projection
+from exposure.stages.count.queries import make_queries
+from exposure.stages.count.words import words_of_texts
 
 
 def found(language, name, text):

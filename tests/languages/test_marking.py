@@ -1,6 +1,6 @@
 import pytest
 
-from tests.quiz.marked import by_rules, by_the_model
+from tests.stages.score.marked import by_rules, by_the_model
 
 QUESTIONS = {
     "de": "Wo wurde Ada Quill geboren?",

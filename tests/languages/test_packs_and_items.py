@@ -5,17 +5,18 @@ from helpers import catalogue_in, fact, write_lines
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.facts.detection import are_in_another_script, limits_of, other_language_of
-from exposure.facts.language import language_of, packs
-from exposure.facts.resources import load
 from exposure.items.files import read_items
+from exposure.items.questions import Unaskable
+from exposure.language.answers import pattern
+from exposure.language.detection import are_in_another_script, limits_of, other_language_of
+from exposure.language.packs import language_of, packs
+from exposure.models.prompts import make_prompt
 from exposure.models.relation.mentions import locate_pair
-from exposure.quiz.kinds import QuestionWriter
-from exposure.quiz.prompts import make_prompt
-from exposure.quiz.questions import Unaskable
-from exposure.quiz.vocabulary import pattern
+from exposure.resources import load
+from exposure.stages.ask.kinds import QuestionWriter
+from exposure.stages.other_languages import settings_of_other
 from exposure.stages.pipeline import run_stage
-from exposure.study.languages import for_its_language, settings_of_other
+from exposure.store.study import for_its_language
 
 PACKS = [code for code in packs() if code != "en"]
 GERMAN = "Die Stadt liegt an einem großen Fluss, und viele Menschen fahren jeden Tag mit dem Zug zur Arbeit."

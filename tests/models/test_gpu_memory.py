@@ -11,7 +11,7 @@ from fake_gpus import CARD, install_gpus
 from exposure.cli import load_settings
 from exposure.commands import doctor
 from exposure.errors import ExposureError
-from exposure.models import devices
+from exposure.models import hardware
 from exposure.models.engines.vllm_engine import VllmEngine
 from exposure.models.hardware import describe_gpus, visible_gpus
 from exposure.models.memory import check_fit, weight_bytes
@@ -96,6 +96,6 @@ def test_workers_share_the_gpus_as_far_as_they_have_room(tmp_path, monkeypatch):
     )
     monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=cuda))
     monkeypatch.setenv("EXPOSURE_CACHE", str(tmp_path))
-    monkeypatch.setattr(devices, "_held", [])
+    monkeypatch.setattr(hardware, "_held", [])
     others = [os.getpid() + number for number in range(1, 5)]
-    assert [devices._claim(process) for process in others] == ["cuda:0", "cuda:1", "cuda:0", "cpu"]
+    assert [hardware._claim(process) for process in others] == ["cuda:0", "cuda:1", "cuda:0", "cpu"]

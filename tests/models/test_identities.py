@@ -12,8 +12,8 @@ from exposure.models.engines import (
     resolve_revision,
     vllm_engine,
 )
-from exposure.models.extractors.miner import Miner
 from exposure.models.verifiers.panel import Panel
+from exposure.stages.extract.miner import Miner
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.models.engines import open_engine, resolve_revision
-from exposure.quiz.prompts import make_prompt
+from exposure.models.prompts import make_prompt
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ from fake_server import serve
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.models.engines import open_engine
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 
 KEY = "sk-not-a-real-key"
 

@@ -11,8 +11,8 @@ from exposure.cli import load_settings, main
 from exposure.commands.fetch import models_of
 from exposure.errors import ExposureError
 from exposure.models.engines import check_engine, describe_engine, engine_class, open_engine
+from exposure.models.prompts import Prompt
 from exposure.models.verifiers.panel import Panel
-from exposure.quiz.prompts import Prompt
 
 
 @pytest.fixture(autouse=True)

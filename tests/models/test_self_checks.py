@@ -11,9 +11,9 @@ from helpers import CHAT_MODEL
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.models import onnx_export
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.hub import end_tokens_of, load_tokenizer, revision_of
+from exposure.models.taggers import onnx_export
 
 pytestmark = pytest.mark.slow
 

@@ -9,7 +9,7 @@ from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.models.engines import open_engine
 from exposure.models.engines.base import Sampling
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 
 ASKED = [Prompt("Capital?", "Capital:")]
 THOUGHT = ["Let", " me", " see"] * 10

@@ -4,7 +4,7 @@ from helpers import BASE_MODEL, CHAT_MODEL
 from exposure.cli import load_settings
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.engines.base import Sampling, finish
-from exposure.quiz.prompts import make_prompt
+from exposure.models.prompts import make_prompt
 
 QUESTIONS = [
     "What is the capital of France?",

@@ -17,7 +17,7 @@ from exposure.cli import load_settings
 from exposure.cluster.gpus import claim_gpus, engines_kept
 from exposure.errors import ExposureError
 from exposure.models.engines.resident import borrow_engine
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
 from exposure.commands.validate.relations import validate_relations
 from exposure.errors import ExposureError
-from exposure.study.records import Records
+from exposure.store.records import Records
 
 pytestmark = pytest.mark.slow
 

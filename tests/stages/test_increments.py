@@ -8,7 +8,7 @@ import pytest
 from helpers import tables_of, write_lines, write_shard
 
 from exposure.errors import ExposureError
-from exposure.study.scans import total_tally
+from exposure.store.scans import total_tally
 
 pytestmark = pytest.mark.slow
 

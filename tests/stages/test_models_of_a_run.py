@@ -9,10 +9,10 @@ from fake_server import Handler, serve
 from helpers import assert_one_clear_line, write_lines
 
 from exposure import cli
-from exposure.models.needs import needs_of
 from exposure.stages import PIPELINE
+from exposure.stages.needs import needs_of
+from exposure.store.choices import keep_command, last_model
 from exposure.store.tables import Store
-from exposure.study.choices import keep_command, last_model
 
 
 def needs(*keys):

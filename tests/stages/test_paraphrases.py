@@ -4,7 +4,7 @@ from helpers import CATALOGUE
 from exposure.cli import load_settings
 from exposure.items.item import Item, complete_items
 from exposure.stages.ask import write_questions
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 REWRITINGS = {"Peru": "Which city governs Peru?", "Mali": "Is Bamako the capital of Mali?", "Chad": "Which city is it?"}
 

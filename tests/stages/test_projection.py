@@ -8,9 +8,9 @@ import pytest
 from fake_server import serve
 from helpers import documents_of, write_lines, write_shard
 
-from exposure.matching.projection import Projection
-from exposure.matching.queries import make_queries
-from exposure.quiz.invented import invented_names
+from exposure.language.names import invented_names
+from exposure.stages.count.projection import Projection
+from exposure.stages.count.queries import make_queries
 
 pytestmark = pytest.mark.slow
 

@@ -10,8 +10,8 @@ from helpers import write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.study.retrieved import retrieved_passages
-from exposure.study.study import Study
+from exposure.stages.ask.retrieved import retrieved_passages
+from exposure.store.study import Study
 
 RUN = "a Q0 d2 2 7.5 bm25\na Q0 d1 1 9.25 bm25\n\nb%20c\tQ0\td2\t1\t-1e-3\tbm25\na Q0 d3 3 1 bm25\n"
 TEXTS = {"d1": "Łódź is one.", "d2": "Two, | too.", "d3": "Three."}

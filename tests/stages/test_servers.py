@@ -10,7 +10,7 @@ from fake_server import RawHandler, serve
 from helpers import write_lines
 
 from exposure.errors import ExposureError
-from exposure.models.examiner import Examiner
+from exposure.stages.answer.examiner import Examiner
 from exposure.store.tables import Store
 
 pytestmark = pytest.mark.slow

@@ -14,7 +14,7 @@ from exposure.commands.compact import compact
 from exposure.commands.status import show_status
 from exposure.commands.validate.support import validate_support
 from exposure.errors import ExposureError
-from exposure.study.scans import Scans
+from exposure.store.scans import Scans
 
 pytestmark = pytest.mark.slow
 

@@ -14,8 +14,8 @@ import exposure
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.stages.verify import measures_of
-from exposure.study.reading import Reading
-from exposure.study.study import Study
+from exposure.store.exposures import Reading
+from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow
 

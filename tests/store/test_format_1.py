@@ -13,7 +13,7 @@ from deltalake import DeltaTable
 from helpers import tables_of, unpacked, write_shard
 
 from exposure.cli import load_settings
-from exposure.study.records import Records
+from exposure.store.records import Records
 
 ROWS = {"mentions": 126, "facts": 70, "counts": 81, "hits": 111, "rivals": 14, "models": 1, "units": 4, "stages": 7}
 ROWS |= dict.fromkeys(("items", "item_keys", "item_sets", "support", "questions", "answers", "scores"), 69)

@@ -12,8 +12,8 @@ from deltalake import DeltaTable
 from helpers import tables_of, unpacked
 
 from exposure.settings import Settings
-from exposure.study.choices import last_command
-from exposure.study.records import Records
+from exposure.store.choices import last_command
+from exposure.store.records import Records
 
 ROWS = {"band_counts": 5, "choices": 5, "group_support": 5, "groups": 2, "units": 2, "models": 1, "rivals": 0}
 ROWS |= dict.fromkeys(("alias_counts", "exposures", "item_keys", "item_sets", "items", "support"), 3)

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.identity import fingerprint, fingerprint_of_list
-from exposure.models import ranking
-from exposure.stages.answer import tasks
+from exposure.stages.answer import ranking, tasks
 from exposure.store.scratch import DiskDict, DiskList, views
 from exposure.store.tables import Store, one_of
 

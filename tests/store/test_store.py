@@ -3,8 +3,8 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 
 from exposure.errors import ExposureError
+from exposure.store.records import Record, Records
 from exposure.store.tables import Store, one_of
-from exposure.study.records import Record, Records
 
 
 @pytest.fixture

@@ -13,13 +13,13 @@ from deltalake import write_deltalake
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
 from exposure.items.files import read_file_rows
-from exposure.report.folder import FILES
-from exposure.stages.room import require_room
+from exposure.own_files import LIST, OwnFiles, own_log, write_new
+from exposure.stages.pipeline import require_room
+from exposure.stages.report.display.folder import FILES
 from exposure.store.lease import Lease
-from exposure.store.own_files import LIST, OwnFiles, own_log, write_new
+from exposure.store.set_aside import SetAside
+from exposure.store.study import Study
 from exposure.store.tables import Store
-from exposure.study.set_aside import SetAside
-from exposure.study.study import Study
 
 
 def put(folder, *names):

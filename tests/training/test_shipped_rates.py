@@ -1,6 +1,6 @@
 from exposure.cli import load_settings
 from exposure.models.verifiers.panel import Panel
-from exposure.models.verifiers.shipped_rates import shipped_rates_for
+from exposure.stages.verify.correction import shipped_rates_for
 
 
 def panel(*keys):

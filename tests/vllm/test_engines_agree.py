@@ -15,7 +15,7 @@ from taught_model import THOUGHT, teach
 from exposure.cli import load_settings
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.engines.base import Sampling
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 
 pytestmark = pytest.mark.vllm
 

@@ -6,11 +6,11 @@ from typing import cast
 
 import numpy as np
 
-from exposure.facts.language import language_of
+from exposure.language.answers import contains
+from exposure.language.packs import language_of
 from exposure.models.relation.answer_model import AnswerModel
 from exposure.models.relation.figures import Figures
 from exposure.models.relation.query import ReplyQuery
-from exposure.quiz.scoring import contains
 from exposure.rows import Marks
 from exposure.stages.score.judging import Judge
 from exposure.stages.score.marking import Reply, mark

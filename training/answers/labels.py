@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exposure.errors import ExposureError
-from exposure.matching.passages import window
+from exposure.language.passages import window
 from exposure.models.relation.query import AnswerExample, PassageQuery, SpanQuery
 from training.answers.benchmarks import Benchmarks
 from training.sources import Sources, Split, checksum

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from exposure.matching.projection import BAND_OF_THE_BEST
 from exposure.models.relation.answer_model import AnswerModel
-from exposure.models.verifiers.shipped_rates import QUESTION_RATES_FILE
+from exposure.stages.verify.correction import QUESTION_RATES_FILE
+from exposure.store.bands import BAND_OF_THE_BEST
 from training.answers.benchmarks import Benchmarks
 from training.answers.labels import places
 from training.bands.rates import THRESHOLD, Scored, rates_of

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from exposure.matching.passages import locate
+from exposure.language.passages import locate
 from exposure.models.relation.query import AnswerExample, PassageQuery, SpanQuery
 from training.answers import labels, written
 from training.answers.benchmarks import Benchmarks

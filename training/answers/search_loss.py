@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from exposure.facts.language import ENGLISH
-from exposure.matching.queries import make_queries
-from exposure.matching.relevance import find_relevant
-from exposure.matching.terms import terms_of
+from exposure.language.packs import ENGLISH
+from exposure.stages.count.queries import make_queries
+from exposure.stages.count.relevance import find_relevant
+from exposure.stages.count.terms import terms_of
 from training.answers.benchmarks import Benchmarks, Question
 from training.answers.labels import table
 from training.sources import Sources

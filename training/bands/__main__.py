@@ -7,9 +7,10 @@ import numpy as np
 import safetensors.numpy
 import yaml
 
-from exposure.matching.ranking import WEIGHTS_FILE, ranker_revision, shipped_weights
 from exposure.models.relation.runtime import load_relation_model
-from exposure.models.verifiers.shipped_rates import RATES_FILE
+from exposure.stages.count.ranking import shipped_weights
+from exposure.stages.verify.correction import RATES_FILE
+from exposure.store.bands import WEIGHTS_FILE, ranker_revision
 from training.bands.ranker import fit_ranker
 from training.bands.rates import THRESHOLD, rates_of, scored_passages
 from training.sources import Sources

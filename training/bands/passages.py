@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.facts.catalogue import Catalogue, Relation
-from exposure.matching.folding import FoldedBatch
-from exposure.matching.ranking import CoMentions
 from exposure.models.relation.query import Span
+from exposure.stages.count.folding import FoldedBatch
+from exposure.stages.count.ranking import CoMentions
 from training.relations import RELATIONS, with_slots
 from training.sources import Pair, Sources, Split, split_of
 

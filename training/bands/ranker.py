@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from exposure.arrays import Ints
 from exposure.facts.catalogue import Catalogue, Relation, fill
-from exposure.matching.arrays import Ints
-from exposure.matching.ranking import BandRanker, Weights, is_general
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
 from exposure.models.verifiers.relation import wording_of
+from exposure.stages.count.ranking import BandRanker, Weights, is_general
 from training.bands.passages import as_batch, by_chance, chance_pairs, pages_of, relation_of, web_pairs
 from training.passages import written_pairs
 from training.relations import HELD_OUT, RELATIONS, with_slots

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exposure.analysis.error_rates import Curve, ErrorRates, grades_of
-from exposure.analysis.support import Reals
+from exposure.arrays import Ints
 from exposure.facts.catalogue import Catalogue
-from exposure.matching.arrays import Ints
-from exposure.matching.ranking import BANDS, BandRanker, Weights
 from exposure.models.relation.mentions import gap
 from exposure.models.relation.query import Example
 from exposure.models.relation.runtime import RelationModel
+from exposure.stages.count.ranking import BandRanker, Weights
+from exposure.stages.verify.error_rates import Curve, ErrorRates, grades_of
+from exposure.stages.verify.estimate import Reals
+from exposure.store.bands import BANDS
 from training.bands.passages import as_batch
 from training.sources import Pair, Sources
 from training.verifier.labels import labelled

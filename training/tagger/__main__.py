@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import torch
 from safetensors.torch import save
 
-from exposure.facts import gazetteer
+from exposure.language import gazetteer
 from exposure.models.hub import load_tokenizer
 from exposure.models.taggers.multilingual import ADAPTER, DESIGN
 from exposure.models.taggers.multilingual_network import LABELS, untrained

@@ -13,8 +13,8 @@ from itertools import islice
 from faker import Faker
 from faker.providers.person.en import Provider as EnglishNames
 
-from exposure.facts import gazetteer
 from exposure.facts.catalogue import Catalogue
+from exposure.language import gazetteer
 from exposure.models.relation.folder import Design
 from exposure.models.relation.mentions import gap
 from exposure.models.relation.query import Example, Query, as_typed

@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from exposure.errors import ExposureError
 from exposure.settings import Settings, VerifySettings
+from exposure.stages.count.qrels import QRELS, is_counted_in_a_corpus
 from exposure.stages.count.search import COLUMNS, digests_of
-from exposure.study.items import items_of_file, read_sorted
-from exposure.study.qrels import QRELS, is_counted_in_a_corpus
-from exposure.study.study import Study, existing_study
-from exposure.study.typed_keys import require_honoured
+from exposure.stages.typed_keys import require_honoured
+from exposure.store.items import items_of_file, read_sorted
+from exposure.store.study import Study, existing_study
 
 
 class Basis:

@@ -26,12 +26,12 @@ from exposure.errors import ExposureError
 from exposure.items.chosen import read_item_ids
 from exposure.items.ids import known_id
 from exposure.items.rows import Row
+from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.verify import chosen_shard_set
-from exposure.store.own_files import OwnFiles
-from exposure.study.scan_changes import edited_since_count
-from exposure.study.study import Study
+from exposure.store.scan_changes import edited_since_count
+from exposure.store.study import Study
 
 _DESCRIPTION = "_export.json"
 _TEXT = pa.string()

@@ -14,8 +14,8 @@ from exposure.corpus.inspection import Shard
 from exposure.corpus.rewritten import MANIFEST
 from exposure.identity import key
 from exposure.progress import say
-from exposure.report.terminal import print_table
 from exposure.settings import CountSettings, Settings
+from exposure.terminal import print_table
 
 _MOST_SHOWN = 15
 

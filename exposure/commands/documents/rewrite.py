@@ -25,10 +25,10 @@ from exposure.identity import fingerprint
 from exposure.items.chosen import copies_by_item, read_copies
 from exposure.progress import say
 from exposure.settings import Settings
-from exposure.study.choices import keep_command
-from exposure.study.digests import identified
-from exposure.study.identities import Description, differences
-from exposure.study.study import Study
+from exposure.store.choices import keep_command
+from exposure.store.digests import identified
+from exposure.store.identities import Description, differences
+from exposure.store.study import Study
 
 # Raise this when the same input gives another corpus, so that no rewrite is resumed by code that would differ.
 _CODE_VERSION = 1

@@ -18,7 +18,7 @@ from exposure.corpus.rewritten import changes_file, read_changes
 from exposure.corpus.spread import Spread
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError, first_line
-from exposure.report.sheets import as_csv
+from exposure.sheets import as_csv
 
 Message = tuple[tuple[int, float, str, int], Any]
 """A key and a content. The key is the number of the receiving shard, and then a copy's place, shard and row.

@@ -10,9 +10,9 @@ from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import CorpusSettings, Settings
-from exposure.study.languages import store_of
-from exposure.study.scan_changes import corpus_of_count
-from exposure.study.study import Study
+from exposure.stages.other_languages import store_of
+from exposure.store.scan_changes import corpus_of_count
+from exposure.store.study import Study
 
 
 class Source(NamedTuple):

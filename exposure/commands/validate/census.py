@@ -12,10 +12,10 @@ from exposure.commands.validate.trial import halves
 from exposure.errors import ExposureError
 from exposure.items.files import read_file_rows
 from exposure.items.ids import known_id
-from exposure.report.terminal import print_table
 from exposure.settings import Settings
-from exposure.study.study import Study, existing_study
-from exposure.study.typed_keys import require_honoured
+from exposure.stages.typed_keys import require_honoured
+from exposure.store.study import Study, existing_study
+from exposure.terminal import print_table
 
 _COLUMNS = frozenset(("id", "stated"))
 # Support is close to the truth if it is within this factor of it, and half a document more.

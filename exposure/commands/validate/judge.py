@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from exposure.analysis.agreement import agreement
-from exposure.commands.validate.trial import halves, trial
+from exposure.commands.validate.trial import agreement, halves, trial
 from exposure.errors import ExposureError
 from exposure.identity import key
 from exposure.items.benchmarks import answers_of
 from exposure.items.files import read_file_rows
-from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages import score
+from exposure.terminal import print_estimates
 
 
 def validate_judge(settings: Settings, path: str) -> dict[str, Any]:

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from exposure.analysis.agreement import agreement
-from exposure.commands.validate.trial import halves, trial
+from exposure.commands.validate.trial import agreement, halves, trial
 from exposure.items.labels import read_labels
-from exposure.report.terminal import print_estimates
 from exposure.settings import Settings
 from exposure.stages import count, verify
+from exposure.terminal import print_estimates
 
 
 def validate_support(settings: Settings, path: str) -> dict[str, Any]:

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from exposure.estimates import Estimate, from_resamples, resampling_weights
 from exposure.settings import Settings
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -41,3 +43,18 @@ def halves(is_for_tuning: Sequence[bool]) -> dict[str, list[int]]:
     rows = range(len(is_for_tuning))
     parts = {"held out": [n for n in rows if not is_for_tuning[n]], "tuning": [n for n in rows if is_for_tuning[n]]}
     return {name: part for name, part in (parts | {"all": list(rows)}).items() if part}
+
+
+def agreement(labels: Sequence[bool], verdicts: Sequence[bool], facts: Sequence[str]) -> dict[str, Estimate]:
+    """Intervals come from a seeded bootstrap over facts, since the passages of one fact are alike."""
+    names, fact = np.unique(facts, return_inverse=True)
+    cells = np.zeros((len(names), 4))
+    np.add.at(cells, (fact, 2 * np.array(labels, int) + np.array(verdicts, int)), 1)
+    true_no, false_yes, false_no, true_yes = (resampling_weights(len(names)) @ cells).T
+    fractions = {
+        "accuracy": (true_yes + true_no, true_yes + true_no + false_yes + false_no),
+        "precision": (true_yes, true_yes + false_yes),
+        "recall": (true_yes, true_yes + false_no),
+        "f1": (2 * true_yes, 2 * true_yes + false_yes + false_no),
+    }
+    return {name: from_resamples(len(labels), *parts) for name, parts in fractions.items()}

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Protocol
 from exposure.errors import ExposureError
 from exposure.models.engines.thinking import split_thought
 from exposure.models.hub import revision_of
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 from exposure.settings import THINKING_TOKENS, EngineSettings, LoadedModelSettings
 
 TOO_LONG = "prompt_too_long"

@@ -17,7 +17,7 @@ from transformers.cache_utils import DynamicLayer
 from exposure.errors import first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation
-from exposure.models.libraries import mismatch
+from exposure.models.hardware import mismatch
 from exposure.progress import say
 
 # A batch of long prompts has fewer rows, so that one of them cannot exhaust the memory.

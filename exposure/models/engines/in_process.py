@@ -20,10 +20,10 @@ from exposure.models.engines.base import (
     share_of,
     unless_crowded_out,
 )
+from exposure.models.engines.prompting import has_chat_template, sign_of_a_base_model
 from exposure.models.engines.thinking import is_part_of_mark, opens_thought, split_thought
 from exposure.models.hub import end_tokens_of, load_tokenizer
-from exposure.models.prompting import has_chat_template, sign_of_a_base_model
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 from exposure.settings import LoadedModelSettings
 
 Continuation = tuple[list[int], list[float]]

@@ -31,11 +31,11 @@ from exposure.models.engines.base import (
     share_of,
     unless_crowded_out,
 )
+from exposure.models.engines.prompting import sign_of_a_base_model
 from exposure.models.engines.server import NO_THINKING, PLAIN_DECODING, OpenAISettings, Server, is_too_long, warn_once
 from exposure.models.engines.server_replies import Reply
 from exposure.models.engines.thinking import closes_unopened_thought, split_thought
-from exposure.models.prompting import sign_of_a_base_model
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 
 __all__ = ["OpenAIEngine", "OpenAISettings"]
 
@@ -65,7 +65,7 @@ class OpenAIEngine(RegisteredEngine):
 
     @classmethod
     def identity(cls, settings: OpenAISettings) -> dict[str, object]:
-        """It holds no port and no headers. `exposure.study.servers` finds out which model is at an address."""
+        """It holds no port and no headers. `exposure.store.servers` finds out which model is at an address."""
         address = urlsplit(settings.first_address or settings.base_url)
         where = f"{address.hostname}{address.path.rstrip('/')}"
         return super().identity(settings) | {"base_url": where, "options": settings.request_fields}

@@ -27,7 +27,7 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.models.engines import open_engine
 from exposure.models.engines.base import Completion, Engine, Likelihoods, Sampling
-from exposure.quiz.prompts import Prompt
+from exposure.models.prompts import Prompt
 from exposure.settings import LoadedModelSettings, ModelSettings
 
 SEATS = "EXPOSURE_ENGINE_SEATS"

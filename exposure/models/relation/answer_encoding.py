@@ -13,8 +13,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from exposure.facts.scripts import UNSPACED, characters_of_a_word
-from exposure.matching.passages import word_end, word_start
+from exposure.language.passages import word_end, word_start
+from exposure.language.scripts import UNSPACED, characters_of_a_word
 from exposure.models.relation import named_encoding
 from exposure.models.relation.named_encoding import LONGEST_ROW, OBJECT, OTHER, RELATION, SUBJECT, Piece, plain
 from exposure.models.relation.query import AnswerQuery, PassageQuery, ReplyQuery, SpanQuery

@@ -11,7 +11,7 @@ import regex
 from scipy.special import expit, softmax
 
 from exposure.errors import ExposureError
-from exposure.facts.scripts import UNSPACED
+from exposure.language.scripts import UNSPACED
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import AnswerQuery, PassageQuery, Reading, Span, SpanQuery
 from exposure.models.relation.runtime import Backend, Numbers, backend_for

@@ -5,7 +5,7 @@ from itertools import product
 
 import regex
 
-from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
+from exposure.language.scripts import UNSPACED, UNSPACED_LETTER
 from exposure.models.relation.query import Span
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exposure.facts.scripts import UNSPACED_LETTER
-from exposure.matching.passages import LINE_BREAK_IN_A_WORD, word_end, word_start
+from exposure.language.passages import LINE_BREAK_IN_A_WORD, word_end, word_start
+from exposure.language.scripts import UNSPACED_LETTER
 from exposure.models.relation.query import Query, Span
 from exposure.models.relation.tokenizer import open_tokenizer
 

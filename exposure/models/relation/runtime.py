@@ -11,9 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from exposure.errors import ExposureError, first_line
-from exposure.models.devices import worker_device
-from exposure.models.hardware import visible_gpus
-from exposure.models.libraries import mismatch
+from exposure.models.hardware import mismatch, visible_gpus, worker_device
 from exposure.models.relation import export
 from exposure.models.relation.folder import ADAPTER, ModelFolder
 from exposure.models.relation.query import AnswerQuery, Query, Span

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from exposure import registry
 from exposure.errors import ExposureError
-from exposure.models.onnx_export import exported
 from exposure.models.taggers.base import RegisteredTagger, Tagger
 from exposure.models.taggers.fast import FastTagger as FastTagger
+from exposure.models.taggers.onnx_export import exported
 from exposure.settings import TaggerSettings
 
 

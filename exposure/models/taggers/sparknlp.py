@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from exposure.errors import ExposureError
 from exposure.facts.types import Entity
-from exposure.models import onnx_export
+from exposure.models.taggers import onnx_export
 from exposure.models.taggers.transformer import TransformerTagger, join_words
 from exposure.settings import TaggerSettings
 

@@ -9,12 +9,12 @@ import numpy as np
 import regex
 from tokenizers import Encoding, Tokenizer
 
-from exposure.facts.scripts import UNSPACED, UNSPACED_LETTER
 from exposure.facts.types import Entity
-from exposure.models.devices import SmallModel
+from exposure.language.scripts import UNSPACED, UNSPACED_LETTER
+from exposure.models.hardware import SmallModel
 from exposure.models.hub import load_model, load_tokenizer
-from exposure.models.onnx_export import OnnxModel
 from exposure.models.taggers.base import RegisteredTagger, Tagger
+from exposure.models.taggers.onnx_export import OnnxModel
 from exposure.settings import TaggerSettings
 
 # What does not fit the model is read in further windows, which overlap by this many tokens.

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple, Protocol, Self, TypedDict
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
-from exposure.facts.language import ENGLISH, Language
-from exposure.matching.forms import Looseness
+from exposure.language.packs import ENGLISH, Language
+
+
+class Looseness(IntEnum):
+    EXACT = 0
+    """A name or alias as it was given. Only these count for `lexical_so`."""
+    RESPELLED = 1
+    """The whole name, written otherwise."""
+    SHORTENED = 2
+    """A part of the name, or its initials. It often means something else."""
 
 
 class Mention(NamedTuple):

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 
 from exposure.models.engines.base import Completion, Engine, known
+from exposure.models.prompts import Prompt, make_prompt
 from exposure.models.verifiers.claim import Claim, Verdict
 from exposure.models.verifiers.reader import Answered
-from exposure.quiz.prompts import Prompt, make_prompt
 
 _YES_OR_NO = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)
 VERDICT_TOKENS = 3

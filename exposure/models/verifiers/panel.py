@@ -10,10 +10,9 @@ from typing import Any, Self
 
 from scipy.special import expit, logit
 
-from exposure.facts.language import ENGLISH, Language
-from exposure.matching.forms import Looseness
+from exposure.language.packs import ENGLISH, Language
 from exposure.models.members import Members
-from exposure.models.verifiers.claim import Claim, Verdict, Verifier
+from exposure.models.verifiers.claim import Claim, Looseness, Verdict, Verifier
 from exposure.models.verifiers.reader import Answered
 from exposure.registry import VERIFIERS
 from exposure.settings import VerifySettings

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypedDict
 
-from exposure.facts.language import ENGLISH, Language
-from exposure.matching.queries import is_yes_or_no
+from exposure.language.answers import is_yes_or_no
+from exposure.language.packs import ENGLISH, Language
 from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.relation.query import PassageQuery
 from exposure.models.verifiers.claim import Verdict

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from exposure.facts import local_dates
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
-from exposure.matching.folding import fold_name
+from exposure.language import local_dates
+from exposure.language.letters import fold_name
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Query, as_typed
 from exposure.models.relation.runtime import RelationModel, load_relation_model

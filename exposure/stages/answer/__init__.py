@@ -9,24 +9,27 @@ from typing import cast
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint_of_list
+from exposure.items.questions import exposure_of
 from exposure.models.engines import resolve_revision
 from exposure.models.engines.base import ONLY_THOUGHT, can_be_retried, cause_of
-from exposure.models.examiner import Examiner
 from exposure.progress import say
-from exposure.quiz.options import require_choices
-from exposure.quiz.questions import exposure_of
 from exposure.rows import Choice, QuestionRow, TaskRow
 from exposure.settings import LoadedModelSettings
 from exposure.stages.answer.broken import is_mended, warn_if_broken
-from exposure.stages.answer.labels import label_of
+from exposure.stages.answer.examiner import Examiner
+from exposure.stages.answer.labels import label_of, note_weights, twins
+from exposure.stages.answer.options import require_choices
 from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
 from exposure.stages.answer.trials import trial_of
 from exposure.stages.verify import measures_of, write_exposures
-from exposure.store.scratch import DiskDict
-from exposure.store.tables import one_of
-from exposure.study.exposures import (
+from exposure.stages.verify.mixture import mixed
+from exposure.stages.verify.training import given_reading
+from exposure.store.currency import require_questions
+from exposure.store.exposures import (
+    Read,
+    Reading,
     Support,
     chosen_shards,
     note_model,
@@ -34,15 +37,12 @@ from exposure.study.exposures import (
     restate_support,
     support_by_item,
 )
-from exposure.study.items import current_items
-from exposure.study.mixture import mixed
-from exposure.study.questions import require_questions
-from exposure.study.reading import Read, Reading
-from exposure.study.records import Record
-from exposure.study.servers import recognised
-from exposure.study.study import Study
-from exposure.study.training import given_reading
-from exposure.study.weights import note_weights, twins
+from exposure.store.items import current_items
+from exposure.store.records import Record
+from exposure.store.scratch import DiskDict
+from exposure.store.servers import recognised
+from exposure.store.study import Study
+from exposure.store.tables import one_of
 
 __all__ = ["run", "tasks_of"]
 

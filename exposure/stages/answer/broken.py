@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
-from exposure.models.examiner import RANKING, Examiner
 from exposure.progress import say
-from exposure.quiz.breakage import Symptom, symptom_of
-from exposure.report.broken_models import warning_about
 from exposure.rows import AnswerRow, QuestionRow
 from exposure.settings import LoadedModelSettings
+from exposure.stages.answer.breakage import Symptom, symptom_of, warning_about
+from exposure.stages.answer.examiner import RANKING, Examiner
 from exposure.stages.answer.runners import Runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.store.scratch import views
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.study import Study
 
 _TRIAL_SIZE = 24
 

@@ -15,13 +15,13 @@ import pyarrow as pa
 from exposure.models.engines import engine_class, open_engine
 from exposure.models.engines.base import UNAVAILABLE, Engine, is_outage
 from exposure.models.engines.resident import borrow_engine
-from exposure.models.examiner import Examiner
 from exposure.progress import progress
 from exposure.rows import TaskRow
 from exposure.settings import GpuModelSettings
+from exposure.stages.answer.examiner import Examiner
 from exposure.store.schemas import SCHEMAS
 from exposure.store.scratch import batched
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

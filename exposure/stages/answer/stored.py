@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import cached_property
 
 from exposure.models.engines.base import can_be_retried
-from exposure.models.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
+from exposure.models.prompts import joined, make_prompt
 from exposure.progress import say
-from exposure.quiz.prompts import joined, make_prompt
 from exposure.rows import AnswerRow, Choice, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, LoadedModelSettings
+from exposure.stages.answer.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
 from exposure.stages.answer.tasks import Tasks, in_reading_order, stored_items
+from exposure.store.currency import key_of
+from exposure.store.identities import Description, differences
 from exposure.store.scratch import DiskDict, DiskList
+from exposure.store.set_aside import Parcel, SetAside
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.identities import Description, differences
-from exposure.study.scored_answers import key_of
-from exposure.study.set_aside import Parcel, SetAside
-from exposure.study.study import Study
 
 _STAGE = "answer"
 

@@ -9,16 +9,16 @@ from typing import Any, cast
 from exposure.identity import fingerprint
 from exposure.models.engines import engine_identity, open_engine, released_engine_identity
 from exposure.models.engines.base import Completion
-from exposure.models.examiner import RANKING, Examiner, answer_identity
-from exposure.models.likeness import TRIAL_SIZE, Trial
-from exposure.models.ranking import Ranked, rank
-from exposure.quiz.prompts import Prompt
+from exposure.models.engines.likeness import TRIAL_SIZE, Trial
+from exposure.models.prompts import Prompt
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import ModelSettings
+from exposure.stages.answer.examiner import RANKING, Examiner, answer_identity
+from exposure.stages.answer.ranking import Ranked, rank
 from exposure.stages.answer.tasks import Tasks, stored_items
+from exposure.store.set_aside import SetAside
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.set_aside import SetAside
-from exposure.study.study import Study
 
 _SAMPLING = ("max_tokens", "temperature", "top_p")
 

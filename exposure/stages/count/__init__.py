@@ -10,37 +10,35 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from exposure.arrays import Ints
 from exposure.cluster import scan
 from exposure.cluster.meter import meter
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
 from exposure.corpus.shards import choose
-from exposure.facts.detection import limits_of
-from exposure.facts.resources import load
 from exposure.identity import fingerprint
-from exposure.matching import alias_counts
-from exposure.matching.arrays import Ints
-from exposure.matching.projection import Bars
-from exposure.matching.ranking import ranker_revision
-from exposure.models.descriptions import describe_files
+from exposure.language.detection import limits_of
+from exposure.models.prompts import describe_files
 from exposure.progress import say
+from exposure.resources import load
 from exposure.settings import Settings
-from exposure.stages.count.cropping import cropped
+from exposure.stages.count import alias_counts, candidates
+from exposure.stages.count.given_support import import_given_support
 from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.language_check import language_warnings
-from exposure.stages.count.sampling import items_to_count
-from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
+from exposure.stages.count.projection import Bars
+from exposure.stages.count.qrels import import_qrels
+from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, cropped, digests_of, search, sought_in
+from exposure.stages.extract.sample import items_to_count
+from exposure.store.bands import ranker_revision
+from exposure.store.items import read_sorted
+from exposure.store.records import Record
+from exposure.store.scan_changes import ScanChanges, described_for_count
+from exposure.store.scan_identities import ScanIdentities
+from exposure.store.scans import COUNT_TABLES, Scans, total_tally
+from exposure.store.set_aside import SetAside
+from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
-from exposure.study import candidates
-from exposure.study.given_support import import_given_support
-from exposure.study.items import read_sorted
-from exposure.study.qrels import import_qrels
-from exposure.study.records import Record
-from exposure.study.scan_changes import ScanChanges, described_for_count
-from exposure.study.scan_identities import ScanIdentities
-from exposure.study.scans import COUNT_TABLES, Scans, total_tally
-from exposure.study.set_aside import SetAside
-from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _MB_PER_TASK_OF_SUMS = 128

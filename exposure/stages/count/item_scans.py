@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
-from exposure.matching.arrays import Flags, Ints
+from exposure.arrays import Flags, Ints
+from exposure.store.scans import Scan, Scans
 from exposure.store.tables import Store, one_of
-from exposure.study.scans import Scan, Scans
 
 
 class ItemScans:

@@ -8,8 +8,8 @@ import pyarrow as pa
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import read_split, split_shards
 from exposure.errors import ExposureError
-from exposure.facts.detection import are_in_another_script, other_language_of
-from exposure.facts.language import Language
+from exposure.language.detection import are_in_another_script, other_language_of
+from exposure.language.packs import Language
 
 _SHARDS, _TEXTS_OF_A_SHARD, _CHARACTERS = 4, 50, 400
 _ITEMS, _QUESTIONS_TOGETHER = 500, 10

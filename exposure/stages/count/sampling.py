@@ -1,178 +1,96 @@
-"""A seeded sample of the mined facts, stratified by frequency and relation."""
+"""Keeps the documents with the smallest draws in each band of each item. Such samples are bounded and can be merged."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Hashable
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame, Row, Window
-from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, computed_once, map_arrow
-from exposure.errors import ExposureError
-from exposure.facts import gazetteer
-from exposure.facts.catalogue import Catalogue, Relation
-from exposure.facts.soundness import MinedFact, unsound_because
-from exposure.identity import fingerprint
-from exposure.items.item import Item, accepted_answers
-from exposure.study.fact_columns import MOST_RIVALS, same_name, stratum_number
-from exposure.study.items import as_table, current_items, store_items
-from exposure.study.records import Record
-from exposure.study.study import Study
-
-_FAULTS = pa.schema([("fact_id", pa.string()), ("fault", pa.string())])
+from exposure.arrays import Ints
+from exposure.identity import key
+from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE
 
 
-def items_to_count(study: Study) -> Record:
-    """As `current_items`, but mined facts are sampled anew if they or the settings have changed."""
-    settings, records = study.settings, study.records.current()
-    if settings.items.path is not None or ("extract" not in records and "items" in records):
-        return current_items(study, will_count=True)
-    if "extract" not in records:
-        raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    chosen = settings.items.model_dump(exclude={"aliases", "contexts", "language"}), settings.seed, settings.strata
-    record = Record.plan("items", [records["extract"]], *chosen)
-    # Items that version 0.1.0 drew from these same facts are kept, since new ones would have to be counted again.
-    if "items" in records and records["items"].fingerprint == fingerprint("items", record.inputs, chosen):
-        return records["items"]
-    if not study.records.is_done(record):
-        items, dropped = sample_facts(study, records["extract"].details["aliases"])
-        if not items:
-            reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(dropped.items()))
-            cause = f" (dropped: {reasons})" if reasons else ""
-            raise ExposureError(f"extract found no fact to ask about{cause}; give a larger corpus, or items.path")
-        store_items(study, record, as_table(items), source="mined", dropped=dropped)
-    return record
+class Smallest:
+    def __init__(self, size: int, bar: np.ndarray) -> None:
+        """`bar` gives each item's starting limit. A value at or above it is not kept."""
+        self._size, self.bar = size, bar.copy()
+        self._items, self._values = np.zeros(0, np.int64), np.zeros(0)
+
+    def admit(self, items: Ints, values: np.ndarray) -> np.ndarray:
+        """Merges new values into the smallest so far, and tells which of them are among those."""
+        is_low = values < self.bar[items]
+        touched = np.isin(self._items, items[is_low])
+        owners = np.concatenate([self._items[touched], items[is_low]])
+        merged = np.concatenate([self._values[touched], values[is_low]])
+        order = np.lexsort((merged, owners))
+        owners, merged = owners[order], merged[order]
+        rank = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
+        np.minimum.at(self.bar, owners[rank == self._size], merged[rank == self._size])
+        kept = (rank <= self._size) & self.holds(owners, merged)
+        self._items = np.concatenate([self._items[~touched], owners[kept]])
+        self._values = np.concatenate([self._values[~touched], merged[kept]])
+        return is_low & self.holds(items, values)
+
+    def holds(self, items: Ints, values: np.ndarray) -> np.ndarray:
+        return values <= self.bar[items]
 
 
-def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[list[Item], dict[str, int]]:
-    """The items, and how many facts were passed over for each reason.
+class BandedSample:
+    """An exact count of the documents in each band of each item, and a sample of them."""
 
-    Facts with one subject and relation make one question, so only the best attested of them is an item.
+    def __init__(self, item_ids: pa.Array, size: int, bars: np.ndarray | float = 1.0) -> None:
+        """`bars` has a starting limit for each item and band."""
+        self._item_ids = item_ids
+        self._documents = np.zeros((len(item_ids), BANDS), np.int32)
+        self._smallest = Smallest(size, np.broadcast_to(bars, self._documents.shape).ravel())
+
+    def add(self, items: Ints, bands: Ints, drawn: np.ndarray) -> np.ndarray:
+        """Counts these documents, and tells which of them are in the sample so far."""
+        np.add.at(self._documents, (items, bands), 1)
+        return self._smallest.admit(items * BANDS + bands, drawn)
+
+    def holds(self, passages: pa.Table) -> np.ndarray:
+        item, band, draw = (passages[name].to_numpy() for name in ("item", "band", "draw"))
+        return self._smallest.holds(item * BANDS + band, draw)
+
+    def counts(self) -> pa.Table:
+        item, band = np.nonzero(self._documents)
+        return pa.table({"item_id": self._item_ids.take(item), "band": band, "documents": self._documents[item, band]})
+
+
+class SampleOfPassages(BandedSample):
+    """Takes each band's documents in the order of their draws, until they have `size` distinct passages.
+
+    Copies of a passage cost no further verdict, so they must not crowd the other passages out. They stay in the sample,
+    which is thus still a uniform one of the documents.
     """
-    with computed_once(_faults(study)) as faults:
-        return _sample(study, aliases, faults)
+
+    def __init__(self, item_ids: pa.Array, size: int) -> None:
+        super().__init__(item_ids, size * MOST_COPIES_PER_PASSAGE)
+        self._size = size
+        self._first_draws: dict[int, dict[Hashable, float]] = defaultdict(dict)
+
+    def has_room(self, item: int, band: int, draw: float) -> bool:
+        return bool(draw <= self._smallest.bar[item * BANDS + band])
+
+    def note(self, item: int, band: int, draw: float, passage: Hashable) -> None:
+        """Must be told the passage of each document that `add` admitted and that there is room for."""
+        first_draws, bar = self._first_draws[cell := item * BANDS + band], self._smallest.bar
+        first_draws[passage] = min(draw, first_draws.get(passage, 1.0))
+        if len(first_draws) > self._size:
+            del first_draws[max(first_draws, key=first_draws.__getitem__)]
+        if len(first_draws) == self._size:
+            bar[cell] = min(bar[cell], max(first_draws.values()))
 
 
-def _sample(study: Study, aliases: Mapping[str, Sequence[str]], faults: DataFrame) -> tuple[list[Item], dict[str, int]]:
-    settings, relations = study.settings, study.catalogue.relations
-    alike = Window.partitionBy("name", "relation")
-    against = F.aggregate("rival_documents", F.lit(0).cast("long"), lambda total, each: total + each)
-    is_unsettled = F.col("documents") / (F.col("documents") + against) < settings.items.settled_share
-    facts = (
-        study.frames.read("facts")
-        .join(faults, "fact_id", "left")
-        .withColumn("name", same_name("subject"))
-        .withColumn("draw", F.xxhash64(F.lit(settings.seed), "fact_id"))
-        .withColumn(
-            "place",
-            F.row_number().over(alike.orderBy(F.col("fault").isNotNull(), F.desc("documents"), "draw", "fact_id")),
-        )
-        .withColumn(
-            "dropped",
-            F.when(is_unsettled, "contested")
-            .when(F.col("fault").isNotNull(), F.col("fault"))
-            .when(F.col("place") > 1, "better_attested_object"),
-        )
-    )
-    # Cells take turns, so that the few frequent facts are not drowned by the many seen once.
-    turn = F.row_number().over(Window.partitionBy("relation", "stratum").orderBy("draw", "fact_id"))
-    sample = (
-        facts.where(F.col("dropped").isNull())
-        .withColumn("stratum", stratum_number("documents", settings.strata))
-        .withColumn("turn", turn)
-        .orderBy("turn", "draw", "fact_id")
-        .limit(settings.items.sample)
-    )
-    rows = (
-        sample.join(_true_objects(study), ["name", "relation"], "inner")
-        .select("fact_id", "subject", "relation", "property", "object", "objects", "rivals")
-        .collect()
-    )
-    names = _Names(aliases, study.catalogue)
-    items = [names.item(row, relations[row.relation]) for row in rows]
-    reasons = facts.where(F.col("dropped").isNotNull()).groupBy("dropped").count().collect()
-    dropped = {row["dropped"]: row["count"] for row in reasons}
-    not_sampled = study.store.count("facts") - len(items) - sum(dropped.values())
-    return items, dropped | ({"not_sampled": not_sampled} if not_sampled else {})
+def document_keys(seed: int, doc_ids: list[str], hashes: Ints) -> Ints:
+    return np.array([key(f"{seed} {doc_id}") for doc_id in doc_ids], np.int64) ^ hashes
 
 
-def _faults(study: Study) -> DataFrame:
-    """The facts that would make unsound questions, and why. Each is judged by its surest sentence."""
-    # Spark must be running before any column is built.
-    frames, wording = study.frames, ["fact_id", "relation", "subject", "object"]
-    is_matched = F.array_contains("extractors", "patterns").alias("is_matched")
-    surest = F.max(F.struct(is_matched, "score", "sentence", "subject_text", "object_text", "extractors")).alias(
-        "surest"
-    )
-    found = (
-        frames.read("mentions")
-        .where(F.col("shard").isin(study.records.require("extract").details["shards"]))
-        .join(frames.read("facts").select(*wording), wording, "left_semi")
-        .groupBy(*wording)
-        .agg(surest)
-        .select(*wording, "surest.*")
-    )
-    return map_arrow(found, partial(_judge, study.catalogue.relations), _FAULTS)
-
-
-def _judge(relations: Mapping[str, Relation], batches: Batches) -> Batches:
-    for batch in batches:
-        faults = [
-            {"fact_id": row["fact_id"], "fault": fault}
-            for row in batch.to_pylist()
-            if (fault := unsound_because(MinedFact(*map(row.get, MinedFact._fields)), relations[row["relation"]]))
-        ]
-        yield pa.RecordBatch.from_pylist(faults, _FAULTS)
-
-
-def _true_objects(study: Study) -> DataFrame:
-    """Every object of each subject and relation. A fact is stored once, and may hold the other way too."""
-    facts = study.frames.read("facts")
-    relations = study.catalogue.relations
-    reverse = [(name, other) for name, each in relations.items() if (other := name if each.symmetric else each.inverse)]
-    # Every capital has a country that it is the capital of, but not every parent is a father.
-    reverse += [(other, name) for name, other in reverse if [each for _, each in reverse].count(other) == 1]
-    opposite = study.spark.createDataFrame(sorted(set(reverse)), "relation string, opposite string")
-    mirrored = facts.join(opposite, "relation", "inner").select("object", "opposite", "subject")
-    return (
-        facts.select("subject", "relation", "object")
-        .union(mirrored)
-        .groupBy(same_name("subject").alias("name"), "relation")
-        .agg(F.sort_array(F.collect_set("object")).alias("objects"))
-    )
-
-
-class _Names:
-    """`count` must look for every name that extraction merged, or it would miss what extraction saw."""
-
-    def __init__(self, given: Mapping[str, Sequence[str]], catalogue: Catalogue) -> None:
-        self._terms = {(kind, names[0]): names[1:] for kind, each in catalogue.terms.items() for names in each.entries}
-        self._aliases: dict[str, list[str]] = defaultdict(list, {name: list(each) for name, each in given.items()})
-        self._adjectives: dict[str, list[str]] = defaultdict(list)
-        self._language = catalogue.language
-        english = (self._aliases, gazetteer.countries()), (self._adjectives, gazetteer.nationalities())
-        for found, listed in english if catalogue.language.is_english else ():
-            for alias, name in listed.items():
-                found[name] += [alias] * (alias != name)
-
-    def item(self, row: Row, relation: Relation) -> Item:
-        # The region of a birthplace is a right answer; the year of a birthday is too vague.
-        accepts_more = relation.several or ("PLACE" in relation.object and len(row.objects) <= MOST_RIVALS + 1)
-        objects = [row.object, *(each for each in row.objects if accepts_more and each not in row.rivals)]
-        accepted = (accepted_answers(name, self._of(name, relation.object), self._language) for name in objects)
-        answers = [each for own in accepted for each in own]
-        return Item(
-            row.fact_id,
-            row.subject,
-            row.relation,
-            row.object,
-            answers=list(dict.fromkeys(answers)),
-            subject_aliases=self._of(row.subject, relation.subject),
-            object_aliases=self._of(row.object, relation.object),
-            property=row.property,
-        )
-
-    def _of(self, name: str, kinds: Sequence[str]) -> list[str]:
-        terms = [alias for kind in kinds for alias in self._terms.get((kind, name), ())]
-        return self._aliases[name] + terms + (self._adjectives[name] if "COUNTRY" in kinds else [])
+def draws(item_keys: Ints, document_keys: Ints) -> np.ndarray:
+    """Returns a random number in [0, 1) that depends only on the item and the document, by SplitMix64's finaliser."""
+    mixed = item_keys.astype(np.uint64) + document_keys.astype(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return ((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) / 2.0**53

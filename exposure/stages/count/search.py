@@ -1,7 +1,8 @@
 """What `count` looks for, and the work of one of its tasks."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,19 +11,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from exposure.arrays import Ints
 from exposure.cluster import scan
 from exposure.corpus.reader import Documents
 from exposure.identity import fingerprint, key
-from exposure.matching import queries
-from exposure.matching.arrays import Ints
-from exposure.matching.counter import CoOccurrences
-from exposure.matching.plan import Plan, make_plan
-from exposure.matching.projection import Bars, Projection
-from exposure.quiz.invented import invented_names
+from exposure.language.names import invented_names
 from exposure.settings import Settings
-from exposure.stages.count.groups import GroupSizes, with_groups
+from exposure.stages.count import queries
+from exposure.stages.count.counter import CoOccurrences
+from exposure.stages.count.plan import Plan, make_plan
+from exposure.stages.count.projection import Bars, Projection
 from exposure.store.schemas import SCHEMAS, conformed
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 _OF_FACTS = ["item_id", "subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
 _OF_QUESTIONS = ["item_id", "question", "answers"]
@@ -35,6 +35,8 @@ OUTPUTS = {
     "hits": SCHEMAS["hits"],
     "shard_groups": SCHEMAS["shard_groups"],
 }
+
+_SIZES = pa.schema(map(SCHEMAS["shard_groups"].field, ("group_by", "value", "documents", "bytes")))
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,37 @@ def search(sought: Sought, settings: Settings, bars: Bars | None, batches: Itera
             yield of_shard("alias_counts", counter.aliases.counts())
         for passages in counter.passages():
             yield of_shard("shard_candidates", passages)
+
+
+def cropped(documents: Documents, characters: int, tally: Counter[str]) -> Documents:
+    kept = documents.cropped(characters)
+    lost = pc.binary_length(documents.texts).to_numpy() - pc.binary_length(kept.texts).to_numpy()
+    tally.update(documents_cropped=int((lost > 0).sum()), bytes_cropped=int(lost.sum()))
+    return kept
+
+
+def with_groups(hits: pa.Table, documents: Documents) -> pa.Table:
+    if documents.groups is None:
+        return hits
+    groups = [documents.groups[row - documents.first_row] for row in hits["row"].to_pylist()]
+    return hits.append_column("groups", pa.array(groups, SCHEMAS["hits"].field("groups").type))
+
+
+class GroupSizes:
+    """Counts all documents, and not only those with a hit, since groups can be compared only beside their sizes."""
+
+    def __init__(self, entries: Sequence[str]) -> None:
+        self._entries = entries
+        self._documents, self._bytes = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+
+    def add(self, documents: Documents) -> None:
+        if documents.groups is None:
+            return
+        for values, size in zip(documents.groups, pc.binary_length(documents.texts).to_pylist(), strict=True):
+            for group in zip(self._entries, values, strict=True) if values else ():
+                self._documents[group] += 1
+                self._bytes[group] += size
+
+    def table(self) -> pa.Table:
+        rows = [(*group, documents, self._bytes[group]) for group, documents in self._documents.items()]
+        return pa.Table.from_pylist([dict(zip(_SIZES.names, row, strict=True)) for row in rows], _SIZES)

@@ -18,20 +18,20 @@ from exposure.cluster.meter import meter
 from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import Documents
 from exposure.corpus.shards import choose
-from exposure.facts.gate import Sentence
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint, key
-from exposure.models.extractors.local_miner import miner_for
-from exposure.models.extractors.miner import Miner
 from exposure.models.taggers import sparknlp
 from exposure.progress import say
 from exposure.stages.extract.facts import aggregate
+from exposure.stages.extract.gate import Sentence
+from exposure.stages.extract.local_miner import miner_for
+from exposure.stages.extract.miner import Miner
+from exposure.store.records import Record
+from exposure.store.scan_changes import ScanChanges
+from exposure.store.scan_identities import ScanIdentities
+from exposure.store.scans import Scans, total_tally
 from exposure.store.schemas import SCHEMAS
-from exposure.study.records import Record
-from exposure.study.scan_changes import ScanChanges
-from exposure.study.scan_identities import ScanIdentities
-from exposure.study.scans import Scans, total_tally
-from exposure.study.study import Study
+from exposure.store.study import Study
 from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _SENTENCES_PER_TASK = 256

@@ -6,9 +6,19 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from exposure.facts.catalogue import Relation
-from exposure.study.fact_columns import MOST_RIVALS, same_name
+
+# A famous name collects hundreds of stray objects. Each fact is compared with the best attested.
+MOST_RIVALS = 10
 
 _CONTAINS = ("P131", "P17", "P36", "P1376")
+
+
+def same_name(column: str) -> Column:
+    return F.regexp_replace(F.lower(column), "^the ", "")
+
+
+def stratum_number(column: str, lower_bounds: Sequence[int]) -> Column:
+    return sum(((F.col(column) >= low).cast("int") for low in lower_bounds[1:]), F.lit(0))
 
 
 def aggregate(mentions: DataFrame, single: Sequence[Relation]) -> DataFrame:

@@ -8,45 +8,45 @@ from typing import Any
 
 import pandas as pd
 
-from exposure.analysis.intervals import rate
-from exposure.analysis.strata import Strata
-from exposure.analysis.variants import rows_of, variants_of
+from exposure.estimates import rate
 from exposure.progress import say
-from exposure.report import sentences
-from exposure.report.aliases import alias_warnings
-from exposure.report.broken_models import without_broken_models
-from exposure.report.crawl_plot import plot_over_crawls
-from exposure.report.folder import report_folder
-from exposure.report.latex import as_latex, escaped
-from exposure.report.method import method
-from exposure.report.notes import notes
-from exposure.report.page import render_page
-from exposure.report.plot import plots_of
-from exposure.report.sheets import as_csv
-from exposure.report.summary import CorpusSummary, ItemsSummary, ModelSummary, Summary
-from exposure.report.tables import as_numbers, tables_of
-from exposure.report.terminal import print_summary
-from exposure.report.training import twins_in_words
+from exposure.sheets import as_csv
+from exposure.stages.answer.labels import twins
 from exposure.stages.report import cases, groups
 from exposure.stages.report.aliases import summarise_aliases
 from exposure.stages.report.answers import answers_of, disputed_marks
 from exposure.stages.report.breakage import warnings_of
 from exposure.stages.report.changing_facts import summarise_changing_facts
 from exposure.stages.report.corpora import summarise_corpora
+from exposure.stages.report.display import sentences
+from exposure.stages.report.display.aliases import alias_warnings
+from exposure.stages.report.display.broken_models import without_broken_models
+from exposure.stages.report.display.crawl_plot import plot_over_crawls
+from exposure.stages.report.display.folder import report_folder
+from exposure.stages.report.display.latex import as_latex, escaped
+from exposure.stages.report.display.method import method
+from exposure.stages.report.display.notes import notes
+from exposure.stages.report.display.page import render_page
+from exposure.stages.report.display.plot import plots_of
+from exposure.stages.report.display.summary import CorpusSummary, ItemsSummary, ModelSummary, Summary
+from exposure.stages.report.display.tables import as_numbers, tables_of
+from exposure.stages.report.display.terminal import print_summary
+from exposure.stages.report.display.training import twins_in_words
 from exposure.stages.report.findings import comparisons, reported_models, summarise_models
 from exposure.stages.report.given_counts import compare_given_counts
 from exposure.stages.report.languages import summarise_languages
+from exposure.stages.report.statistics.variants import rows_of, variants_of
 from exposure.stages.report.training import summarise_training
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of, write_exposures
+from exposure.stages.verify.group_summary import summarise_groups
+from exposure.store.currency import usable_records
+from exposure.store.exposures import support_by_item
+from exposure.store.records import Record
+from exposure.store.scans import total_tally
 from exposure.store.schemas import SCHEMAS
-from exposure.study.exposures import support_by_item
-from exposure.study.groups import summarise_groups
-from exposure.study.questions import usable_records
-from exposure.study.records import Record
-from exposure.study.scans import total_tally
-from exposure.study.study import Study
-from exposure.study.weights import twins
+from exposure.store.study import Study
+from exposure.strata import Strata
 from exposure.versions import CODE_VERSIONS
 
 _MOST_MODELS_PLOTTED = 10

@@ -7,14 +7,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.aliases import alias_checks, names_with_aliases
-from exposure.analysis.strata import Strata
-from exposure.matching.plan import searched_aliases
-from exposure.report.summary import AliasSummary, DominantAlias, StratumAliases
+from exposure.language.names import searched_aliases
+from exposure.stages.report.display.summary import AliasSummary, DominantAlias, StratumAliases
+from exposure.stages.report.statistics.aliases import alias_checks, names_with_aliases
 from exposure.stages.verify import ShardSet
+from exposure.store.alias_counts import additions_in
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.alias_counts import additions_in
-from exposure.study.study import Study
+from exposure.strata import Strata
 
 _MOST_DOMINANT = 1000
 

@@ -7,15 +7,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.baselines import is_commonest_right
-from exposure.analysis.variants import VARIANT, numbers, with_one_plain_kind
-from exposure.quiz.questions import ADVERSARIAL, RETRIEVED
-from exposure.quiz.scoring import holds_an_answer
-from exposure.report.method import has_spans
+from exposure.items.questions import ADVERSARIAL, RETRIEVED
+from exposure.language.answers import holds_an_answer
+from exposure.stages.report.display.method import has_spans
+from exposure.stages.report.statistics.baselines import is_commonest_right
+from exposure.stages.report.statistics.variants import VARIANT, numbers, with_one_plain_kind
 from exposure.stages.score import ANSWER_KEY
+from exposure.store.measures import matching, measures_of_questions
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.measures import matching, measures_of_questions
-from exposure.study.study import Study
 
 _OF_THE_ANSWER = ["answer", "options", "right_rank", "right_probability"]
 _KINDS_THAT_ASK_FOR_THE_OBJECT = ("template", "simple", "complex")

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from exposure.analysis.variants import RANKING
-from exposure.quiz.breakage import Asked, symptom_of
-from exposure.report.broken_models import warning_about
-from exposure.report.summary import ModelSummary, ModelWarning
+from exposure.stages.answer.breakage import Asked, ModelWarning, symptom_of, warning_about
+from exposure.stages.report.display.summary import ModelSummary
+from exposure.stages.report.statistics.variants import RANKING
 from exposure.stages.score import IMPORTED
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 
 def warnings_of(study: Study, models: list[ModelSummary], answers: Mapping[str, pd.DataFrame]) -> list[ModelWarning]:

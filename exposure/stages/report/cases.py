@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis.variants import rows_of, variants_of
 from exposure.identity import key
-from exposure.report.page import ShownError, ShownQuestion
-from exposure.report.summary import TraceTotals
+from exposure.stages.report.display.page import ShownError, ShownQuestion
+from exposure.stages.report.display.summary import TraceTotals
+from exposure.stages.report.statistics.variants import rows_of, variants_of
 from exposure.stages.verify import ShardSet
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.study import Study
 
 _MOST_QUESTIONS = 3000
 _MOST_ANSWERS, _MOST_PASSAGES, _MOST_TRACES = 12, 2, 100

@@ -6,14 +6,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.analysis import crawls
-from exposure.analysis.changing_facts import ChangingFact, changing_facts, choices_of
-from exposure.report.sheets import as_csv
-from exposure.report.summary import ChangingFacts, DatedObjectSupport
+from exposure.sheets import as_csv
+from exposure.stages.report.display.summary import ChangingFacts, DatedObjectSupport
+from exposure.stages.report.statistics import crawls
+from exposure.stages.report.statistics.changing_facts import ChangingFact, changing_facts, choices_of
 from exposure.stages.verify import ShardSet
-from exposure.study.groups import cells_of, sizes_of
-from exposure.study.items import read_sorted
-from exposure.study.study import Study
+from exposure.stages.verify.group_summary import cells_of, sizes_of
+from exposure.store.items import read_sorted
+from exposure.store.study import Study
 
 _ITEM = ["item_id", "subject", "relation", "property", "object", "object_aliases", "question", "valid_from"]
 _MEASURES = ["support", "support_low", "support_high", "lexical_so"]

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from exposure.analysis.corpora import CorpusPart, Size, parts_of
-from exposure.report.sheets import as_csv
+from exposure.sheets import as_csv
+from exposure.stages.report.statistics.corpora import CorpusPart, Size, parts_of
 from exposure.stages.verify import ShardSet, measures_of
-from exposure.study.mixture import by_corpus
-from exposure.study.reading import Read, Reading
-from exposure.study.scans import tallies_of
-from exposure.study.study import Study
+from exposure.stages.verify.mixture import by_corpus
+from exposure.store.exposures import Read, Reading
+from exposure.store.scans import tallies_of
+from exposure.store.study import Study
 
 _FIGURES = ["item_id", "lexical_so", "support", "support_low", "support_high"]
 

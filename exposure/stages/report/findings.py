@@ -7,22 +7,21 @@ from itertools import pairwise
 import pandas as pd
 import pyarrow.compute as pc
 
-from exposure.analysis.comparison import compare, editing, paired
-from exposure.analysis.given_counts import recall_by_given_counts
-from exposure.analysis.strata import Strata
-from exposure.analysis.summary import summarise_model
 from exposure.errors import ExposureError
 from exposure.items.files import read_edits
 from exposure.items.ids import find_id
-from exposure.report.summary import Comparison, ModelSummary
 from exposure.stages.report.answers import answers_of
+from exposure.stages.report.display.summary import Comparison, ModelSummary
 from exposure.stages.report.given_counts import given_counts
-from exposure.study.exposures import reads_of_models
-from exposure.study.mixture import mixed
-from exposure.study.questions import usable_records
-from exposure.study.reading import Read, shards_of
-from exposure.study.study import Study
-from exposure.study.training import given_reading
+from exposure.stages.report.statistics.comparison import compare, editing, paired
+from exposure.stages.report.statistics.given_counts import recall_by_given_counts
+from exposure.stages.report.statistics.summary import summarise_model
+from exposure.stages.verify.mixture import mixed
+from exposure.stages.verify.training import given_reading
+from exposure.store.currency import usable_records
+from exposure.store.exposures import Read, reads_of_models, shards_of
+from exposure.store.study import Study
+from exposure.strata import Strata
 
 __all__ = ["answers_of", "comparisons", "reported_models", "summarise_models"]
 

@@ -5,10 +5,10 @@ import json
 import pandas as pd
 import pyarrow.compute as pc
 
-from exposure.analysis.given_counts import agreement_of_counts
-from exposure.analysis.summary_types import CountAgreement
+from exposure.stages.report.statistics.given_counts import agreement_of_counts
+from exposure.stages.report.statistics.summary_types import CountAgreement
 from exposure.stages.verify import ShardSet
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 
 def given_counts(study: Study) -> pd.DataFrame:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from exposure.analysis.groups import GroupsSummary, highest_groups
-from exposure.report.sheets import as_csv
+from exposure.sheets import as_csv
 from exposure.stages.verify import ShardSet
-from exposure.study.groups import cells_of
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.stages.verify.group_summary import GroupsSummary, cells_of, highest_groups
+from exposure.store.records import Record
+from exposure.store.study import Study
 
 _ITEM = ["item_id", "subject", "relation", "object", "question"]
 _COLUMNS = ["group_by", *_ITEM, "support", "stated_up_to", "perhaps_stated_up_to"]

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from exposure.analysis.languages import recall_across
-from exposure.analysis.strata import Strata
-from exposure.facts.detection import limits_of
 from exposure.items.ids import find_id
-from exposure.report.sheets import as_csv
-from exposure.report.summary import LanguagePart, LanguagesSummary
+from exposure.language.detection import limits_of
+from exposure.sheets import as_csv
+from exposure.stages.other_languages import settings_of_other
 from exposure.stages.report.answers import answers_of
+from exposure.stages.report.display.summary import LanguagePart, LanguagesSummary
+from exposure.stages.report.statistics.languages import recall_across
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet
-from exposure.study.languages import settings_of_other
-from exposure.study.records import Record
-from exposure.study.scans import total_tally
-from exposure.study.study import Study
+from exposure.store.records import Record
+from exposure.store.scans import total_tally
+from exposure.store.study import Study
+from exposure.strata import Strata
 
 _FIGURES = ["item_id", "lexical_so", "support", "support_low", "support_high"]
 _NAMES = ["item_id", "subject", "relation", "object", "question", "lacks_a_name"]

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from exposure.analysis.learning import ages_of, learning, recency
-from exposure.analysis.strata import Strata
-from exposure.analysis.variants import rows_of, variants_of
-from exposure.quiz.questions import INVENTED
-from exposure.report.summary import TrainingSummary
-from exposure.study.reading import Read, Reading
+from exposure.items.questions import INVENTED
+from exposure.stages.report.display.summary import TrainingSummary
+from exposure.stages.report.statistics.learning import ages_of, learning, recency
+from exposure.stages.report.statistics.variants import rows_of, variants_of
+from exposure.store.exposures import Read, Reading
+from exposure.strata import Strata
 
 _RANGES_OF_AGE = 3
 

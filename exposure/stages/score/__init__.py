@@ -8,31 +8,36 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from exposure.errors import ExposureError
-from exposure.facts.language import Language
 from exposure.identity import fingerprint
 from exposure.items.files import read_answers
 from exposure.items.ids import find_id
+from exposure.items.questions import ADVERSARIAL, question_row, write_question
+from exposure.language.packs import Language
 from exposure.models.engines.base import ONLY_THOUGHT
-from exposure.models.needs import reads_replies
+from exposure.models.prompts import Prompt, make_prompt
 from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import progress, say
-from exposure.quiz.prompts import Prompt, make_prompt
-from exposure.quiz.questions import ADVERSARIAL, question_row, write_question
-from exposure.quiz.replies import is_all_thought, response_in
 from exposure.rows import AnswerRow, Marks, QuestionRow, ScoreRow
-from exposure.stages.score.judging import Judge
+from exposure.stages.score.judging import Judge, reads_replies
 from exposure.stages.score.marking import mark
 from exposure.stages.score.readings import stored_readings
+from exposure.stages.score.replies import is_all_thought, response_in
 from exposure.stages.verify import expose_imported_models
+from exposure.store.currency import (
+    ANSWER_KEY,
+    FINGERPRINTED_COLUMNS,
+    fingerprint_of_answers,
+    key_of,
+    require_questions,
+    usable_records,
+)
+from exposure.store.items import current_items
+from exposure.store.records import Record
+from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, batched
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.items import current_items
-from exposure.study.questions import require_questions, usable_records
-from exposure.study.records import Record
-from exposure.study.reply_cache import consult
-from exposure.study.scored_answers import ANSWER_KEY, FINGERPRINTED_COLUMNS, fingerprint_of_answers, key_of
-from exposure.study.study import Study
 
 IMPORTED = "imported"
 _MOST_ANSWERS_SHOWN, _MARKED_AT_ONCE = 12, 256

@@ -9,13 +9,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from exposure.facts.language import Language
-from exposure.facts.scripts import segments, word_count
+from exposure.language.answers import as_written, content_words, holds_an_answer, is_an_answer, pattern
+from exposure.language.packs import Language, language_of
+from exposure.language.scripts import segments, word_count
 from exposure.models.relation.query import AnswerQuery, Reading, ReplyQuery, Span, SpanQuery
-from exposure.quiz import figures
-from exposure.quiz.replies import without
-from exposure.quiz.scoring import as_written, content_words, holds_an_answer, is_an_answer
-from exposure.quiz.vocabulary import pattern
+from exposure.settings import Settings
+from exposure.stages.score import figures
+from exposure.stages.score.replies import without
 
 Read = Callable[[Sequence[AnswerQuery]], list[Reading]]
 
@@ -135,3 +135,8 @@ class Judge:
         )
         answers = dict.fromkeys(map(script, spelt))
         return ReplyQuery(script(case.question), script(case.response.strip()), tuple(answers))
+
+
+def reads_replies(settings: Settings) -> bool:
+    """Whether `score` uses the answer model, which was trained only on the languages that have a pack."""
+    return settings.score.judge != "rules" and language_of(settings.language).has_pack

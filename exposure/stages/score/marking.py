@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from exposure.facts.language import Language
+from exposure.items.questions import ADVERSARIAL, INVENTED
+from exposure.language.answers import content_words, holds_an_answer, pattern, probabilities, score, without_abstention
+from exposure.language.packs import Language
 from exposure.models.relation.query import Span, SpanQuery
-from exposure.quiz import figures
-from exposure.quiz.questions import ADVERSARIAL, INVENTED
-from exposure.quiz.replies import response_in
-from exposure.quiz.scoring import content_words, holds_an_answer, probabilities, score, without_abstention
-from exposure.quiz.stated import read_confidence
-from exposure.quiz.vocabulary import pattern
 from exposure.rows import AnswerRow, Marks, QuestionRow
+from exposure.stages.score import figures
 from exposure.stages.score.judging import Case, Found, Judge
+from exposure.stages.score.replies import response_in
+from exposure.stages.score.stated import read_confidence
 
 Reply = tuple[AnswerRow, QuestionRow]
 

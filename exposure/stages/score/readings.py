@@ -10,10 +10,10 @@ from exposure.identity import fingerprint
 from exposure.models.relation.answer_model import AnswerModel
 from exposure.models.relation.query import AnswerQuery, Reading
 from exposure.stages.score.judging import Read
+from exposure.store.identities import READER_OF_REPLIES
 from exposure.store.scratch import DiskDict
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.identities import READER_OF_REPLIES
-from exposure.study.study import Study
 from exposure.versions import CODE_VERSIONS
 
 _SECONDS_BETWEEN_COMMITS = 60

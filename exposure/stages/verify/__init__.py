@@ -4,6 +4,8 @@ from exposure.credentials import without_secrets
 from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import VerifySettings
+from exposure.stages.count import qrels
+from exposure.stages.count.given_support import GIVEN, fill_given_support, import_given_support
 from exposure.stages.verify import correction, groups, support, verdicts
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
@@ -11,16 +13,14 @@ from exposure.stages.verify.model_exposures import expose_imported_models, write
 from exposure.stages.verify.rivals import absent_names, rivals
 from exposure.stages.verify.shard_sets import ShardSet, chosen_shard_set, measures_in
 from exposure.stages.verify.weighted import measures_of
-from exposure.study import qrels
-from exposure.study.digests import identified
-from exposure.study.exposures import Support, chosen_shards, restate_support, support_by_item
-from exposure.study.given_support import GIVEN, fill_given_support, import_given_support
-from exposure.study.items import current_items
-from exposure.study.marks import identity_of_marks
-from exposure.study.questions import tie_questions_to_verify
-from exposure.study.records import Record
-from exposure.study.scans import total_tally
-from exposure.study.study import Study
+from exposure.store.currency import tie_questions_to_verify
+from exposure.store.digests import identified
+from exposure.store.exposures import Support, chosen_shards, restate_support, support_by_item
+from exposure.store.items import current_items
+from exposure.store.marks import identity_of_marks
+from exposure.store.records import Record
+from exposure.store.scans import total_tally
+from exposure.store.study import Study
 from exposure.versions import FIRST_VERSIONS
 
 __all__ = [

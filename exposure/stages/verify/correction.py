@@ -7,16 +7,17 @@ import numpy as np
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.errors import ExposureError
-from exposure.matching.projection import BAND_OF_THE_BEST
-from exposure.models.verifiers.shipped_rates import QUESTION_RATES_FILE, shipped_rates, shipped_rates_for
+from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
+from exposure.resources import load
+from exposure.stages.count.candidates import with_keys
+from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
-from exposure.study.candidates import with_keys
-from exposure.study.marks import random_marks
-from exposure.study.study import Study
+from exposure.store.bands import BAND_OF_THE_BEST, ranker_revision
+from exposure.store.marks import random_marks
+from exposure.store.study import Study
 
 LEAST_LABELS = 10
 _MARKED = "stated IS NOT NULL"
@@ -25,6 +26,8 @@ _COVERED = {
     "audit": "the error rates in your marked audit sheets",
     "llm": "the error rates in an LLM's verdicts on a sample",
 }
+
+RATES_FILE, QUESTION_RATES_FILE = "error_rates.yaml", "question_error_rates.yaml"
 
 
 def identity(study: Study, judges: Judges) -> list[object]:
@@ -132,3 +135,24 @@ def _as_labels(rows: list[dict[str, Any]], threshold: float) -> Labels:
     band, score, stated = (np.array([row[name] for row in rows]) for name in ("band", "score", "stated"))
     weight = np.array([row["population"] / labelled[row["cell"]] for row in rows])
     return Labels(band, grades_of(score, threshold), stated, weight)
+
+
+def shipped_rates(file: str = RATES_FILE) -> ErrorRates:
+    return ErrorRates.model_validate(load(file)["rates"])
+
+
+def shipped_rates_for(panel: Panel) -> StudyRates:
+    """The rates for each kind of item that the panel judges just as the measured verifier did, on English text."""
+    settings = panel.settings
+
+    def hold(file: str, **now: object) -> bool:
+        measured = load(file)
+        is_same = all(measured[name] == value for name, value in now.items())
+        return is_same and measured["threshold"] == settings.threshold and panel.language.is_english
+
+    of_facts = hold(RATES_FILE, relation_model=panel.revisions.get("relation"), ranker=ranker_revision())
+    of_questions = hold(QUESTION_RATES_FILE, reader_model=panel.revisions.get("reader"))
+    return StudyRates(
+        facts=shipped_rates() if of_facts and set(settings.verifiers) == {"relation"} else None,
+        questions=shipped_rates(QUESTION_RATES_FILE) if of_questions else None,
+    )

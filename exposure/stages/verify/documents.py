@@ -16,11 +16,12 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, Frames, computed_once, map_arrow
-from exposure.matching.arrays import Flags, Ints, lists_by_owner
-from exposure.matching.ranking import UNRANKED
+from exposure.arrays import Flags, Ints, lists_by_owner
+from exposure.cluster.frames import Batches, computed_once, map_arrow
+from exposure.stages.count.candidates import band_counts
+from exposure.store.bands import UNRANKED
+from exposure.store.frames import Frames
 from exposure.store.schemas import SCHEMAS
-from exposure.study.candidates import band_counts
 
 MOST_EXACT_HITS = 100_000
 """With no more rows in `hits` than this, nothing is sampled."""

@@ -7,13 +7,13 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from exposure.stages.count import candidates
 from exposure.stages.verify.documents import MOST_EXACT_HITS, Documents, documents_in
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.rounds import verified_in_rounds
-from exposure.study import candidates
-from exposure.study.marks import corrections_of
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.store.marks import corrections_of
+from exposure.store.records import Record
+from exposure.store.study import Study
 
 
 @contextmanager

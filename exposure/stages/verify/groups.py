@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Frames
 from exposure.progress import say
-from exposure.report.groups import group_findings
-from exposure.study.groups import summarise_groups
-from exposure.study.records import Record
-from exposure.study.study import Study
+from exposure.stages.verify.group_summary import group_findings, summarise_groups
+from exposure.store.frames import Frames
+from exposure.store.records import Record
+from exposure.store.study import Study
 
 _GROUP = ["group_by", "value"]
 

@@ -9,10 +9,10 @@ from exposure.identity import fingerprint
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.settings import VerifySettings
+from exposure.stages.count.qrels import QRELS
 from exposure.stages.verify.released import released_identities
-from exposure.study.identities import VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS
-from exposure.study.qrels import QRELS
-from exposure.study.study import Study
+from exposure.store.identities import VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS
+from exposure.store.study import Study
 
 SEPARATOR = "\x1f"
 _JUDGED = {"name", "subject", "object", "symmetric", "cues", "patterns", "phrases", "hypotheses"}

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
+from exposure.stages.verify.mixture import mixed
+from exposure.stages.verify.training import given_reading
 from exposure.stages.verify.weighted import measures_of
+from exposure.store.exposures import note_model, reads_of_models
 from exposure.store.schemas import SCHEMAS, conformed
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.exposures import note_model, reads_of_models
-from exposure.study.mixture import mixed
-from exposure.study.study import Study
-from exposure.study.training import given_reading
 
 _NAMES = {"support": "seen", "support_low": "seen_low", "support_high": "seen_high"}
 

@@ -1,9 +1,9 @@
 """The identities under which stores of formats 1 and 2 hold verdicts, so that an LLM is not paid for them again."""
 
-from exposure.facts import gazetteer
-from exposure.facts.resources import load
 from exposure.identity import fingerprint
+from exposure.language import gazetteer
 from exposure.models.verifiers.panel import Panel
+from exposure.resources import load
 
 # These weights of two verifiers that are gone were hashed into every identity, whichever verifier was chosen.
 _WEIGHTS = {

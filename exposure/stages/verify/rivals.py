@@ -3,10 +3,10 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Frames
-from exposure.matching.plan import key_of_name
-from exposure.quiz.invented import invented_names
+from exposure.language.names import invented_names
+from exposure.stages.count.plan import key_of_name
 from exposure.stages.verify.documents import Documents
+from exposure.store.frames import Frames
 
 _MOST = 10
 

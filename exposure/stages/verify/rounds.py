@@ -9,14 +9,14 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.allocation import verdicts_wanted
 from exposure.cluster.frames import Batches, computed_once, map_arrow
 from exposure.cluster.gpus import engines_kept
 from exposure.settings import VerifySettings
+from exposure.stages.count.candidates import band_of_a_passage, text_of_a_passage
+from exposure.stages.verify.allocation import verdicts_wanted
 from exposure.stages.verify.judges import Judges
 from exposure.stages.verify.verdicts import claims_of, with_verdicts
-from exposure.study.candidates import band_of_a_passage, text_of_a_passage
-from exposure.study.study import Study
+from exposure.store.study import Study
 
 _CHOSEN = pa.schema([("item_id", pa.string()), ("rank", pa.int64())])
 

@@ -7,21 +7,21 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import StudyRates
-from exposure.cluster.frames import Frames
 from exposure.errors import ExposureError
 from exposure.settings import VerifySettings
+from exposure.stages.count import qrels
 from exposure.stages.verify import support
+from exposure.stages.verify.error_rates import StudyRates
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.judges import Judges
+from exposure.store.exposures import all_counted, chosen_shards
+from exposure.store.frames import Frames
+from exposure.store.items import current_items
+from exposure.store.measures import name_of_shard_set
+from exposure.store.records import Record
 from exposure.store.schemas import SCHEMAS
+from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
-from exposure.study import qrels
-from exposure.study.exposures import all_counted, chosen_shards
-from exposure.study.items import current_items
-from exposure.study.measures import name_of_shard_set
-from exposure.study.records import Record
-from exposure.study.study import Study
 
 _MEASURES = [name for name in SCHEMAS["shard_support"].names if name != "shard_set"]
 

@@ -9,13 +9,14 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
-from exposure.analysis.item_support import Verified, item_support
-from exposure.cluster.frames import Batches, Frames, map_arrow
-from exposure.matching.projection import BAND_OF_THE_BEST
+from exposure.cluster.frames import Batches, map_arrow
+from exposure.stages.count.candidates import band_of_a_passage, documents_by_band
 from exposure.stages.verify.documents import Documents
+from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
+from exposure.stages.verify.item_support import Verified, item_support
+from exposure.store.bands import BAND_OF_THE_BEST
+from exposure.store.frames import Frames
 from exposure.store.schemas import SCHEMAS
-from exposure.study.candidates import band_of_a_passage, documents_by_band
 
 _FIGURES = ("support", "support_low", "support_high", "support_strength")
 _ESTIMATES = pa.schema(

@@ -21,7 +21,7 @@ from exposure.cluster.meter import meter
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.models.engines.base import SERVER_FAILURES, UNAVAILABLE, Completion, cause_of
-from exposure.models.likeness import TRIAL_SIZE, Trial
+from exposure.models.engines.likeness import TRIAL_SIZE, Trial
 from exposure.models.verifiers.claim import Claim, Verdict
 from exposure.models.verifiers.panel import SURE, Panel, verifiers_of
 from exposure.models.verifiers.reader import Answered
@@ -30,9 +30,9 @@ from exposure.settings import ModelSettings, VerifySettings
 from exposure.stages.verify.judges import SEPARATOR, Judge, Judges
 from exposure.stages.verify.released import NOT_BY_A_RULE
 from exposure.store.schemas import SCHEMAS
+from exposure.store.servers import recognised
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study.servers import recognised
-from exposure.study.study import Study
 
 _ITEM = ["subject", "relation", "object", "templates", "question", "answers"]
 _PASSAGE = [

@@ -13,20 +13,21 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from exposure.analysis.error_rates import StudyRates
-from exposure.analysis.item_support import Verified
-from exposure.analysis.weighted_support import Estimator, Found, Schedule, Seen
-from exposure.cluster.frames import Batches, Frames, map_arrow
-from exposure.matching.projection import BAND_OF_THE_BEST
+from exposure.cluster.frames import Batches, map_arrow
+from exposure.stages.count import qrels
+from exposure.stages.count.candidates import band_counts, band_of_a_passage
+from exposure.stages.verify.error_rates import StudyRates
+from exposure.stages.verify.item_support import Verified
 from exposure.stages.verify.shard_sets import ShardSet, measures_in, shard_set_of
 from exposure.stages.verify.support import mark_of_a_passage
+from exposure.stages.verify.weighted_estimate import Estimator, Found, Schedule, Seen
+from exposure.store.bands import BAND_OF_THE_BEST
+from exposure.store.exposures import Read, Reading
+from exposure.store.frames import Frames
+from exposure.store.measures import name_of_reading
 from exposure.store.schemas import SCHEMAS, conformed
+from exposure.store.study import Study
 from exposure.store.tables import one_of
-from exposure.study import qrels
-from exposure.study.candidates import band_counts, band_of_a_passage
-from exposure.study.measures import name_of_reading
-from exposure.study.reading import Read, Reading
-from exposure.study.study import Study
 
 _MEASURES = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
 _OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "first_seen", "last_seen")

@@ -13,9 +13,9 @@ from helpers import QUICK_JVM, write_lines, write_shard
 from exposure import cli
 from exposure.commands.documents.basis import Basis
 from exposure.commands.documents.source import source_of
-from exposure.store.own_files import LIST
+from exposure.own_files import LIST
+from exposure.store.marks import keep_corrections, key_of_correction
 from exposure.store.tables import Store
-from exposure.study.marks import keep_corrections, key_of_correction
 
 pytestmark = pytest.mark.slow
 

@@ -1,0 +1,1 @@
+"""What Exposure knows of languages: their packs, letters, names, dates and sentences."""

@@ -1,1 +1,0 @@
-"""Finds the names of facts and the answers to questions in text."""

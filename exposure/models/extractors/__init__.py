@@ -1,1 +1,0 @@
-"""Relation extractors, and the miner that joins their votes."""

@@ -1,1 +1,0 @@
-"""Writes questions and prompts, and scores the answers to them."""

@@ -1,0 +1,213 @@
+"""Decides which passages each shard keeps, and draws from them the sample for any set of shards."""
+
+import heapq
+from collections.abc import Sequence
+from functools import partial
+from math import sqrt
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from exposure.cluster.frames import Batches, map_arrow
+from exposure.settings import CountSettings
+from exposure.stages.count.projection import Bars
+from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE, UNRANKED
+from exposure.store.frames import Frames
+from exposure.store.schemas import SCHEMAS
+from exposure.store.study import Study
+
+_KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
+_CELL = ["item_id", "shard", "band"]
+_MOST_BROADCAST = 1_000_000
+
+
+def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
+    """The rows of `band_counts` for these shards. Version 0.1.0 kept its limits in `counts`, for a single band."""
+    unranked = frames.read("counts").where(F.col("kept_below").isNotNull())
+    unranked = unranked.withColumns({"band": F.lit(UNRANKED).cast("long"), "documents": F.col("lexical_so")})
+    banded = frames.read("band_counts")
+    unranked = unranked.withColumn("passages", F.lit(None).cast("long"))
+    return banded.unionByName(unranked.select(banded.columns)).where(F.col("shard").isin(list(shards)))
+
+
+def documents_by_band(frames: Frames, shards: Sequence[str]) -> DataFrame:
+    """For each item, `documents`: a list of its bands, each with its exact number of documents in these shards."""
+    totals = band_counts(frames, shards).repartition("item_id").groupBy("item_id", "band")
+    rows = totals.agg(F.sum("documents").alias("total")).groupBy("item_id")
+    return rows.agg(F.collect_list(F.struct("band", "total")).alias("documents"))
+
+
+def band_of_a_passage() -> Column:
+    return F.coalesce("band", F.lit(UNRANKED))
+
+
+def text_of_a_passage() -> Column:
+    """A number that a fact's documents share if they get the same verdict. Each passage of a question has its own."""
+    of_a_fact = F.xxhash64("passage", "other_passages")
+    return F.when(F.col("subject_start").isNotNull(), of_a_fact).otherwise(F.xxhash64("shard", "row"))
+
+
+def with_keys(study: Study, passages: DataFrame) -> DataFrame:
+    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the document stay the same.
+
+    It does not follow the passage, since another verifier may prefer another of the document's. Marks of format 2 did.
+    """
+    meaning = F.xxhash64("subject", "relation", "object", "question").alias("key")
+    of_passage, of_document = (
+        F.hex(F.xxhash64("key", "item_id", "shard", "row", each)) for each in ("passage", "doc_hash")
+    )
+    is_marked = of_passage.isin(study.store.read("marks", ["key"])["key"].to_pylist())
+    keyed = passages.join(study.frames.read("items").select("item_id", meaning), "item_id", "left")
+    return keyed.withColumn("key", F.when(is_marked, of_passage).otherwise(of_document))
+
+
+def with_distinct_passages(new_counts: DataFrame, of_facts: DataFrame | None, size: int) -> DataFrame:
+    """Adds `passages`, the number of distinct ones in a band, as the shard's sample estimates it."""
+    if of_facts is None:
+        return new_counts.withColumn("passages", F.col("documents"))
+    drawn = of_facts.where(F.col("subject_start").isNotNull())
+    sample = _sampled(drawn.select(*_CELL, "row", "draw", "text").repartition(*_CELL), size, *_CELL).where("is_sampled")
+    share = F.greatest(F.count_if("is_first") / F.count("*"), F.lit(1 / MOST_COPIES_PER_PASSAGE)).alias("share")
+    counts = new_counts.join(sample.groupBy(_CELL).agg(share), _CELL, "left")
+    return counts.withColumn("passages", F.ceil(F.col("documents") * F.coalesce("share", F.lit(1.0)))).drop("share")
+
+
+def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
+    """Adds `kept_below`. Each passage has a random draw, and a shard keeps only those whose draw is below this limit.
+
+    After n distinct passages of a band, about `_enough` of them lie below that / n, and the chance that fewer than
+    `size` do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
+    """
+    if not thin:
+        return new_counts.withColumn("kept_below", F.lit(1.0))
+    return (
+        new_counts.unionByName(earlier_counts, allowMissingColumns=True)
+        .withColumn("so_far", _passages_so_far())
+        .where(F.col("kept_below").isNull())
+        .withColumn("kept_below", F.least(F.lit(1.0), _enough(size) / F.col("so_far")))
+    )
+
+
+def thinned_too_far(frames: Frames, shards: Sequence[str], size: int) -> list[str]:
+    """Shards that kept few passages because of earlier ones which have since gone or changed."""
+    counts = band_counts(frames, shards).withColumn("expected", F.col("kept_below") * _passages_so_far())
+    short = counts.where((F.col("kept_below") < 1) & (F.col("expected") < (size + _enough(size)) / 2))
+    return [row.shard for row in short.select("shard").distinct().collect()]
+
+
+def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
+    """Keeps the passages that may enter their band's sample, and those marked `is_best`. Each must have its `text`."""
+    limited = _sampled(passages.repartition(*_CELL), size, *_CELL).join(
+        counts.select(*_CELL, "kept_below"), _CELL, "inner"
+    )
+    return limited.where(((F.col("draw") < F.col("kept_below")) & F.col("is_sampled")) | F.col("is_best"))
+
+
+def of_questions_worth_keeping(frames: Frames, passages: DataFrame, size: int, settings: CountSettings) -> DataFrame:
+    """Questions have many passages. They are ranked without their text, which then need not be shuffled."""
+    ranks = passages.select(*_KEY.names, "band", "draw", "precedence", "text")
+    marked = with_the_best_marked(ranks, frames.read("shard_candidates"), settings.best, settings.thin)
+    kept = worth_keeping(marked, frames.read("band_counts"), size).select(*_KEY.names, "is_best").localCheckpoint()
+    fits_in_memory = kept.count() <= _MOST_BROADCAST
+    return passages.drop("is_best").join(F.broadcast(kept) if fits_in_memory else kept, _KEY.names, "inner")
+
+
+def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thin: bool) -> DataFrame:
+    """A question's passage is kept if it is among the best of its shard and, with `thin`, of all shards up to it."""
+    columns = [*_KEY.names, "precedence"]
+    ranked = passages.where(F.col("precedence").isNotNull()).select(columns)
+    if thin:
+        ranked = ranked.union(earlier.where("is_best").select(columns))
+        in_order = ranked.repartition("item_id").sortWithinPartitions("item_id", "precedence")
+        keys = map_arrow(in_order, partial(_best_so_far, best), _KEY)
+    else:
+        keys = ranked.withColumn("rank", _rank("precedence", "item_id", "shard")).where(F.col("rank") <= best)
+    marks = keys.select(*_KEY.names, F.lit(True).alias("is_best"))
+    return passages.drop("is_best").join(marks, _KEY.names, "left")
+
+
+def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, best: int) -> Bars:
+    """The limits that earlier shards set on a question's passages, so that tasks can drop worse ones at once."""
+    earlier = F.col("shard") < shard
+    sums = frames.read("band_counts").where(earlier).groupBy("item_id", "band").sum("documents").collect()
+    totals = {(item_id, band): documents for item_id, band, documents in sums}
+    ranked = frames.read("shard_candidates").where(earlier & F.col("is_best"))
+    last = ranked.withColumn("rank", _rank("precedence", "item_id")).where(F.col("rank") == best)
+    precedences: dict[str, float] = dict(last.select("item_id", "precedence").collect())
+    return Bars(
+        np.array(
+            [[min(1.0, _enough(size) / totals.get((each, band), 1)) for band in range(BANDS)] for each in item_ids]
+        ),
+        np.array([precedences.get(each, 1.0) for each in item_ids]),
+    )
+
+
+def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
+    """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
+    # An older scan kept `size` documents, however many of them were copies.
+    goes_by_text = (F.count("passages") == F.count("*")).alias("goes_by_text")
+    limits = (
+        band_counts(frames, shards)
+        .groupBy("item_id", F.col("band").alias("own_band"))
+        .agg(F.min("kept_below").alias("limit"), F.sum("documents").alias("documents"), goes_by_text)
+    )
+    all_kept = F.count("*").over(Window.partitionBy("item_id", "own_band")) == F.col("documents")
+    is_best = F.coalesce("is_best", F.lit(False))
+    usable = (
+        frames.read("shard_candidates")
+        .where(F.col("shard").isin(list(shards)))
+        .drop("item_set")
+        .withColumn("own_band", band_of_a_passage())
+        .join(limits, ["item_id", "own_band"], "inner")
+        # All the windows below then share this one shuffle.
+        .repartition("item_id")
+        .withColumn("is_best", is_best)
+        .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))
+        .withColumn("is_best", F.col("is_best") & (_rank("precedence", "item_id", "is_best") <= best))
+        .where(F.col("usable") | F.col("is_best"))
+        .withColumn("text", F.when(F.col("goes_by_text"), text_of_a_passage()).otherwise(F.xxhash64("shard", "row")))
+    )
+    return (
+        _sampled(usable, size, "item_id", "own_band", "is_best")
+        .where(F.col("is_best") | F.col("is_sampled"))
+        .withColumn("order", F.coalesce("precedence", F.col("draw") - F.coalesce("band", F.lit(0))))
+        .withColumn("rank", _rank("order", "item_id"))
+        .drop("limit", "documents", "goes_by_text", "usable", "text", "is_first", "is_sampled", "order", "own_band")
+    )
+
+
+def _sampled(passages: DataFrame, size: int, *cell: str) -> DataFrame:
+    """Adds `is_sampled`, by the rule of `SampleOfPassages`, and `is_first` for the smallest draw of each `text`."""
+    earlier = Window.partitionBy(*cell).orderBy("draw", "shard", "row").rowsBetween(Window.unboundedPreceding, -1)
+    has_room = (F.count_if("is_first").over(earlier) < size) & (
+        F.count("*").over(earlier) < size * MOST_COPIES_PER_PASSAGE
+    )
+    return passages.withColumn("is_first", _rank("draw", *cell, "text") == 1).withColumn("is_sampled", has_room)
+
+
+def _passages_so_far() -> Column:
+    return F.sum(F.coalesce("passages", "documents")).over(Window.partitionBy("item_id", "band").orderBy("shard"))
+
+
+def _enough(size: int) -> float:
+    return size + 8 * sqrt(size) + 20
+
+
+def _best_so_far(best: int, batches: Batches) -> Batches:
+    """Rows come best first, so one is kept unless `best` rows before it lie in its shard or earlier ones."""
+    current, earliest = None, list[str]()
+    for batch in batches:
+        kept = []
+        for item_id, shard in zip(batch["item_id"].to_pylist(), batch["shard"].to_pylist(), strict=True):
+            if item_id != current:
+                current, earliest = item_id, []
+            kept.append(len(earliest) < best or shard < earliest[-1])
+            if kept[-1]:
+                earliest = heapq.nsmallest(best, [*earliest, shard])
+        yield batch.select(_KEY.names).filter(pa.array(kept, pa.bool_()))
+
+
+def _rank(by: str, *within: str) -> Column:
+    return F.row_number().over(Window.partitionBy(*within).orderBy(by, "shard", "row"))

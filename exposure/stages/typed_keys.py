@@ -1,0 +1,133 @@
+"""Refuses a key that belongs to an earlier stage and contradicts what that stage ran with.
+
+A later command builds on the stored results, and cannot honour such a key. The same keys may still be given to every
+command of a study, since a key with the value that was used contradicts nothing.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from exposure.credentials import without_secrets
+from exposure.errors import ExposureError
+from exposure.progress import say
+from exposure.settings import Settings
+from exposure.store.choices import keep_choice, kept_choice
+from exposure.store.identities import shown
+from exposure.store.records import Record
+from exposure.store.scan_changes import alike_since_count, corpus_of_count
+from exposure.store.study import Study
+
+# Of a model's keys only those that name it are compared. Its address and its options may differ between machines.
+_KEYS_OF_STAGES = {
+    "extract": r"extract\.\w+|tagger|tagger\.(name|runtime)|extract\.model\.(name|revision)",
+    "count": r"count\.\w+|items\.(sample|settled_share)|corpus\.(text_column|where|group_by|skip_damaged)"
+    r"|corpus\.mixture\.[^.]+\.(text_column|where)",
+    "verify": r"verify\.\w+|verify\.model\.(name|revision)",
+    "ask": r"ask\.\w+|ask\.model\.(name|revision)",
+    "answer": r"answer\.\w+|model\.(name|revision|label|chat|dtype)",
+    "score": r"score\.\w+|score\.model\.(name|revision)",
+}
+_CHANGE_NO_RESULT = re.compile(r".*\.(commit_mb_per_core|runner|again)")
+# These stages draw nothing themselves, so a seed could only be meant for `count`.
+_WITHOUT_DRAWS = {"verify", "correct", "evidence", "trace"}
+
+
+def note_keys(study: Study, stage: str) -> None:
+    """Keeps the values with which a stage has just finished. Those of `answer` add up, as its models' answers do."""
+    if stage in _KEYS_OF_STAGES:
+        earlier = kept_choice(study.store, _choice(stage)) or {} if stage == "answer" else {}
+        values = {key: value for key, value in _values(study.settings).items() if _stage_of(key) == stage}
+        values |= {"seed": study.settings.seed} if stage == "count" else {}
+        kept = {
+            key: [each for each in earlier.get(key, []) if each != value] + [value] for key, value in values.items()
+        }
+        keep_choice(study.store, _choice(stage), earlier | kept)
+
+
+def require_honoured(study: Study, commands: Sequence[str]) -> None:
+    """`commands` names the stages that are about to run, or one command that is no stage and builds on them all."""
+    order, values, records = list(_KEYS_OF_STAGES), _values(study.settings), study.records.stored()
+    last = max(order.index(each) if each in order else len(order) for each in commands)
+    owners = {key: _stage_of(key) for key in _typed(study.given_settings, values)}
+    owners |= {"seed": "count"} if "seed" in owners and set(commands) <= _WITHOUT_DRAWS else {}
+    for key, stage in owners.items():
+        if stage is None or stage in commands:
+            continue
+        if order.index(stage) > last:
+            say(f"{commands[-1]}: {key} is for {stage} and is not kept, so give it again to `exposure {stage}`")
+        elif stage in records and (used := _used(study, records[stage], key)) and not _is_among(key, values[key], used):
+            raise ExposureError(
+                f"{stage} did not have {key}={shown(values[key])}, but {' or '.join(map(shown, used))}; "
+                f"run `exposure {stage}` with it first, or leave it out"
+            )
+    if not {"extract", "count"}.intersection(commands):
+        _require_the_corpus_of_count(study)
+
+
+def _require_the_corpus_of_count(study: Study) -> None:
+    """A corpus may have been moved since, and is then recognised by its contents."""
+    corpus, counted = study.settings.corpus, study.records.stored().get("count")
+    if corpus.location is None or counted is None or not (keys := corpus_of_count(study)):
+        return
+    before = corpus.model_copy(update={"path": None, "mixture": {}} | keys)
+    if (before.path, before.paths_by_name) == (corpus.path, corpus.paths_by_name):
+        return
+    read = {"text_column", "skip_damaged", "where"} & counted.details.keys()
+    now = corpus.model_copy(update={name: counted.details[name] for name in read})
+    moved = Study(study.given_settings.model_copy(update={"corpus": now}))
+    if not alike_since_count(moved, moved.shards).issuperset(counted.details["counted"]):
+        raise ExposureError(
+            f"count read {before.location}, and {corpus.location} has other shards; "
+            "run `exposure count` with it first, or leave it out"
+        )
+
+
+def _used(study: Study, record: Record, key: str) -> list[Any]:
+    """The values that a stage has had for a key. The list is empty if the store does not tell."""
+    if (noted := kept_choice(study.store, _choice(record.stage))) is not None and key in noted:
+        return noted[key]
+    # The stage's own record has the keys that users change most. Those that it leaves out were not set.
+    recorded = dict(_flat(record.details.get("settings", record.details)))
+    is_of_a_corpus = record.details.get("source") == "corpus"
+    unset: dict[str, Any] = {"where": None, "crop": None, "group_by": []} if is_of_a_corpus else {}
+    # It knows a tagger and an LLM judge only by the names of their models.
+    recorded |= {"judge": "llm"} if recorded.get("judge", "rules") not in ("rules", "trained") else {}
+    name = {"tagger": "", "tagger.name": "tagger"}.get(key, key.partition(".")[2] or key)
+    return [each[name] for each in [unset | recorded] if name in each]
+
+
+def _is_among(key: str, value: Any, used: list[Any]) -> bool:
+    """Some of the groups that were counted may be chosen, and the order of a list does not matter."""
+    if isinstance(value, list):
+        fits = set(value).issubset if key == "corpus.group_by" else set(value).__eq__
+        return any(isinstance(each, list) and fits(set(each)) for each in used)
+    return value in used
+
+
+def _typed(settings: Settings, values: Mapping[str, Any]) -> list[str]:
+    """A whole group that was typed, as in `corpus.mixture.web={where: ...}`, stands for the keys that it sets."""
+    groups = tuple(f"{key}." for key in settings.typed if key.startswith("corpus.mixture"))
+    return [key for key, value in values.items() if key in settings.typed or (key.startswith(groups) and value)]
+
+
+def _stage_of(key: str) -> str | None:
+    stages = (stage for stage, pattern in _KEYS_OF_STAGES.items() if re.fullmatch(pattern, key))
+    return None if _CHANGE_NO_RESULT.fullmatch(key) else next(stages, None)
+
+
+def _values(settings: Settings) -> dict[str, Any]:
+    return dict(_flat(without_secrets(settings.model_dump())))
+
+
+def _flat(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Gives each value under the key by which it is typed. An engine is typed as its group, as in `tagger=fast`."""
+    for name, value in section.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield (prefix + name).removesuffix(".engine"), value
+
+
+def _choice(stage: str) -> str:
+    return f"keys of {stage}"

@@ -1,0 +1,154 @@
+"""What each model has read: which shards, how often, and in which order."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from math import ceil
+from typing import Self
+
+import pyarrow as pa
+
+from exposure.corpus.shards import choose
+from exposure.errors import ExposureError
+from exposure.items.questions import exposure_of
+from exposure.store.records import Record
+from exposure.store.scratch import DiskDict
+from exposure.store.study import Study
+from exposure.store.tables import Store, one_of
+
+Support = dict[str, float | None]
+"""Each item's support, by its id. None means that it is unknown."""
+
+_STRATA = pa.schema([("question_id", pa.string()), ("stratum", pa.string())])
+_SUPPORT = _STRATA.append(pa.field("support", pa.float64()))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The model read `shards[n]` as often as `times[n]` says. A shard may be listed more than once."""
+
+    shards: list[str]
+    times: list[float]
+    is_ordered: bool
+    """If so, each entry is a row of `training.order`. All were read once, except that the last may be unfinished."""
+    run: str | None = None
+    step: int | None = None
+    tokens: int | None = None
+
+    @classmethod
+    def of_order(
+        cls,
+        order: Sequence[str],
+        reads: float,
+        run: str | None = None,
+        step: int | None = None,
+        tokens: int | None = None,
+    ) -> Self:
+        rows = range(ceil(reads))
+        return cls([order[row] for row in rows], [min(reads - row, 1.0) for row in rows], True, run, step, tokens)
+
+    @classmethod
+    def of_weights(cls, weights: Mapping[str, float], tokens: int | None = None) -> Self:
+        """Each shard was read so many times, in no known order. A fraction stands for a random part of the shard."""
+        shards = sorted(shard for shard, weight in weights.items() if weight)
+        return cls(shards, [float(weights[shard]) for shard in shards], False, tokens=tokens)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def distinct_shards(self) -> list[str]:
+        return sorted(set(self.shards))
+
+    @property
+    def reads(self) -> float:
+        return sum(self.times)
+
+    def leads_to(self, later: "Reading") -> bool:
+        """Whether `later` is a later checkpoint of the same run."""
+        is_same_run = self.is_ordered and later.is_ordered and self.run == later.run
+        return is_same_run and self.reads < later.reads and later.shards[: len(self.shards)] == self.shards
+
+
+Read = Reading | list[str] | None
+"""What a model's exposure is counted over: a reading, some shards once each, or with None the shards of `verify`."""
+
+
+def shards_of(read: Read) -> list[str] | None:
+    return read.distinct_shards if isinstance(read, Reading) else read
+
+
+def chosen_shards(study: Study, counted: Record) -> list[str]:
+    if not study.settings.corpus.is_narrowed:
+        return counted.details["shards"]
+    return all_counted(choose(counted.details["corpus_shards"], study.settings.corpus), counted)
+
+
+def support_by_item(measures: pa.Table) -> Support:
+    return dict(zip(measures["item_id"].to_pylist(), measures["support"].to_pylist(), strict=True))
+
+
+def shards_of_models(study: Study) -> dict[str, list[str] | None]:
+    """Each model's own shards, or None if it was given none. Models come in the order in which they first answered."""
+    return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
+
+
+def reads_of_models(study: Study) -> dict[str, Read]:
+    return reads_in(study.store)
+
+
+def reads_in(store: Store) -> dict[str, Read]:
+    """What each model's exposure is counted over, in the order in which the models first answered."""
+    rows = store.read("models").sort_by("number").to_pylist()
+    return {row["model"]: Reading.from_json(row["training"]) if row["training"] else row["shards"] for row in rows}
+
+
+def note_model(study: Study, model: str, read: Read, settings: Mapping[str, object]) -> None:
+    """`settings` has those of each protocol that the model answered under now. Those of other protocols stay."""
+    earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
+    row = earlier.get(model, {"model": model, "number": len(earlier), "settings": "{}"})
+    row |= {"shards": shards_of(read), "training": read.as_json() if isinstance(read, Reading) else None}
+    row["settings"] = json.dumps({**json.loads(row["settings"]), **settings})
+    study.store.replace("models", [row], one_of("model", [model]))
+
+
+def restate_support(study: Study, support: Support, model: str | None = None) -> None:
+    """Updates the copies of each item's support and stratum that questions and answers carry.
+
+    With `model`, only that model's answers change. Otherwise all do, except those of models with their own shards.
+    """
+    values, restated = DiskDict[str, float | None](), []
+    for question in study.store.rows("questions", ["question_id", "item_id", "second_item_id", "kind", "stratum"]):
+        values[question["question_id"]] = value = exposure_of(question, support)
+        if model is None and (stratum := study.strata.of(value)) != question["stratum"]:
+            restated.append({"question_id": question["question_id"], "stratum": stratum})
+    if restated:
+        study.store.update("questions", pa.Table.from_pylist(restated, _STRATA), on="question_id")
+    apart = [name for name, shards in shards_of_models(study).items() if shards is not None]
+
+    def which(column: str) -> str:
+        return one_of(column, [model]) if model else f"NOT ({one_of(column, apart)})"
+
+    # A merge holds its rows in memory, so it gets only those that change. After a kill there are none.
+    changed = {}
+    for row in study.store.rows("answers", _SUPPORT.names, which("model")):
+        value = values.get(row["question_id"], row["support"])
+        now = {"question_id": row["question_id"], "stratum": study.strata.of(value), "support": value}
+        if now != row and row["question_id"] in values:
+            changed[row["question_id"]] = now
+    if changed:
+        rows = pa.Table.from_pylist(list(changed.values()), _SUPPORT)
+        study.store.update("answers", rows, on="question_id", where=which("old.model"))
+
+
+def all_counted(shards: list[str], counted: Record) -> list[str]:
+    if missing := sorted(set(shards) - set(counted.details["counted"])):
+        raise ExposureError(
+            f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
+            "run `exposure count` on them first"
+        )
+    return shards

@@ -1,0 +1,137 @@
+"""An edited shard is noticed, a copied one is not, and the scans of older releases are checked once."""
+
+import gzip
+import json
+import os
+import random
+import shutil
+import time
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from deltalake import WriterProperties, write_deltalake
+from helpers import documents_of, write_lines
+
+from exposure.cli import load_settings
+from exposure.corpus import signatures
+from exposure.identity import fingerprint
+from exposure.store import digests
+from exposure.store.scan_changes import ScanChanges, edited_since_count, unchanged_since_count
+from exposure.store.scan_identities import ScanIdentities
+from exposure.store.scans import Scans
+from exposure.store.study import Study
+
+TEXTS = ["A.", "Einstein was born in Ulm.", *(random.Random(row).randbytes(500).hex() for row in range(200)), "z"]
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus").mkdir()
+    return lambda *keys: Study(load_settings(["store=store", "corpus.path=corpus", *keys]))
+
+
+def write(folder, kind, texts=TEXTS):
+    table, lines = pa.table({"text": texts}), "".join(json.dumps({"text": each}) + "\n" for each in texts).encode()
+    if kind == "delta":
+        write_deltalake(folder, table, writer_properties=WriterProperties(compression="UNCOMPRESSED"))
+    elif kind.startswith("jsonl"):
+        (folder / f"s.{kind}").write_bytes(lines if kind == "jsonl" else gzip.compress(lines, 0))
+    else:
+        pq.write_table(table, folder / "s.parquet", compression=kind)
+    return next(file for file in folder.iterdir() if file.is_file())
+
+
+def edit(file, old=b"Ulm", new=b"Ulf"):
+    """Keeps the size, the inode and the time of modification."""
+    status, content = file.stat(), file.read_bytes()
+    assert old in content
+    file.write_bytes(content.replace(old, new, 1))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def identities(study, stage="count"):
+    return ScanIdentities(study, stage, [each.name for each in study.shards]).under("method")
+
+
+@pytest.mark.parametrize("kind", ["none", "snappy", "jsonl", "jsonl.gz", "delta"])
+def test_an_edit_changes_the_identity_and_a_copy_does_not(study, tmp_path, kind):
+    file = write(tmp_path / "corpus", kind)
+    before = identities(study())
+    shutil.copytree("corpus", "copied", copy_function=shutil.copy)
+    if kind == "jsonl.gz":
+        write(tmp_path / "corpus", kind, [each.replace("Ulm", "Ulf") for each in TEXTS])
+    else:
+        edit(file)
+    assert identities(study("corpus.path=copied")) == before != identities(study())
+
+
+def test_only_a_chosen_file_with_a_new_signature_is_read(study, tmp_path, monkeypatch):
+    files, read = [write(tmp_path / "corpus", "none"), write_lines(tmp_path / "corpus/t.jsonl", [{"text": "a"}])], []
+    monkeypatch.setattr(digests, "digest_of", lambda uri: read.append(uri[-7:]) or signatures.digest_of(uri))
+    monkeypatch.setattr(time, "time_ns", lambda: files[0].stat().st_ctime_ns)
+    # A file that was written this very moment may be written again with no change of its times.
+    for _ in range(2):
+        ScanIdentities(study(), "count", ["s"])
+    assert read == ["parquet"] * 2
+    monkeypatch.setattr(time, "time_ns", lambda: 0)
+    before = identities(study())
+    os.rename("corpus", "moved")
+    assert identities(study("corpus.path=moved")) == before and sorted(read[2:]) == ["parquet", "t.jsonl"]
+
+
+def test_what_trusts_the_scans_of_count_sees_an_edit(study, tmp_path):
+    file = write(tmp_path / "corpus", "none")
+    known = ScanIdentities(counting := study(), "count", ["s"])
+    scans = Scans(counting.store, "count", [], known.under(""), ScanChanges(counting, "count", {}, known.shards))
+    scans.resume()
+    scans.commit({"s": {}})
+
+    def seen(now):
+        return unchanged_since_count(now, now.shards), [each.name for each in edited_since_count(now, now.shards)]
+
+    assert seen(study()) == ({"s"}, []) and seen(study("corpus.where=text != ''")) == (set(), [])
+    edit(file)
+    assert seen(study()) == (set(), ["s"])
+
+
+def scanned_by_an_older_release(study, stage, texts):
+    identity = {"s": fingerprint(study.shards[0].sketch, "method")}
+    tally = {"documents": len(texts), "bytes": sum(map(len, texts))}
+    Scans(study.store, stage, [], identity).commit({"s": tally})
+    if texts[1:2] == TEXTS[1:2]:
+        row = {"shard": "s", "row": 1, "doc_hash": documents_of(texts).hashes()[1]}
+        study.store.append("hits" if stage == "count" else "mentions", [row])
+    return identity
+
+
+@pytest.mark.parametrize(("stage", "kind"), [("count", "none"), ("extract", "jsonl")])
+def test_an_older_scan_is_kept_only_for_the_content_that_it_read(study, tmp_path, stage, kind):
+    file = write(tmp_path / "corpus", kind)
+    older = scanned_by_an_older_release(study(), stage, TEXTS)
+    edit(file)
+    assert identities(study(), stage) != older
+    edit(file, b"Ulf", b"Ulm")
+    assert identities(study(), stage) == older
+    shutil.copytree("corpus", "copied", copy_function=shutil.copy)
+    # The scan noted nothing of this document, so only the digest can show the edit.
+    edit(file, TEXTS[5].encode(), TEXTS[5][::-1].encode())
+    assert identities(study("corpus.path=copied"), stage) == older != identities(study(), stage)
+    assert study().store.count("checked_scans") == 2
+
+
+@pytest.mark.parametrize(("kept", "fits"), [(["1200", "600"], True), (["90", "600", "60", "70", ""], False)])
+def test_an_older_scan_is_kept_only_if_its_filter_was_right(study, tmp_path, kept, fits):
+    write_lines(tmp_path / "corpus/s.jsonl", [{"text": str(n), "words": n} for n in (90, 1200, 600, 60, 70, "")])
+    older = scanned_by_an_older_release(filtered := study("corpus.where=words >= 500"), "count", kept)
+    assert (identities(filtered) == older) == fits
+
+
+@pytest.mark.parametrize(("sizes", "fits"), [({"4": 2}, True), ({"4": 1, "4.0": 1}, False)])
+def test_an_older_scan_is_kept_only_if_its_groups_were_right(study, tmp_path, sizes, fits):
+    write_lines(tmp_path / "corpus/s.jsonl", [{"text": "a", "score": each} for each in (4, 4.0)])
+    older = scanned_by_an_older_release(grouped := study("corpus.group_by=score"), "count", ["a", "a"])
+    rows = [{"shard": "s", "group_by": "score", "value": value, "documents": n} for value, n in sizes.items()]
+    grouped.store.append("shard_groups", rows)
+    assert (identities(grouped) == older) == fits
