@@ -1,23 +1,35 @@
-"""Writing into a folder that may also hold the user's files.
+"""Tells Exposure's files from the user's, in a folder that may hold both.
 
 A name proves nothing, since the user may have an `index.html` too, or may have edited ours. So a hidden list in the
 folder has the checksum of each file that Exposure wrote, and only a file that still matches is replaced or removed.
+The files of a Delta table are known from the table's own log.
 """
 
 import json
 import os
+import posixpath
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 import fsspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 import xxhash
+from deltalake import DeltaTable
+from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
 from exposure.errors import ExposureError
 
 LIST = ".exposure-files.json"
+# Every Delta table that Exposure makes has this property.
+FORMAT_PROPERTY = "exposure.format"
+# Spark and delta-rs name a table's files so. delta-rs adds "#1" to the name until a local file is whole.
+TABLE_FILE = re.compile(r"part-\d+-[0-9a-f-]{36}[-.]c\d+(\.\w+)?\.parquet(#\d+)?")
 _BYTES_AT_ONCE = 1 << 23
 _START_OF_A_LOG = b"This is the log of Spark that Exposure keeps.\n"
 
@@ -128,6 +140,54 @@ def own_log(folder: Path) -> Path:
             if file.read(len(_START_OF_A_LOG)) == _START_OF_A_LOG:
                 break
     return log
+
+
+def files_of_tables(filesystem: AbstractFileSystem, files: Collection[str]) -> set[str]:
+    """Those of these files that belong to one of Exposure's tables. With `store=.`, `items/` is the user's too."""
+    logs = {file for file in files if "/_delta_log/" in file}
+    folders = {file.partition("/_delta_log/")[0] for file in logs}
+    folders |= {posixpath.dirname(file) for file in files if TABLE_FILE.fullmatch(posixpath.basename(file))}
+    found = set()
+    for folder in folders:
+        if table := _own_table(filesystem, folder):
+            names = [*table.get_add_actions()["path"].to_pylist(), *unused_files(table, filesystem, folder)]
+            found |= {f"{folder}/{name}" for name in names}
+            found |= {file for file in logs if file.startswith(f"{folder}/_delta_log/")}
+    return found
+
+
+def unused_files(table: DeltaTable, filesystem: AbstractFileSystem, folder: str) -> list[str]:
+    """The names of the files that Exposure wrote into the table's folder and that its current version does not use.
+
+    The folder may hold the user's files too, even parquet that Spark has named as it names ours.
+    """
+    unused = partial(table.vacuum, 0, dry_run=True, enforce_retention_duration=False)
+    replaced, columns = set(unused(full=False)), {field.name for field in table.schema().fields}
+
+    def is_left_over(name: str) -> bool:
+        """The log names no file of a write that was killed, and forgets a replaced one after a week."""
+        with suppress(pa.ArrowInvalid), filesystem.open(f"{folder}/{name}") as content:
+            return set(pq.read_schema(content).names) == columns
+        return False
+
+    found = set(unused(full=True)).intersection(map(posixpath.basename, filesystem.ls(folder, detail=False)))
+    return [name for name in found if name in replaced or (TABLE_FILE.fullmatch(name) and is_left_over(name))]
+
+
+def delta_options(location: str) -> dict[str, str] | None:
+    """delta-rs refuses an S3 server without TLS unless it is told to allow one."""
+    is_plain_http = location.startswith("s3://") and os.environ.get("AWS_ENDPOINT_URL", "").startswith("http://")
+    return {"allow_http": "true"} if is_plain_http else None
+
+
+def _own_table(filesystem: AbstractFileSystem, folder: str) -> DeltaTable | None:
+    if not filesystem.exists(f"{folder}/_delta_log"):
+        return None
+    uri = Path(folder).as_uri() if isinstance(filesystem, LocalFileSystem) else filesystem.unstrip_protocol(folder)
+    if not DeltaTable.is_deltatable(uri, delta_options(uri)):
+        return None
+    table = DeltaTable(uri, storage_options=delta_options(uri))
+    return table if FORMAT_PROPERTY in table.metadata().configuration else None
 
 
 def in_the_way(location: str, more: int = 0) -> ExposureError:

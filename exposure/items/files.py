@@ -23,8 +23,8 @@ from exposure.items.readers import rows_in
 from exposure.items.repeats import without_repeats
 from exposure.items.rows import Row, column_name
 from exposure.language.packs import Language, language_of
+from exposure.own_files import files_of_tables
 from exposure.progress import say
-from exposure.store.tables import files_of_tables
 
 _BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
 _EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")

@@ -2,7 +2,6 @@
 
 import pyarrow as pa
 
-FORMAT_PROPERTY = "exposure.format"
 # Formats 2 and 3 only add tables and columns. `Store.open_for_writing` gives an older table the columns that it lacks.
 FORMAT_VERSION = 3
 

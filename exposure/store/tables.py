@@ -5,10 +5,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from posixpath import dirname
 from typing import Any, Literal, TypeAlias
 from uuid import uuid4
 
@@ -20,9 +18,9 @@ from deltalake.transaction import AddAction
 from filelock import FileLock, Timeout
 
 from exposure.errors import ExposureError, first_line
-from exposure.own_files import in_the_way, write_new
+from exposure.own_files import FORMAT_PROPERTY, TABLE_FILE, delta_options, in_the_way, unused_files, write_new
 from exposure.store.lease import Lease
-from exposure.store.schemas import FORMAT_PROPERTY, FORMAT_VERSION, SCHEMAS, conformed
+from exposure.store.schemas import FORMAT_VERSION, SCHEMAS, conformed
 from exposure.store.scratch import batched
 
 # Hadoop reads some of these as a glob, and delta-rs panics on others.
@@ -31,8 +29,6 @@ _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 # Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
 _COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
 _ROWS_AT_ONCE = 2048
-# Spark and delta-rs name a table's files so. delta-rs adds "#1" to the name until a local file is whole.
-_PART = re.compile(r"part-\d+-[0-9a-f-]{36}[-.]c\d+(\.\w+)?\.parquet(#\d+)?")
 
 Mode: TypeAlias = Literal["append", "overwrite"]
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
@@ -54,8 +50,7 @@ class Store:
         self.is_on_s3 = self.location.startswith("s3://")
         if self.is_on_s3 and not find_spec("s3fs"):
             raise ExposureError("a store on S3 needs the s3 extra: pip install '.[s3]'")
-        is_plain_http = self.is_on_s3 and os.environ.get("AWS_ENDPOINT_URL", "").startswith("http://")
-        self._options = {"allow_http": "true"} if is_plain_http else None
+        self._options = delta_options(self.location)
         self._lease: Lease | None = None
 
     @contextmanager
@@ -189,28 +184,9 @@ class Store:
     def vacuum(self, name: str) -> int:
         """Deletes the files that Exposure wrote and the table's current version does not use. Returns their number."""
         filesystem, folder = self._filesystem(name)
-        if unused := self._unused_files(name):
+        if unused := unused_files(self.open(name), filesystem, folder):
             filesystem.rm([f"{folder}/{file}" for file in unused])
         return len(unused)
-
-    def files_of(self, name: str) -> set[str]:
-        """The names of the parquet files that Exposure wrote into the table's folder."""
-        return {*self.open(name).get_add_actions()["path"].to_pylist(), *self._unused_files(name)}
-
-    def _unused_files(self, name: str) -> list[str]:
-        """The folder may hold the user's files too, even parquet that Spark has named as it names ours."""
-        unused = partial(self.open(name).vacuum, 0, dry_run=True, enforce_retention_duration=False)
-        replaced = set(unused(full=False))
-        filesystem, folder = self._filesystem(name)
-
-        def is_left_over(file: str) -> bool:
-            """The log names no file of a write that was killed, and forgets a replaced one after a week."""
-            with suppress(pa.ArrowInvalid), filesystem.open(f"{folder}/{file}") as content:
-                return set(pq.read_schema(content).names) == set(SCHEMAS[name].names)
-            return False
-
-        found = set(unused(full=True)).intersection(self.names_in(name))
-        return [file for file in found if file in replaced or (_PART.fullmatch(file) and is_left_over(file))]
 
     def drop(self) -> None:
         """Deletes the tables of a store that Exposure made inside another, and whatever folders that leaves empty."""
@@ -219,7 +195,7 @@ class Store:
         own = [
             f"{root}/{table}/{file}"
             for table, _, file in found
-            if table in SCHEMAS and (file.startswith("_delta_log/") or _PART.fullmatch(file))
+            if table in SCHEMAS and (file.startswith("_delta_log/") or TABLE_FILE.fullmatch(file))
         ]
         if own:
             filesystem.rm(own)
@@ -289,15 +265,3 @@ class Store:
 
     def _uri(self, name: str) -> str:
         return (self.folder / name).as_uri() if self.folder else self.path(name)
-
-
-def files_of_tables(filesystem: Any, files: Iterable[str]) -> set[str]:
-    """Those of these files that belong to a store's table. With `store=.`, `items/` is also the user's folder."""
-    own = {file for file in files if "/_delta_log/" in file or _PART.fullmatch(file.rpartition("/")[2])}
-    found = set()
-    for folder in {file.partition("/_delta_log/")[0] if "/_delta_log/" in file else dirname(file) for file in own}:
-        root, _, name = folder.rpartition("/")
-        if name in SCHEMAS and filesystem.exists(f"{folder}/_delta_log"):
-            found |= {f"{folder}/{file}" for file in Store(filesystem.unstrip_protocol(root)).files_of(name)}
-            found |= {file for file in own if file.startswith(f"{folder}/_delta_log/")}
-    return found
