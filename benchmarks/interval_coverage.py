@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from exposure.stages.verify.allocation import verdicts_wanted
 from exposure.stages.verify.estimate import Support
+from exposure.stages.verify.evidence import verdicts_wanted
 from exposure.stages.verify.item_support import Verified, sampled_support
 
 SAMPLE_SIZE, ROUNDS, MARGIN, TRIALS = 32, 3, 0.25, 100

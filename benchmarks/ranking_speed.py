@@ -21,8 +21,7 @@ from exposure.items.files import read_items
 from exposure.items.questions import TEMPLATE, question_row
 from exposure.models.engines import engine_class, open_engine, resolve_revision
 from exposure.rows import ItemRow, TaskRow
-from exposure.stages.answer.options import Options
-from exposure.stages.answer.ranking import in_reading_order, rank
+from exposure.stages.answer.options import Options, in_reading_order, rank
 
 METADATA, BATCH_SIZE = "metadata_relations.json", 32
 

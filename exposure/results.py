@@ -13,8 +13,7 @@ from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.resources import load
 from exposure.store.choices import last_command
 from exposure.store.currency import ANSWER_KEY, fingerprint_of_answers, usable_among
-from exposure.store.exposures import reads_in
-from exposure.store.measures import MEASURES, matching, measures_of_questions, stored_measures
+from exposure.store.readings import MEASURES, matching, measures_of_questions, reads_in, stored_measures
 from exposure.store.records import Record, Records
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store

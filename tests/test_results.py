@@ -10,8 +10,7 @@ from helpers import unpacked
 import exposure
 from exposure.errors import ExposureError
 from exposure.store.currency import ANSWER_KEY, fingerprint_of_answers
-from exposure.store.exposures import Reading
-from exposure.store.measures import name_of_reading, name_of_shard_set
+from exposure.store.readings import Reading, name_of_reading, name_of_shard_set
 from exposure.store.records import Record, Records
 from exposure.store.tables import Store
 

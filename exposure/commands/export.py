@@ -10,8 +10,8 @@ from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.typed_keys import require_honoured
 from exposure.stages.verify import chosen_shard_set
-from exposure.store.exposures import support_by_item
 from exposure.store.items import read_sorted
+from exposure.store.readings import support_by_item
 from exposure.store.study import Study
 
 

@@ -10,7 +10,7 @@ from exposure.rows import ItemRow, TaskRow
 from exposure.settings import LoadedModelSettings, ModelSettings, Settings
 from exposure.stages.answer import tasks_of
 from exposure.stages.answer.examiner import CHAIN_OF_THOUGHT, RANKING, STATEMENT_TOKENS, prompt_of
-from exposure.stages.answer.ranking import compared_for
+from exposure.stages.answer.options import compared_for
 from exposure.stages.ask import write_questions
 from exposure.store.items import read_sorted
 from exposure.store.study import Study

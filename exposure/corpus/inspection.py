@@ -59,7 +59,7 @@ class Shard:
     """It changes whenever the file is written, and may change when it is only copied."""
     stated_digest: str | None = None
     digest: str | None = None
-    """The SHA-256 of the file, which `exposure.store.digests.identified` fills in."""
+    """The SHA-256 of the file, which `exposure.store.scan_identities.identified` fills in."""
 
     @property
     def fingerprint(self) -> str:

@@ -23,8 +23,7 @@ from exposure.stages.needs import Need, needs_of, require_findable, require_serv
 from exposure.stages.other_languages import check_other_languages, settings_of_other, store_of
 from exposure.stages.report.display.folder import FILES, report_folder
 from exposure.stages.typed_keys import note_keys, require_honoured
-from exposure.stages.verify.mixture import check_mixture, keep_mixture
-from exposure.stages.verify.training import check_training
+from exposure.stages.verify.training import check_mixture, check_training, keep_mixture
 from exposure.store.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
 from exposure.store.items import current_items
 from exposure.store.servers import note_earlier_addresses

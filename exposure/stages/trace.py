@@ -13,8 +13,8 @@ from exposure.stages import count, verify
 from exposure.stages.score import ANSWER_KEY, require_scores
 from exposure.stages.score.replies import claimed_object
 from exposure.stages.verify import measures_of
-from exposure.store.exposures import reads_of_models
 from exposure.store.items import read_sorted
+from exposure.store.readings import reads_of_models
 from exposure.store.records import Record
 from exposure.store.study import Study
 

@@ -15,7 +15,7 @@ from exposure.settings import Settings
 from exposure.store.choices import keep_choice, kept_choice
 from exposure.store.identities import shown
 from exposure.store.records import Record
-from exposure.store.scan_changes import alike_since_count, corpus_of_count
+from exposure.store.scan_identities import alike_since_count, corpus_of_count
 from exposure.store.study import Study
 
 # Of a model's keys only those that name it are compared. Its address and its options may differ between machines.

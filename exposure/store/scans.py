@@ -14,7 +14,7 @@ import numpy as np
 
 from exposure.arrays import Flags
 from exposure.progress import say
-from exposure.store.scan_changes import ScanChanges
+from exposure.store.scan_identities import ScanChanges
 from exposure.store.set_aside import Parcel, SetAside
 from exposure.store.tables import Store, one_of
 

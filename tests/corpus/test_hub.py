@@ -10,7 +10,7 @@ from huggingface_hub import HfFileSystem, constants
 from exposure.cli import load_settings
 from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.shards import list_shards
-from exposure.store.digests import identified
+from exposure.store.scan_identities import identified
 from exposure.store.study import Study
 
 TEXTS = [f"Text {row}" for row in range(10)]

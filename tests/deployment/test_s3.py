@@ -9,7 +9,7 @@ from helpers import assert_one_clear_line
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
 from exposure.stages.report.display.folder import report_folder
-from exposure.store import digests
+from exposure.store import scan_identities
 from exposure.store.lease import Lease
 from exposure.store.scans import Scans
 from exposure.store.study import Study
@@ -58,12 +58,12 @@ def test_the_users_files_on_s3_stay(s3):
 
 
 def test_a_shard_on_s3_is_read_for_its_checksum_only_after_an_edit(s3, tmp_path, monkeypatch):
-    read, real = [], digests.digest_of
-    monkeypatch.setattr(digests, "digest_of", lambda uri: read.append(uri) or real(uri))
+    read, real = [], scan_identities.digest_of
+    monkeypatch.setattr(scan_identities, "digest_of", lambda uri: read.append(uri) or real(uri))
 
     def fingerprint(path="s3://bucket/edited"):
         study = Study(load_settings([f"store={tmp_path}/store", f"corpus.path={path}"]))
-        return digests.identified(study, study.shards)[0].fingerprint
+        return scan_identities.identified(study, study.shards)[0].fingerprint
 
     content = "".join(json.dumps({"text": each}) + "\n" for each in ("Ulm", "Nothing. " * 9000)).encode()
     s3.files.pipe("bucket/edited/s.jsonl", content)

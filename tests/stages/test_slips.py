@@ -123,7 +123,7 @@ def test_a_whole_run_on_the_wrong_corpus_and_items_loses_nothing(run, store, ser
 
 def test_a_word_that_is_changed_in_place_is_noticed_and_a_copy_is_not(run, store, server, scanned, capsys, monkeypatch):
     # The checksums are then computed in Spark, as those of a large corpus are.
-    monkeypatch.setattr("exposure.store.digests._MOST_BYTES_ON_THE_DRIVER", 0)
+    monkeypatch.setattr("exposure.store.scan_identities._MOST_BYTES_ON_THE_DRIVER", 0)
     file = write_lines(Path("corpus/2.jsonl"), [{"text": each} for each in (TEXTS[0], "Nothing. " * 9000)])
     assert sum(run("count", "store", *keys(server)).read("counts")["lexical_so"].to_pylist()) == 8
     status = file.stat()

@@ -14,7 +14,7 @@ import exposure
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.stages.verify import measures_of
-from exposure.store.exposures import Reading
+from exposure.store.readings import Reading
 from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow

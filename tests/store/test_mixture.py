@@ -1,7 +1,7 @@
 import pytest
 
 from exposure.errors import ExposureError
-from exposure.stages.verify.mixture import Mixture, by_corpus
+from exposure.stages.verify.training import Mixture, by_corpus
 
 SIZES = {"web": 900, "wiki": 100, "code": 500}
 

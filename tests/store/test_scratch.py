@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.identity import fingerprint, fingerprint_of_list
-from exposure.stages.answer import ranking, tasks
+from exposure.stages.answer import options, tasks
 from exposure.store.scratch import DiskDict, DiskList, views
 from exposure.store.tables import Store, one_of
 
@@ -36,7 +36,7 @@ def test_tasks_are_ranked_in_the_same_order_from_disk(cases):
         }
         for n, (passages, own) in enumerate(cases)
     ]
-    assert list(tasks.in_reading_order(given)) == ranking.in_reading_order(given)
+    assert list(tasks.in_reading_order(given)) == options.in_reading_order(given)
 
 
 def test_a_table_is_copied_through_the_disk_in_a_fraction_of_its_size(tmp_path):

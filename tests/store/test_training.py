@@ -7,7 +7,7 @@ import pytest
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
 from exposure.stages.verify.training import reading_of
-from exposure.store.exposures import Reading
+from exposure.store.readings import Reading
 
 SHARDS = ["0", "1", "2", "web/part.1"]
 ORDER = "shard,step,tokens\n0,10,1000\n0,20,1000\n1,60,4000\n2,70,1000\n"

@@ -30,7 +30,7 @@ from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.verify import chosen_shard_set
-from exposure.store.scan_changes import edited_since_count
+from exposure.store.scan_identities import edited_since_count
 from exposure.store.study import Study
 
 _DESCRIPTION = "_export.json"

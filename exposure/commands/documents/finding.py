@@ -27,10 +27,9 @@ from exposure.progress import say
 from exposure.settings import Settings, WhichDocuments
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
 from exposure.stages.verify.evidence import with_marks
-from exposure.stages.verify.judges import Judges
-from exposure.stages.verify.verdicts import claims_of, drop_failures, with_model_recognised, with_verdicts
+from exposure.stages.verify.verdicts import Judges, claims_of, drop_failures, with_model_recognised, with_verdicts
 from exposure.store.marks import identity_of_marks
-from exposure.store.scan_changes import unchanged_since_count
+from exposure.store.scan_identities import unchanged_since_count
 
 _HITS = pa.schema([OUTPUTS["hits"].field(name) for name in ("shard", "row", "so")])
 

@@ -26,8 +26,8 @@ from exposure.items.chosen import copies_by_item, read_copies
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.choices import keep_command
-from exposure.store.digests import identified
 from exposure.store.identities import Description, differences
+from exposure.store.scan_identities import identified
 from exposure.store.study import Study
 
 # Raise this when the same input gives another corpus, so that no rewrite is resumed by code that would differ.

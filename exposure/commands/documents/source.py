@@ -11,7 +11,7 @@ from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import CorpusSettings, Settings
 from exposure.stages.other_languages import store_of
-from exposure.store.scan_changes import corpus_of_count
+from exposure.store.scan_identities import corpus_of_count
 from exposure.store.study import Study
 
 

@@ -15,19 +15,18 @@ from exposure.models.engines.base import ONLY_THOUGHT, can_be_retried, cause_of
 from exposure.progress import say
 from exposure.rows import Choice, QuestionRow, TaskRow
 from exposure.settings import LoadedModelSettings
-from exposure.stages.answer.broken import is_mended, warn_if_broken
 from exposure.stages.answer.examiner import Examiner
 from exposure.stages.answer.labels import label_of, note_weights, twins
 from exposure.stages.answer.options import require_choices
 from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
-from exposure.stages.answer.trials import trial_of
+from exposure.stages.answer.trials import is_mended, trial_of, warn_if_broken
 from exposure.stages.verify import measures_of, write_exposures
-from exposure.stages.verify.mixture import mixed
-from exposure.stages.verify.training import given_reading
+from exposure.stages.verify.training import given_reading, mixed
 from exposure.store.currency import require_questions
-from exposure.store.exposures import (
+from exposure.store.items import current_items
+from exposure.store.readings import (
     Read,
     Reading,
     Support,
@@ -37,7 +36,6 @@ from exposure.store.exposures import (
     restate_support,
     support_by_item,
 )
-from exposure.store.items import current_items
 from exposure.store.records import Record
 from exposure.store.scratch import DiskDict
 from exposure.store.servers import recognised

@@ -19,7 +19,7 @@ from exposure.models.prompts import (
 )
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
-from exposure.stages.answer.ranking import Ranked, rank
+from exposure.stages.answer.options import Ranked, rank
 from exposure.stages.ask.conditions import kept_when_cut, shortened
 from exposure.versions import CODE_VERSIONS, raised_versions
 

@@ -9,7 +9,7 @@ from exposure.items.ids import find_id, spellings
 from exposure.items.retrieved import Hit, read_collection, read_hits
 from exposure.progress import say
 from exposure.stages.ask.conditions import Passage
-from exposure.store.scan_changes import corpus_of_count
+from exposure.store.scan_identities import corpus_of_count
 from exposure.store.study import Study
 
 

@@ -33,8 +33,7 @@ from exposure.stages.extract.sample import items_to_count
 from exposure.store.bands import ranker_revision
 from exposure.store.items import read_sorted
 from exposure.store.records import Record
-from exposure.store.scan_changes import ScanChanges, described_for_count
-from exposure.store.scan_identities import ScanIdentities
+from exposure.store.scan_identities import ScanChanges, ScanIdentities, described_for_count
 from exposure.store.scans import COUNT_TABLES, Scans, total_tally
 from exposure.store.set_aside import SetAside
 from exposure.store.study import Study

@@ -27,8 +27,7 @@ from exposure.stages.extract.gate import Sentence
 from exposure.stages.extract.local_miner import miner_for
 from exposure.stages.extract.miner import Miner
 from exposure.store.records import Record
-from exposure.store.scan_changes import ScanChanges
-from exposure.store.scan_identities import ScanIdentities
+from exposure.store.scan_identities import ScanChanges, ScanIdentities
 from exposure.store.scans import Scans, total_tally
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study

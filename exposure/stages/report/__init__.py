@@ -39,9 +39,9 @@ from exposure.stages.report.statistics.variants import rows_of, variants_of
 from exposure.stages.report.training import summarise_training
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of, write_exposures
-from exposure.stages.verify.group_summary import summarise_groups
+from exposure.stages.verify.groups import summarise_groups
 from exposure.store.currency import usable_records
-from exposure.store.exposures import support_by_item
+from exposure.store.readings import support_by_item
 from exposure.store.records import Record
 from exposure.store.scans import total_tally
 from exposure.store.schemas import SCHEMAS

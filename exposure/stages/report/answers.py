@@ -13,7 +13,7 @@ from exposure.stages.report.display.method import has_spans
 from exposure.stages.report.statistics.baselines import is_commonest_right
 from exposure.stages.report.statistics.variants import VARIANT, numbers, with_one_plain_kind
 from exposure.stages.score import ANSWER_KEY
-from exposure.store.measures import matching, measures_of_questions
+from exposure.store.readings import matching, measures_of_questions
 from exposure.store.study import Study
 from exposure.store.tables import one_of
 

@@ -11,7 +11,7 @@ from exposure.stages.report.display.summary import ChangingFacts, DatedObjectSup
 from exposure.stages.report.statistics import crawls
 from exposure.stages.report.statistics.changing_facts import ChangingFact, changing_facts, choices_of
 from exposure.stages.verify import ShardSet
-from exposure.stages.verify.group_summary import cells_of, sizes_of
+from exposure.stages.verify.groups import cells_of, sizes_of
 from exposure.store.items import read_sorted
 from exposure.store.study import Study
 

@@ -8,8 +8,8 @@ import pandas as pd
 from exposure.sheets import as_csv
 from exposure.stages.report.statistics.corpora import CorpusPart, Size, parts_of
 from exposure.stages.verify import ShardSet, measures_of
-from exposure.stages.verify.mixture import by_corpus
-from exposure.store.exposures import Read, Reading
+from exposure.stages.verify.training import by_corpus
+from exposure.store.readings import Read, Reading
 from exposure.store.scans import tallies_of
 from exposure.store.study import Study
 

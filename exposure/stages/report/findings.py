@@ -16,10 +16,9 @@ from exposure.stages.report.given_counts import given_counts
 from exposure.stages.report.statistics.comparison import compare, editing, paired
 from exposure.stages.report.statistics.given_counts import recall_by_given_counts
 from exposure.stages.report.statistics.summary import summarise_model
-from exposure.stages.verify.mixture import mixed
-from exposure.stages.verify.training import given_reading
+from exposure.stages.verify.training import given_reading, mixed
 from exposure.store.currency import usable_records
-from exposure.store.exposures import Read, reads_of_models, shards_of
+from exposure.store.readings import Read, reads_of_models, shards_of
 from exposure.store.study import Study
 from exposure.strata import Strata
 

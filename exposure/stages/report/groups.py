@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from exposure.sheets import as_csv
 from exposure.stages.verify import ShardSet
-from exposure.stages.verify.group_summary import GroupsSummary, cells_of, highest_groups
+from exposure.stages.verify.groups import GroupsSummary, cells_of, highest_groups
 from exposure.store.records import Record
 from exposure.store.study import Study
 

@@ -10,7 +10,7 @@ from exposure.items.questions import INVENTED
 from exposure.stages.report.display.summary import TrainingSummary
 from exposure.stages.report.statistics.learning import ages_of, learning, recency
 from exposure.stages.report.statistics.variants import rows_of, variants_of
-from exposure.store.exposures import Read, Reading
+from exposure.store.readings import Read, Reading
 from exposure.strata import Strata
 
 _RANGES_OF_AGE = 3

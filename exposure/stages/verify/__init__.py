@@ -8,17 +8,22 @@ from exposure.stages.count import qrels
 from exposure.stages.count.given_support import GIVEN, fill_given_support, import_given_support
 from exposure.stages.verify import correction, groups, support, verdicts
 from exposure.stages.verify.evidence import evidence_in
-from exposure.stages.verify.judges import Judges
-from exposure.stages.verify.model_exposures import expose_imported_models, write_exposures
-from exposure.stages.verify.rivals import absent_names, rivals
-from exposure.stages.verify.shard_sets import ShardSet, chosen_shard_set, measures_in
-from exposure.stages.verify.weighted import measures_of
+from exposure.stages.verify.readings import (
+    ShardSet,
+    chosen_shard_set,
+    expose_imported_models,
+    measures_in,
+    measures_of,
+    write_exposures,
+)
+from exposure.stages.verify.support import absent_names, rivals
+from exposure.stages.verify.verdicts import Judges
 from exposure.store.currency import tie_questions_to_verify
-from exposure.store.digests import identified
-from exposure.store.exposures import Support, chosen_shards, restate_support, support_by_item
 from exposure.store.items import current_items
 from exposure.store.marks import identity_of_marks
+from exposure.store.readings import Support, chosen_shards, restate_support, support_by_item
 from exposure.store.records import Record
+from exposure.store.scan_identities import identified
 from exposure.store.scans import total_tally
 from exposure.store.study import Study
 from exposure.versions import FIRST_VERSIONS

@@ -13,8 +13,7 @@ from exposure.progress import say
 from exposure.resources import load
 from exposure.stages.count.candidates import with_keys
 from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
-from exposure.stages.verify.judges import Judges
-from exposure.stages.verify.verdicts import claims_of, with_verdicts
+from exposure.stages.verify.verdicts import Judges, claims_of, with_verdicts
 from exposure.store.bands import BAND_OF_THE_BEST, ranker_revision
 from exposure.store.marks import random_marks
 from exposure.store.study import Study

@@ -9,8 +9,7 @@ from exposure.errors import ExposureError
 from exposure.items.questions import question_row
 from exposure.models.engines.base import Likelihoods
 from exposure.stages.answer.examiner import prompt_of
-from exposure.stages.answer.options import Options, require_choices, statements_of
-from exposure.stages.answer.ranking import compared_for, rank
+from exposure.stages.answer.options import Options, compared_for, rank, require_choices, statements_of
 
 
 def item(subject, object_, relation="capital", **more):

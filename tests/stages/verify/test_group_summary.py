@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.language.periods import first_days
-from exposure.stages.verify.group_summary import MOST_GROUPS, shown_groups, summarise
+from exposure.stages.verify.groups import MOST_GROUPS, shown_groups, summarise
 
 VALUES = ["", "2", "3", "10"]
 # A document is its item, its group, and its verdict, which is None if it was not read.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from exposure.stages.verify.group_summary import NO_VALUE, GroupsSummary
+from exposure.stages.verify.groups import NO_VALUE, GroupsSummary
 
 Rows = Sequence[Mapping[str, object]]
 

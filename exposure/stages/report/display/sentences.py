@@ -23,7 +23,7 @@ from exposure.stages.report.display.summary import Comparison, Finding, ModelSum
 from exposure.stages.report.display.training import training_sentences
 from exposure.stages.report.statistics.sufficiency import gap_between, verdict_on
 from exposure.stages.report.statistics.summary_types import CountAgreement, Trend
-from exposure.stages.verify.group_summary import group_findings
+from exposure.stages.verify.groups import group_findings
 from exposure.strata import UNKNOWN
 
 

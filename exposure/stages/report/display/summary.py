@@ -16,7 +16,7 @@ from exposure.stages.report.statistics.summary_types import (
     ModelFigures,
     StratumChange,
 )
-from exposure.stages.verify.group_summary import GroupsSummary
+from exposure.stages.verify.groups import GroupsSummary
 
 
 class TrainingSummary(TypedDict):

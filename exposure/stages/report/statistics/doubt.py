@@ -8,7 +8,7 @@ from exposure.stages.report.statistics.resampling import Bootstrap
 from exposure.stages.report.statistics.summary_types import Doubt, StratumDoubt, Zero
 from exposure.stages.report.statistics.variants import numbers
 from exposure.stages.verify.error_rates import SAMPLING_ONLY
-from exposure.store.measures import NOT_LISTED, NOT_RECORDED
+from exposure.store.readings import NOT_LISTED, NOT_RECORDED
 from exposure.strata import Strata
 
 FINDINGS = ("never_together", "all_read", "none_in_sample", "found_in_sample", NOT_LISTED, NOT_RECORDED)

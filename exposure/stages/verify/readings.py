@@ -1,10 +1,11 @@
-"""Each item's measures in what a model has read, with every shard counted as often as the model read it.
+"""Each item's measures in what a model has read, if that is not once each of the shards that `verify` saw.
 
 This needs no scan, since counts and samples are kept for each shard. Results are kept in `weighted_support`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,38 +15,127 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from exposure.cluster.frames import Batches, map_arrow
+from exposure.errors import ExposureError
+from exposure.settings import VerifySettings
 from exposure.stages.count import qrels
 from exposure.stages.count.candidates import band_counts, band_of_a_passage
+from exposure.stages.verify import support
 from exposure.stages.verify.error_rates import StudyRates
+from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.item_support import Verified
-from exposure.stages.verify.shard_sets import ShardSet, measures_in, shard_set_of
 from exposure.stages.verify.support import mark_of_a_passage
+from exposure.stages.verify.training import given_reading, mixed
+from exposure.stages.verify.verdicts import Judges
 from exposure.stages.verify.weighted_estimate import Estimator, Found, Schedule, Seen
 from exposure.store.bands import BAND_OF_THE_BEST
-from exposure.store.exposures import Read, Reading
 from exposure.store.frames import Frames
-from exposure.store.measures import name_of_reading
+from exposure.store.items import current_items
+from exposure.store.readings import (
+    Read,
+    Reading,
+    all_counted,
+    chosen_shards,
+    name_of_reading,
+    name_of_shard_set,
+    note_model,
+    reads_of_models,
+)
+from exposure.store.records import Record
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.study import Study
-from exposure.store.tables import one_of
+from exposure.store.tables import Store, one_of
 
-_MEASURES = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
+_MEASURES = [name for name in SCHEMAS["shard_support"].names if name != "shard_set"]
+
+_WEIGHTED = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
 _OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "first_seen", "last_seen")
-_ESTIMATES = pa.schema(_MEASURES.field(name) for name in ("item_id", *_OF_SEEN))
+_ESTIMATES = pa.schema(_WEIGHTED.field(name) for name in ("item_id", *_OF_SEEN))
 _EXACT = ("lexical_so", "lexical_sro", "subject_frequency")
 Row = dict[str, Any]
+
+_NAMES = {"support": "seen", "support_low": "seen_low", "support_high": "seen_high"}
+
+
+@dataclass(frozen=True)
+class ShardSet:
+    store: Store
+    shards: list[str]
+    name: str | None = None
+    """The key of its rows in `shard_support` and `shard_evidence`, or None for the shards of `verify` itself."""
+
+    def measures(self) -> pa.Table:
+        if self.name is None:
+            return self.store.read("support", _MEASURES)
+        return self.store.read("shard_support", _MEASURES, one_of("shard_set", [self.name]))
+
+    def evidence(self, columns: Sequence[str], where: str) -> pa.Table:
+        if self.name is None:
+            return self.store.read("evidence", columns, where)
+        return self.store.read("shard_evidence", columns, f"{one_of('shard_set', [self.name])} AND {where}")
+
+    def evidence_frame(self, frames: Frames) -> DataFrame:
+        if self.name is None:
+            return frames.read("evidence")
+        return frames.read("shard_evidence").where(F.col("shard_set") == self.name)
+
+
+def chosen_shard_set(study: Study) -> ShardSet:
+    """The shards that this command chooses, or those of `verify` if it chooses none."""
+    current_items(study)
+    is_narrowed = study.settings.corpus.is_narrowed
+    shards = chosen_shards(study, study.records.require("count")) if is_narrowed else None
+    return shard_set_of(study, shards, with_evidence=True)
+
+
+def measures_in(study: Study, shards: Sequence[str] | None) -> pa.Table:
+    """Each item's main measures in any shards that were counted. None stands for the shards of `verify`."""
+    return shard_set_of(study, shards, with_evidence=False).measures()
+
+
+def shard_set_of(study: Study, shards: Sequence[str] | None, with_evidence: bool) -> ShardSet:
+    counted, verified = study.records.require("count"), study.records.require("verify")
+    if shards is None or list(shards) == verified.details["shards"]:
+        return ShardSet(study.store, verified.details["shards"])
+    shards = all_counted(list(shards), counted)
+    name = name_of_shard_set(counted, verified, shards, with_evidence)
+    if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
+        _measure(study, counted, verified, shards, name, with_evidence)
+    return ShardSet(study.store, shards, name)
+
+
+def _measure(
+    study: Study, counted: Record, verified: Record, shards: list[str], name: str, with_evidence: bool
+) -> None:
+    """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
+    if with_evidence:
+        study.store.delete("shard_evidence", one_of("shard_set", [name]))
+    if counted.details["source"] == qrels.QRELS:
+        if with_evidence:
+            rows = qrels.evidence_of(qrels.in_shards(study, shards))
+            study.store.append("shard_evidence", [row | {"shard_set": name} for row in rows])
+        study.store.append("shard_support", [row | {"shard_set": name} for row in qrels.support_in(study, shards)])
+        return
+    judges = Judges.of(study, VerifySettings.as_stored(verified.details["settings"]))
+    if judges.method != verified.details["method"]:
+        raise ExposureError("the verifier or the relations have changed since `exposure verify`; run it again first")
+    with evidence_in(study, counted, shards, judges) as (documents, evidence):
+        if with_evidence:
+            study.frames.append("shard_evidence", evidence.withColumn("shard_set", F.lit(name)))
+        rates = StudyRates.model_validate(verified.details.get("error_rates", {}))
+        measures = support.support(study.frames, shards, documents, evidence, judges.panel.settings.threshold, rates)
+        study.frames.append("shard_support", measures.withColumn("shard_set", F.lit(name)))
 
 
 def measures_of(study: Study, read: Read) -> pa.Table:
     """Each item's main measures in what a model has read. Only an order gives `first_seen` and `last_seen`."""
     if not isinstance(read, Reading):
-        return conformed(measures_in(study, read), _MEASURES)
+        return conformed(measures_in(study, read), _WEIGHTED)
     verified = study.records.require("verify")
     name = name_of_reading(verified, read)
     mine = one_of("reading", [name])
     if not len(study.store.read("weighted_support", ["item_id"], mine)):
         study.store.append("weighted_support", [row | {"reading": name} for row in _measured(study, read)])
-    return study.store.read("weighted_support", _MEASURES.names, mine)
+    return study.store.read("weighted_support", _WEIGHTED.names, mine)
 
 
 def _measured(study: Study, reading: Reading) -> list[Row]:
@@ -167,3 +257,25 @@ def _found(cells: list[Row], verdicts: list[Row]) -> Found:
 
 def _row_of(seen: Seen) -> Row:
     return dict(zip(_OF_SEEN, seen, strict=True))
+
+
+def write_exposures(study: Study, model: str, measures: pa.Table) -> None:
+    rows = measures.rename_columns([_NAMES.get(name, name) for name in measures.column_names]).sort_by("item_id")
+    rows = conformed(rows.append_column("model", pa.repeat(model, len(rows))), SCHEMAS["exposures"])
+    mine = one_of("model", [model])
+    if not study.store.read("exposures", where=mine).sort_by("item_id").equals(rows):
+        study.store.replace("exposures", rows, mine)
+
+
+def expose_imported_models(study: Study, models: Iterable[str]) -> None:
+    """Gives answers that were made elsewhere the reading that this command describes, or the one that they had."""
+    given, earlier = given_reading(study), reads_of_models(study)
+    for model in models:
+        if (read := given or mixed(study, earlier.get(model))) is None:
+            continue
+        measures = measures_of(study, read)
+        note_model(study, model, read, {})
+        write_exposures(study, model, measures)
+        strata = pa.array(map(study.strata.of, measures["support"].to_pylist()), pa.string())
+        stated = measures.select(["item_id", "support"]).append_column("stratum", strata)
+        study.store.update("answers", stated, on="item_id", where=one_of("old.model", [model]))
