@@ -8,7 +8,7 @@ from exposure.errors import ExposureError
 from exposure.estimates import probability
 from exposure.facts.fitting import statement_of
 from exposure.identity import fingerprint
-from exposure.items.marks import REJECTED, Marked, read_marks, sealed_id
+from exposure.items.labelled import REJECTED, Marked, read_marks, sealed_id
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.sheets import as_csv

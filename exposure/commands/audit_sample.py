@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from exposure.estimates import Estimate, no_estimate, rate, wilson
-from exposure.items.marks import ACCEPTED, REJECTED
+from exposure.items.labelled import ACCEPTED, REJECTED
 from exposure.stages.count.candidates import with_keys
 from exposure.stages.extract.facts import stratum_number
 from exposure.store.study import Study

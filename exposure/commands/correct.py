@@ -5,8 +5,8 @@ from typing import Any
 
 from exposure.commands.evidence import print_changes
 from exposure.errors import ExposureError
-from exposure.items.files import read_file_rows
-from exposure.items.ids import find_id, known_id
+from exposure.items.readers import read_file_rows
+from exposure.items.rows import find_id, known_id
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages import verify

@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from exposure.errors import ExposureError
-from exposure.items.ids import find_id
+from exposure.items.rows import find_id
 from exposure.language.names import searched_aliases
 from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
 from exposure.settings import Settings

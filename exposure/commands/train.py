@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue
-from exposure.items.files import read_file_rows
-from exposure.items.labels import read_labels
-from exposure.items.marks import read_marks
+from exposure.items.labelled import read_labels, read_marks
+from exposure.items.readers import read_file_rows
 from exposure.items.rows import Row
 from exposure.language.packs import language_of
 from exposure.models.relation.finetuning import Labelled, Outcome, fine_tune

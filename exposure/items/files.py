@@ -1,33 +1,26 @@
-"""Finds and reads the files that a user names: items, answers made elsewhere, and edited facts."""
+"""Reads the items that `items.path` names."""
 
 import posixpath
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice
 from typing import Any
 
-import fsspec
-
-from exposure.errors import ExposureError, first_line
+from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
-from exposure.items import formats, name_table, translation
-from exposure.items.columns import ColumnCheck
-from exposure.items.contexts import fill_contexts
+from exposure.items import layouts, name_table, translation
 from exposure.items.counting import check_size
-from exposure.items.date_cells import object_of, with_dates
-from exposure.items.item import Item, accepted_answers, complete_items
+from exposure.items.date_cells import with_dates
+from exposure.items.item import Item, complete_items
+from exposure.items.layouts import check_options, without_repeats
 from exposure.items.limits import check_item
 from exposure.items.nanoknow import find_folder
-from exposure.items.options import check_options
-from exposure.items.readers import rows_in
-from exposure.items.repeats import without_repeats
-from exposure.items.rows import Row, column_name
+from exposure.items.readers import _BEAR_METADATA, _LAMA_METADATA, _locate, read_file_rows, rows_in
+from exposure.items.rows import ColumnCheck, Row, column_name, find_id
 from exposure.language.packs import Language, language_of
-from exposure.own_files import files_of_tables
 from exposure.progress import say
-
-_BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
-_EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
 def read_items(
@@ -96,82 +89,28 @@ def has_language_column(aliases: str) -> bool:
 
 def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:
     filesystem, files = _locate(key, path)
-    check_size(filesystem, files, tuple(formats.LAYOUTS), path)
+    check_size(filesystem, files, tuple(layouts.LAYOUTS), path)
     relations, columns = cache(partial(_relations, filesystem)), ColumnCheck()
     items: list[Item] = []
     for file in files:
         folder, name = posixpath.split(file)
         stem = posixpath.splitext(name.removesuffix(".gz"))[0]
-        source = formats.Source(
+        source = layouts.Source(
             stem, partial(relations, folder), corpus and column_name(corpus), len(files) == 1, file, columns
         )
-        for item in _items_of(rows_in(filesystem, file, tuple(formats.LAYOUTS)), source):
+        for item in _items_of(rows_in(filesystem, file, tuple(layouts.LAYOUTS)), source):
             items.append(item)
             check_item(item, len(items), path)
     return items
 
 
-def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
-    """Returns each row with its item id and its answer. An empty answer counts as wrong, and a null one as missing."""
-    answers, columns = [], ColumnCheck()
-    for row in read_file_rows("answers.path", path, frozenset(("item_id", "answer"))):
-        columns.check(row, ("item_id", "answer", "model"))
-        if "answer" not in row.values:
-            raise row.error("answer is missing")
-        text = None if row.values["answer"] is None else row.optional("answer") or ""
-        answers.append((row, row.required_id("item_id"), text))
-    if not answers:
-        raise ExposureError(f"answers.path {path} holds no answers")
-    return answers
-
-
-def read_edits(path: str) -> list[tuple[Row, str, list[str]]]:
-    """Returns each row of `report.edits` with its item id and the answers that its new object makes right."""
-    edits, columns = [], ColumnCheck()
-    for row in read_file_rows("report.edits", path, frozenset(("item_id", "object"))):
-        columns.check(row, ("item_id", "object", "object_aliases"))
-        answers = accepted_answers(object_of(row, "object"), with_dates(row.texts("object_aliases")))
-        edits.append((row, row.required_id("item_id"), answers))
-    if not edits:
-        raise ExposureError(f"report.edits {path} holds no edits")
-    return edits
-
-
-def read_file_rows(key: str, path: str, *layouts: frozenset[str]) -> Iterator[Row]:
-    filesystem, files = _locate(key, path)
-    for file in files:
-        yield from rows_in(filesystem, file, layouts)
-
-
-def _locate(key: str, path: str) -> tuple[Any, list[str]]:
-    try:
-        filesystem, root = fsspec.core.url_to_fs(path)
-        if filesystem.isfile(root):
-            return filesystem, [root]
-        found = filesystem.find(root) if filesystem.isdir(root) else filesystem.glob(root)
-    except (ImportError, ValueError, OSError) as error:
-        raise ExposureError(f"{key} {path} cannot be read: {first_line(error)}") from error
-    if not found and not filesystem.exists(root):
-        raise ExposureError(f"{key} {path} does not exist")
-    found = set(found) - files_of_tables(filesystem, found) or found
-    names = {file: posixpath.basename(file).removesuffix(".gz") or "." for file in sorted(found)}
-    data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
-    others = [posixpath.basename(file) for file in sorted(names.keys() - data) if names[file][0] not in "._~"]
-    if others := [name for name in others if not name.upper().startswith(("README", "LICENSE"))]:
-        more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
-        say(f"{key}: left out (not {', '.join(_EXTENSIONS)}): {', '.join(others[:10])}{more}")
-    # BEAR and LAMA name their files of facts P19.jsonl and so on, and keep the relations' templates beside them.
-    described = any(names[file][1:].partition(".")[0].isdigit() for file in data)
-    return filesystem, [file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))]
-
-
-def _items_of(rows: Iterator[Row], source: formats.Source) -> Iterator[Item]:
+def _items_of(rows: Iterator[Row], source: layouts.Source) -> Iterator[Item]:
     if (first := next(rows, None)) is None:
         return iter(())
     rows = chain([first], rows)
-    if formats.is_exposureqa(first):
-        return formats.exposureqa(rows, source)
-    for columns, layout in formats.LAYOUTS.items():
+    if layouts.is_exposureqa(first):
+        return layouts.exposureqa(rows, source)
+    for columns, layout in layouts.LAYOUTS.items():
         if columns <= first.values.keys():
             return layout(rows, source)
     raise first.error(
@@ -180,18 +119,50 @@ def _items_of(rows: Iterator[Row], source: formats.Source) -> Iterator[Item]:
     )
 
 
-def _relations(filesystem: Any, folder: str) -> dict[str, formats.RelationMetadata]:
+def _relations(filesystem: Any, folder: str) -> dict[str, layouts.RelationMetadata]:
     relations = {}
     for file in (f"{posixpath.dirname(folder)}/{_LAMA_METADATA}", f"{folder}/{_LAMA_METADATA}"):
         if filesystem.isfile(file):
             for row in rows_in(filesystem, file, (frozenset(("relation", "template")),)):
                 if (relation := row.optional("relation")) and (template := row.optional("template")):
-                    relations[relation] = formats.RelationMetadata([template])
+                    relations[relation] = layouts.RelationMetadata([template])
     if filesystem.isfile(file := f"{folder}/{_BEAR_METADATA}"):
         for row in rows_in(filesystem, file, (frozenset(("templates",)),)):
             for relation, entry in row.values.items():
                 if isinstance(entry, dict):
                     parts = Row(f"{file}, {relation}", entry)
                     answer_space = with_dates(parts.texts("answer_space_labels")) or None
-                    relations[relation.upper()] = formats.RelationMetadata(parts.texts("templates"), answer_space)
+                    relations[relation.upper()] = layouts.RelationMetadata(parts.texts("templates"), answer_space)
     return relations
+
+
+def fill_contexts(items: Sequence[Item], originals: Sequence[Item], path: str) -> None:
+    """Finds each question by its words and answers. An id only breaks a tie, since ids differ between editions."""
+    by_question: dict[str, list[tuple[int, Item]]] = defaultdict(list)
+    for number, original in enumerate(originals):
+        if original.context and original.question:
+            by_question[_words(original.question)].append((number, original))
+    if not by_question:
+        raise ExposureError(f"items.contexts {path} has no questions with a context")
+    wanting, missing = [item for item in items if item.context is None], Counter[str]()
+    for item in wanting:
+        if len(contexts := _contexts_of(item, by_question.get(_words(item.question or ""), []))) == 1:
+            item.context = contexts.pop()
+        else:
+            missing["are there with several contexts" if contexts else "are not there with the same answer"] += 1
+    if wanting and missing.total() == len(wanting):
+        raise ExposureError(f"items.contexts {path} has a context for none of the questions; is it their benchmark?")
+    reasons = "".join(f"; {count:,} {reason}" for reason, count in missing.items())
+    say(f"items.contexts: {len(wanting) - missing.total():,} of {len(wanting):,} questions gain a context{reasons}")
+
+
+def _contexts_of(item: Item, same_question: Sequence[tuple[int, Item]]) -> set[str | None]:
+    answers = set(map(_words, item.answers))
+    found = [(number, each) for number, each in same_question if answers & set(map(_words, each.answers))]
+    its_id = find_id(item.item_id, {name for number, each in found for name in (each.item_id, str(number))})
+    with_its_id = {each.context for number, each in found if its_id in (each.item_id, str(number))}
+    return with_its_id or {each.context for _, each in found}
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from exposure.errors import ExposureError
-from exposure.items.columns import ColumnCheck
 from exposure.items.date_cells import with_dates
-from exposure.items.ids import find_id
 from exposure.items.item import Item, accepted_answers
-from exposure.items.rows import Row, plain_name
+from exposure.items.rows import ColumnCheck, Row, find_id, plain_name
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import ENGLISH, Language
 

@@ -13,10 +13,10 @@ import fsspec
 
 from exposure.errors import ExposureError
 from exposure.items.counting import check_size
-from exposure.items.ids import find_id
 from exposure.items.item import Item
 from exposure.items.limits import check_item
 from exposure.items.readers import lines_of, rows_in
+from exposure.items.rows import find_id
 
 _DOC_ID = re.compile(r"(.+)_(\d+)")
 

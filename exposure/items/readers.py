@@ -1,10 +1,11 @@
-"""Streams the rows of a file, whether it holds JSON, JSON Lines, CSV, TSV, parquet or an Excel workbook."""
+"""Finds the files that a user names and streams their rows, from JSON, CSV, TSV, parquet or Excel."""
 
 import codecs
 import csv
 import gzip
 import io
 import json
+import posixpath
 import re
 import zlib
 from collections.abc import Generator, Iterable, Iterator, Set
@@ -13,6 +14,7 @@ from itertools import islice
 from math import inf
 from typing import IO, Any, Literal, NamedTuple
 
+import fsspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -21,6 +23,7 @@ from exposure.items import workbooks
 from exposure.items.json_values import BadJson, json_values
 from exposure.items.limits import MOST_ROW_CHARACTERS
 from exposure.items.rows import Row, column_name
+from exposure.own_files import files_of_tables
 from exposure.progress import say
 
 Layouts = tuple[Set[str], ...]
@@ -44,6 +47,9 @@ _ONE_OBJECT = re.compile(r'\s*\{.*?"(?:data"\s*:\s*\[|sub"\s*:)', re.IGNORECASE 
 
 # The default of 131,072 characters is less than the aliases of one item may take.
 csv.field_size_limit(max(csv.field_size_limit(), MOST_ROW_CHARACTERS))
+
+_BEAR_METADATA, _LAMA_METADATA = "metadata_relations.json", "relations.jsonl"
+_EXTENSIONS = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx")
 
 
 class Header(NamedTuple):
@@ -247,3 +253,31 @@ def _columns(place: str, cells: list[str], layouts: Layouts) -> list[str]:
     if repeated := next((each for each in columns if each and columns.count(each) > 1), None):
         raise ExposureError(f"{place}: the column {repeated} is there twice")
     return columns
+
+
+def read_file_rows(key: str, path: str, *layouts: frozenset[str]) -> Iterator[Row]:
+    filesystem, files = _locate(key, path)
+    for file in files:
+        yield from rows_in(filesystem, file, layouts)
+
+
+def _locate(key: str, path: str) -> tuple[Any, list[str]]:
+    try:
+        filesystem, root = fsspec.core.url_to_fs(path)
+        if filesystem.isfile(root):
+            return filesystem, [root]
+        found = filesystem.find(root) if filesystem.isdir(root) else filesystem.glob(root)
+    except (ImportError, ValueError, OSError) as error:
+        raise ExposureError(f"{key} {path} cannot be read: {first_line(error)}") from error
+    if not found and not filesystem.exists(root):
+        raise ExposureError(f"{key} {path} does not exist")
+    found = set(found) - files_of_tables(filesystem, found) or found
+    names = {file: posixpath.basename(file).removesuffix(".gz") or "." for file in sorted(found)}
+    data = [file for file, name in names.items() if name.lower().endswith(_EXTENSIONS) and name[0] not in "._~"]
+    others = [posixpath.basename(file) for file in sorted(names.keys() - data) if names[file][0] not in "._~"]
+    if others := [name for name in others if not name.upper().startswith(("README", "LICENSE"))]:
+        more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
+        say(f"{key}: left out (not {', '.join(_EXTENSIONS)}): {', '.join(others[:10])}{more}")
+    # BEAR and LAMA name their files of facts P19.jsonl and so on, and keep the relations' templates beside them.
+    described = any(names[file][1:].partition(".")[0].isdigit() for file in data)
+    return filesystem, [file for file in data if not (described and names[file] in (_BEAR_METADATA, _LAMA_METADATA))]

@@ -1,18 +1,91 @@
-"""One row of a user's file, and the rules by which its cells become text, lists and numbers."""
+"""One row of a user's file, and the rules by which its cells become text, lists, numbers and ids."""
 
+import ast
+import json
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
+from urllib.parse import unquote
 
 from exposure.errors import ExposureError
-from exposure.items.cells import FormattedNumber, list_in_a_cell
+from exposure.items.limits import MOST_NAMES
+from exposure.progress import say
+
+_STRING = r"""u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_ENTRY = re.compile(
+    rf"\s*(?:(?:np\.str_\()?(?P<string>{_STRING})\)?|(?P<number>-?\d+\.?\d*)|None|nan|null|<NA>)(?:\s*,|\s+|$)", re.S
+)
+_STARTS_A_LIST = re.compile(r"""\[\s*(?:u?["'“‘]|\d|np\.str_\(|(?:None|nan|null|<NA>)[\s,\]]|\]$)""")
+# A tuple, a set, or the repr of a NumPy array.
+_OTHER_BRACKETS = re.compile(r"""\((["'].*["']),?\)|\{(["'].*["'])\}|array\(\[(.*)\](?:,\s*dtype=[^()]*)?\)""", re.S)
 
 _YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
 _NO_NUMBER = ("nan", "na", "n/a", "null")
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
+
+# A column with no header, or the index that pandas saves.
+_NAMELESS = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
+# difflib's ratio is 0.92 for object_alias and object_aliases, and 0.64 for object_id and object_aliases.
+_MISSPELT, _SIMILAR = 0.85, 0.75
+_MOST_NAMED = 20
+
+# 1.000 may be a thousand, and a float has lost the last digits of a longer number.
+_WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
+_NO_FRACTION = ("", ".0", ".00", ",0", ",00")
+
+
+class FormattedNumber(str):
+    """The text that Excel shows for a number, such as 007 or 71%. It keeps the number for columns of numbers."""
+
+    number: float
+    unknown_format: str | None = None
+    """Set if we cannot tell what Excel shows. That is an error only in a column that is read as text."""
+
+
+def list_in_a_cell(cell: str) -> list[Any]:
+    """Reads JSON, a list as Python or NumPy prints it, or values between | signs. Raises ValueError with the cause."""
+    if not cell.startswith(("[", "(", "{", "array(")):
+        return cell.split("|")
+    if re.match(r"""\{["']\w+["']:""", cell):
+        raise ValueError("holds a mapping and not a list")
+    if other := _OTHER_BRACKETS.fullmatch(cell):
+        return _printed_entries(other[other.lastindex or 0])
+    if not _STARTS_A_LIST.match(cell):
+        if "," in cell and re.fullmatch(r"\[[^\[\]|]*\]", cell):
+            raise ValueError("is a list without quotation marks, so its commas may be part of a name")
+        return cell.split("|")
+    try:
+        return json.loads(cell)
+    except ValueError:
+        if not cell.endswith("]"):
+            raise ValueError("is not a well-formed list") from None
+        return _printed_entries(cell[1:-1])
+
+
+def _printed_entries(text: str) -> list[Any]:
+    """NumPy prints no commas, and `literal_eval` would join the neighbouring strings of ['a' 'b'] into one."""
+    entries: list[Any] = []
+    text, position = text.strip(), 0
+    while position < len(text):
+        if not (entry := _ENTRY.match(text, position)):
+            is_shortened = text[position:].lstrip().startswith("...")
+            raise ValueError(
+                "lost entries when NumPy shortened it with ..." if is_shortened else "is not a well-formed list"
+            )
+        try:
+            entries.append(
+                ast.literal_eval(entry["string"]) if entry["string"] else (entry["number"] or "").removesuffix(".")
+            )
+        except SyntaxError:
+            raise ValueError("is not a well-formed list") from None
+        if len(entries) > 10 * MOST_NAMES:
+            raise ValueError(f"has over {len(entries) - 1:,} entries, and the limit is {MOST_NAMES:,}")
+        position = entry.end()
+    return entries
 
 
 class Row:
@@ -101,3 +174,65 @@ def plain_name(name: str) -> str:
 
 def column_name(name: str) -> str:
     return name if name.isidentifier() and name.islower() else re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+class ColumnCheck:
+    """Names each unknown column once, however many rows and files have it."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[Sequence[str], tuple[str, ...]]] = set()
+        self._named: set[str] = set()
+
+    def check(self, row: Row, known: Sequence[str], has_others: bool = False) -> None:
+        """Refuses a misspelt column of aliases, and names other unknown columns.
+
+        `has_others` is for published formats, which have many columns that we do not need.
+        """
+        if (header := (known, tuple(row.values))) in self._seen:
+            return
+        self._seen.add(header)
+        absent = [column for column in known if column not in row.values]
+        notes = []
+        for column in row.values:
+            if column in known or _NAMELESS.fullmatch(column):
+                continue
+            for meant in get_close_matches(column, absent, 1, _MISSPELT):
+                if meant.endswith("_aliases") and get_close_matches(column, known, 1) == [meant]:
+                    raise row.error(
+                        f"the column {column} is unknown, and without its aliases the counts would be too low; "
+                        f"rename it to {meant}, or remove it"
+                    )
+            if not has_others and column not in self._named and len(self._named) < _MOST_NAMED:
+                self._named.add(column)
+                similar = get_close_matches(column, absent, 1, _SIMILAR)
+                notes.append(f"{column} (did you mean {similar[0]}?)" if similar else column)
+        if notes:
+            say(f"{row.place}: unknown columns are not read: {', '.join(notes)}")
+
+
+def spellings(given: str) -> list[str]:
+    """Every id that `given` may stand for, itself first. 1.10 and 1.1, or 007 and 7, are always different ids."""
+    # Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula.
+    found = [given, unquote(given), given.removeprefix("'")]
+    if number := _WHOLE_NUMBER.fullmatch(found[-1]):
+        found += [number[1] + ending for ending in _NO_FRACTION]
+    return list(dict.fromkeys(found))
+
+
+def find_id(given: str | None, known: Container[str]) -> str | None:
+    """An exact match wins, so 1.0 and 1 stay apart where both are known. Any other match must be the only one."""
+    if given is None or given in known:
+        return given
+    found = [each for each in spellings(given) if each in known]
+    return found[0] if len(found) == 1 else None
+
+
+def known_id(row: Row, known: Collection[str], column: str = "item_id") -> str:
+    """Is `find_id` for a cell that must name one of the known items or documents."""
+    if found := find_id(given := row.required_id(column), known):
+        return found
+    kind = "item" if column in ("item_id", "qid", "query_id") else "document"
+    if len(rivals := [each for each in spellings(given) if each in known]) > 1:
+        raise row.error(f"the {kind} {given!r} may be {' or '.join(map(repr, rivals))}; write the id as it is there")
+    example = f", and its ids look like {min(known)!r}" if known else ""
+    raise row.error(f"unknown {kind} {given!r}; the study has no such {column}{example}")

@@ -10,7 +10,7 @@ from typing import IO, Any
 from zipfile import BadZipFile
 
 from exposure.errors import ExposureError
-from exposure.items.cells import FormattedNumber
+from exposure.items.rows import FormattedNumber
 from exposure.language.dates import MONTHS
 
 # Colours, locales and padding show nothing. Quoted text, an escaped character and a currency are shown as they are.

@@ -3,7 +3,7 @@ import pytest
 from exposure.cli import load_settings
 from exposure.commands.audit import read_sheets
 from exposure.errors import ExposureError
-from exposure.items.marks import ACCEPTED, REJECTED, sealed_id
+from exposure.items.labelled import ACCEPTED, REJECTED, sealed_id
 from exposure.store.marks import random_marks
 from exposure.store.tables import Store
 

@@ -13,7 +13,7 @@ from exposure.corpus.reader import read_split, split_shards
 from exposure.corpus.rewritten import MANIFEST, STARTED, changes_file, rows_of_copies
 from exposure.corpus.shards import list_shards
 from exposure.corpus.target import Target
-from exposure.items.files import read_file_rows
+from exposure.items.readers import read_file_rows
 from exposure.store.tables import Store
 
 HDFS = "hdfs://ada@node:8020"

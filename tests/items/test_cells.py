@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from pyarrow import Table
 
 from exposure.errors import ExposureError
-from exposure.items.cells import list_in_a_cell
-from exposure.items.files import read_answers, read_edits, read_items
+from exposure.items.files import read_items
+from exposure.items.other_tables import read_answers, read_edits
+from exposure.items.rows import list_in_a_cell
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
 from exposure.stages.extract.aliases import read_aliases

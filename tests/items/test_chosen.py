@@ -1,7 +1,7 @@
 import pytest
 
 from exposure.errors import ExposureError
-from exposure.items.chosen import copies_by_item, read_copies
+from exposure.items.other_tables import copies_by_item, read_copies
 from exposure.sheets import as_csv
 
 

@@ -5,13 +5,12 @@ from helpers import write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.items.chosen import copies_by_item, read_copies
-from exposure.items.contexts import fill_contexts
-from exposure.items.ids import find_id, known_id
+from exposure.items.files import fill_contexts
 from exposure.items.item import Item
 from exposure.items.name_table import NameTable
 from exposure.items.nanoknow import find_folder
-from exposure.items.rows import Row
+from exposure.items.other_tables import copies_by_item, read_copies
+from exposure.items.rows import Row, find_id, known_id
 from exposure.stages.ask.retrieved import retrieved_passages
 from exposure.store.study import Study
 

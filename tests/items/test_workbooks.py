@@ -5,7 +5,8 @@ from helpers import CATALOGUE
 from openpyxl import Workbook, load_workbook
 
 from exposure.errors import ExposureError
-from exposure.items.files import read_answers, read_items
+from exposure.items.files import read_items
+from exposure.items.other_tables import read_answers
 
 
 def workbook(file, *objects, second_sheet=None):

@@ -12,7 +12,7 @@ from deltalake import write_deltalake
 
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
-from exposure.items.files import read_file_rows
+from exposure.items.readers import read_file_rows
 from exposure.own_files import LIST, OwnFiles, own_log, write_new
 from exposure.stages.pipeline import require_room
 from exposure.stages.report.display.folder import FILES

@@ -23,9 +23,8 @@ from exposure.corpus.fetch import documents_at
 from exposure.corpus.inspection import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
-from exposure.items.chosen import read_item_ids
-from exposure.items.ids import known_id
-from exposure.items.rows import Row
+from exposure.items.other_tables import read_item_ids
+from exposure.items.rows import Row, known_id
 from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings

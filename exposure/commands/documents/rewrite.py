@@ -22,7 +22,7 @@ from exposure.corpus.rewritten import MANIFEST, STARTED
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
-from exposure.items.chosen import copies_by_item, read_copies
+from exposure.items.other_tables import copies_by_item, read_copies
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.choices import keep_command

@@ -10,8 +10,8 @@ import xxhash
 
 from exposure.commands.validate.trial import halves
 from exposure.errors import ExposureError
-from exposure.items.files import read_file_rows
-from exposure.items.ids import known_id
+from exposure.items.readers import read_file_rows
+from exposure.items.rows import known_id
 from exposure.settings import Settings
 from exposure.stages.typed_keys import require_honoured
 from exposure.store.study import Study, existing_study

@@ -5,8 +5,8 @@ from typing import Any
 from exposure.commands.validate.trial import agreement, halves, trial
 from exposure.errors import ExposureError
 from exposure.identity import key
-from exposure.items.benchmarks import answers_of
-from exposure.items.files import read_file_rows
+from exposure.items.layouts import answers_of
+from exposure.items.readers import read_file_rows
 from exposure.settings import Settings
 from exposure.stages import score
 from exposure.terminal import print_estimates

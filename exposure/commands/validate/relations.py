@@ -9,7 +9,7 @@ import numpy as np
 
 from exposure.commands.validate.trial import halves, trial
 from exposure.estimates import Estimate, from_resamples, resampling_weights
-from exposure.items.triples import read_labelled_documents
+from exposure.items.labelled import read_labelled_documents
 from exposure.settings import Settings
 from exposure.stages import extract
 from exposure.terminal import print_estimates

@@ -3,7 +3,7 @@
 from typing import Any
 
 from exposure.commands.validate.trial import agreement, halves, trial
-from exposure.items.labels import read_labels
+from exposure.items.labelled import read_labels
 from exposure.settings import Settings
 from exposure.stages import count, verify
 from exposure.terminal import print_estimates

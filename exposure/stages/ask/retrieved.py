@@ -5,8 +5,8 @@ from collections.abc import Set
 from exposure.corpus.lookup import texts_by_id
 from exposure.corpus.shards import list_shards
 from exposure.items.files import read_items
-from exposure.items.ids import find_id, spellings
-from exposure.items.retrieved import Hit, read_collection, read_hits
+from exposure.items.other_tables import Hit, read_collection, read_hits
+from exposure.items.rows import find_id, spellings
 from exposure.progress import say
 from exposure.stages.ask.conditions import Passage
 from exposure.store.scan_identities import corpus_of_count

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from exposure.errors import ExposureError
-from exposure.items.columns import ColumnCheck
-from exposure.items.files import read_file_rows
 from exposure.items.limits import CONTROL_CHARACTER
+from exposure.items.readers import read_file_rows
+from exposure.items.rows import ColumnCheck
 from exposure.stages.extract.statements import alias_key
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from exposure.errors import ExposureError
-from exposure.items.files import read_edits
-from exposure.items.ids import find_id
+from exposure.items.other_tables import read_edits
+from exposure.items.rows import find_id
 from exposure.stages.report.answers import answers_of
 from exposure.stages.report.display.summary import Comparison, ModelSummary
 from exposure.stages.report.given_counts import given_counts

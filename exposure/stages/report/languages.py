@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from exposure.items.ids import find_id
+from exposure.items.rows import find_id
 from exposure.language.detection import limits_of
 from exposure.sheets import as_csv
 from exposure.stages.other_languages import settings_of_other

@@ -9,9 +9,9 @@ from typing import Any
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
-from exposure.items.files import read_answers
-from exposure.items.ids import find_id
+from exposure.items.other_tables import read_answers
 from exposure.items.questions import ADVERSARIAL, question_row, write_question
+from exposure.items.rows import find_id
 from exposure.language.packs import Language
 from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.prompts import Prompt, make_prompt

@@ -10,7 +10,7 @@ from exposure.corpus.listing import without_data_extension
 from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.items.nanoknow import shard_names
-from exposure.items.order import read_order, steps_of, tokens_of
+from exposure.items.other_tables import read_order, steps_of, tokens_of
 from exposure.items.rows import Row
 from exposure.progress import say
 from exposure.settings import CorpusSettings, TrainingSettings

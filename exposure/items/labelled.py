@@ -1,20 +1,114 @@
-"""Reads the audit sheets that people have marked."""
+"""Reads what people have judged: labelled passages, labelled documents and marked audit sheets."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypedDict
 
 from exposure.errors import ExposureError
-from exposure.identity import key
-from exposure.items.files import read_file_rows
-from exposure.items.rows import Row
+from exposure.identity import fingerprint, key
+from exposure.items.date_cells import object_of
+from exposure.items.readers import read_file_rows
+from exposure.items.rows import ColumnCheck, Row
+
+_COLUMNS = frozenset(("subject", "relation", "object", "text", "supported"))
+_BASELINE = "exposureqa_label"
 
 # The strata of a sheet of evidence. Sheets of version 0.1.0 showed these names.
 ACCEPTED, REJECTED = "group A", "group B"
 
-_COLUMNS = frozenset(("id", "relation"))
+_OF_A_SHEET = frozenset(("id", "relation"))
 _SEALED_ID = re.compile("r([0-9A-F]+)-([0-9A-F]{14})(?:-([0-9A-F]{6})-([1-9][0-9]*))?")
 _POPULATION_BITS, _SEAL_BITS = 40, 56
+
+
+class _Names(TypedDict):
+    subject: str
+    relation: str
+    object: str
+    subject_aliases: list[str]
+    object_aliases: list[str]
+    templates: list[str]
+
+
+class LabelledFact(_Names):
+    """A row in the plain format of facts. Its id is the fingerprint of its other fields."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Label:
+    fact: LabelledFact
+    text: str
+    supported: bool
+    baseline: bool | None
+
+    @property
+    def is_for_tuning(self) -> bool:
+        """Tells whether the label is in the half on which the default verifier was fitted.
+
+        The halves are split by subject, so that no fact is in both.
+        """
+        return key(self.fact["subject"]) % 2 == 0
+
+
+def read_labels(path: str) -> list[Label]:
+    labels, columns = [], ColumnCheck()
+    for row in read_file_rows("the labelled file", path, _COLUMNS):
+        columns.check(row, ("subject_aliases", "object_aliases"), has_others=True)
+        names = _Names(
+            subject=row.required("subject"),
+            relation=row.required("relation"),
+            object=object_of(row, "object"),
+            subject_aliases=row.texts("subject_aliases"),
+            object_aliases=row.texts("object_aliases"),
+            templates=row.texts("templates"),
+        )
+        row.required("supported")
+        labels.append(
+            Label(
+                {**names, "id": fingerprint(names)},
+                row.required("text"),
+                bool(row.truth("supported")),
+                row.truth(_BASELINE),
+            )
+        )
+    if not labels:
+        raise ExposureError(f"the labelled file {path} holds no passages")
+    return labels
+
+
+class Triple(NamedTuple):
+    subject: list[str]
+    property: str
+    object: list[str]
+    """Each entity has all the names by which the document calls it."""
+    same_sentence: bool = True
+
+
+class LabelledDocument(NamedTuple):
+    text: str
+    triples: list[Triple]
+    is_for_tuning: bool
+    """Whether the document is in the half that was looked at while the built-in patterns were written."""
+
+
+def read_labelled_documents(path: str) -> list[LabelledDocument]:
+    documents = []
+    for row in read_file_rows("the labelled file", path, frozenset(("text", "triples"))):
+        text, found = row.required("text"), list(map(_triple, row.rows("triples")))
+        documents.append(LabelledDocument(text, found, key(row.optional("id") or text) % 2 == 0))
+    if not documents:
+        raise ExposureError(f"the labelled file {path} holds no documents")
+    return documents
+
+
+def _triple(row: Row) -> Triple:
+    subject, object_ = row.texts("subject"), row.texts("object")
+    if not (subject and object_):
+        raise row.error("subject or object is missing or empty")
+    return Triple(subject, row.required("property").upper(), object_, row.truth("same_sentence") is not False)
 
 
 @dataclass
@@ -61,7 +155,7 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
     found: dict[str, Marked] = {}
     for path in dict.fromkeys(paths):
         seen = set()
-        for row in read_file_rows("the sheet", path, _COLUMNS):
+        for row in read_file_rows("the sheet", path, _OF_A_SHEET):
             row_id, own = row.required("id"), _unmarked(row)
             if row_id in seen:
                 raise row.error(f"the id {row_id} is there twice")

@@ -1,19 +1,24 @@
-"""The layouts that items come in: our plain ones, and those of published benchmarks."""
+"""The layouts that items come in: our plain ones, and those of published benchmarks.
+
+Only a ranking needs them, so a fault in them is named but does not stop the counting.
+"""
 
 import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from exposure.items import benchmarks
-from exposure.items.columns import ColumnCheck
+from exposure.errors import ExposureError
 from exposure.items.date_cells import answers_with_dates, object_of, period_of, with_dates
 from exposure.items.item import Item
 from exposure.items.limits import check_item
-from exposure.items.options import options_of
-from exposure.items.rows import Row, plain_name
+from exposure.items.rows import ColumnCheck, Row, plain_name
+from exposure.progress import say
+
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_HIDDEN_ANSWER = "<unk>"
 
 _OF_A_FACT = (
     *("id", "subject", "relation", "object", "question", "answers", "subject_aliases", "object_aliases"),
@@ -22,6 +27,142 @@ _OF_A_FACT = (
 )
 _OF_A_QUESTION = ("id", "_id", "question_id", "questionid", "question", "answers", "answer", "context", "options")
 _COUNTS_OF_EXPOSUREQA = ("relation_support", "lexical_sro", "lexical_so")
+
+
+def options_of(row: Row) -> list[str] | None:
+    """Returns None if the row has no options. A cell that is no readable list is kept whole, as one option."""
+    if (cell := row.values.get("options")) is None:
+        return None
+    try:
+        options = row.texts("options")
+    except ExposureError:
+        return [ascii(cell)]
+    # One option is no choice, so these signs must be separators. A comma may still be part of a name.
+    if isinstance(cell, str) and options == [cell.strip()]:
+        options = re.split(r"[;\r\n]", cell)
+    return list(dict.fromkeys(with_dates([*filter(None, map(plain_name, options))]))) or None
+
+
+def check_options(items: Sequence[Item], path: str) -> None:
+    """Says how many items have options that cannot be ranked, and why."""
+    given = [(item, item.options) for item in items if item.options is not None]
+    faults = {
+        'are not a list of two or more; write a|b or ["a", "b"]': [item for item, options in given if len(options) < 2],
+        "hold no right answer": [item for item, options in given if len(options) > 1 and not _has_answer(item)],
+    }
+    for fault, found in faults.items():
+        if found:
+            first = found[0].subject or found[0].question
+            say(f"items.path {path}: the options of {len(found):,} items, the first of them {first!r}, {fault}")
+
+
+def _has_answer(item: Item) -> bool:
+    right = {name.casefold() for name in (item.object or "", *item.answers)}
+    return any(option.casefold() in right for option in item.options or ())
+
+
+def questions(rows: Iterable[Row], first_id: str = "") -> Iterator[Item]:
+    """Reads our plain questions, NQ-Open, HotpotQA, and the hub's forms of SQuAD and TriviaQA.
+
+    NQ-Open has no ids. Its rows are numbered from 0, as in NanoKnow, with `first_id` as a prefix.
+    """
+    for number, row in enumerate(rows):
+        given = row.optional("id") or row.optional("_id") or row.optional("question_id") or row.optional("questionid")
+        is_nq = row.values.keys() == {"question", "answer"} and isinstance(row.values["answer"], list)
+        answers = answers_of(row)
+        # NQ-Open cannot be told from a user's file with the same two fields. Its few answers such as 2018-01-22 are
+        # quotations and stay as they are, and one ambiguous date does not refuse the whole benchmark.
+        if not is_published(row) and not (is_nq and any(map(_ISO_DAY.fullmatch, answers))):
+            answers = answers_with_dates(row, answers, spell_out=True, only_warn=is_nq)
+        yield Item(
+            given or (f"{first_id}{number}" if is_nq else ""),
+            question=row.required("question"),
+            answers=answers,
+            context=_context(row),
+            options=options_of(row),
+            may_repeat=_is_triviaqa(row),
+        )
+
+
+def is_published(row: Row) -> bool:
+    """Recognises SQuAD, TriviaQA and HotpotQA by their nested fields. Their answers are never rewritten."""
+    answers = row.values.get("answers") or row.values.get("answer")
+    is_nested = isinstance(answers[0] if isinstance(answers, list) and answers else answers, dict)
+    return is_nested or "supporting_facts" in row.values
+
+
+def _is_triviaqa(row: Row) -> bool:
+    return isinstance(row.values.get("answer"), dict) and bool({"question_id", "questionid"} & row.values.keys())
+
+
+def squad(files: Iterable[Row]) -> Iterator[Item]:
+    for file in files:
+        for article in file.rows("data"):
+            # TriviaQA's own files have the same outer form.
+            if "question" in article.values:
+                yield from questions([article])
+                continue
+            if "paragraphs" not in article.values:
+                raise article.error("expected SQuAD's paragraphs or TriviaQA's Question")
+            for paragraph in article.rows("paragraphs"):
+                for entry in paragraph.rows("qas"):
+                    entry.values["context"] = paragraph.required("context")
+                    yield from questions([entry])
+
+
+def answers_of(row: Row) -> list[str]:
+    column = "answers" if row.values.get("answers") is not None else "answer"
+    value: Any = row.values.get(column)
+    if isinstance(value, dict):
+        parts = Row(row.place, value)
+        found = [*filter(None, [parts.optional("value")]), *parts.texts("text"), *parts.texts("aliases")]
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        found = [each.required("text") for each in row.rows(column)]
+    else:
+        found = row.texts(column)
+    if found == [_HIDDEN_ANSWER]:
+        raise row.error(f"the answer is {_HIDDEN_ANSWER}, as in TriviaQA's test split; use its validation split")
+    if not found:
+        raise row.error("answers is missing or empty; questions with no answer, as in SQuAD 2.0, cannot be counted")
+    return list(dict.fromkeys(found))
+
+
+def _context(row: Row) -> str | None:
+    """Returns a question's context. For HotpotQA that is the paragraphs, of its ten, that hold the supporting facts."""
+    context, facts = row.values.get("context"), row.values.get("supporting_facts")
+    if not isinstance(context, dict | list):
+        return row.optional("context")
+    try:
+        paragraphs = zip(context["title"], context["sentences"], strict=True) if isinstance(context, dict) else context
+        titles = facts["title"] if isinstance(facts, dict) else [title for title, _ in facts or ()]
+        return "\n".join("".join(text).strip() for title, text in paragraphs if not titles or title in titles) or None
+    except (KeyError, TypeError, ValueError):
+        raise row.error("context must be text, or HotpotQA's titles and sentences") from None
+
+
+def without_repeats(items: Sequence[Item], path: str) -> list[Item]:
+    """Joins the copies of a question, with the answers of all. Another question under the same id gets `id#2`."""
+    kept: list[Item] = []
+    firsts: dict[tuple[str, str], Item] = {}
+    questions_with_id: Counter[str] = Counter()
+    for item in items:
+        if not (item.may_repeat and item.item_id):
+            kept.append(item)
+            continue
+        # The copies of a question can differ in their quotation marks.
+        first = firsts.setdefault((item.item_id, re.sub(r"[\s\"'“”‘’]", "", item.question or "").casefold()), item)
+        if first is not item:
+            first.answers = list(dict.fromkeys([*first.answers, *item.answers]))
+            continue
+        questions_with_id[item.item_id] += 1
+        if (number := questions_with_id[item.item_id]) > 1:
+            item.item_id += f"#{number}"
+        kept.append(item)
+    if repeats := len(items) - len(kept):
+        say(f"items.path {path}: {repeats:,} of {len(items):,} rows repeat a question, and each is asked only once")
+    if shared := [item_id for item_id, count in questions_with_id.items() if count > 1]:
+        say(f"items.path {path}: {len(shared):,} ids stand for several questions; the second is as in {shared[0]}#2")
+    return kept
 
 
 class RelationMetadata(NamedTuple):
@@ -49,7 +190,7 @@ def plain_facts(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     """A row with a question and no part of a fact is a plain question, so that one file can hold both."""
     for number, row in enumerate(rows):
         if not any(map(row.optional, ("subject", "relation", "object"))) and row.optional("question"):
-            yield from benchmarks.questions([row], f"{source.stem}-{number}-")
+            yield from questions([row], f"{source.stem}-{number}-")
             continue
         source.columns.check(row, _OF_A_FACT)
         yield Item(
@@ -104,7 +245,7 @@ def popqa_derived(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     frames: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for number, row in enumerate(rows, 1):
         question, title = row.required("question"), re.sub(r" \([^()]*\)$", "", row.required("s_wiki_title"))
-        relation, answers = row.required("prop"), benchmarks.answers_of(row)
+        relation, answers = row.required("prop"), answers_of(row)
         item = Item(row.optional("id") or "", title, relation, answers[0], question, answers, [], answers[1:])
         item.subject_popularity, item.options = row.number("pop"), options_of(row)
         # No item is yielded until all rows are read, so the limits are checked here as well.
@@ -212,10 +353,10 @@ def _exposureqa_item(item_id: str, row: Row) -> Item:
 def _questions(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     def checked() -> Iterator[Row]:
         for row in rows:
-            source.columns.check(row, _OF_A_QUESTION, has_others=benchmarks.is_published(row))
+            source.columns.check(row, _OF_A_QUESTION, has_others=is_published(row))
             yield row
 
-    return benchmarks.questions(checked(), "" if source.is_alone else f"{source.stem}-")
+    return questions(checked(), "" if source.is_alone else f"{source.stem}-")
 
 
 Layout = Callable[[Iterable[Row], Source], Iterator[Item]]
@@ -228,5 +369,5 @@ LAYOUTS: dict[frozenset[str], Layout] = {
     frozenset(("sub_label", "obj_label")): wikidata_facts,
     frozenset(("question", "answers")): _questions,
     frozenset(("question", "answer")): _questions,
-    frozenset(("data",)): lambda rows, _: benchmarks.squad(rows),
+    frozenset(("data",)): lambda rows, _: squad(rows),
 }
