@@ -14,8 +14,9 @@ from collections import Counter
 from pathlib import Path
 
 from exposure.cli import load_settings
-from exposure.corpus.reader import Documents, read_split, split_shards
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Documents, split_shards
 from exposure.facts.catalogue import Catalogue
 from exposure.language.sentences import sentence_spans
 from exposure.models.taggers import load_tagger, tagger_revision

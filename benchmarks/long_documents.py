@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from exposure.corpus.reader import Documents
+from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.stages.count.counter import CoOccurrences

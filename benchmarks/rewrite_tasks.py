@@ -22,7 +22,8 @@ from exposure.cli import load_settings
 from exposure.commands import grep
 from exposure.commands.documents.shard_tasks import Rewriter
 from exposure.commands.grep.strings import searcher_for
-from exposure.corpus.reader import read_split, split_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import split_shards
 from exposure.corpus.target import Target
 from exposure.stages.count.search import COLUMNS, search, sought_in
 from exposure.store.items import current_items, read_sorted

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from exposure.cli import load_settings
-from exposure.corpus.reader import Documents
+from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
 from exposure.language.packs import language_of
 from exposure.models.verifiers.claim import Claim

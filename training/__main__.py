@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from exposure.errors import ExposureError
-from exposure.models.relation.figures import fit_calibration
+from exposure.models.relation.finetuning import fit_calibration
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
 from exposure.models.relation.runtime import Int8Backend, load_relation_model
 from exposure.progress import say

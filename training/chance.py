@@ -4,8 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from exposure.models.relation.mentions import gap
-from exposure.models.relation.query import Example, Query
+from exposure.models.relation.query import Example, Query, gap
 from training.bands.passages import PLACINGS, by_chance, pages_of, web_pairs
 from training.relations import TRAINED, reverse, with_slots
 from training.sources import Sources, split_of

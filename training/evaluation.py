@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterable
 
-from exposure.models.relation.figures import Figures
+from exposure.models.relation.finetuning import Figures
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
 from training.relations import HELD_OUT, RELATIONS, with_slots

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from exposure.models.relation.mentions import closest
+from exposure.models.relation.query import closest
 from training.relations import RELATIONS
 from training.sources import Pair
 

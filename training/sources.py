@@ -14,8 +14,7 @@ import pyarrow.parquet as pq
 import xxhash
 
 from exposure.errors import ExposureError
-from exposure.models.relation.mentions import closest, gap, locate_pair
-from exposure.models.relation.query import Example, Query, Span, as_typed
+from exposure.models.relation.query import Example, Query, Span, as_typed, closest, gap, locate_pair
 from training.relations import RELATIONS
 
 Split = Literal["train", "dev", "test"]

@@ -12,9 +12,10 @@ from pyspark import Accumulator
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, computed_once, map_arrow
-from exposure.corpus.inspection import Shard, unpacked_once
-from exposure.corpus.reader import Documents, Split, read_split, split_shards
+from exposure.cluster.tasks import Batches, computed_once, map_arrow
+from exposure.corpus.inspection import unpacked_once
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Documents, Shard, Split, split_shards
 from exposure.progress import say
 from exposure.settings import CorpusSettings
 

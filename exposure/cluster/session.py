@@ -1,7 +1,10 @@
 """Starting Spark with Delta, on our own or inside the JVM that spark-submit started."""
 
 import os
+import re
+import shutil
 import signal
+import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
@@ -12,9 +15,7 @@ from typing import Any, Literal
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
-from exposure.cluster import s3
 from exposure.cluster.jars import Library, fetch
-from exposure.cluster.java import require_java
 from exposure.cluster.logs import hush_lost_connections, output_to
 from exposure.errors import ExposureError
 from exposure.settings import SparkSettings
@@ -48,6 +49,13 @@ _SMALL_JOB_DEFAULTS = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.shuffle.partitions": str(os.cpu_count() or 1),
 }
+
+# Spark 3.5's Arrow library does not work on Java 21 and later.
+_SUPPORTED = range(8, 21)
+_ADVICE = "install Java 17 (Debian: apt install openjdk-17-jre-headless) and point JAVA_HOME at it"
+
+# Secret keys are not passed on, because Spark prints the executors' settings in its logs.
+_FOR_EXECUTORS = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED", "HF_ENDPOINT")
 
 
 def is_running() -> bool:
@@ -85,7 +93,7 @@ def start(
         conf.set("spark.driver.memory", settings.driver_memory)
     conf.setAll(list(given.items()))
     is_local = (conf.get("spark.master") or "local").startswith("local")
-    defaults = _DEFAULTS | s3.spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})
+    defaults = _DEFAULTS | spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})
     if size != "large" and is_local and not submitted:
         defaults |= _QUICK_JVM | (_SMALL_JOB_DEFAULTS if size == "small" else {})
     else:
@@ -139,3 +147,26 @@ def _send_log_to(jvm: Any, log: Path) -> None:
     system.setErr(jvm.java.io.PrintStream(jvm.java.io.FileOutputStream(str(log), True), True))
     configuration = Path(str(files("exposure.conf") / "log4j2.properties"))
     jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(jvm.java.net.URI(configuration.as_uri()))
+
+
+def require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which(Path(home, "bin", "java") if home else "java")
+    if java is None:
+        raise ExposureError(f"Java was not found {f'in JAVA_HOME={home}' if home else 'on PATH'}; {_ADVICE}")
+    banner = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
+    version = re.search(r'version "(?:1\.)?(\d+)', banner)
+    if version is None:
+        raise ExposureError(f"{java} is not a working Java; {_ADVICE}")
+    if int(version[1]) not in _SUPPORTED:
+        raise ExposureError(f"Spark 3.5 does not run on Java {version[1]}; {_ADVICE}")
+
+
+def spark_defaults() -> dict[str, str]:
+    found = {f"spark.executorEnv.{name}": os.environ[name] for name in _FOR_EXECUTORS if name in os.environ}
+    s3a = {"aws.credentials.provider": "com.amazonaws.auth.DefaultAWSCredentialsProviderChain"}
+    if endpoint := os.environ.get("AWS_ENDPOINT_URL"):
+        s3a |= {"endpoint": endpoint, "path.style.access": "true"}
+    if region := os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"):
+        s3a["endpoint.region"] = region
+    return found | {f"spark.hadoop.fs.s3a.{name}": value for name, value in s3a.items()}

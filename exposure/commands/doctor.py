@@ -1,28 +1,42 @@
 """doctor: whether this machine, and with --deep each executor, has what a run with these settings needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
+from uuid import uuid4
 
+from py4j.protocol import Py4JError
+from pyspark import RDD
+from pyspark.errors import PySparkException
+
+from exposure.cluster.executors import PINNING, Executor, await_executors, installation, on_each, shortfall
+from exposure.cluster.gpus import engine_count
+from exposure.cluster.logs import explain
 from exposure.cluster.session import jars_for
 from exposure.commands.doctor_checks import (
+    DRIVERS_FILE,
     Checks,
+    Examination,
     Finding,
     check_java,
     check_model,
     check_verifiers,
     described,
     findings_of,
+    glimpse,
 )
-from exposure.commands.doctor_cluster import cluster_findings
-from exposure.commands.doctor_task import DRIVERS_FILE
+from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError
 from exposure.models.hardware import describe_gpus
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
 from exposure.stages import PIPELINE
 from exposure.stages.extract.miner import Miner
-from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere
+from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere, runs_in_tasks
 from exposure.stages.pipeline import require_room
 from exposure.store.study import Study
+
+_SECONDS_TO_START, _SECONDS_TO_ANSWER = 120, 300
+_SHARDS_OF_A_CORPUS = 8
 
 
 def check_machine(settings: Settings, is_deep: bool = False) -> None:
@@ -80,3 +94,95 @@ def _checks(study: Study, needs: Sequence[Need]) -> Checks:
         "store": store,
         **({} if settings.corpus.location is None else {"corpus": lambda: f"{len(study.shards):,} shards"}),
     }
+
+
+def cluster_findings(
+    settings: Settings, needs: Sequence[Need], shards: Sequence[Shard], has_store: bool
+) -> Iterator[Finding]:
+    """`shards` is empty and `has_store` is false if the driver itself could not use the corpus or the store."""
+    spark = settings.spark.model_copy(update={"conf": settings.spark.conf | PINNING})
+    study = Study(settings.model_copy(update={"spark": spark}), is_temporary=True)
+    models = {each.key: each.language_model for each in needs if each.language_model and runs_in_tasks(each, settings)}
+    try:
+        with _scratch(study, has_store) as scratch:
+            yield from _examine(study, Examination(settings, installation(), models, _glimpses(shards), scratch))
+    except (Py4JError, PySparkException) as error:
+        yield Finding("Spark", False, explain(error, study.log))
+    finally:
+        study.release_spark()
+
+
+def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
+    context = study.spark.sparkContext
+    executors = await_executors(context, _SECONDS_TO_START)
+    if problem := shortfall(context, executors):
+        yield Finding("executors", False, f"{problem} within {_SECONDS_TO_START} s (see {study.log})")
+    else:
+        hosts = len({each.host for each in executors})
+        yield Finding("executors", True, f"{len(executors):,}, on {hosts:,} {'host' if hosts == 1 else 'hosts'}")
+    on_gpus = {key: each for key, each in examination.models.items() if isinstance(each, GpuModelSettings)}
+    yield from findings_of({f"engines of {key}": partial(_engines, study, each) for key, each in on_gpus.items()})
+
+    def examine(ids: RDD[str]) -> tuple[str, Sequence[Finding]]:
+        return ids.map(examination).collect()[0]
+
+    names, found = {each: each.host for each in executors}, {}
+    for executor, result in on_each(context, executors, examine, _SECONDS_TO_ANSWER):
+        if isinstance(result, BaseException):
+            found[executor] = [Finding("tasks", False, _cause(study, result))]
+        else:
+            name, found[executor] = result[0], list(result[1])
+            names[executor] = name if name == executor.host else f"{name} ({executor.host})"
+    if study.store.is_on_s3 and examination.scratch:
+        for executor, finding in _writes_from_java(study, examination.scratch, found):
+            found[executor].append(finding)
+    for executor, findings in found.items():
+        host = f"{names[executor]}, executor {executor.id}"
+        if failed := [each for each in findings if not each.is_ok]:
+            yield from (each._replace(check=f"{each.check} of {names[executor]}") for each in failed)
+        else:
+            shown = "; ".join(f"{each.check}: {each.text}" for each in findings if each.check in ("cache", "GPUs"))
+            yield Finding(host, True, f"passed {len(findings)} checks; {shown}")
+
+
+def _writes_from_java(
+    study: Study, scratch: str, found: Mapping[Executor, Sequence[Finding]]
+) -> list[tuple[Executor, Finding]]:
+    """Spark writes the large tables with an S3 client of its own, which finds its keys in other ways than Python's."""
+    able = [executor for executor, own in found.items() if any(each.check == "store" and each.is_ok for each in own)]
+
+    def write(ids: RDD[str]) -> None:
+        ids.saveAsTextFile(f"s3a://{scratch.removeprefix('s3://')}/{uuid4().hex}")
+
+    return [
+        (executor, Finding("S3 in Java", not error, _cause(study, error) if error else "can be written"))
+        for executor, error in on_each(study.spark.sparkContext, able, write, _SECONDS_TO_ANSWER)
+    ]
+
+
+def _engines(study: Study, model: ModelSettings) -> str:
+    return f"{engine_count(study.spark, model):,} at once"
+
+
+def _cause(study: Study, error: BaseException) -> str:
+    return str(error) if isinstance(error, ExposureError) else explain(error, study.log)
+
+
+def _glimpses(shards: Sequence[Shard]) -> dict[str, str]:
+    """A few shards from all over each corpus, since thousands of executors must not each open thousands of files."""
+    chosen = []
+    for corpus in {shard.corpus for shard in shards}:
+        own = [shard.uri for shard in shards if shard.corpus == corpus]
+        chosen += [own[step * (len(own) - 1) // (_SHARDS_OF_A_CORPUS - 1)] for step in range(_SHARDS_OF_A_CORPUS)]
+    return {uri: glimpse(uri) for uri in sorted(set(chosen))}
+
+
+@contextmanager
+def _scratch(study: Study, has_store: bool) -> Iterator[str | None]:
+    """Its name is new, so an executor that finds the driver's file in it really shares the store."""
+    if not has_store:
+        yield None
+        return
+    with study.store.scratch() as scratch:
+        scratch.write_file(DRIVERS_FILE, b"")
+        yield scratch.location

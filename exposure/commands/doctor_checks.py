@@ -1,19 +1,36 @@
-"""The checks that `doctor` makes both on the driver and on executors."""
+"""The checks that `doctor` makes on any host, and the task that `doctor --deep` runs on each executor."""
 
+import shutil
+import socket
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
-from exposure.cluster.java import require_java
+import xxhash
+
+from exposure.caches import cache_folder
+from exposure.cluster.executors import require_the_same
+from exposure.cluster.session import require_java
+from exposure.corpus.files import open_file
 from exposure.credentials import redacted
-from exposure.errors import first_line, is_the_users_to_mend
+from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.models.engines import check_engine, resolve_revision
-from exposure.models.hardware import Gpu
-from exposure.models.memory import check_fit, gigabytes, weight_bytes
+from exposure.models.hardware import Gpu, check_fit, describe_gpus, gigabytes, weight_bytes
+from exposure.models.taggers import tagger_revision
 from exposure.models.verifiers.panel import Panel
-from exposure.settings import LoadedModelSettings, ModelSettings, Settings
+from exposure.settings import GpuModelSettings, LoadedModelSettings, ModelSettings, Settings
+from exposure.stages.extract.miner import extractors_of
+from exposure.store.tables import Store
 
 Checks = Mapping[str, Callable[[], str]]
 """Each check returns what it found, or raises."""
+
+DRIVERS_FILE = "driver"
+_GLIMPSE_BYTES = 1 << 16
 
 
 class Finding(NamedTuple):
@@ -60,3 +77,85 @@ def _described(gpu: Gpu) -> str:
     if gpu.total_bytes is None or gpu.free_bytes is None:
         return gpu.name
     return f"{gpu.name} ({gigabytes(gpu.free_bytes)} of {gigabytes(gpu.total_bytes)} free)"
+
+
+@dataclass(frozen=True)
+class Examination:
+    """What the driver has, for an executor to compare with its own."""
+
+    settings: Settings
+    installation: Mapping[str, str]
+    models: Mapping[str, ModelSettings]
+    """The language models that tasks will open, by their keys."""
+    glimpses: Mapping[str, str]
+    """What `glimpse` gave on the driver for some of the shards' URIs."""
+    scratch: str | None
+    """A folder of the store in which the driver has left a file."""
+
+    def __call__(self, executor_id: str) -> tuple[str, Sequence[Finding]]:
+        """Returns the host's name too, since Spark may know only its address."""
+        gpus = describe_gpus()
+
+        def cards() -> str:
+            if not gpus and (keys := [key for key, each in self.models.items() if isinstance(each, GpuModelSettings)]):
+                raise ExposureError(f"nvidia-smi shows none, and {keys[0]} needs one")
+            return described(gpus)
+
+        checks: Checks = {
+            "versions": partial(require_the_same, self.installation),
+            "Java": check_java,
+            **({"corpus": self._corpus} if self.glimpses else {}),
+            **({"store": partial(_store, self.scratch, executor_id)} if self.scratch else {}),
+            "cache": _caches,
+            **({"tagger": self._tagger} if self.settings.items.path is None else {}),
+            "verifiers": partial(check_verifiers, self.settings),
+            **{key: partial(check_model, key, model, gpus) for key, model in self.models.items()},
+            "GPUs": cards,
+        }
+        return socket.gethostname(), list(findings_of(checks))
+
+    def _corpus(self) -> str:
+        for uri, drivers in self.glimpses.items():
+            if glimpse(uri) != drivers:
+                raise ExposureError(f"{uri} is another file here than on the driver")
+        return f"read from {len(self.glimpses):,} shards"
+
+    def _tagger(self) -> str:
+        tagger_revision(self.settings.tagger)
+        extractors_of(self.settings.extract).revisions()
+        return self.settings.tagger.name
+
+
+def glimpse(uri: str) -> str:
+    """A hash of the file's start."""
+    try:
+        with open_file(uri, block_size=_GLIMPSE_BYTES) as file:
+            return xxhash.xxh3_64_hexdigest(file.read(_GLIMPSE_BYTES))
+    except Exception as error:  # each file system has errors of its own
+        raise ExposureError(f"{uri} cannot be read: {first_line(error)}") from error
+
+
+def _store(scratch: str, executor_id: str) -> str:
+    store = Store(scratch)
+    try:
+        open_file(store.path(DRIVERS_FILE)).close()
+        store.write_file(f"{executor_id}-{uuid4().hex}", b"")
+    except FileNotFoundError:
+        raise ExposureError("the driver's files are not there; use S3, or a disk that all hosts share") from None
+    except Exception as error:  # each file system has errors of its own
+        raise ExposureError(f"it cannot be read and written: {first_line(error)}") from error
+    return "is the driver's, and can be written"
+
+
+def _caches() -> str:
+    from huggingface_hub.constants import HF_HUB_CACHE, HF_HUB_OFFLINE
+
+    # Offline, the hub's client only reads its cache.
+    folders = {"EXPOSURE_CACHE": cache_folder(".")} | ({} if HF_HUB_OFFLINE else {"HF_HOME": Path(HF_HUB_CACHE)})
+    for variable, folder in folders.items():
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.NamedTemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise ExposureError(f"{folder} cannot be written ({error.strerror}); set {variable}") from error
+    return ", ".join(f"{each} ({gigabytes(shutil.disk_usage(each).free)} free)" for each in folders.values())

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from exposure.caches import cache_folder
 from exposure.cluster.session import jars_for
 from exposure.models.engines import engine_downloads
-from exposure.models.hub import cache_folder, download
+from exposure.models.hub import download
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.taggers import tagger_class, tagger_downloads
 from exposure.models.verifiers.panel import verifiers_of

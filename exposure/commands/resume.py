@@ -4,9 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from exposure.caches import cache_folder
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
-from exposure.models.hub import cache_folder
 from exposure.store.choices import Command, last_command
 from exposure.store.tables import Store
 

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from exposure.commands.verify_cost import estimate_verify
-from exposure.corpus.reader import Documents, read_split, split_shards
-from exposure.corpus.shards import choose
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Documents, choose, split_shards
 from exposure.errors import ExposureError
 from exposure.rows import ItemRow
 from exposure.stages.count.search import OUTPUTS, search, sought_in

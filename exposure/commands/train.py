@@ -15,8 +15,7 @@ from exposure.items.rows import Row
 from exposure.language.packs import language_of
 from exposure.models.relation.finetuning import Labelled, Outcome, fine_tune
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, ModelFolder
-from exposure.models.relation.mentions import locate_pair
-from exposure.models.relation.query import Query
+from exposure.models.relation.query import Query, locate_pair
 from exposure.models.verifiers.relation import tested_wording, wording_of
 from exposure.progress import progress, say
 from exposure.settings import Settings

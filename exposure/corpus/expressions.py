@@ -6,15 +6,17 @@ values have the same types are evaluated together, and a row's result depends on
 
 import json
 import math
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cache
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +62,9 @@ _BESIDE_A_DECIMAL = {
     "long number in text": "long decimal",
     "long text": "long decimal text",
 }
+
+SITE, CORPUS = "site", "corpus"
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 class UnfitRow(Exception):
@@ -229,3 +234,38 @@ def _label(value: str | float | None, is_rounded: bool = False) -> str:
 
 def _shown(value: Any) -> str:
     return repr(value[:60]) if isinstance(value, str) else "null" if value is None else str(value)[:60]
+
+
+class Grouping(NamedTuple):
+    """How one file gives the values for one entry of `corpus.group_by`. By default, none of its documents has one."""
+
+    expression: str | None = None
+    is_site: bool = False
+    constant: str = ""
+    missing: str | None = None
+    """A column that the entry needs and that the file lacks."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return columns_of(GROUP_BY, self.expression) if self.expression else ()
+
+
+def columns_wanted(entry: str) -> tuple[str, ...]:
+    return columns_of(GROUP_BY, _as_sql(entry))
+
+
+def grouping_of(entry: str, path: str, columns: Collection[str], has_urls: bool) -> Grouping:
+    """A column of the file comes first, then a folder such as dump=2024-10, and then the site in the URL."""
+    if not (missing := [name for name in columns_wanted(entry) if name not in columns]):
+        return Grouping(_as_sql(entry))
+    folders = dict(unquote(part).split("=", 1) for part in posixpath.dirname(path).split("/") if "=" in part)
+    if entry in folders:
+        return Grouping(constant="" if folders[entry] == _NULL_PARTITION else folders[entry])
+    if entry == SITE:
+        return Grouping(is_site=True) if has_urls else Grouping(missing="url")
+    return Grouping(missing=missing[0])
+
+
+def _as_sql(entry: str) -> str:
+    """A plain name is always a column, even if SQL has a keyword such as `group`, or would subtract in `top-level`."""
+    return f"`{entry}`" if re.fullmatch(r"[\w-]+", entry) else entry

@@ -1,19 +1,18 @@
 """Checks one file of a corpus and describes it as a shard, before any long work starts."""
 
 import os
-import posixpath
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import IO, Any, TypedDict
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
 
-from exposure.corpus import archives, json_rows, signatures
-from exposure.corpus.expressions import WHERE, columns_of
-from exposure.corpus.groupings import SITE, Grouping, columns_wanted, grouping_of
-from exposure.corpus.patience import open_file, patiently
+from exposure.corpus import archives, files, json_rows
+from exposure.corpus.expressions import SITE, WHERE, Grouping, columns_of, columns_wanted, grouping_of
+from exposure.corpus.files import open_file, patiently
+from exposure.corpus.shards import MOST_DOCUMENT_BYTES, Shard
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 from exposure.settings import CorpusSettings
@@ -24,58 +23,6 @@ _HOW_TO_SKIP = "corpus.skip_damaged=true leaves such files out"
 # How far into a JSON file we look for the text field before we take corpus.text_column to be wrong.
 _PROBE_BYTES = 1 << 24
 _WRAPPERS = ("data", "rows", "records", "documents", "train", "0")
-MOST_DOCUMENT_BYTES = 100_000_000
-
-
-@dataclass(frozen=True)
-class Shard:
-    name: str
-    """The file's path below the corpus, without its extension."""
-    uri: str
-    sketch: str
-    """Stands for the file's size and end, and for how it is read. Scans of formats 1 and 2 are stored under it."""
-    text_column: str
-    extra_columns: tuple[str, ...] = ()
-    group_rows: tuple[int, ...] = ()
-    """The number of rows in each row group. It is empty for JSON."""
-    group_bytes: tuple[int, ...] = ()
-    """The size of the text in each row group, once decompressed. For JSON it is one estimate for the file."""
-    is_archive: bool = False
-    """Whether the file is compressed as a whole, so that only unpacking it shows if it is complete."""
-    skipped_bytes: int | None = None
-    """Set for a damaged file. It keeps its place among the shards, and has no documents."""
-    schema: str = ""
-    """A fingerprint of the names and types of a parquet file's columns."""
-    where: str | None = None
-    """The condition that a document must meet to be read."""
-    changes: str | None = None
-    """If `rewrite` wrote this file, the URI of its list of changes."""
-    groupings: tuple[Grouping, ...] = ()
-    """One for each entry of `corpus.group_by`."""
-    corpus: str | None = None
-    """The name of its corpus in `corpus.mixture`."""
-    size: int = 0
-    signature: str | None = None
-    """It changes whenever the file is written, and may change when it is only copied."""
-    stated_digest: str | None = None
-    digest: str | None = None
-    """The SHA-256 of the file, which `exposure.store.scan_identities.identified` fills in."""
-
-    @property
-    def fingerprint(self) -> str:
-        """Stands for the shard's documents, wherever the file lies. It shows every edit only once there is a digest."""
-        return (
-            fingerprint(self.digest, self.text_column, self.where, bool(self.changes)) if self.digest else self.sketch
-        )
-
-    @property
-    def path(self) -> str:
-        return self.uri.removeprefix("file://")
-
-    @property
-    def file_name(self) -> str:
-        """The file's path below the corpus, with its extension."""
-        return posixpath.join(posixpath.dirname(self.name), posixpath.basename(self.uri))
 
 
 class NoDocuments(ExposureError):
@@ -101,7 +48,7 @@ def inspect(filesystem: Any, name: str, path: str, uri: str, corpus: CorpusSetti
     size = 0
     try:
         info = patiently(lambda: filesystem.info(path))
-        size, version = info["size"], signatures.version_of(filesystem, path, info)
+        size, version = info["size"], files.version_of(filesystem, path, info)
         # The usual read-ahead would fetch megabytes of each of thousands of remote files.
         with open_file(uri, block_size=_FOOTER_BYTES) as file:
             start = file.read(_FOOTER_BYTES)
@@ -138,7 +85,7 @@ def inspect(filesystem: Any, name: str, path: str, uri: str, corpus: CorpusSetti
         where=corpus.where,
         size=size,
         signature=fingerprint(name, size, end, version) if version else None,
-        stated_digest=signatures.stated_digest(info),
+        stated_digest=files.stated_digest(info),
         **layout,
     )
 

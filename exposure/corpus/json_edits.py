@@ -9,8 +9,8 @@ from typing import IO, Any
 from exposure.arrays import Ints
 from exposure.corpus import archives, json_rows
 from exposure.corpus.edits import COPY, REMOVED, Arrivals, Change, Edits, change_of
-from exposure.corpus.inspection import Shard
-from exposure.corpus.patience import open_file
+from exposure.corpus.files import open_file
+from exposure.corpus.shards import Shard
 
 
 def whole_rows(file: IO[bytes], shard: Shard, rows: Ints) -> Iterator[bytes]:

@@ -1,14 +1,29 @@
-"""Finds the files at `corpus.path` that may hold documents, and notes why each other file is left out."""
+"""Lists the shards of a corpus, and tells the user why each other file is left out."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import fsspec
+
 from exposure.corpus import delta
+from exposure.corpus.edits import with_their_changes
+from exposure.corpus.expressions import CORPUS, Grouping
+from exposure.corpus.files import patiently, uri_of
+from exposure.corpus.inspection import NoDocuments, inspect
+from exposure.corpus.shards import Shard
+from exposure.errors import ExposureError, first_line
+from exposure.progress import say
+from exposure.settings import CorpusSettings
 
 _WILDCARD = re.compile(r"[*?\[]")
 _DATA = re.compile(r"\.(?:parquet|pq|(?:jsonl?|ndjson)(?:\.(?:gz|zstd?|bz2|xz))?)$", re.IGNORECASE)
+
+_NAMED_OF_A_KIND = 10
 
 
 class Listing(NamedTuple):
@@ -96,3 +111,105 @@ def _kind(filesystem: Any, path: str) -> str | None:
 def _is_hidden(path: str, root: str) -> bool:
     below = path.removeprefix(root) if path.startswith(root) else ""
     return any(part.startswith((".", "_")) for part in below.split("/"))
+
+
+def list_shards(corpus: CorpusSettings) -> list[Shard]:
+    """Returns every shard of the corpus or mixture in name order, and tells the user which files were left out."""
+    if corpus.paths_by_name:
+        shards = [shard for name, path in corpus.paths_by_name.items() for shard in _of_a_mixture(name, path, corpus)]
+    elif corpus.path is None:
+        raise ExposureError("corpus.path is not set; give a file, a folder, a glob or a URI")
+    else:
+        shards = _listed("corpus.path", corpus.path, corpus)
+    _check_groupings(shards, corpus.group_by)
+    return sorted(shards, key=lambda shard: shard.name)
+
+
+def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
+    own = corpus.mixture[name].model_dump(include={"text_column", "where"}, exclude_none=True)
+    if corpus.where and "where" in own:
+        own["where"] = f"({corpus.where}\n) AND ({own['where']}\n)"
+    shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
+    shards = [_named(shard, name, corpus.group_by) for shard in shards]
+    # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
+    parent, folder = posixpath.split(fsspec.core.url_to_fs(path)[1].rstrip("/"))
+    return with_their_changes(path, parent, shards) if folder == name else shards
+
+
+def _named(shard: Shard, corpus: str, entries: Sequence[str]) -> Shard:
+    """In a mixture, `corpus.group_by=corpus` groups by its names, unless the file has a column of that name."""
+    groupings = tuple(
+        Grouping(constant=corpus) if entry == each.missing == CORPUS else each
+        for entry, each in zip(entries, shard.groupings, strict=False)
+    )
+    return replace(shard, name=f"{corpus}/{shard.name}", corpus=corpus, groupings=groupings)
+
+
+def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
+    """A whole corpus of a mixture may lack a column, as Wikipedia has no `dump`. No other file may."""
+    readable = [shard for shard in shards if shard.groupings]
+    for number, entry in enumerate(entries):
+        lacking = [shard for shard in readable if shard.groupings[number].missing]
+        having = {shard.corpus for shard in readable if not shard.groupings[number].missing}
+        if odd := next((shard for shard in lacking if shard.corpus in having or not having), None):
+            raise ExposureError(f"corpus.group_by={entry}: {odd.path} has no column {odd.groupings[number].missing!r}")
+        for name in dict.fromkeys(shard.corpus for shard in lacking):
+            say(f"corpus: {name} has no {entry}, so its documents form a group with no value")
+
+
+def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
+    try:
+        filesystem, path = fsspec.core.url_to_fs(location)
+        # In a notebook, fsspec would go on giving the sizes and versions of its first listing.
+        filesystem.invalidate_cache()
+        root, files, left_out = patiently(lambda: find_files(filesystem, path))
+    except ExposureError:
+        raise
+    except Exception as error:  # each file system has errors of its own
+        raise ExposureError(f"{key} {location} cannot be listed: {first_line(error)}") from error
+    names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
+    refusals: dict[str, NoDocuments] = {}
+
+    def shard_of(file: str) -> Shard | None:
+        # Only a .json that the user did not name may turn out to be a description, such as dataset_info.json.
+        may_be_metadata = file.lower().endswith(".json") and file != path
+        try:
+            shard = inspect(filesystem, names[file], file, uri_of(file, location), corpus)
+        except NoDocuments as error:
+            if not may_be_metadata:
+                raise
+            refusals[file] = error
+            return None
+        return None if may_be_metadata and not shard.group_bytes and shard.skipped_bytes is None else shard
+
+    files = sorted(files, key=lambda file: (names[file], file))
+    with ThreadPoolExecutor(16) as pool:
+        found = dict(zip(files, pool.map(shard_of, files), strict=True))
+    shards: dict[str, Shard] = {}
+    for file, shard in found.items():
+        if shard is None:
+            left_out[file] = f"JSON with no documents in a field {corpus.text_column!r}"
+        elif (other := shards.setdefault(shard.name, shard)) is not shard:
+            raise ExposureError(f"{other.path} and {shard.path} would both be the shard {shard.name}; rename one")
+    _name_what_is_left_out(left_out, root)
+    if not shards:
+        if refusals:
+            raise refusals[max(refusals, key=filesystem.size)]
+        problem = (
+            "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
+        )
+        raise ExposureError(f"{key} {location} {problem}")
+    return with_their_changes(location, root, list(shards.values()))
+
+
+def _name_what_is_left_out(reasons: Mapping[str, str], root: str) -> None:
+    """Groups files by extension, so that a thousand checksum files cannot hide one file of text."""
+    grouped: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for file, reason in sorted(reasons.items()):
+        grouped[reason][posixpath.splitext(file)[1]].append(posixpath.relpath(file, root))
+    for reason, kinds in grouped.items():
+        named = []
+        for names in kinds.values():
+            more = len(names) - _NAMED_OF_A_KIND
+            named.append(", ".join(names[:_NAMED_OF_A_KIND]) + (f" and {more:,} more like it" if more > 0 else ""))
+        say(f"corpus: left out ({reason}): {', '.join(named)}")

@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 
 from exposure.arrays import Ints
 from exposure.corpus.edits import COPY, REMOVED, Arrivals, Change, Edits, change_of
-from exposure.corpus.inspection import Shard
 from exposure.corpus.reader import labels
+from exposure.corpus.shards import Shard
 
 # A row group is written as one, which loaders rely on. Only a larger one than this is cut, to bound a task's memory.
 _MOST_GROUP_BYTES = 256_000_000

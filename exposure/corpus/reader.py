@@ -1,8 +1,11 @@
-"""Cuts shards into the splits that tasks work on, and streams the documents of a split in small batches."""
+"""Reads documents: those of a split in small batches, or single ones by their row or their `doc_id`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import ceil, inf
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from math import ceil
 from typing import IO, Any
 from uuid import UUID
 
@@ -10,14 +13,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import xxhash
 
 from exposure.corpus import archives, expressions, json_rows
-from exposure.corpus.groupings import Grouping
-from exposure.corpus.inspection import MOST_DOCUMENT_BYTES, Shard
-from exposure.corpus.patience import open_file
-from exposure.corpus.rewritten import rows_of_copies
+from exposure.corpus.edits import rows_of_copies
+from exposure.corpus.expressions import Grouping
+from exposure.corpus.files import open_file
+from exposure.corpus.shards import MOST_DOCUMENT_BYTES, Documents, Shard, Split, split_shards
 from exposure.errors import ExposureError, first_line
+from exposure.progress import progress
 
 _ROWS_PER_BATCH = 256
 # Matching takes about 16 times the size of a batch in memory. A larger document is a batch of its own.
@@ -25,80 +28,11 @@ _BYTES_PER_BATCH = 8_000_000
 # Parquet tells a document's size only once it is decoded. A large row group may hide a run of long documents among
 # short ones, so it is decoded in smaller steps.
 _LARGE_GROUP_BYTES, _ROWS_PER_CAREFUL_READ = 128_000_000, 64
-_MOST_TURNS = 64
 # Without a buffer, Arrow holds a row group's whole text in memory.
 _BUFFER_BYTES = 1 << 22
 
-
-@dataclass(frozen=True)
-class Split:
-    """Consecutive row groups of one shard. A file of JSON is one group."""
-
-    shard: Shard
-    groups: range
-    first_row: int
-    size: int
-    turn: int = 0
-    turns: int = 1
-    """Tasks share a large group by taking turns at its batches. Each has to unpack all of it."""
-
-    def has_batch(self, number: int) -> bool:
-        return number % self.turns == self.turn
-
-
-@dataclass(frozen=True)
-class Documents:
-    shard: str
-    first_row: int
-    texts: pa.LargeStringArray
-    """A row with no text keeps its place, as an empty text."""
-    ids: pa.Array | None
-    urls: pa.Array | None
-    filtered_out: int = 0
-    """How many rows do not meet `corpus.where`. They too keep their places, as empty texts."""
-    groups: list[tuple[str, ...] | None] | None = None
-    """Each row's value for each entry of `corpus.group_by`. A row that is filtered out is in no group."""
-
-    def doc_ids(self) -> list[str]:
-        given = self.ids.to_pylist() if self.ids is not None else [None] * len(self.texts)
-        rows = enumerate(given, self.first_row)
-        return [f"{self.shard}_{row}" if doc_id is None else doc_id for row, doc_id in rows]
-
-    def only(self, wanted: np.ndarray) -> "Documents":
-        """Empties the text of all other rows. They keep their places, so row numbers and ids stay as they are."""
-        return replace(self, texts=pc.if_else(wanted, self.texts, pa.scalar("", pa.large_string())))
-
-    def cropped(self, characters: int) -> "Documents":
-        return replace(self, texts=pc.utf8_slice_codeunits(self.texts, 0, characters))
-
-    def count_without_text(self) -> int:
-        return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0)) - self.filtered_out
-
-    def hashes(self) -> list[int]:
-        """Returns a hash of each text, by which exact copies of a document are recognised."""
-        return [xxhash.xxh3_64_intdigest(text.as_buffer()) >> 1 for text in self.texts]
-
-    def sites(self) -> pa.Array:
-        if self.urls is None:
-            return pa.nulls(len(self.texts), pa.string())
-        host = r"^\s*(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@]*@)?(?:www\.)?(?P<host>[^/?#:\s]+)"
-        return pc.struct_field(pc.extract_regex(pc.utf8_lower(self.urls), host), "host")
-
-
-def split_shards(shards: Sequence[Shard], target_bytes: int, most_bytes: float = inf) -> list[Split]:
-    """Joins small row groups into splits of `target_bytes`. Several tasks share a split larger than `most_bytes`."""
-    splits = []
-    for shard in shards:
-        first_group = first_row = size = 0
-        for after, group_bytes in enumerate(shard.group_bytes, 1):
-            size += group_bytes
-            if size >= target_bytes or after == len(shard.group_bytes):
-                turns = min(ceil(size / most_bytes) or 1, _MOST_TURNS)
-                groups = range(first_group, after)
-                splits += [Split(shard, groups, first_row, size // turns, turn, turns) for turn in range(turns)]
-                first_row += sum(shard.group_rows[first_group:after])
-                first_group, size = after, 0
-    return splits
+_SHARD_AND_ROW = re.compile(r"(.+)_(\d{1,12})")
+_THREADS = 8
 
 
 def read_split(split: Split) -> Iterator[Documents]:
@@ -275,3 +209,73 @@ def _label_of(value: bytes) -> str:
     if text.isprintable():
         return text
     return str(UUID(bytes=value)) if len(value) == 16 else value.hex()
+
+
+def documents_at(shard: Shard, rows: Iterable[int]) -> Iterator[Documents]:
+    """Yields the batches that hold any of the rows, with all other texts emptied.
+
+    In a parquet file, only the row groups that hold the rows are read.
+    """
+    starts, wanted = np.cumsum([0, *shard.group_rows]), np.unique(np.fromiter(rows, np.int64))
+    groups = np.unique(starts.searchsorted(wanted[wanted < starts[-1]], side="right") - 1).tolist()
+    splits = [Split(shard, range(n, n + 1), int(starts[n]), 0) for n in groups]
+    for split in splits if shard.group_rows else split_shards([shard], sum(shard.group_bytes)):
+        for documents in read_split(split):
+            low, high = wanted.searchsorted([documents.first_row, documents.first_row + len(documents.texts)])
+            if low < high:
+                yield documents.only(np.isin(documents.first_row + np.arange(len(documents.texts)), wanted[low:high]))
+
+
+def fetch_rows(shard: Shard, rows: Iterable[int]) -> dict[int, str]:
+    """Returns the text of each row. Rows beyond the end of the shard are left out."""
+    wanted = set(rows)
+    return {
+        row: text.as_py()
+        for documents in documents_at(shard, wanted)
+        for row, text in enumerate(documents.texts, documents.first_row)
+        if row in wanted
+    }
+
+
+def texts_by_id(shards: Sequence[Shard], doc_ids: Set[str]) -> dict[str, str]:
+    """Leaves out the ids that name no document with a text. If an id repeats, its first document is taken."""
+    rows = defaultdict(list)
+    for place in filter(None, map(_SHARD_AND_ROW.fullmatch, doc_ids)):
+        rows[place[1]].append(int(place[2]))
+    ids = pa.array(list(doc_ids), pa.string())
+
+    def look_in(shard: Shard) -> dict[str, str]:
+        if shard.skipped_bytes is not None:
+            return {}
+        if not shard.group_rows:
+            splits = split_shards([shard], sum(shard.group_bytes))
+            return _wanted((documents for split in splits for documents in read_split(split)), doc_ids)
+        return _wanted(documents_at(shard, [*rows.get(shard.name, ()), *_rows_with(shard, ids)]), doc_ids)
+
+    texts: dict[str, str] = {}
+    with ThreadPoolExecutor(_THREADS) as pool, progress("ask, fetching", len(shards), "shards") as update:
+        for done, found in enumerate(pool.map(look_in, shards), 1):
+            texts = found | texts
+            update(done)
+    return texts
+
+
+def _rows_with(shard: Shard, ids: pa.Array) -> list[int]:
+    """Reads only the column of ids, which is a small part of a parquet file."""
+    if "id" not in shard.extra_columns:
+        return []
+    try:
+        with open_file(shard.uri) as file:
+            column = labels(pq.ParquetFile(file).read(["id"], use_threads=False)["id"].combine_chunks())
+    except Exception as error:  # each file system has errors of its own
+        raise ExposureError(f"{shard.path} cannot be read: {first_line(error)}") from error
+    return pc.indices_nonzero(pc.is_in(column, ids)).to_pylist()
+
+
+def _wanted(batches: Iterable[Documents], doc_ids: Set[str]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for documents in batches:
+        for row, doc_id in enumerate(documents.doc_ids()):
+            if doc_id in doc_ids and (text := documents.texts[row].as_py().strip()):
+                texts.setdefault(doc_id, text)
+    return texts

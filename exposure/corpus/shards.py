@@ -1,114 +1,146 @@
-"""Lists the shards of a corpus, and chooses among them."""
+"""A corpus in its parts: a shard is a file, a split is a task's share of one, and documents come in batches."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from math import ceil, inf
 
-import fsspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
 
-from exposure.corpus.addresses import uri_of
-from exposure.corpus.groupings import CORPUS, Grouping
-from exposure.corpus.inspection import NoDocuments, Shard, inspect
-from exposure.corpus.listing import find_files, shard_name
-from exposure.corpus.patience import patiently
-from exposure.corpus.rewritten import with_their_changes
-from exposure.errors import ExposureError, first_line
-from exposure.progress import say
+from exposure.corpus.expressions import Grouping
+from exposure.errors import ExposureError
+from exposure.identity import fingerprint
 from exposure.settings import CorpusSettings
 
-_NAMED_OF_A_KIND = 10
+MOST_DOCUMENT_BYTES = 100_000_000
+
+_MOST_TURNS = 64
 
 
-def list_shards(corpus: CorpusSettings) -> list[Shard]:
-    """Returns every shard of the corpus or mixture in name order, and tells the user which files were left out."""
-    if corpus.paths_by_name:
-        shards = [shard for name, path in corpus.paths_by_name.items() for shard in _of_a_mixture(name, path, corpus)]
-    elif corpus.path is None:
-        raise ExposureError("corpus.path is not set; give a file, a folder, a glob or a URI")
-    else:
-        shards = _listed("corpus.path", corpus.path, corpus)
-    _check_groupings(shards, corpus.group_by)
-    return sorted(shards, key=lambda shard: shard.name)
+@dataclass(frozen=True)
+class Shard:
+    name: str
+    """The file's path below the corpus, without its extension."""
+    uri: str
+    sketch: str
+    """Stands for the file's size and end, and for how it is read. Scans of formats 1 and 2 are stored under it."""
+    text_column: str
+    extra_columns: tuple[str, ...] = ()
+    group_rows: tuple[int, ...] = ()
+    """The number of rows in each row group. It is empty for JSON."""
+    group_bytes: tuple[int, ...] = ()
+    """The size of the text in each row group, once decompressed. For JSON it is one estimate for the file."""
+    is_archive: bool = False
+    """Whether the file is compressed as a whole, so that only unpacking it shows if it is complete."""
+    skipped_bytes: int | None = None
+    """Set for a damaged file. It keeps its place among the shards, and has no documents."""
+    schema: str = ""
+    """A fingerprint of the names and types of a parquet file's columns."""
+    where: str | None = None
+    """The condition that a document must meet to be read."""
+    changes: str | None = None
+    """If `rewrite` wrote this file, the URI of its list of changes."""
+    groupings: tuple[Grouping, ...] = ()
+    """One for each entry of `corpus.group_by`."""
+    corpus: str | None = None
+    """The name of its corpus in `corpus.mixture`."""
+    size: int = 0
+    signature: str | None = None
+    """It changes whenever the file is written, and may change when it is only copied."""
+    stated_digest: str | None = None
+    digest: str | None = None
+    """The SHA-256 of the file, which `exposure.store.scan_identities.identified` fills in."""
 
-
-def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
-    own = corpus.mixture[name].model_dump(include={"text_column", "where"}, exclude_none=True)
-    if corpus.where and "where" in own:
-        own["where"] = f"({corpus.where}\n) AND ({own['where']}\n)"
-    shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
-    shards = [_named(shard, name, corpus.group_by) for shard in shards]
-    # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
-    parent, folder = posixpath.split(fsspec.core.url_to_fs(path)[1].rstrip("/"))
-    return with_their_changes(path, parent, shards) if folder == name else shards
-
-
-def _named(shard: Shard, corpus: str, entries: Sequence[str]) -> Shard:
-    """In a mixture, `corpus.group_by=corpus` groups by its names, unless the file has a column of that name."""
-    groupings = tuple(
-        Grouping(constant=corpus) if entry == each.missing == CORPUS else each
-        for entry, each in zip(entries, shard.groupings, strict=False)
-    )
-    return replace(shard, name=f"{corpus}/{shard.name}", corpus=corpus, groupings=groupings)
-
-
-def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
-    """A whole corpus of a mixture may lack a column, as Wikipedia has no `dump`. No other file may."""
-    readable = [shard for shard in shards if shard.groupings]
-    for number, entry in enumerate(entries):
-        lacking = [shard for shard in readable if shard.groupings[number].missing]
-        having = {shard.corpus for shard in readable if not shard.groupings[number].missing}
-        if odd := next((shard for shard in lacking if shard.corpus in having or not having), None):
-            raise ExposureError(f"corpus.group_by={entry}: {odd.path} has no column {odd.groupings[number].missing!r}")
-        for name in dict.fromkeys(shard.corpus for shard in lacking):
-            say(f"corpus: {name} has no {entry}, so its documents form a group with no value")
-
-
-def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
-    try:
-        filesystem, path = fsspec.core.url_to_fs(location)
-        # In a notebook, fsspec would go on giving the sizes and versions of its first listing.
-        filesystem.invalidate_cache()
-        root, files, left_out = patiently(lambda: find_files(filesystem, path))
-    except ExposureError:
-        raise
-    except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"{key} {location} cannot be listed: {first_line(error)}") from error
-    names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
-    refusals: dict[str, NoDocuments] = {}
-
-    def shard_of(file: str) -> Shard | None:
-        # Only a .json that the user did not name may turn out to be a description, such as dataset_info.json.
-        may_be_metadata = file.lower().endswith(".json") and file != path
-        try:
-            shard = inspect(filesystem, names[file], file, uri_of(file, location), corpus)
-        except NoDocuments as error:
-            if not may_be_metadata:
-                raise
-            refusals[file] = error
-            return None
-        return None if may_be_metadata and not shard.group_bytes and shard.skipped_bytes is None else shard
-
-    files = sorted(files, key=lambda file: (names[file], file))
-    with ThreadPoolExecutor(16) as pool:
-        found = dict(zip(files, pool.map(shard_of, files), strict=True))
-    shards: dict[str, Shard] = {}
-    for file, shard in found.items():
-        if shard is None:
-            left_out[file] = f"JSON with no documents in a field {corpus.text_column!r}"
-        elif (other := shards.setdefault(shard.name, shard)) is not shard:
-            raise ExposureError(f"{other.path} and {shard.path} would both be the shard {shard.name}; rename one")
-    _name_what_is_left_out(left_out, root)
-    if not shards:
-        if refusals:
-            raise refusals[max(refusals, key=filesystem.size)]
-        problem = (
-            "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
+    @property
+    def fingerprint(self) -> str:
+        """Stands for the shard's documents, wherever the file lies. It shows every edit only once there is a digest."""
+        return (
+            fingerprint(self.digest, self.text_column, self.where, bool(self.changes)) if self.digest else self.sketch
         )
-        raise ExposureError(f"{key} {location} {problem}")
-    return with_their_changes(location, root, list(shards.values()))
+
+    @property
+    def path(self) -> str:
+        return self.uri.removeprefix("file://")
+
+    @property
+    def file_name(self) -> str:
+        """The file's path below the corpus, with its extension."""
+        return posixpath.join(posixpath.dirname(self.name), posixpath.basename(self.uri))
+
+
+@dataclass(frozen=True)
+class Split:
+    """Consecutive row groups of one shard. A file of JSON is one group."""
+
+    shard: Shard
+    groups: range
+    first_row: int
+    size: int
+    turn: int = 0
+    turns: int = 1
+    """Tasks share a large group by taking turns at its batches. Each has to unpack all of it."""
+
+    def has_batch(self, number: int) -> bool:
+        return number % self.turns == self.turn
+
+
+@dataclass(frozen=True)
+class Documents:
+    shard: str
+    first_row: int
+    texts: pa.LargeStringArray
+    """A row with no text keeps its place, as an empty text."""
+    ids: pa.Array | None
+    urls: pa.Array | None
+    filtered_out: int = 0
+    """How many rows do not meet `corpus.where`. They too keep their places, as empty texts."""
+    groups: list[tuple[str, ...] | None] | None = None
+    """Each row's value for each entry of `corpus.group_by`. A row that is filtered out is in no group."""
+
+    def doc_ids(self) -> list[str]:
+        given = self.ids.to_pylist() if self.ids is not None else [None] * len(self.texts)
+        rows = enumerate(given, self.first_row)
+        return [f"{self.shard}_{row}" if doc_id is None else doc_id for row, doc_id in rows]
+
+    def only(self, wanted: np.ndarray) -> "Documents":
+        """Empties the text of all other rows. They keep their places, so row numbers and ids stay as they are."""
+        return replace(self, texts=pc.if_else(wanted, self.texts, pa.scalar("", pa.large_string())))
+
+    def cropped(self, characters: int) -> "Documents":
+        return replace(self, texts=pc.utf8_slice_codeunits(self.texts, 0, characters))
+
+    def count_without_text(self) -> int:
+        return int(np.count_nonzero(pc.binary_length(self.texts).to_numpy() == 0)) - self.filtered_out
+
+    def hashes(self) -> list[int]:
+        """Returns a hash of each text, by which exact copies of a document are recognised."""
+        return [xxhash.xxh3_64_intdigest(text.as_buffer()) >> 1 for text in self.texts]
+
+    def sites(self) -> pa.Array:
+        if self.urls is None:
+            return pa.nulls(len(self.texts), pa.string())
+        host = r"^\s*(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@]*@)?(?:www\.)?(?P<host>[^/?#:\s]+)"
+        return pc.struct_field(pc.extract_regex(pc.utf8_lower(self.urls), host), "host")
+
+
+def split_shards(shards: Sequence[Shard], target_bytes: int, most_bytes: float = inf) -> list[Split]:
+    """Joins small row groups into splits of `target_bytes`. Several tasks share a split larger than `most_bytes`."""
+    splits = []
+    for shard in shards:
+        first_group = first_row = size = 0
+        for after, group_bytes in enumerate(shard.group_bytes, 1):
+            size += group_bytes
+            if size >= target_bytes or after == len(shard.group_bytes):
+                turns = min(ceil(size / most_bytes) or 1, _MOST_TURNS)
+                groups = range(first_group, after)
+                splits += [Split(shard, groups, first_row, size // turns, turn, turns) for turn in range(turns)]
+                first_row += sum(shard.group_rows[first_group:after])
+                first_group, size = after, 0
+    return splits
 
 
 def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
@@ -120,16 +152,3 @@ def choose(names: Sequence[str], corpus: CorpusSettings) -> list[str]:
             raise ExposureError(f"corpus.shards: no shard matches {pattern!r}; names look like {names[0]!r}")
         chosen.update(matching)
     return sorted(chosen)[: corpus.first_shards]
-
-
-def _name_what_is_left_out(reasons: Mapping[str, str], root: str) -> None:
-    """Groups files by extension, so that a thousand checksum files cannot hide one file of text."""
-    grouped: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for file, reason in sorted(reasons.items()):
-        grouped[reason][posixpath.splitext(file)[1]].append(posixpath.relpath(file, root))
-    for reason, kinds in grouped.items():
-        named = []
-        for names in kinds.values():
-            more = len(names) - _NAMED_OF_A_KIND
-            named.append(", ".join(names[:_NAMED_OF_A_KIND]) + (f" and {more:,} more like it" if more > 0 else ""))
-        say(f"corpus: left out ({reason}): {', '.join(named)}")

@@ -17,8 +17,8 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import glob_translate
 
-from exposure.corpus.addresses import uri_of
-from exposure.corpus.inspection import Shard
+from exposure.corpus.files import uri_of
+from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError, first_line
 
 # Readers of a corpus, ours and others, skip names that start with an underscore.

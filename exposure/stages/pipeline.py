@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
 from exposure.errors import ExposureError
 from exposure.language.packs import language_of
 from exposure.models.engines import require_installed

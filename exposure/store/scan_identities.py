@@ -17,9 +17,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.signatures import digest_of
+from exposure.corpus.files import digest_of
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Shard, split_shards
 from exposure.identity import fingerprint
 from exposure.progress import progress, say
 from exposure.settings import CorpusSettings, NamedCorpus

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from exposure.corpus.inspection import Shard
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.language.packs import language_of

@@ -7,9 +7,8 @@ import pytest
 from helpers import QUICK_JVM, write_shard
 
 from exposure.cli import load_settings, main
-from exposure.cluster.executors import Executor, shortfall
-from exposure.cluster.installation import installation
-from exposure.commands.doctor_task import Examination, glimpse
+from exposure.cluster.executors import Executor, installation, shortfall
+from exposure.commands.doctor_checks import Examination, glimpse
 from exposure.store.study import Study
 
 KEYS = ["tagger=fast", "verify.questions=match", "score.judge=rules", "model=transformers"]

@@ -7,11 +7,11 @@ import pytest
 from fsspec.implementations.arrow import HadoopFileSystem
 from helpers import corpus_at, write_lines, write_shard
 
-from exposure.corpus.addresses import uri_of
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.rewritten import MANIFEST, STARTED, changes_file, rows_of_copies
-from exposure.corpus.shards import list_shards
+from exposure.corpus.edits import MANIFEST, STARTED, changes_file, rows_of_copies
+from exposure.corpus.files import uri_of
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Shard, split_shards
 from exposure.corpus.target import Target
 from exposure.items.readers import read_file_rows
 from exposure.store.tables import Store

@@ -9,8 +9,9 @@ import pytest
 from helpers import corpus_at
 
 from exposure.corpus import reader
-from exposure.corpus.fetch import fetch_rows
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import fetch_rows
+from exposure.corpus.shards import split_shards
 
 
 def only_shard(path):
@@ -31,7 +32,7 @@ def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monk
     else:
         options = {"row_group_size": chance.choice([70, 1000]), "use_dictionary": form == "dictionary"}
         pq.write_table(pa.table({"text": texts}), tmp_path / "s.parquet", **options)
-    splits = reader.split_shards([shard := only_shard(tmp_path)], chance.choice([1, 10**9]), 3000)
+    splits = split_shards([shard := only_shard(tmp_path)], chance.choice([1, 10**9]), 3000)
     batches = [(each.first_row, each.texts.to_pylist()) for split in splits for each in reader.read_split(split)]
     assert any(split.turns > 1 for split in splits)
     assert sorted(row for first, own in batches for row in enumerate(own, first)) == list(enumerate(texts))
@@ -42,7 +43,7 @@ def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monk
 def test_repeated_long_texts_are_not_decoded_all_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 100_000)
     pq.write_table(pa.table({"text": ["a" * 50_000] * 300}), file := tmp_path / "s.parquet")
-    (split,) = reader.split_shards([only_shard(file)], 1)
+    (split,) = split_shards([only_shard(file)], 1)
     before = pa.total_allocated_bytes()
     assert max(pa.total_allocated_bytes() for _ in reader.read_split(split)) - before < 6_000_000
 
@@ -50,6 +51,6 @@ def test_repeated_long_texts_are_not_decoded_all_at_once(tmp_path, monkeypatch):
 def test_arrow_heeds_a_new_batch_size_while_it_reads(tmp_path):
     """If it did not, every read would stay at one row and a scan would crawl."""
     pq.write_table(pa.table({"text": ["a"] * 600}), file := tmp_path / "s.parquet")
-    (split,) = reader.split_shards([only_shard(file)], 1)
+    (split,) = split_shards([only_shard(file)], 1)
     with open(file, "rb") as opened:
         assert [list(map(len, each)) for each in reader._batches_of_parquet(opened, split)] == [[1, 255], [256], [88]]

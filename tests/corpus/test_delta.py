@@ -9,8 +9,9 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 from helpers import corpus_at, write_shard
 
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import split_shards
 from exposure.errors import ExposureError
 
 ROWS = pa.table({"text": ["deleted", "old", "kept", "other"], "lang": ["en", "en", "en", "a b%20/é"]})

@@ -4,8 +4,9 @@ import pytest
 from helpers import corpus_at, write_lines, write_rows, write_shard
 
 from exposure.cli import load_settings
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import split_shards
 from exposure.errors import ExposureError
 
 ROWS = [

@@ -8,8 +8,9 @@ from helpers import corpus_at, write_lines, write_shard
 from huggingface_hub import HfFileSystem, constants
 
 from exposure.cli import load_settings
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import split_shards
 from exposure.store.scan_identities import identified
 from exposure.store.study import Study
 

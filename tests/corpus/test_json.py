@@ -9,10 +9,10 @@ import pyarrow as pa
 import pytest
 from helpers import corpus_at
 
-from exposure.corpus.fetch import fetch_rows
 from exposure.corpus.inspection import unpacked_once
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import fetch_rows, read_split
+from exposure.corpus.shards import split_shards
 from exposure.errors import ExposureError
 
 ROWS = [{"text": f"Text {row} \ud83d é\u2028", "metadata": {"url": "http://www.a.example/b"}} for row in range(1100)]

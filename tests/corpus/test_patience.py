@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from exposure.corpus.patience import patiently
+from exposure.corpus.files import patiently
 
 
 def refusal(status, **headers):

@@ -6,8 +6,9 @@ import pytest
 from helpers import corpus_at, write_shard
 
 from exposure.corpus import reader
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import choose, list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import choose, split_shards
 from exposure.errors import ExposureError
 
 

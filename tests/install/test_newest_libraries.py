@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from exposure.caches import cache_folder
 from exposure.demo.sample import write_corpus
-from exposure.models.hub import cache_folder
 from exposure.store.tables import Store
 
 pytestmark = pytest.mark.install

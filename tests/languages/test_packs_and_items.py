@@ -11,7 +11,7 @@ from exposure.language.answers import pattern
 from exposure.language.detection import are_in_another_script, limits_of, other_language_of
 from exposure.language.packs import language_of, packs
 from exposure.models.prompts import make_prompt
-from exposure.models.relation.mentions import locate_pair
+from exposure.models.relation.query import locate_pair
 from exposure.resources import load
 from exposure.stages.ask.kinds import QuestionWriter
 from exposure.stages.other_languages import settings_of_other

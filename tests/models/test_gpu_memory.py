@@ -13,8 +13,7 @@ from exposure.commands import doctor
 from exposure.errors import ExposureError
 from exposure.models import hardware
 from exposure.models.engines.vllm_engine import VllmEngine
-from exposure.models.hardware import describe_gpus, visible_gpus
-from exposure.models.memory import check_fit, weight_bytes
+from exposure.models.hardware import check_fit, describe_gpus, visible_gpus, weight_bytes
 
 QWEN_8B, QWEN_14B = 16.4e9, 29.6e9
 

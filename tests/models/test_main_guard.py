@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-START = "from exposure.models.engines.main_guard import unguarded_script\ndef main():\n    print(unguarded_script())\n"
+START = "from exposure.models.engines.vllm_engine import unguarded_script\ndef main():\n    print(unguarded_script())\n"
 
 
 @pytest.mark.parametrize(

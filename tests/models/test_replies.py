@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exposure.models.engines.base import finish
-from exposure.models.engines.stepwise import Steps
-from exposure.models.engines.thinking import MARKS
+from exposure.models.engines.base import MARKS, finish
+from exposure.models.engines.vllm_engine import Steps
 
 
 def finished(pieces, one_line=False, **more):

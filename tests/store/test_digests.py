@@ -14,7 +14,7 @@ from deltalake import WriterProperties, write_deltalake
 from helpers import documents_of, write_lines
 
 from exposure.cli import load_settings
-from exposure.corpus import signatures
+from exposure.corpus.files import digest_of
 from exposure.identity import fingerprint
 from exposure.store.scan_identities import ScanChanges, ScanIdentities, edited_since_count, unchanged_since_count
 from exposure.store.scans import Scans
@@ -67,7 +67,7 @@ def test_an_edit_changes_the_identity_and_a_copy_does_not(study, tmp_path, kind)
 
 def test_only_a_chosen_file_with_a_new_signature_is_read(study, tmp_path, monkeypatch):
     files, read = [write(tmp_path / "corpus", "none"), write_lines(tmp_path / "corpus/t.jsonl", [{"text": "a"}])], []
-    monkeypatch.setattr(scan_identities, "digest_of", lambda uri: read.append(uri[-7:]) or signatures.digest_of(uri))
+    monkeypatch.setattr(scan_identities, "digest_of", lambda uri: read.append(uri[-7:]) or digest_of(uri))
     monkeypatch.setattr(time, "time_ns", lambda: files[0].stat().st_ctime_ns)
     # A file that was written this very moment may be written again with no change of its times.
     for _ in range(2):

@@ -9,7 +9,7 @@ import numpy as np
 from exposure.language.answers import contains
 from exposure.language.packs import language_of
 from exposure.models.relation.answer_model import AnswerModel
-from exposure.models.relation.figures import Figures
+from exposure.models.relation.finetuning import Figures
 from exposure.models.relation.query import ReplyQuery
 from exposure.rows import Marks
 from exposure.stages.score.judging import Judge

@@ -7,8 +7,7 @@ import numpy as np
 
 from exposure.arrays import Ints
 from exposure.facts.catalogue import Catalogue
-from exposure.models.relation.mentions import gap
-from exposure.models.relation.query import Example
+from exposure.models.relation.query import Example, gap
 from exposure.models.relation.runtime import RelationModel
 from exposure.stages.count.ranking import BandRanker, Weights
 from exposure.stages.verify.error_rates import Curve, ErrorRates, grades_of

@@ -14,8 +14,7 @@ from safetensors.torch import save
 
 from exposure.language import gazetteer
 from exposure.models.hub import load_tokenizer
-from exposure.models.taggers.multilingual import ADAPTER, DESIGN
-from exposure.models.taggers.multilingual_network import LABELS, untrained
+from exposure.models.taggers.multilingual import ADAPTER, DESIGN, LABELS, untrained
 from exposure.progress import progress, say
 from training.sources import Sources, split_of
 

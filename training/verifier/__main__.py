@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from exposure.errors import ExposureError
-from exposure.models.relation.figures import Figures, fit_calibration
+from exposure.models.relation.finetuning import Figures, fit_calibration
 from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
 from exposure.models.relation.query import Example
 from exposure.models.relation.runtime import Int8Backend, load_relation_model

@@ -16,8 +16,7 @@ from faker.providers.person.en import Provider as EnglishNames
 from exposure.facts.catalogue import Catalogue
 from exposure.language import gazetteer
 from exposure.models.relation.folder import Design
-from exposure.models.relation.mentions import gap
-from exposure.models.relation.query import Example, Query, as_typed
+from exposure.models.relation.query import Example, Query, as_typed, gap
 from training import recipe as of_the_masked_model
 from training.sources import Sources
 from training.verifier.labels import labelled, written

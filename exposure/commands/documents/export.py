@@ -14,13 +14,13 @@ from pyspark import RDD, Accumulator, Broadcast
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
-from exposure.cluster.meter import meter
+from exposure.cluster.tasks import meter
 from exposure.commands.documents.basis import Basis
 from exposure.commands.documents.finding import Finder
 from exposure.commands.documents.source import Source, source_of
 from exposure.commands.documents.tasks import Runs, by_shard, enough_tasks
-from exposure.corpus.fetch import documents_at
-from exposure.corpus.inspection import Shard
+from exposure.corpus.reader import documents_at
+from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.items.other_tables import read_item_ids

@@ -14,14 +14,12 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from exposure.cluster import scan
-from exposure.cluster.frames import Batches, computed_once, map_arrow
-from exposure.cluster.meter import meter
+from exposure.cluster.tasks import Batches, computed_once, map_arrow, meter
 from exposure.commands.documents.basis import Basis
 from exposure.commands.documents.source import up_to_the_crop
 from exposure.commands.documents.tasks import enough_tasks
-from exposure.corpus.fetch import documents_at
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import Documents
+from exposure.corpus.reader import documents_at
+from exposure.corpus.shards import Documents, Shard
 from exposure.identity import fingerprint, key
 from exposure.progress import say
 from exposure.settings import Settings, WhichDocuments

@@ -9,9 +9,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from exposure.commands.documents.source import Source
-from exposure.corpus.edits import COPY, REMOVED
-from exposure.corpus.inspection import Shard
-from exposure.corpus.rewritten import MANIFEST
+from exposure.corpus.edits import COPY, MANIFEST, REMOVED
+from exposure.corpus.shards import Shard
 from exposure.identity import key
 from exposure.progress import say
 from exposure.settings import CountSettings, Settings

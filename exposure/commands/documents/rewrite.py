@@ -9,16 +9,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
-from exposure.cluster.frames import computed_once
-from exposure.cluster.meter import meter
+from exposure.cluster.tasks import computed_once, meter
 from exposure.commands.documents import manifest
 from exposure.commands.documents.basis import Basis
 from exposure.commands.documents.finding import Finder
 from exposure.commands.documents.shard_tasks import Message, Rewriter
 from exposure.commands.documents.source import source_of
 from exposure.commands.documents.tasks import Runs, ShardRows, by_shard, enough_tasks
-from exposure.corpus.inspection import Shard
-from exposure.corpus.rewritten import MANIFEST, STARTED
+from exposure.corpus.edits import MANIFEST, STARTED
+from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint

@@ -11,11 +11,9 @@ from typing import IO, Any
 import numpy as np
 
 from exposure.corpus import json_edits, parquet_edits
-from exposure.corpus.edits import Change, Copy, Edits
-from exposure.corpus.inspection import Shard
-from exposure.corpus.patience import open_file
-from exposure.corpus.rewritten import changes_file, read_changes
-from exposure.corpus.spread import Spread
+from exposure.corpus.edits import Change, Copy, Edits, Spread, changes_file, read_changes
+from exposure.corpus.files import open_file
+from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError, first_line
 from exposure.sheets import as_csv

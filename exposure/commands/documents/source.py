@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import Documents
-from exposure.corpus.shards import choose, list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.shards import Documents, Shard, choose
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.progress import say

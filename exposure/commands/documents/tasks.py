@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
-from exposure.corpus.inspection import Shard
+from exposure.corpus.shards import Shard
 
 ShardRows = tuple[int, tuple[list[int], list[Any]]]
 

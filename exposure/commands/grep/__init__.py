@@ -13,10 +13,10 @@ from pyspark import Broadcast
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
-from exposure.cluster.meter import meter
+from exposure.cluster.tasks import meter
 from exposure.commands.documents.source import source_of, up_to_the_crop
 from exposure.commands.grep.strings import Searcher, searcher_for
-from exposure.corpus.reader import Documents
+from exposure.corpus.shards import Documents
 from exposure.errors import ExposureError, first_line
 from exposure.identity import key
 from exposure.items.readers import lines_of

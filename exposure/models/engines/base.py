@@ -1,4 +1,4 @@
-"""What every engine takes and gives."""
+"""What every engine takes and gives, and how the answer is found in what a model wrote."""
 
 import math
 from abc import ABC, abstractmethod
@@ -6,10 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from exposure.errors import ExposureError
-from exposure.models.engines.thinking import split_thought
 from exposure.models.hub import revision_of
 from exposure.models.prompts import Prompt
 from exposure.settings import THINKING_TOKENS, EngineSettings, LoadedModelSettings
@@ -23,6 +22,18 @@ FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS = "content_filter", "no_content", "no_p
 REJECTED, BROKEN_OFF, UNREADABLE = "rejected", "generation_failed", "unreadable_reply"
 SERVER_FAILURES = (UNAVAILABLE, FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS, REJECTED, BROKEN_OFF, UNREADABLE)
 """How the errors start that say nothing about the model. The next run asks their prompts again."""
+
+# The text that opens a thought and the text that closes it.
+MARKS = (
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<seed:think>", "</seed:think>"),
+    ("<mm:think>", "</mm:think>"),
+    ("<|channel>thought", "<channel|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("[THINK]", "[/THINK]"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+)
 
 
 def is_outage(error: str | None) -> bool:
@@ -211,3 +222,32 @@ def locate(answer: str, rest: str, pieces: Sequence[str], one_line: bool) -> tup
     first = bisect_right(ends, len(spelled[:start].rstrip(" ")))
     last = bisect_right(ends, ends[bisect_left(ends, start + len(answer))]) if one_line else len(ends)
     return first, [min(max(end - start, 0), len(answer)) for end in ends[first:last]]
+
+
+class Parts(NamedTuple):
+    thought: str | None
+    """None if the model did not think."""
+    rest: str | None
+    """What follows the thought. None if the thought never ended."""
+
+
+def split_thought(reply: str, is_open: bool = False) -> Parts:
+    """`is_open` says that the prompt has already opened a thought, as some chat templates do."""
+    for opening, closing in MARKS:
+        before, closed, rest = reply.lstrip().partition(closing)
+        # A thought that the template opened has only its closing mark in the reply.
+        if closed or before.startswith(opening):
+            return Parts(before.removeprefix(opening).strip(), rest if closed else None)
+    return Parts(reply.strip(), None) if is_open else Parts(None, reply)
+
+
+def opens_thought(prompt: str) -> bool:
+    return prompt.rstrip().endswith(tuple(opening for opening, _ in MARKS))
+
+
+def closes_unopened_thought(reply: str) -> bool:
+    return any(closing in reply and opening not in reply for opening, closing in MARKS)
+
+
+def is_part_of_mark(token: str) -> bool:
+    return any(token in mark for pair in MARKS for mark in pair)

@@ -17,12 +17,13 @@ from exposure.models.engines.base import (
     RegisteredEngine,
     Sampling,
     finish,
+    is_part_of_mark,
+    opens_thought,
     share_of,
+    split_thought,
     unless_crowded_out,
 )
-from exposure.models.engines.prompting import has_chat_template, sign_of_a_base_model
-from exposure.models.engines.thinking import is_part_of_mark, opens_thought, split_thought
-from exposure.models.hub import end_tokens_of, load_tokenizer
+from exposure.models.hub import end_tokens_of, has_chat_template, load_tokenizer, sign_of_a_base_model
 from exposure.models.prompts import Prompt
 from exposure.settings import LoadedModelSettings
 

@@ -25,16 +25,24 @@ from exposure.models.engines.base import (
     Likelihoods,
     RegisteredEngine,
     Sampling,
+    closes_unopened_thought,
     finish,
     is_outage,
     known,
     share_of,
+    split_thought,
     unless_crowded_out,
 )
-from exposure.models.engines.prompting import sign_of_a_base_model
-from exposure.models.engines.server import NO_THINKING, PLAIN_DECODING, OpenAISettings, Server, is_too_long, warn_once
-from exposure.models.engines.server_replies import Reply
-from exposure.models.engines.thinking import closes_unopened_thought, split_thought
+from exposure.models.engines.server import (
+    NO_THINKING,
+    PLAIN_DECODING,
+    OpenAISettings,
+    Reply,
+    Server,
+    is_too_long,
+    warn_once,
+)
+from exposure.models.hub import sign_of_a_base_model
 from exposure.models.prompts import Prompt
 
 __all__ = ["OpenAIEngine", "OpenAISettings"]

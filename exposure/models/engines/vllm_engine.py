@@ -1,12 +1,20 @@
-"""vLLM in this process, on the GPUs that it can see."""
+"""vLLM in this process, on the GPUs that it can see.
+
+vLLM is such an engine: a request for the log-probabilities of a prompt reads the whole prompt again.
+"""
 
 import gc
+import inspect
+import linecache
 import os
+import re
 import sys
-from collections.abc import Iterator
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +23,6 @@ from pydantic import PositiveInt, field_validator
 from exposure.errors import ExposureError, first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
-from exposure.models.engines.main_guard import unguarded_script
-from exposure.models.engines.stepwise import Steps, Tokens
 from exposure.settings import GpuModelSettings, Options
 
 # These arguments of `vllm.LLM` change only speed or memory. Any other is taken to change the answers.
@@ -46,6 +52,12 @@ _OPERATIONAL_OPTIONS = {
 }
 # vLLM gives the log-probabilities of at most this many chosen tokens for one request.
 _MOST_TOKEN_IDS = 128
+
+Tokens = tuple[int, ...]
+# A request costs about as much as reading this many tokens.
+_REQUEST_COST = 8
+
+_GUARD = re.compile(r"^[^#]*(__name__.*__main__|__main__.*__name__)")
 
 
 class VllmSettings(GpuModelSettings):
@@ -150,7 +162,7 @@ class VllmEngine(InProcessEngine):
             for steps, group in zip(plans, groups, strict=True)
         ]
 
-    def _step_logprobs(self, steps: Steps) -> dict[tuple[Tokens, int], float]:
+    def _step_logprobs(self, steps: "Steps") -> dict[tuple[Tokens, int], float]:
         requests = [
             (between, sorted(tokens)[first : first + _MOST_TOKEN_IDS])
             for between, tokens in steps.following.items()
@@ -210,3 +222,44 @@ def _llvm_hidden() -> Iterator[None]:
     finally:
         if module:
             sys.modules[name] = module
+
+
+class Steps:
+    """A group of statements as their shared opening, and the places after it at which a next token is needed."""
+
+    def __init__(self, statements: Sequence[Sequence[int]]) -> None:
+        self._statements = list(map(tuple, statements))
+        pairs = zip(min(self._statements), max(self._statements), strict=False)
+        self.opening = [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        self.following: dict[Tokens, set[int]] = defaultdict(set)
+        """By the tokens between the opening and a place, the tokens that some statement has at that place."""
+        for statement in self._statements:
+            for place in range(len(self.opening), len(statement)):
+                self.following[statement[len(self.opening) : place]].add(statement[place])
+
+    def is_cheaper(self, block_size: int) -> bool:
+        """The cache holds whole blocks of tokens, so each request reads the tokens after the last block again."""
+        uncached = len(self.opening) % block_size
+        cost = sum(_REQUEST_COST + uncached + len(between) for between in self.following)
+        return len(self.opening) + cost < sum(map(len, self._statements))
+
+    def totals(self, of_opening: float, logprobs: Mapping[tuple[Tokens, int], float]) -> list[float]:
+        """`logprobs` has an entry for each key of `following` with each of its tokens."""
+        start = len(self.opening)
+        return [
+            of_opening + sum(logprobs[each[start:place], each[place]] for place in range(start, len(each)))
+            for each in self._statements
+        ]
+
+
+def unguarded_script() -> str | None:
+    """The path of the script that led to this call, if no test of `__name__` comes before the line that it is at."""
+    main = sys.modules["__main__"]
+    # A spawned process imports neither a package's __main__.py nor a notebook, which has no file.
+    if not (path := getattr(main, "__file__", None)) or getattr(main.__spec__, "name", "").endswith("__main__"):
+        return None
+    frames = traceback.walk_stack(inspect.currentframe())
+    lines = [line for frame, line in frames if frame.f_globals is vars(main)]
+    if not lines or not (before := linecache.getlines(path)[: max(lines)]):
+        return None
+    return None if any(map(_GUARD.match, before)) else path

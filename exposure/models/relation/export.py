@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
+from exposure.caches import cache_folder
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
-from exposure.models.hub import cache_folder
 from exposure.models.relation.folder import ADAPTER, CODE_VERSION, Design, ModelFolder
 from exposure.models.relation.query import AnswerQuery, PassageQuery, Query, ReplyQuery, SpanQuery
 

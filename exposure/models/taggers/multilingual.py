@@ -1,12 +1,14 @@
 """The tagger for languages other than English. It comes with Exposure, as an adapter on a multilingual base."""
 
 from pathlib import Path
+from typing import Any
 
 import xxhash
 from filelock import FileLock
 
+from exposure.caches import cache_folder
 from exposure.identity import fingerprint
-from exposure.models.hub import cache_folder, load_tokenizer
+from exposure.models.hub import load_tokenizer
 from exposure.models.relation.folder import Design
 from exposure.models.taggers.base import Tagger
 from exposure.models.taggers.transformer import TransformerTagger
@@ -19,6 +21,8 @@ DESIGN = Design(
     layers=7,
     rank=16,
 )
+
+LABELS = ("O", *(f"{place}-{kind}" for kind in ("PER", "LOC", "ORG", "MISC") for place in "BI"))
 
 
 class MultilingualTagger(TransformerTagger):
@@ -42,9 +46,36 @@ def _assembled(revision: str) -> Path:
     folder = cache_folder("taggers") / f"multilingual-{revision}"
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "complete").exists():
-            from exposure.models.taggers.multilingual_network import trained
-
             trained(DESIGN, ADAPTER).save_pretrained(folder)
             load_tokenizer(DESIGN.base, DESIGN.revision).save_pretrained(folder)
             (folder / "complete").touch()
     return folder
+
+
+def untrained(design: Design) -> Any:
+    """A token classifier of transformers, in which only the updates and the head can be trained."""
+    from transformers import AutoModelForTokenClassification
+
+    from exposure.models.relation.masked_network import add_updates, lower_layers
+
+    base = lower_layers(design, "sdpa")
+    base.config.id2label = dict(enumerate(LABELS))
+    base.config.label2id = {label: number for number, label in enumerate(LABELS)}
+    model = AutoModelForTokenClassification.from_config(base.config)
+    setattr(model, model.base_model_prefix, base)
+    add_updates(base.encoder, design.rank or 0)
+    return model.eval()
+
+
+def trained(design: Design, adapter: Path) -> Any:
+    from safetensors.torch import load_file
+
+    from exposure.models.relation.masked_network import merge_updates
+
+    model = untrained(design)
+    weights = load_file(adapter)
+    for name, weight in model.named_parameters():
+        if weight.requires_grad:
+            weight.data = weights[name].float()
+    merge_updates(model.base_model.encoder)
+    return model

@@ -10,9 +10,10 @@ import numpy as np
 from filelock import FileLock
 from tokenizers import Tokenizer
 
+from exposure.caches import cache_folder
 from exposure.identity import fingerprint
 from exposure.models.hardware import mismatch, versions_of
-from exposure.models.hub import cache_folder, load_model, load_tokenizer
+from exposure.models.hub import load_model, load_tokenizer
 
 FLOAT, INT8, TOKENIZER, DESCRIPTION = "model.onnx", "int8/model.onnx", "tokenizer.json", "description.json"
 

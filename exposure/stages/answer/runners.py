@@ -118,8 +118,8 @@ def _lots_in_spark(
     study: Study, examiner: Examiner, tasks: Iterable[TaskRow], total: int
 ) -> Generator[Lot, None, None]:
     """A lot is one Spark task for each engine. Its answers wait on the executors, which also write them."""
-    from exposure.cluster.frames import computed_once, map_arrow
     from exposure.cluster.gpus import engine_count
+    from exposure.cluster.tasks import computed_once, map_arrow
 
     spark, remaining = study.spark, iter(tasks)
     engines = engine_count(spark, examiner.model)

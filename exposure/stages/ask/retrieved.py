@@ -2,8 +2,8 @@
 
 from collections.abc import Set
 
-from exposure.corpus.lookup import texts_by_id
-from exposure.corpus.shards import list_shards
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import texts_by_id
 from exposure.items.files import read_items
 from exposure.items.other_tables import Hit, read_collection, read_hits
 from exposure.items.rows import find_id, spellings

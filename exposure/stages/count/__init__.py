@@ -12,10 +12,8 @@ from pyspark.sql import functions as F
 
 from exposure.arrays import Ints
 from exposure.cluster import scan
-from exposure.cluster.meter import meter
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import Documents
-from exposure.corpus.shards import choose
+from exposure.cluster.tasks import meter
+from exposure.corpus.shards import Documents, Shard, choose
 from exposure.identity import fingerprint
 from exposure.language.detection import limits_of
 from exposure.models.prompts import describe_files

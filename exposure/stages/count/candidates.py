@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, map_arrow
+from exposure.cluster.tasks import Batches, map_arrow
 from exposure.settings import CountSettings
 from exposure.stages.count.projection import Bars
 from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE, UNRANKED

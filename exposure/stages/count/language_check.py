@@ -5,8 +5,8 @@ from itertools import islice
 
 import pyarrow as pa
 
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import read_split, split_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import Shard, split_shards
 from exposure.errors import ExposureError
 from exposure.language.detection import are_in_another_script, other_language_of
 from exposure.language.packs import Language

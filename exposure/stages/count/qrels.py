@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from exposure.corpus.fetch import fetch_rows
-from exposure.corpus.inspection import Shard
+from exposure.corpus.reader import fetch_rows
+from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.items.nanoknow import Folder, find_folder, shard_names

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from exposure.arrays import Ints
 from exposure.cluster import scan
-from exposure.corpus.reader import Documents
+from exposure.corpus.shards import Documents
 from exposure.identity import fingerprint, key
 from exposure.language.names import invented_names
 from exposure.settings import Settings

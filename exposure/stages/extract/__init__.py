@@ -12,12 +12,9 @@ from pyspark import Accumulator, Broadcast
 from pyspark.sql import functions as F
 
 from exposure.cluster import scan
-from exposure.cluster.frames import Batches, computed_once
 from exposure.cluster.gpus import claim_gpus, engine_count, engines_kept
-from exposure.cluster.meter import meter
-from exposure.corpus.inspection import Shard
-from exposure.corpus.reader import Documents
-from exposure.corpus.shards import choose
+from exposure.cluster.tasks import Batches, computed_once, meter
+from exposure.corpus.shards import Documents, Shard, choose
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint, key
 from exposure.models.taggers import sparknlp

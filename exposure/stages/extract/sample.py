@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Row, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, computed_once, map_arrow
+from exposure.cluster.tasks import Batches, computed_once, map_arrow
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.identity import fingerprint

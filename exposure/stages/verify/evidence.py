@@ -11,8 +11,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from exposure.arrays import Ints
-from exposure.cluster.frames import Batches, computed_once, map_arrow
 from exposure.cluster.gpus import engines_kept
+from exposure.cluster.tasks import Batches, computed_once, map_arrow
 from exposure.settings import VerifySettings
 from exposure.stages.count import candidates
 from exposure.stages.count.candidates import band_of_a_passage, text_of_a_passage

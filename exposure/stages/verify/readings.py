@@ -14,7 +14,7 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, map_arrow
+from exposure.cluster.tasks import Batches, map_arrow
 from exposure.errors import ExposureError
 from exposure.settings import VerifySettings
 from exposure.stages.count import qrels

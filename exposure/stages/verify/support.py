@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.cluster.frames import Batches, map_arrow
+from exposure.cluster.tasks import Batches, map_arrow
 from exposure.language.names import invented_names
 from exposure.stages.count.candidates import band_of_a_passage, documents_by_band
 from exposure.stages.count.plan import key_of_name

@@ -15,9 +15,8 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType
 
-from exposure.cluster.frames import Batches, computed_once, map_arrow
 from exposure.cluster.gpus import claim_gpus, engine_count, engines_kept
-from exposure.cluster.meter import meter
+from exposure.cluster.tasks import Batches, computed_once, map_arrow, meter
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.identity import fingerprint

@@ -26,9 +26,10 @@ from hypothesis import strategies as st
 from exposure.commands.documents.shard_tasks import Rewriter
 from exposure.commands.documents.tasks import Runs
 from exposure.corpus import parquet_edits
-from exposure.corpus.reader import read_split, split_shards
-from exposure.corpus.shards import list_shards
-from exposure.corpus.spread import Spread
+from exposure.corpus.edits import Spread
+from exposure.corpus.listing import list_shards
+from exposure.corpus.reader import read_split
+from exposure.corpus.shards import split_shards
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 

@@ -3,8 +3,7 @@ import random
 import pytest
 
 from exposure.errors import ExposureError
-from exposure.models.relation.figures import Figures, fit_calibration
-from exposure.models.relation.finetuning import Labelled, _split, fine_tune
+from exposure.models.relation.finetuning import Figures, Labelled, _split, fine_tune, fit_calibration
 from exposure.models.relation.folder import ADAPTER, Calibration, ModelFolder
 from exposure.models.relation.query import Example, Query
 
