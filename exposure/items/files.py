@@ -1,24 +1,19 @@
-"""Reads the items that `items.path` names."""
+"""Reads the items that `items.path` names, gives them their other names and contexts, and checks them."""
 
-import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Sequence
+from itertools import islice
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
-from exposure.items import layouts, name_table, translation
-from exposure.items.counting import check_size
-from exposure.items.date_cells import with_dates
+from exposure.items import name_table, translation
 from exposure.items.item import Item, complete_items
-from exposure.items.layouts import check_options, without_repeats
+from exposure.items.layouts import read_layouts, without_repeats
 from exposure.items.limits import check_item
 from exposure.items.nanoknow import find_folder
-from exposure.items.readers import _BEAR_METADATA, _LAMA_METADATA, _locate, read_file_rows, rows_in
-from exposure.items.rows import ColumnCheck, Row, column_name, find_id
+from exposure.items.readers import find_files, read_file_rows
+from exposure.items.rows import find_id
 from exposure.language.packs import Language, language_of
 from exposure.progress import say
 
@@ -31,7 +26,12 @@ def read_items(
     contexts: str | None = None,
     language: str | None = None,
 ) -> list[Item]:
-    """`language` is that of the file. The items come back in the language of the catalogue."""
+    """Returns the items in a file, folder or glob, in the language of the catalogue.
+
+    The optional arguments are the keys of the same names under `items`: `corpus` chooses among the corpora of
+    ExposureQA or NanoKnow, `aliases` is a table of names, `contexts` is a benchmark's file that has the questions'
+    passages, and `language` is the language that the file is written in.
+    """
     folder = find_folder(path, corpus)
     items = folder.items() if folder else without_repeats(_read_files("items.path", path, corpus), path)
     if not items:
@@ -40,14 +40,21 @@ def read_items(
     complete_items(items, catalogue)
     if contexts is not None:
         fill_contexts(items, _read_files("items.contexts", contexts, None), contexts)
-    check_options(items, path)
-    first_with_id: dict[str, int] = {}
-    for number, item in enumerate(items, 1):
-        if (first := first_with_id.setdefault(item.item_id, number)) != number:
-            raise ExposureError(
-                f"items.path {path}: items {first} and {number} have the same id, {item.item_id} "
-                f"({item.subject or item.question}); remove one, or give each its own id"
-            )
+    _warn_of_options(items, path)
+    _require_distinct_ids(items, path)
+    return items
+
+
+def has_language_column(aliases: str) -> bool:
+    rows = read_file_rows("items.aliases", aliases, *name_table.LAYOUTS)
+    return any("language" in row.values for row in islice(rows, 1))
+
+
+def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:
+    items: list[Item] = []
+    for item in read_layouts(find_files(key, path), path, corpus):
+        items.append(item)
+        check_item(item, len(items), path)
     return items
 
 
@@ -82,62 +89,11 @@ def _fill_names(items: list[Item], path: str, aliases: str | None, given: str | 
         say(f"items.aliases: {line}")
 
 
-def has_language_column(aliases: str) -> bool:
-    rows = read_file_rows("items.aliases", aliases, *name_table.LAYOUTS)
-    return any("language" in row.values for row in islice(rows, 1))
-
-
-def _read_files(key: str, path: str, corpus: str | None) -> list[Item]:
-    filesystem, files = _locate(key, path)
-    check_size(filesystem, files, tuple(layouts.LAYOUTS), path)
-    relations, columns = cache(partial(_relations, filesystem)), ColumnCheck()
-    items: list[Item] = []
-    for file in files:
-        folder, name = posixpath.split(file)
-        stem = posixpath.splitext(name.removesuffix(".gz"))[0]
-        source = layouts.Source(
-            stem, partial(relations, folder), corpus and column_name(corpus), len(files) == 1, file, columns
-        )
-        for item in _items_of(rows_in(filesystem, file, tuple(layouts.LAYOUTS)), source):
-            items.append(item)
-            check_item(item, len(items), path)
-    return items
-
-
-def _items_of(rows: Iterator[Row], source: layouts.Source) -> Iterator[Item]:
-    if (first := next(rows, None)) is None:
-        return iter(())
-    rows = chain([first], rows)
-    if layouts.is_exposureqa(first):
-        return layouts.exposureqa(rows, source)
-    for columns, layout in layouts.LAYOUTS.items():
-        if columns <= first.values.keys():
-            return layout(rows, source)
-    raise first.error(
-        f"found the fields {', '.join(list(first.values)[:20])}; "
-        "facts need subject, relation and object, and questions need question and answers"
-    )
-
-
-def _relations(filesystem: Any, folder: str) -> dict[str, layouts.RelationMetadata]:
-    relations = {}
-    for file in (f"{posixpath.dirname(folder)}/{_LAMA_METADATA}", f"{folder}/{_LAMA_METADATA}"):
-        if filesystem.isfile(file):
-            for row in rows_in(filesystem, file, (frozenset(("relation", "template")),)):
-                if (relation := row.optional("relation")) and (template := row.optional("template")):
-                    relations[relation] = layouts.RelationMetadata([template])
-    if filesystem.isfile(file := f"{folder}/{_BEAR_METADATA}"):
-        for row in rows_in(filesystem, file, (frozenset(("templates",)),)):
-            for relation, entry in row.values.items():
-                if isinstance(entry, dict):
-                    parts = Row(f"{file}, {relation}", entry)
-                    answer_space = with_dates(parts.texts("answer_space_labels")) or None
-                    relations[relation.upper()] = layouts.RelationMetadata(parts.texts("templates"), answer_space)
-    return relations
-
-
 def fill_contexts(items: Sequence[Item], originals: Sequence[Item], path: str) -> None:
-    """Finds each question by its words and answers. An id only breaks a tie, since ids differ between editions."""
+    """Gives questions their passages from a benchmark's own file, since NanoKnow's files have none.
+
+    Each question is found by its words and answers. An id only breaks a tie, since ids differ between editions.
+    """
     by_question: dict[str, list[tuple[int, Item]]] = defaultdict(list)
     for number, original in enumerate(originals):
         if original.context and original.question:
@@ -166,3 +122,31 @@ def _contexts_of(item: Item, same_question: Sequence[tuple[int, Item]]) -> set[s
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _warn_of_options(items: Sequence[Item], path: str) -> None:
+    """Says how many items have options that cannot be ranked. Only a ranking needs them, so counting goes on."""
+    given = [(item, item.options) for item in items if item.options is not None]
+    faults = {
+        'are not a list of two or more; write a|b or ["a", "b"]': [item for item, options in given if len(options) < 2],
+        "hold no right answer": [item for item, options in given if len(options) > 1 and not _has_answer(item)],
+    }
+    for fault, found in faults.items():
+        if found:
+            first = found[0].subject or found[0].question
+            say(f"items.path {path}: the options of {len(found):,} items, the first of them {first!r}, {fault}")
+
+
+def _has_answer(item: Item) -> bool:
+    right = {name.casefold() for name in (item.object or "", *item.answers)}
+    return any(option.casefold() in right for option in item.options or ())
+
+
+def _require_distinct_ids(items: Sequence[Item], path: str) -> None:
+    first_with_id: dict[str, int] = {}
+    for number, item in enumerate(items, 1):
+        if (first := first_with_id.setdefault(item.item_id, number)) != number:
+            raise ExposureError(
+                f"items.path {path}: items {first} and {number} have the same id, {item.item_id} "
+                f"({item.subject or item.question}); remove one, or give each its own id"
+            )

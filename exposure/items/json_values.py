@@ -1,4 +1,8 @@
-"""Reads JSON one value at a time, so that a large array never has to fit in memory."""
+"""Reads JSON one value at a time, so that a large array never has to fit in memory.
+
+The standard decoder parses each value, so that a file may hold the NaN that Python and pandas write, and a caller can
+keep numbers as they are written. This module only finds where values start, and which line they are on.
+"""
 
 import json
 import re

@@ -11,10 +11,12 @@ from exposure.items.date_cells import object_of
 from exposure.items.readers import read_file_rows
 from exposure.items.rows import ColumnCheck, Row
 
-_COLUMNS = frozenset(("subject", "relation", "object", "text", "supported"))
+_OF_A_LABEL = frozenset(("subject", "relation", "object", "text", "supported"))
 _BASELINE = "exposureqa_label"
 
-# The strata of a sheet of evidence. Sheets of version 0.1.0 showed these names.
+# An audit sheet has one of two layouts. An open sheet shows each row's stratum and population in columns. A blind sheet
+# seals them into the id, which may end with the export and the row's place in it.
+# These are the strata of a sheet of evidence, as an open sheet names them.
 ACCEPTED, REJECTED = "group A", "group B"
 
 _OF_A_SHEET = frozenset(("id", "relation"))
@@ -54,8 +56,9 @@ class Label:
 
 
 def read_labels(path: str) -> list[Label]:
+    """Reads passages that are labelled as stating a fact or not."""
     labels, columns = [], ColumnCheck()
-    for row in read_file_rows("the labelled file", path, _COLUMNS):
+    for row in read_file_rows("the labelled file", path, _OF_A_LABEL):
         columns.check(row, ("subject_aliases", "object_aliases"), has_others=True)
         names = _Names(
             subject=row.required("subject"),
@@ -95,6 +98,7 @@ class LabelledDocument(NamedTuple):
 
 
 def read_labelled_documents(path: str) -> list[LabelledDocument]:
+    """Reads documents that are labelled with their triples, as in Re-DocRED."""
     documents = []
     for row in read_file_rows("the labelled file", path, frozenset(("text", "triples"))):
         text, found = row.required("text"), list(map(_triple, row.rows("triples")))
@@ -139,6 +143,7 @@ def _pad(passage: str) -> int:
 
 
 def _unmarked(row: Row) -> Marked:
+    """Reads all of a row but its marks, from either layout of sheet."""
     if sealed := _SEALED_ID.fullmatch(row.required("id")):
         is_accepted, size = divmod(int(sealed[2], 16) ^ _pad(sealed[1]), 2**_POPULATION_BITS)
         if is_accepted <= 1 and size:
@@ -146,12 +151,13 @@ def _unmarked(row: Row) -> Marked:
             return Marked(row.required("relation"), stratum, size, row, sealed[1], sealed[3], place)
     if sealed or not {"stratum", "population"} & set(row.values):
         raise row.error("the id must be the one that was exported, and a sheet of facts needs stratum and population")
-    if not re.fullmatch("[1-9][0-9]*", population := (row.optional("population") or "").removesuffix(".0")):
+    if not (population := row.whole_number("population")):
         raise row.error("population must be the whole number that was exported")
-    return Marked(row.required("relation"), row.required("stratum"), int(population), row)
+    return Marked(row.required("relation"), row.required("stratum"), population, row)
 
 
 def read_marks(paths: Sequence[str]) -> list[Marked]:
+    """Reads audit sheets. Rows with the same id in several sheets become one row, with the marks of all."""
     found: dict[str, Marked] = {}
     for path in dict.fromkeys(paths):
         seen = set()
@@ -161,11 +167,7 @@ def read_marks(paths: Sequence[str]) -> list[Marked]:
                 raise row.error(f"the id {row_id} is there twice")
             seen.add(row_id)
             first = found.setdefault(row_id, own)
-            if (first.relation, first.stratum, first.population) != (
-                own.relation,
-                own.stratum,
-                own.population,
-            ):
+            if (first.relation, first.stratum, first.population) != (own.relation, own.stratum, own.population):
                 raise row.error("this row comes from another export than that of the same id in an earlier sheet")
             for column in row.values:
                 if column.startswith("mark") and (mark := row.truth(column)) is not None:

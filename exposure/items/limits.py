@@ -19,7 +19,7 @@ def check_count(count: int, path: str) -> None:
 
 
 def check_item(item: Item, number: int, path: str) -> None:
-    """Is called on each item as it is read, so that a wrong file is refused before the rest of it is read."""
+    """Checks the `number`th item of `path`. Readers call this on each item, to refuse a wrong file early."""
     check_count(number, path)
     names = (item.subject or "", item.object or "", *item.subject_aliases, *item.object_aliases, *item.answers)
     if len(names) - 2 > MOST_NAMES:

@@ -12,12 +12,12 @@ from urllib.parse import quote
 import fsspec
 
 from exposure.errors import ExposureError
-from exposure.items.counting import check_size
 from exposure.items.item import Item
 from exposure.items.limits import check_item
-from exposure.items.readers import lines_of, rows_in
+from exposure.items.readers import File, check_size
 from exposure.items.rows import find_id
 
+_ANSWERS, _TOPICS = "answers.*.jsonl", "topics.*supported.tsv"
 _DOC_ID = re.compile(r"(.+)_(\d+)")
 
 
@@ -31,26 +31,27 @@ class Qrel(NamedTuple):
 
 @dataclass(frozen=True)
 class Folder:
-    filesystem: Any
-    answers: str
-    topics: list[str]
-    qrels: list[str]
+    """The files of one benchmark for one corpus."""
+
+    answers: File
+    topics: list[File]
+    qrels: list[File]
 
     def items(self) -> list[Item]:
         answers: dict[str, list[str]] = {}
-        layouts = (frozenset(("qid", "answer")),)
-        check_size(self.filesystem, [self.answers], layouts, self.answers)
-        for row in rows_in(self.filesystem, self.answers, layouts):
+        headers = [{"qid", "answer"}]
+        check_size([self.answers], headers, self.answers.path)
+        for row in self.answers.rows(headers):
             if answers.setdefault(row.required("qid"), given := row.texts("answer")) is not given:
                 raise row.error(f"the qid {row.required('qid')} is there twice")
-            check_item(Item(answers=given), len(answers), self.answers)
+            check_item(Item(answers=given), len(answers), self.answers.path)
         items = []
-        for place, line in self._lines(self.topics):
+        for place, line in _lines(self.topics):
             item_id, _, question = (part.strip() for part in line.partition("\t"))
             if not question:
                 raise ExposureError(f"{place}: expected an id, a tab and a question")
             if not (accepted := answers.get(find_id(item_id, answers) or "")):
-                raise ExposureError(f"{place}: {self.answers} has no answer for the qid {item_id}")
+                raise ExposureError(f"{place}: {self.answers.path} has no answer for the qid {item_id}")
             items.append(Item(item_id, question=question, answers=accepted))
         return items
 
@@ -58,7 +59,7 @@ class Folder:
         """Returns each pair of a question and a document that the qrels mark as relevant, once."""
         known = {item.item_id for item in self.items()}
         found = {}
-        for place, line in self._lines(self.qrels):
+        for place, line in _lines(self.qrels):
             if not (fields := re.fullmatch(r"\s*(\S+)\s+\S+\s+(\S+)\s+(-?\d+)\s*", line)):
                 raise ExposureError(f"{place}: expected a qid, Q0, a document id and a relevance")
             if (item_id := find_id(fields[1], known)) is None:
@@ -68,12 +69,13 @@ class Folder:
                 found[item_id, fields[2]] = (where[1], int(where[2])) if where else (None, None)
         return [Qrel(*ids, *where) for ids, where in found.items()]
 
-    def _lines(self, files: Sequence[str]) -> Iterable[tuple[str, str]]:
-        for file in files:
-            with self.filesystem.open(file, "rb") as opened:
-                for number, line in enumerate(lines_of(file, opened, newline="\n"), 1):
-                    if line.strip():
-                        yield f"{file}, line {number}", line
+
+def _lines(files: Sequence[File]) -> Iterable[tuple[str, str]]:
+    """Yields each line that is not blank, after its place for messages."""
+    for file in files:
+        for number, line in enumerate(file.lines(newline="\n"), 1):
+            if line.strip():
+                yield f"{file.path}, line {number}", line
 
 
 def find_folder(path: str, corpus: str | None = None) -> Folder | None:
@@ -88,19 +90,19 @@ def find_folder(path: str, corpus: str | None = None) -> Folder | None:
     except (ImportError, ValueError, OSError):
         return None
 
-    def named(pattern: str, among: Sequence[str]) -> list[str]:
-        return [file for file in among if fnmatch(posixpath.basename(file), pattern)]
+    def named(pattern: str, among: Sequence[str]) -> list[File]:
+        return [File(filesystem, file) for file in among if fnmatch(posixpath.basename(file), pattern)]
 
-    if not (topics := named("topics.*supported.tsv", files)):
+    if not (topics := named(_TOPICS, files)):
         return None
-    answers = named("answers.*.jsonl", files) or filesystem.glob(f"{posixpath.dirname(root)}/answers.*.jsonl")
+    answers = named(_ANSWERS, files) or named(_ANSWERS, filesystem.glob(f"{posixpath.dirname(root)}/{_ANSWERS}"))
     if len(answers) != 1:
-        raise ExposureError(f"items.path {path} has {len(answers)} files answers.*.jsonl; name one benchmark's folder")
-    folders = {posixpath.basename(posixpath.dirname(file)): posixpath.dirname(file) for file in topics}
+        raise ExposureError(f"items.path {path} has {len(answers)} files {_ANSWERS}; name one benchmark's folder")
+    folders = {posixpath.basename(folder): folder for folder in (posixpath.dirname(file.path) for file in topics)}
     if (corpus and corpus not in folders) or (len(folders) > 1 and not corpus):
         raise ExposureError(f"items.corpus must be one of {', '.join(folders)}")
     own = [file for file in files if posixpath.dirname(file) == folders[corpus or next(iter(folders))]]
-    return Folder(filesystem, answers[0], named("topics.*supported.tsv", own), named("qrels.*", own))
+    return Folder(answers[0], named(_TOPICS, own), named("qrels.*", own))
 
 
 def shard_names(qrels: Iterable[Qrel]) -> list[str]:

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence, Set
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
@@ -14,6 +14,11 @@ from urllib.parse import unquote
 from exposure.errors import ExposureError
 from exposure.items.limits import MOST_NAMES
 from exposure.progress import say
+
+Headers = Sequence[Set[str]]
+"""Sets of column names. A line that has all the names of one set is the header of a table."""
+
+MOST_TITLE_ROWS = 20
 
 _STRING = r"""u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _ENTRY = re.compile(
@@ -24,6 +29,8 @@ _STARTS_A_LIST = re.compile(r"""\[\s*(?:u?["'“‘]|\d|np\.str_\(|(?:None|nan|n
 _OTHER_BRACKETS = re.compile(r"""\((["'].*["']),?\)|\{(["'].*["'])\}|array\(\[(.*)\](?:,\s*dtype=[^()]*)?\)""", re.S)
 
 _YEAR_AS_FLOAT = re.compile(r"[12]\d{3}\.0")
+# Much of Europe writes 1234,5 and 1.500. So 1,500 is no number to us, and 1.500 is no whole number.
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NO_NUMBER = ("nan", "na", "n/a", "null")
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
@@ -33,7 +40,7 @@ _NAMELESS = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
 _MISSPELT, _SIMILAR = 0.85, 0.75
 _MOST_NAMED = 20
 
-# 1.000 may be a thousand, and a float has lost the last digits of a longer number.
+# An id that is a whole number. 1.000 is none, as it may be a thousand, and a float cannot hold over 15 digits.
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
 _NO_FRACTION = ("", ".0", ".00", ",0", ",00")
 
@@ -44,6 +51,131 @@ class FormattedNumber(str):
     number: float
     unknown_format: str | None = None
     """Set if we cannot tell what Excel shows. That is an error only in a column that is read as text."""
+
+
+class Row:
+    """Gives values by column name, whatever the case of the header. Its errors name the place in the file."""
+
+    def __init__(self, place: str, values: Mapping[str, Any]) -> None:
+        self.place = place
+        self.values = {column_name(name): value for name, value in values.items()}
+
+    def error(self, problem: str) -> ExposureError:
+        return ExposureError(f"{self.place}: {problem}")
+
+    def column(self, *names: str, advice: str = "") -> str:
+        """Returns the first of these columns that the row has. If it has none, the error ends with `advice`."""
+        if found := next((name for name in names if name in self.values), None):
+            return found
+        problem = f"the column {names[0]} is missing, among {', '.join(list(self.values)[:20])}"
+        raise self.error(f"{problem}; {advice}" if advice else problem)
+
+    def optional(self, column: str) -> str | None:
+        """The cell as text, or None if it is empty or missing."""
+        return _as_a_year(self.id(column))
+
+    def id(self, column: str) -> str | None:
+        """The cell as it is written, for an id that refers to something. `find_id` finds what it refers to."""
+        return self._text(column, self.values.get(column))
+
+    def required_id(self, column: str) -> str:
+        return self.id(column) or self.required(column)
+
+    def required(self, column: str) -> str:
+        if (text := self.optional(column)) is None:
+            raise self.error(f"{column} is missing or empty")
+        return text
+
+    def texts(self, column: str) -> list[str]:
+        """Returns the distinct texts of a list, which may also be written out in one cell."""
+        value = self.values.get(column)
+        if isinstance(value, str):
+            try:
+                value = list_in_a_cell(value.strip())
+            except ValueError as error:
+                raise self.error(f'{column} {error}; write ["a", "b"] or a|b') from None
+        found = (_as_a_year(self._text(column, each)) for each in (value if isinstance(value, list) else [value]))
+        return list(dict.fromkeys(text for text in found if text is not None))
+
+    def rows(self, column: str) -> list["Row"]:
+        entries = self.values.get(column)
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise self.error(f"{column} must be a list of objects")
+        return [Row(f"{self.place}, {column} {number}", entry) for number, entry in enumerate(entries, 1)]
+
+    def number(self, column: str) -> float | None:
+        if isinstance(cell := self.values.get(column), FormattedNumber):
+            return cell.number
+        text = self.optional(column)
+        if text is None or text.lower() in _NO_NUMBER:
+            return None
+        with suppress(ValueError):
+            if math.isfinite(number := float(text if _MAY_BE_THOUSANDS.fullmatch(text) else text.replace(",", "."))):
+                return number
+        raise self.error(f"{column} is {text!r}, which is not a number; write it like 1234.5")
+
+    def whole_number(self, column: str) -> int:
+        cell = self.values.get(column)
+        text = str(cell.number) if isinstance(cell, FormattedNumber) else self.required(column)
+        with suppress(ValueError):
+            number = float(text.replace(",", "."))
+            if number >= 0 and number.is_integer() and not _MAY_BE_THOUSANDS.fullmatch(text):
+                return int(number)
+        raise self.error(f"{column} is {text!r}; write a whole number, in plain digits")
+
+    def truth(self, column: str) -> bool | None:
+        text = self.optional(column)
+        if text is not None and text.lower() not in _TRUTH:
+            raise self.error(f"{column} is {text!r}; write yes or no")
+        return None if text is None else _TRUTH[text.lower()]
+
+    def _text(self, column: str, value: Any) -> str | None:
+        if isinstance(value, dict | list):
+            raise self.error(f"{column} must be text, not a {'list' if isinstance(value, list) else 'mapping'}")
+        if isinstance(value, FormattedNumber) and value.unknown_format:
+            raise self.error(f"{column} has the number format {value.unknown_format}; enter it as text")
+        if isinstance(value, bytes):  # some writers of parquet do not mark text as text
+            value = value.decode(errors="surrogateescape")
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            return None
+        text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+        if not text.isascii() and re.search("[\ud800-\udfff]", text):
+            raise self.error(f"{column} holds half of a surrogate pair, or bytes that are not UTF-8")
+        return text or None
+
+
+def columns_if_header(place: str, cells: Sequence[str], headers: Headers) -> list[str]:
+    """Returns the column names if these cells are a table's header, and otherwise an empty list."""
+    columns = list(map(column_name, cells))
+    if not any(header <= set(columns) for header in headers):
+        return []
+    if repeated := next((each for each in columns if each and columns.count(each) > 1), None):
+        raise ExposureError(f"{place}: the column {repeated} is there twice")
+    return columns
+
+
+def table_row(place: str, columns: list[str], cells: Sequence[str]) -> Row | None:
+    """Returns None for a blank row, and for the header where joined files repeat it."""
+    if not any(cell.strip() for cell in cells):
+        return None
+    if column_name(cells[0]) == columns[0] and list(map(column_name, cells)) == columns:
+        return None
+    return Row(place, dict.fromkeys(columns) | dict(zip(columns, cells, strict=False)))
+
+
+def column_name(name: str) -> str:
+    """Turns a header such as `Object Aliases` into `object_aliases`."""
+    return name if name.isidentifier() and name.islower() else re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def plain_name(name: str) -> str:
+    """Normalises spaces and accents. A surname is not recognised behind a no-break space, or decomposed by macOS."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _as_a_year(text: str | None) -> str | None:
+    """Turns 1809.0, a year that went through a column of floats, back into 1809, which the corpus can match."""
+    return text[:-2] if text and _YEAR_AS_FLOAT.fullmatch(text) else text
 
 
 def list_in_a_cell(cell: str) -> list[Any]:
@@ -88,96 +220,11 @@ def _printed_entries(text: str) -> list[Any]:
     return entries
 
 
-class Row:
-    """Gives values by column name, whatever the case of the header. Its errors name the place in the file."""
-
-    def __init__(self, place: str, values: Mapping[str, Any]) -> None:
-        self.place = place
-        self.values = {column_name(name): value for name, value in values.items()}
-
-    def error(self, problem: str) -> ExposureError:
-        return ExposureError(f"{self.place}: {problem}")
-
-    def optional(self, column: str) -> str | None:
-        return _as_a_year(self.id(column))
-
-    def id(self, column: str) -> str | None:
-        """The cell as it is written, for an id that refers to something. `items/ids.py` finds what it refers to."""
-        return self._text(column, self.values.get(column))
-
-    def required_id(self, column: str) -> str:
-        return self.id(column) or self.required(column)
-
-    def required(self, column: str) -> str:
-        if (text := self.optional(column)) is None:
-            raise self.error(f"{column} is missing or empty")
-        return text
-
-    def texts(self, column: str) -> list[str]:
-        """Returns the distinct texts of a list, which may also be written out in one cell."""
-        value = self.values.get(column)
-        if isinstance(value, str):
-            try:
-                value = list_in_a_cell(value.strip())
-            except ValueError as error:
-                raise self.error(f'{column} {error}; write ["a", "b"] or a|b') from None
-        found = (_as_a_year(self._text(column, each)) for each in (value if isinstance(value, list) else [value]))
-        return list(dict.fromkeys(text for text in found if text is not None))
-
-    def rows(self, column: str) -> list["Row"]:
-        entries = self.values.get(column)
-        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-            raise self.error(f"{column} must be a list of objects")
-        return [Row(f"{self.place}, {column} {number}", entry) for number, entry in enumerate(entries, 1)]
-
-    def number(self, column: str) -> float | None:
-        if isinstance(cell := self.values.get(column), FormattedNumber):
-            return cell.number
-        text = self.optional(column)
-        if text is None or text.lower() in _NO_NUMBER:
-            return None
-        with suppress(ValueError):
-            if math.isfinite(number := float(text)):
-                return number
-        raise self.error(f"{column} is {text!r}, which is not a number; write it like 1234.5")
-
-    def truth(self, column: str) -> bool | None:
-        text = self.optional(column)
-        if text is not None and text.lower() not in _TRUTH:
-            raise self.error(f"{column} is {text!r}; write yes or no")
-        return None if text is None else _TRUTH[text.lower()]
-
-    def _text(self, column: str, value: Any) -> str | None:
-        if isinstance(value, dict | list):
-            raise self.error(f"{column} must be text, not a {'list' if isinstance(value, list) else 'mapping'}")
-        if isinstance(value, FormattedNumber) and value.unknown_format:
-            raise self.error(f"{column} has the number format {value.unknown_format}; enter it as text")
-        if isinstance(value, bytes):  # some writers of parquet do not mark text as text
-            value = value.decode(errors="surrogateescape")
-        if value is None or (isinstance(value, float) and math.isnan(value)):
-            return None
-        text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-        if not text.isascii() and re.search("[\ud800-\udfff]", text):
-            raise self.error(f"{column} holds half of a surrogate pair, or bytes that are not UTF-8")
-        return text or None
-
-
-def _as_a_year(text: str | None) -> str | None:
-    """A year that went through a column of floats would be found nowhere."""
-    return text[:-2] if text and _YEAR_AS_FLOAT.fullmatch(text) else text
-
-
-def plain_name(name: str) -> str:
-    """A person's surname would not be recognised behind a no-break space, or with accents as macOS stores them."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
-
-
-def column_name(name: str) -> str:
-    return name if name.isidentifier() and name.islower() else re.sub(r"[\s-]+", "_", name.strip().lower())
-
-
 class ColumnCheck:
-    """Names each unknown column once, however many rows and files have it."""
+    """Tells the user about columns that are not read, because a misspelt one would change counts unnoticed.
+
+    Each column is named once, however many rows and files have it.
+    """
 
     def __init__(self) -> None:
         self._seen: set[tuple[Sequence[str], tuple[str, ...]]] = set()
@@ -210,25 +257,8 @@ class ColumnCheck:
             say(f"{row.place}: unknown columns are not read: {', '.join(notes)}")
 
 
-def spellings(given: str) -> list[str]:
-    """Every id that `given` may stand for, itself first. 1.10 and 1.1, or 007 and 7, are always different ids."""
-    # Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula.
-    found = [given, unquote(given), given.removeprefix("'")]
-    if number := _WHOLE_NUMBER.fullmatch(found[-1]):
-        found += [number[1] + ending for ending in _NO_FRACTION]
-    return list(dict.fromkeys(found))
-
-
-def find_id(given: str | None, known: Container[str]) -> str | None:
-    """An exact match wins, so 1.0 and 1 stay apart where both are known. Any other match must be the only one."""
-    if given is None or given in known:
-        return given
-    found = [each for each in spellings(given) if each in known]
-    return found[0] if len(found) == 1 else None
-
-
 def known_id(row: Row, known: Collection[str], column: str = "item_id") -> str:
-    """Is `find_id` for a cell that must name one of the known items or documents."""
+    """Returns the known item or document that the cell refers to, and raises an error if there is not exactly one."""
     if found := find_id(given := row.required_id(column), known):
         return found
     kind = "item" if column in ("item_id", "qid", "query_id") else "document"
@@ -236,3 +266,23 @@ def known_id(row: Row, known: Collection[str], column: str = "item_id") -> str:
         raise row.error(f"the {kind} {given!r} may be {' or '.join(map(repr, rivals))}; write the id as it is there")
     example = f", and its ids look like {min(known)!r}" if known else ""
     raise row.error(f"unknown {kind} {given!r}; the study has no such {column}{example}")
+
+
+def find_id(given: str | None, known: Container[str]) -> str | None:
+    """Finds the known id that `given` stands for, after a spreadsheet or pandas may have respelled it.
+
+    An exact match wins, so 1.0 and 1 stay apart where both are known. Any other match must be the only one.
+    """
+    if given is None or given in known:
+        return given
+    found = [each for each in spellings(given) if each in known]
+    return found[0] if len(found) == 1 else None
+
+
+def spellings(given: str) -> list[str]:
+    """Every id that `given` may stand for, itself first. 1.10 and 1.1, or 007 and 7, are always different ids."""
+    # Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula.
+    found = [given, unquote(given), given.removeprefix("'")]
+    if number := _WHOLE_NUMBER.fullmatch(found[-1]):
+        found += [number[1] + ending for ending in _NO_FRACTION]
+    return list(dict.fromkeys(found))

@@ -1,50 +1,79 @@
-"""Reads the sheets of an Excel workbook, with each cell as the text that Excel shows for it."""
+"""Reads the table in an Excel workbook, with each cell as the text that Excel shows for it."""
 
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import datetime, time
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from itertools import islice
 from typing import IO, Any
 from zipfile import BadZipFile
 
+from babel.numbers import format_decimal
+
 from exposure.errors import ExposureError
-from exposure.items.rows import FormattedNumber
+from exposure.items.rows import MOST_TITLE_ROWS, FormattedNumber, Headers, Row, columns_if_header, table_row
 from exposure.language.dates import MONTHS
+from exposure.progress import say
+
+MOST_ROWS = 1_048_576
+"""The most rows that a sheet can have."""
 
 # Colours, locales and padding show nothing. Quoted text, an escaped character and a currency are shown as they are.
 _INVISIBLE = r"\[(?![<>=])[^\]]*\]|[_*]."
 _LITERAL = re.compile(rf'"([^"]*)"|\\(.)|\[\$([^\]-]+)[^\]]*\]|{_INVISIBLE}|([$€£¥ ()+-])')
-_DIGITS = re.compile(r"(?P<whole>[#,]*[0,]*[#0])(?:\.(?P<decimals>0*)(?P<optional>#*))?")
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_DIGITS = re.compile(r"(?P<whole>[#,]*[0,]*[#0])(?P<decimals>\.0*#*)?")
 
 
-@contextmanager
-def sheets_of(name: str, file: IO[bytes]) -> Iterator[list[Any]]:
+def rows_of(name: str, content: IO[bytes], headers: Headers) -> Iterator[Row]:
     from openpyxl import load_workbook
 
     with _read_errors(name):
-        workbook = load_workbook(file, read_only=True, data_only=True)
-    try:
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # some programs state a size that is too small, and rows would be lost
-        yield workbook.worksheets
-    finally:
-        workbook.close()
+        workbook = load_workbook(content, read_only=True, data_only=True)
+    with closing(workbook):
+        sheet, header_line, columns = _find_table(name, workbook.worksheets, headers)
+        for line, cells in islice(enumerate(_cells_of(name, sheet), 1), header_line, None):
+            if broken := next((cell for cell in cells if cell.data_type == "e"), None):
+                raise ExposureError(f"{name}, cell {broken.coordinate}: holds the error {broken.value}")
+            unstored = [""] * (len(columns) - len(cells))  # Excel does not store a row's last empty cells
+            if row := table_row(f"{name}, line {line}", columns, [*map(_shown, cells), *unstored]):
+                yield row
 
 
-def cells_of(name: str, sheet: Any, check: bool = True) -> Iterator[list[str]]:
-    """Yields the cells of each row. With `check`, a cell that holds an error such as #N/A is refused."""
+def _find_table(name: str, sheets: Sequence[Any], headers: Headers) -> tuple[Any, int, list[str]]:
+    """Returns the one sheet that has a header, with the header's line and columns. Sheets of notes are named."""
+    tables, others = [], []
+    for sheet in sheets:
+        top = [list(map(_shown, cells)) for cells in islice(_cells_of(name, sheet), MOST_TITLE_ROWS)]
+        for line, texts in enumerate(top, 1):
+            if columns := columns_if_header(f"{name}, line {line}", texts, headers):
+                tables.append((sheet, line, columns))
+                break
+        else:
+            if any(map(any, top)):
+                others.append(sheet.title)
+    titles = ", ".join(sheet.title for sheet, _, _ in tables)
+    if len(tables) > 1:
+        raise ExposureError(f"{name} has a table on each of the sheets {titles}; keep one, or save each as a file")
+    if not tables:
+        wanted = f"has no sheet with a header row of the columns {', '.join(sorted(headers[0]))}"
+        raise ExposureError(f"{name} {wanted if others else 'is empty'}")
+    if others:
+        say(f"{name}: reading the sheet {titles}; left out (no header row): {', '.join(others)}")
+    return tables[0]
+
+
+def _cells_of(name: str, sheet: Any) -> Iterator[Sequence[Any]]:
+    """Yields the cells of each row. Warnings are silenced only while openpyxl reads, and not between rows."""
+    sheet.reset_dimensions()  # some programs state a size that is too small, and rows would be lost
     rows = sheet.iter_rows()
     while True:
         with _read_errors(name):
             row = next(rows, None)
         if row is None:
             return
-        if check and (broken := next((cell for cell in row if cell.data_type == "e"), None)):
-            raise ExposureError(f"{name}, cell {broken.coordinate}: holds the error {broken.value}")
-        yield list(map(_shown, row))
+        yield row
 
 
 @contextmanager
@@ -53,7 +82,7 @@ def _read_errors(name: str) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):
             yield
     except (BadZipFile, KeyError, OSError, SyntaxError, ValueError):
-        raise ExposureError(f"{name} is a zip archive and no readable Excel workbook; save it as CSV") from None
+        raise ExposureError(f"{name} is a zip archive but no readable workbook; unpack it or save it as CSV") from None
 
 
 def _shown(cell: Any) -> str:
@@ -93,16 +122,15 @@ def _shown_number(value: float, number_format: str) -> FormattedNumber:
         shown = FormattedNumber(value)
         shown.number, shown.unknown_format = value, number_format
         return shown
-    decimals, optional = len(digits["decimals"] or ""), len(digits["optional"] or "")
-    amount = abs(Decimal(str(value))) * 100 ** masked.count("%")
-    rounded = amount.quantize(Decimal(10) ** -(decimals + optional), context=_ROUNDING)
-    whole, _, fraction = format(rounded, ",f" if "," in digits["whole"] else "f").partition(".")
-    fraction = fraction[:decimals] + fraction[decimals:].rstrip("0")
+    # Babel's patterns are Excel's, except that in Excel a comma anywhere means groups of three.
+    whole = digits["whole"].replace(",", "").rjust(4, "#")
+    pattern = (f"{whole[:-3]},{whole[-3:]}" if "," in digits["whole"] else whole) + (digits["decimals"] or "")
+    with localcontext(prec=400, rounding=ROUND_HALF_UP):
+        number = format_decimal(abs(Decimal(str(value))) * 100 ** masked.count("%"), pattern, locale="en")
     before, after = (
         _LITERAL.sub(lambda literal: "".join(literal.groups("")), part)
         for part in (section[: digits.start()], section[digits.end() :])
     )
-    number = whole.zfill(digits["whole"].count("0")) + (f".{fraction}" if fraction else "")
     shown = FormattedNumber(f"{sign}{before}{number}{after}")
     shown.number = value
     return shown

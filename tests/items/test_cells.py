@@ -159,6 +159,19 @@ def test_a_name_that_was_copied_from_elsewhere_gives_the_clean_item(tmp_path):
     assert item(tmp_path, copied) == item(tmp_path, FACT | {"subject": "Antonín Dvořák"})
 
 
+@pytest.mark.parametrize(
+    ("written", "number"), [("1234,5", 1234.5), ("0,125", 0.125), ("1.500", 1.5), ("1,5E+3", 1500)]
+)
+def test_a_decimal_comma_is_read(tmp_path, written, number):
+    assert item(tmp_path, FACT | {"subject_popularity": written}).subject_popularity == number
+
+
+@pytest.mark.parametrize("written", ["1,500", "1,234.5", "1.234,5", "1,234,567"])
+def test_a_comma_that_may_mark_thousands_is_refused(tmp_path, written):
+    with pytest.raises(ExposureError, match=r"not a number; write it like 1234\.5"):
+        item(tmp_path, FACT | {"subject_popularity": written})
+
+
 def test_values_that_would_silently_spoil_a_result_are_refused(tmp_path):
     with pytest.raises(ExposureError, match="looks like a spreadsheet's number for a day"):
         item(tmp_path, FACT | {"object": "10608"})

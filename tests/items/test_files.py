@@ -1,7 +1,9 @@
+import bz2
 import csv
 import io
 import json
 
+import fsspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.items.readers import read_rows
+from exposure.items.readers import read_file_rows
 
 ROW = {
     "id": "007",
@@ -39,7 +41,8 @@ def parquet(rows):
         json.dumps([ROW], indent=2).encode("utf-8-sig"),
         parquet([ROW]),
         CSV.encode(),
-        CSV.replace("\n", "\r\n").encode("utf-16"),
+        CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+        CSV.replace("\n", "\r").encode(),
         ("My facts\n\n" + CSV + ",,,,\n").encode(),
         "ID;Subject;Relation;Object;Object Aliases\n007;Zoë, Jr;P19;NA;['Nah', 'Na, na']".encode(),
         'id\tsubject\trelation\tobject\tobject_aliases\n007\tZoë, Jr\tP19\tNA\t["Nah", "Na, na"]'.encode(),
@@ -58,7 +61,8 @@ def test_the_format_is_recognised_from_the_content(tmp_path, data):
 )
 def test_cells_survive(cells, delimiter):
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([["a", "b"], *(["x", cell] for cell in cells)])
-    rows = read_rows("file", io.BytesIO(text.getvalue().encode()), ({"a", "b"},))
+    fsspec.filesystem("memory").pipe_file("/cells.csv", text.getvalue().encode())
+    rows = read_file_rows("file", "memory://cells.csv", frozenset("ab"))
     assert [row.optional("b") or "" for row in rows] == [cell.strip() for cell in cells]
 
 
@@ -161,7 +165,10 @@ def test_exposureqa(tmp_path):
         (b"subject,relation,object\nA,P19,\n", "line 2: object is missing"),
         (b"subject,relation,object\nA,P19,Ulm, Germany\n", "line 2: more cells"),
         (b'subject,relation,object\nA,P19,"Ulm\nB,P19,Rome\n', "unexpected end"),
-        ("subject,relation,object\nZoë,P19,Ulm".encode("cp1252"), "line 2: the text is not UTF-8"),
+        ("subject,relation,object\nZoë,P19,Ulm".encode("cp1252"), "not UTF-8 text, near .*Zo\ufffd,P19"),
+        (CSV.encode("utf-16"), "not UTF-8 text.* save it as UTF-8"),
+        (bz2.compress(CSV.encode()), "unpack it if it is compressed"),
+        (b"```json\n{}\n```", "it starts '```json'"),
         (b"id,subject,relation,object\n1,A,P19,Ulm\n1,B,P19,Ulm", "same id, 1"),
         (b'{"subject": "A", "relation": "P19", "object": "B"}\n{"subject": ', "line 2: bad JSON"),
         (b"subject,relation,object\nA,P569,08/09/1841", "day and month cannot be told apart"),

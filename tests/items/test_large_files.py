@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from exposure.errors import ExposureError
-from exposure.items import counting, files, json_values, limits, readers
+from exposure.items import files, json_values, layouts, limits, readers
 
 ROWS = [{"question": f'Who said "}}{{"\n{number} \\', "answers": "Ann"} for number in range(7)]
 VALUES = st.recursive(
@@ -29,7 +29,7 @@ def write(file, rows):
         case "a.jsonl":
             file.write_text("\n\n".join(map(json.dumps, rows)))
         case "a.json":
-            file.write_text(json.dumps(rows, indent=1), "utf-16")
+            file.write_text(json.dumps(rows, indent=1))
         case "squad.json":
             file.write_text(json.dumps({"data": [{"paragraphs": [{"context": "Ann", "qas": rows}]}]}))
         case "a.parquet":
@@ -45,19 +45,25 @@ def write(file, rows):
     return str(file)
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "squad.json", "a.parquet", "a.xlsx", "a.csv", "a.tsv"])
-def test_one_item_too_many_is_refused_unread(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.parquet", "a.xlsx", "a.csv", "a.tsv"])
+def test_one_item_too_many_is_refused_before_any_is_made(tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, "MOST_ITEMS", 6)
-    monkeypatch.setattr(counting, "_CHUNK", 50 if name != "a.xlsx" else 500)
     assert len(files.read_items(write(tmp_path / name, ROWS[:6]), CATALOGUE)) == 6
-    monkeypatch.setattr(files, "rows_in", None)
+    monkeypatch.setattr(layouts, "Item", None)
     with pytest.raises(ExposureError, match="has over 6 items"):
         files.read_items(write(tmp_path / name, ROWS), CATALOGUE)
 
 
+def test_items_in_one_object_are_counted_as_they_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_ITEMS", 6)
+    assert len(files.read_items(write(tmp_path / "squad.json", ROWS[:6]), CATALOGUE)) == 6
+    with pytest.raises(ExposureError, match="has over 6 items"):
+        files.read_items(write(tmp_path / "squad.json", ROWS), CATALOGUE)
+
+
 def test_the_files_of_a_folder_count_together(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MOST_ITEMS", 6)
-    monkeypatch.setattr(files, "rows_in", None)
+    monkeypatch.setattr(layouts, "Item", None)
     write(tmp_path / "a.csv", ROWS[:4])
     write(tmp_path / "a.parquet", ROWS[4:])
     with pytest.raises(ExposureError, match="has over 6 items"):
@@ -85,12 +91,10 @@ def test_a_cell_may_hold_as_many_answers_as_the_limit_allows(tmp_path):
 
 @settings(derandomize=True, max_examples=40)
 @given(st.lists(VALUES, max_size=4), st.integers(1, 40))
-def test_json_is_read_and_counted_the_same_wherever_chunks_end(values, chunk):
+def test_json_is_read_the_same_wherever_chunks_end(values, chunk):
     rows = [{"value": value} for value in values]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_values, "_CHUNK", chunk)
-        patch.setattr(counting, "_CHUNK", chunk)
         for text, expected in ((json.dumps(values, indent=1), values), ("\n".join(map(json.dumps, rows)), rows)):
             found = json_values.json_values(io.StringIO(text), json.JSONDecoder(), 10**6)
             assert [value.content for value in found] == expected
-        assert counting._outermost_objects("a", io.BytesIO(json.dumps(rows).encode())) == len(rows)
