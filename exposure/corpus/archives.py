@@ -20,6 +20,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+EXTENSIONS = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 _BUFFER = 1 << 20
 # `zstd --long=31` needs a larger window than a reader allows by default, and Arrow's reader cannot be given one.
 _ANY_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}

@@ -17,7 +17,8 @@ from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
 
-# The first is written before any shard, and the second after all of them.
+REMOVED, COPY = "removed", "copy"
+# `rewrite` writes the first of these files before any shard, and the second after all of them.
 STARTED, MANIFEST = "_rewrite/started.json", "_manifest.json"
 
 
@@ -28,7 +29,7 @@ class Copy(NamedTuple):
     row: int
     """`shard` and `row` name the original."""
     content: bytes
-    """The whole row with all its columns, in a form that only the module of its format understands."""
+    """The whole row with all its columns, in a form that only its format understands."""
 
 
 class Edits(NamedTuple):
@@ -48,10 +49,8 @@ class Change(NamedTuple):
     new_row: int | None = None
 
 
-REMOVED, COPY = "removed", "copy"
-
-
 def change_of(change: str, doc_id: str | None, shard: str, row: int, new_row: int | None = None) -> Change:
+    """`shard` and `row` name the original, and `new_row` is the row that a copy has in its new shard."""
     return Change(change, f"{shard}_{row}" if doc_id is None else doc_id, shard, row, new_row)
 
 
@@ -71,7 +70,9 @@ class Arrivals:
 
 
 class Spread:
-    """A document's n occurrences lie one in each n-th of the corpus, at a random place within it.
+    """Decides where in a corpus the copies of a document go.
+
+    A document's n occurrences lie one in each n-th of the corpus, at a random place within it.
 
     A model that reads the shards in order then meets them at a steady rate. Each place depends only on the seed and on
     the document, so tasks need not agree on anything, and a resumed run puts every copy where the first would have.
@@ -93,7 +94,7 @@ class Spread:
         source = self._shards[shard]
         numbers, edges = self._alike[_kind(source)]
         chance = np.random.default_rng([self._seed, key(source.name), row])
-        # How many rows a JSON file has is not known, so there the original is taken to lie at a random place.
+        # If the file's number of rows is not known, as in JSON, the original is taken to lie at a random place.
         own = edges[numbers.searchsorted(shard)] + (row if source.group_rows else chance.random() * _size(source))
         parts = np.delete(np.arange(occurrences), int(own * occurrences / edges[-1]))
         positions = (parts + chance.random(len(parts))) / occurrences * edges[-1]
@@ -112,7 +113,7 @@ def _kind(shard: Shard) -> tuple[str, ...]:
     A copy also stays within its own corpus of a mixture, since the others may be read more or less often.
     """
     partitions = (part for part in posixpath.dirname(shard.name).split("/") if "=" in part)
-    return shard.corpus or "", shard.schema, *partitions
+    return shard.corpus or "", shard.format, shard.schema, *partitions
 
 
 def changes_file(shard: Shard) -> str:

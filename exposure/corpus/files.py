@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import IO, Any, TypeVar
 
 import fsspec
@@ -13,6 +14,8 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from exposure.errors import ExposureError, first_line
 
+SMALL_BLOCK_BYTES = 1 << 16
+"""A `block_size` for a short look into a file. The usual read-ahead would fetch megabytes of each remote one."""
 _ATTEMPTS = 7
 _LONGEST_WAIT = 900
 _TEMPORARY_STATUSES = (429, 500, 502, 503, 504)
@@ -20,7 +23,7 @@ _TEMPORARY_STATUSES = (429, 500, 502, 503, 504)
 Result = TypeVar("Result")
 
 # A name such as `simplecache::` may come first. It changes how a file is read, and not which one.
-_ORIGIN = re.compile(r"(?:\w+::)*(?P<origin>(?P<scheme>[\w+.-]+)://[^/]*)")
+_ORIGIN = re.compile(r"(?:\w+::)*(?P<scheme>[\w+.-]+)://(?P<host>[^/]*)")
 
 # The names under which file systems give a file's version, with the surest first.
 _VERSIONS = ("ETag", "etag", "blob_id", "xet_hash", "mtime", "modificationTime", "last_modified", "LastModified")
@@ -28,6 +31,7 @@ _SECOND, _BLOCK_BYTES = 1_000_000_000, 1 << 24
 
 
 def patiently(call: Callable[[], Result]) -> Result:
+    """Waits out a hub's rate limit. Its client does that while it reads a file, but not while it looks one up."""
     return Retrying(
         retry=retry_if_exception(_is_temporary), wait=_seconds_to_wait, stop=stop_after_attempt(_ATTEMPTS), reraise=True
     )(call)
@@ -45,6 +49,17 @@ def _seconds_to_wait(state: RetryCallState) -> float:
     return min(int(asked[1]) + 1 if asked else 2 ** (state.attempt_number - 1), _LONGEST_WAIT)
 
 
+@contextmanager
+def failures_named(what_failed: str) -> Iterator[None]:
+    """Turns any error into one line that starts with `what_failed`, since each file system has errors of its own."""
+    try:
+        yield
+    except ExposureError:
+        raise
+    except Exception as error:
+        raise ExposureError(f"{what_failed}: {first_line(error)}") from error
+
+
 def open_file(uri: str, **options: Any) -> IO[bytes]:
     filesystem, path = fsspec.core.url_to_fs(uri)
     return patiently(lambda: filesystem.open(path, "rb", **options))
@@ -55,11 +70,11 @@ def uri_of(path: str, location: str) -> str:
 
     fsspec's `unstrip_protocol` restores only the scheme, and would lose the rest of `hdfs://user@host:8020`.
     """
-    if start := _ORIGIN.match(location):
-        origin, filesystem_class = f"{start['origin']}/", fsspec.get_filesystem_class(start["scheme"])
-        if filesystem_class._get_kwargs_from_urls(origin):
-            # Some file systems repeat a part of the host in their paths, as Azure does with its container.
-            return origin + path.removeprefix(filesystem_class._strip_protocol(origin)).lstrip("/")
+    if (start := _ORIGIN.match(location)) and start["scheme"] not in LocalFileSystem.protocol:
+        origin = f"{start['scheme']}://{start['host']}/"
+        # Paths on S3 start with the bucket, those on HDFS with none of the host, and those on Azure with a part of it.
+        if start["host"] not in (in_paths := fsspec.core.strip_protocol(origin)):
+            return origin + path.removeprefix(in_paths).lstrip("/")
     return fsspec.core.url_to_fs(location)[0].unstrip_protocol(path)
 
 
@@ -79,16 +94,14 @@ def version_of(filesystem: Any, path: str, info: Mapping[str, Any]) -> list[obje
 
 
 def stated_digest(info: Mapping[str, Any]) -> str | None:
-    """The Hugging Face Hub knows the SHA-256 of each large file. That is why our digest is the same one."""
+    """The digest that the Hugging Face Hub states for a large file. It is a SHA-256, as that of `digest_of` is."""
     return info["lfs"].sha256 if info.get("lfs") else None
 
 
 def digest_of(uri: str) -> str:
+    """The SHA-256 of the whole file."""
     digest = hashlib.sha256()
-    try:
-        with open_file(uri) as file:
-            while block := file.read(_BLOCK_BYTES):
-                digest.update(block)
-    except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"{uri.removeprefix('file://')} cannot be read: {first_line(error)}") from error
+    with failures_named(f"{uri.removeprefix('file://')} cannot be read"), open_file(uri) as file:
+        while block := file.read(_BLOCK_BYTES):
+            digest.update(block)
     return digest.hexdigest()

@@ -13,104 +13,18 @@ import fsspec
 from exposure.corpus import delta
 from exposure.corpus.edits import with_their_changes
 from exposure.corpus.expressions import CORPUS, Grouping
-from exposure.corpus.files import patiently, uri_of
-from exposure.corpus.inspection import NoDocuments, inspect
+from exposure.corpus.files import failures_named, patiently, uri_of
+from exposure.corpus.formats import all_formats, data_extension
+from exposure.corpus.formats.base import NoDocuments
+from exposure.corpus.inspection import inspect
 from exposure.corpus.shards import Shard
-from exposure.errors import ExposureError, first_line
+from exposure.errors import ExposureError
 from exposure.progress import say
 from exposure.settings import CorpusSettings
 
 _WILDCARD = re.compile(r"[*?\[]")
-_DATA = re.compile(r"\.(?:parquet|pq|(?:jsonl?|ndjson)(?:\.(?:gz|zstd?|bz2|xz))?)$", re.IGNORECASE)
 
 _NAMED_OF_A_KIND = 10
-
-
-class Listing(NamedTuple):
-    root: str
-    """The folder from which the names of shards are counted."""
-    files: list[str]
-    left_out: dict[str, str]
-    """The reason for each file or folder that is not read."""
-
-
-def shard_name(relative_path: str) -> str:
-    return _DATA.sub("", relative_path) if _DATA.search(relative_path) else posixpath.splitext(relative_path)[0]
-
-
-def without_data_extension(file_name: str) -> str:
-    """Leaves a name such as `part.1` as it is, where `shard_name` would take `.1` for an extension."""
-    return _DATA.sub("", file_name)
-
-
-def find_files(filesystem: Any, path: str) -> Listing:
-    kind = _kind(filesystem, path)
-    if kind == "file":
-        return Listing(posixpath.dirname(path), [path], {})
-    if kind == "directory":
-        root = path.rstrip("/") or "/"
-        matches = [root]
-    elif wildcard := _WILDCARD.search(path):
-        root, matches = posixpath.dirname(path[: wildcard.start()]), filesystem.glob(path)
-    else:
-        return Listing(path, [], {})
-
-    found: set[str] = set()
-    whole_tables: set[str] = set()
-    log = f"/{delta.LOG}"
-    for match in matches:
-        entries = [match] if _is_hidden(match, root) else list(_walk(filesystem, match))
-        found.update(entries)
-        whole_tables.update(posixpath.dirname(each) for each in entries if each != match and each.endswith(log))
-    left_out = {file: "neither parquet nor JSON" for file in found if not _DATA.search(file)}
-    left_out |= {file: "hidden by a name that starts with . or _" for file in found if _is_hidden(file, root)}
-    files = found - left_out.keys()
-
-    # A Delta table keeps the files of its earlier versions, so only its log can say which ones count.
-    live: set[str] = set()
-    tables = whole_tables | _tables_around(filesystem, matches, root)
-    for table in sorted(tables):
-        live |= (own := delta.live_files(filesystem, table))
-        files |= own if table in whole_tables else set()
-    inside = tuple(f"{table}/" for table in tables)
-    left_out |= {file: "not in the Delta table's current version" for file in files - live if file.startswith(inside)}
-    used = files & live
-    left_out = {file: why for file, why in left_out.items() if file not in used and f"{log}/" not in f"{file}/"}
-    return Listing(root, list(files - left_out.keys()), left_out)
-
-
-def _walk(filesystem: Any, path: str) -> Iterator[str]:
-    """Yields files, and hidden folders unopened. It follows linked folders, which fsspec's `find` does not."""
-    if _kind(filesystem, path) != "directory":
-        yield path
-        return
-    for entry in filesystem.ls(path, detail=True):
-        if (name := entry["name"].rstrip("/")) != path.rstrip("/"):
-            yield from [name] if entry["type"] == "file" or _is_hidden(name, path) else _walk(filesystem, name)
-
-
-def _tables_around(filesystem: Any, matches: Iterable[str], root: str) -> set[str]:
-    """Finds the Delta tables of which the user chose a part: files by a glob, or a partition such as lang=en."""
-    folders: set[str] = set()
-    for folder in matches:
-        while folder.startswith(f"{root}/") or "=" in posixpath.basename(folder):
-            folder = posixpath.dirname(folder)
-            folders.add(folder)
-    visible = (folder for folder in folders if not _is_hidden(folder, root))
-    return {folder for folder in visible if _kind(filesystem, f"{folder}/{delta.LOG}") == "directory"}
-
-
-def _kind(filesystem: Any, path: str) -> str | None:
-    """fsspec's `isdir` would answer "no" during an outage, and a folder's shards would be lost. This raises."""
-    try:
-        return filesystem.info(path)["type"]
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
-def _is_hidden(path: str, root: str) -> bool:
-    below = path.removeprefix(root) if path.startswith(root) else ""
-    return any(part.startswith((".", "_")) for part in below.split("/"))
 
 
 def list_shards(corpus: CorpusSettings) -> list[Shard]:
@@ -158,21 +72,18 @@ def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
 
 
 def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
-    try:
+    with failures_named(f"{key} {location} cannot be listed"):
         filesystem, path = fsspec.core.url_to_fs(location)
         # In a notebook, fsspec would go on giving the sizes and versions of its first listing.
         filesystem.invalidate_cache()
-        root, files, left_out = patiently(lambda: find_files(filesystem, path))
-    except ExposureError:
-        raise
-    except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"{key} {location} cannot be listed: {first_line(error)}") from error
-    names = {file: shard_name(posixpath.relpath(file, root)) for file in files}
+        root, files, left_out = patiently(lambda: _find_files(filesystem, path))
+    names = {file: _shard_name(posixpath.relpath(file, root)) for file in files}
     refusals: dict[str, NoDocuments] = {}
+    descriptions = tuple(ending for each in all_formats().values() for ending in each.description_extensions)
 
     def shard_of(file: str) -> Shard | None:
-        # Only a .json that the user did not name may turn out to be a description, such as dataset_info.json.
-        may_be_metadata = file.lower().endswith(".json") and file != path
+        # Only a file that the user did not name may turn out to be a description, such as dataset_info.json.
+        may_be_metadata = file.lower().endswith(descriptions) and file != path
         try:
             shard = inspect(filesystem, names[file], file, uri_of(file, location), corpus)
         except NoDocuments as error:
@@ -188,17 +99,16 @@ def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
     shards: dict[str, Shard] = {}
     for file, shard in found.items():
         if shard is None:
-            left_out[file] = f"JSON with no documents in a field {corpus.text_column!r}"
+            left_out[file] = f"no documents in a field {corpus.text_column!r}"
         elif (other := shards.setdefault(shard.name, shard)) is not shard:
             raise ExposureError(f"{other.path} and {shard.path} would both be the shard {shard.name}; rename one")
     _name_what_is_left_out(left_out, root)
     if not shards:
         if refusals:
             raise refusals[max(refusals, key=filesystem.size)]
-        problem = (
-            "holds no parquet files and no JSON Lines" if left_out or filesystem.exists(path) else "does not exist"
-        )
-        raise ExposureError(f"{key} {location} {problem}")
+        if not left_out and not filesystem.exists(path):
+            raise ExposureError(f"{key} {location} does not exist")
+        raise ExposureError(f"{key} {location} holds no {' or '.join(all_formats())} files")
     return with_their_changes(location, root, list(shards.values()))
 
 
@@ -213,3 +123,93 @@ def _name_what_is_left_out(reasons: Mapping[str, str], root: str) -> None:
             more = len(names) - _NAMED_OF_A_KIND
             named.append(", ".join(names[:_NAMED_OF_A_KIND]) + (f" and {more:,} more like it" if more > 0 else ""))
         say(f"corpus: left out ({reason}): {', '.join(named)}")
+
+
+def without_data_extension(file_name: str) -> str:
+    """Takes off an ending such as `.jsonl.gz`, and leaves a name such as `part.1` as it is."""
+    return file_name.removesuffix(data_extension(file_name))
+
+
+def _shard_name(relative_path: str) -> str:
+    return (
+        without_data_extension(relative_path) if data_extension(relative_path) else posixpath.splitext(relative_path)[0]
+    )
+
+
+class _Listing(NamedTuple):
+    root: str
+    """The folder from which the names of shards are counted."""
+    files: list[str]
+    left_out: dict[str, str]
+    """The reason for each file or folder that is not read."""
+
+
+def _find_files(filesystem: Any, path: str) -> _Listing:
+    """Finds the files that may hold documents at a path, which is a file, a folder or a glob."""
+    kind = _kind(filesystem, path)
+    if kind == "file":
+        return _Listing(posixpath.dirname(path), [path], {})
+    if kind == "directory":
+        root = path.rstrip("/") or "/"
+        matches = [root]
+    elif wildcard := _WILDCARD.search(path):
+        root, matches = posixpath.dirname(path[: wildcard.start()]), filesystem.glob(path)
+    else:
+        return _Listing(path, [], {})
+
+    found: set[str] = set()
+    whole_tables: set[str] = set()
+    log = f"/{delta.LOG}"
+    for match in matches:
+        entries = [match] if _is_hidden(match, root) else list(_walk(filesystem, match))
+        found.update(entries)
+        whole_tables.update(posixpath.dirname(each) for each in entries if each != match and each.endswith(log))
+    left_out = {file: f"not {' or '.join(all_formats())}" for file in found if not data_extension(file)}
+    left_out |= {file: "hidden by a name that starts with . or _" for file in found if _is_hidden(file, root)}
+    files = found - left_out.keys()
+
+    # A Delta table keeps the files of its earlier versions, so only its log can say which ones count.
+    live: set[str] = set()
+    tables = whole_tables | _tables_around(filesystem, matches, root)
+    for table in sorted(tables):
+        live |= (own := delta.live_files(filesystem, table))
+        files |= own if table in whole_tables else set()
+    inside = tuple(f"{table}/" for table in tables)
+    left_out |= {file: "not in the Delta table's current version" for file in files - live if file.startswith(inside)}
+    used = files & live
+    left_out = {file: why for file, why in left_out.items() if file not in used and f"{log}/" not in f"{file}/"}
+    return _Listing(root, list(files - left_out.keys()), left_out)
+
+
+def _walk(filesystem: Any, path: str) -> Iterator[str]:
+    """Yields files, and hidden folders unopened. It follows linked folders, which fsspec's `find` does not."""
+    if _kind(filesystem, path) != "directory":
+        yield path
+        return
+    for entry in filesystem.ls(path, detail=True):
+        if (name := entry["name"].rstrip("/")) != path.rstrip("/"):
+            yield from [name] if entry["type"] == "file" or _is_hidden(name, path) else _walk(filesystem, name)
+
+
+def _tables_around(filesystem: Any, matches: Iterable[str], root: str) -> set[str]:
+    """Finds the Delta tables of which the user chose a part: files by a glob, or a partition such as lang=en."""
+    folders: set[str] = set()
+    for folder in matches:
+        while folder.startswith(f"{root}/") or "=" in posixpath.basename(folder):
+            folder = posixpath.dirname(folder)
+            folders.add(folder)
+    visible = (folder for folder in folders if not _is_hidden(folder, root))
+    return {folder for folder in visible if _kind(filesystem, f"{folder}/{delta.LOG}") == "directory"}
+
+
+def _kind(filesystem: Any, path: str) -> str | None:
+    """fsspec's `isdir` would answer "no" during an outage, and a folder's shards would be lost. This raises."""
+    try:
+        return filesystem.info(path)["type"]
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _is_hidden(path: str, root: str) -> bool:
+    below = path.removeprefix(root) if path.startswith(root) else ""
+    return any(part.startswith((".", "_")) for part in below.split("/"))

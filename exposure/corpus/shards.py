@@ -27,19 +27,19 @@ class Shard:
     """The file's path below the corpus, without its extension."""
     uri: str
     sketch: str
-    """Stands for the file's size and end, and for how it is read. Scans of formats 1 and 2 are stored under it."""
+    """A hash of the file's size and last bytes, and of how it is read. It is quick to make, but can miss an edit."""
     text_column: str
     extra_columns: tuple[str, ...] = ()
     group_rows: tuple[int, ...] = ()
-    """The number of rows in each row group. It is empty for JSON."""
+    """The number of rows in each row group. It is empty if the format does not tell, as JSON does not."""
     group_bytes: tuple[int, ...] = ()
-    """The size of the text in each row group, once decompressed. For JSON it is one estimate for the file."""
+    """The size of the text in each row group, once decompressed. With no `group_rows`, one estimate for the file."""
     is_archive: bool = False
     """Whether the file is compressed as a whole, so that only unpacking it shows if it is complete."""
     skipped_bytes: int | None = None
     """Set for a damaged file. It keeps its place among the shards, and has no documents."""
     schema: str = ""
-    """A fingerprint of the names and types of a parquet file's columns."""
+    """A fingerprint of the names and types of the file's columns, if its format has them."""
     where: str | None = None
     """The condition that a document must meet to be read."""
     changes: str | None = None
@@ -52,12 +52,15 @@ class Shard:
     signature: str | None = None
     """It changes whenever the file is written, and may change when it is only copied."""
     stated_digest: str | None = None
+    """The SHA-256 that the file system gives for the file, if it gives one."""
     digest: str | None = None
-    """The SHA-256 of the file, which `exposure.store.scan_identities.identified` fills in."""
+    """The SHA-256 of the file. The store fills it in, since it remembers the digest for each signature."""
+    format: str = ""
+    """The name of its format in `exposure.corpus.formats`. It is empty if the file could not be inspected."""
 
     @property
     def fingerprint(self) -> str:
-        """Stands for the shard's documents, wherever the file lies. It shows every edit only once there is a digest."""
+        """Identifies the shard's documents, wherever the file lies. Until there is a digest, it is the sketch."""
         return (
             fingerprint(self.digest, self.text_column, self.where, bool(self.changes)) if self.digest else self.sketch
         )
@@ -74,7 +77,7 @@ class Shard:
 
 @dataclass(frozen=True)
 class Split:
-    """Consecutive row groups of one shard. A file of JSON is one group."""
+    """Consecutive row groups of one shard. A file with no row groups is one group."""
 
     shard: Shard
     groups: range
@@ -90,6 +93,8 @@ class Split:
 
 @dataclass(frozen=True)
 class Documents:
+    """A batch of consecutive rows of one shard."""
+
     shard: str
     first_row: int
     texts: pa.LargeStringArray

@@ -9,6 +9,8 @@ import pytest
 from helpers import corpus_at
 
 from exposure.corpus import reader
+from exposure.corpus.formats.base import Format
+from exposure.corpus.formats.parquet import Parquet
 from exposure.corpus.listing import list_shards
 from exposure.corpus.reader import fetch_rows
 from exposure.corpus.shards import split_shards
@@ -22,7 +24,7 @@ def only_shard(path):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("form", ["plain", "dictionary", "lines", "array"])
 def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monkeypatch, form, seed):
-    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 1000)
+    monkeypatch.setattr(Format, "batch_bytes", 1000)
     chance = random.Random(seed)
     sizes = [0, 1] * 150 + chance.choices([0, 3, 200, 999, 1000, 2500], k=60) + [400] * 20
     texts = [chance.choice("ab") * size for size in sizes]
@@ -41,7 +43,7 @@ def test_batches_are_small_and_tasks_in_turns_cover_each_row_once(tmp_path, monk
 
 
 def test_repeated_long_texts_are_not_decoded_all_at_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "_BYTES_PER_BATCH", 100_000)
+    monkeypatch.setattr(Format, "batch_bytes", 100_000)
     pq.write_table(pa.table({"text": ["a" * 50_000] * 300}), file := tmp_path / "s.parquet")
     (split,) = split_shards([only_shard(file)], 1)
     before = pa.total_allocated_bytes()
@@ -53,4 +55,5 @@ def test_arrow_heeds_a_new_batch_size_while_it_reads(tmp_path):
     pq.write_table(pa.table({"text": ["a"] * 600}), file := tmp_path / "s.parquet")
     (split,) = split_shards([only_shard(file)], 1)
     with open(file, "rb") as opened:
-        assert [list(map(len, each)) for each in reader._batches_of_parquet(opened, split)] == [[1, 255], [256], [88]]
+        pieces = [list(map(len, each.to_batches())) for each in Parquet().batches(opened, split, ["text"])]
+    assert pieces == [[1, 255], [256], [88]]

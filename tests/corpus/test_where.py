@@ -4,7 +4,8 @@ import pyarrow as pa
 import pytest
 from helpers import corpus_at, write_lines, write_rows, write_shard
 
-from exposure.corpus import reader, sql
+from exposure.corpus import sql
+from exposure.corpus.formats.base import Format
 from exposure.corpus.listing import list_shards
 from exposure.corpus.reader import read_split
 from exposure.corpus.shards import split_shards
@@ -97,7 +98,7 @@ def lines_with(folder, values):
 @pytest.mark.parametrize("odd", [80, "", None, float("nan"), "80", 80.5, False])
 @pytest.mark.parametrize("condition", ["words >= 500", "lang = 'en' AND \"words\" >= 500", "meta ->> 'words' >= 500"])
 def test_no_row_changes_the_type_of_another(tmp_path, monkeypatch, condition, odd, rows_per_batch):
-    monkeypatch.setattr(reader, "_ROWS_PER_BATCH", rows_per_batch)
+    monkeypatch.setattr(Format, "batch_rows", rows_per_batch)
     assert kept(lines_with(tmp_path, [odd, 90, 1200, 600, 60, 70]), condition) == ["1200", "600"]
 
 

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from itertools import chain, groupby
-from types import ModuleType
 from typing import IO, Any
 
 import numpy as np
 
-from exposure.corpus import json_edits, parquet_edits
 from exposure.corpus.edits import Change, Copy, Edits, Spread, changes_file, read_changes
-from exposure.corpus.files import open_file
+from exposure.corpus.files import failures_named, open_file
+from exposure.corpus.formats import format_of
+from exposure.corpus.formats.base import RewritableFormat
 from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
-from exposure.errors import ExposureError, first_line
+from exposure.errors import ExposureError
 from exposure.sheets import as_csv
 
 Message = tuple[tuple[int, float, str, int], Any]
@@ -33,6 +33,9 @@ class Rewriter:
 
     def __init__(self, shards: Sequence[Shard], target: Target, seed: int, written: Set[str] = frozenset()) -> None:
         """`written` has the files that the target holds already."""
+        for shard in shards:
+            if shard.group_bytes:
+                _rewritable_format(shard)
         self.shards, self._target, self._spread = shards, target, Spread(shards, seed)
         self.pending = {n for n, each in enumerate(shards) if not written >= {each.file_name, changes_file(each)}}
 
@@ -50,7 +53,9 @@ class Rewriter:
             copied = [row for row in copied if next(places(row), None)]
         if copied:
             with _reading(shard) as file:
-                for row, content in zip(copied, _format(shard).whole_rows(file, shard, np.array(copied)), strict=True):
+                for row, content in zip(
+                    copied, _rewritable_format(shard).whole_rows(file, shard, np.array(copied)), strict=True
+                ):
                     for receiver, place in places(row):
                         yield (receiver, place, shard.name, row), content
 
@@ -83,19 +88,16 @@ def _write(file: IO[bytes], shard: Shard, messages: Iterator[Message], sink: IO[
         return []
     removed, others = (first[1], messages) if first[0][1] == _REMOVALS else ([], chain([first], messages))
     copies = (Copy(*key[1:], content) for key, content in others)
-    return _format(shard).write_edited(file, shard, Edits(np.array(removed, np.int64), copies), sink)
+    return _rewritable_format(shard).write_edited(file, shard, Edits(np.array(removed, np.int64), copies), sink)
 
 
-def _format(shard: Shard) -> ModuleType:
-    return parquet_edits if shard.group_rows else json_edits
+def _rewritable_format(shard: Shard) -> RewritableFormat:
+    if not isinstance(file_format := format_of(shard), RewritableFormat):
+        raise ExposureError(f"{shard.path} cannot be rewritten, since Exposure only reads {file_format.name} files")
+    return file_format
 
 
 @contextmanager
 def _reading(shard: Shard) -> Iterator[IO[bytes]]:
-    try:
-        with open_file(shard.uri) as file:
-            yield file
-    except ExposureError:
-        raise
-    except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"{shard.path} cannot be rewritten: {first_line(error)}") from error
+    with failures_named(f"{shard.path} cannot be rewritten"), open_file(shard.uri) as file:
+        yield file

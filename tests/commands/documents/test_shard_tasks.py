@@ -25,8 +25,8 @@ from hypothesis import strategies as st
 
 from exposure.commands.documents.shard_tasks import Rewriter
 from exposure.commands.documents.tasks import Runs
-from exposure.corpus import parquet_edits
 from exposure.corpus.edits import Spread
+from exposure.corpus.formats import parquet
 from exposure.corpus.listing import list_shards
 from exposure.corpus.reader import read_split
 from exposure.corpus.shards import split_shards
@@ -142,7 +142,7 @@ def test_categories_keep_their_order(tmp_path):
 
 
 def test_a_huge_row_group_is_written_in_pieces(tmp_path, monkeypatch):
-    monkeypatch.setattr(parquet_edits, "_MOST_GROUP_BYTES", 2000)
+    monkeypatch.setattr(parquet, "_MOST_GROUP_BYTES", 2000)
     texts = [f"{n:0100}" for n in range(100)]
     write_shard(tmp_path / "source/a.parquet", texts)
     rewrite(tmp_path / "source", tmp_path / "new", {(0, 50): 0, (0, 99): 30})
