@@ -1,9 +1,7 @@
 """The recipe for nanochat, from where transformers' converter leaves off."""
 
-import re
-from pathlib import Path
-
 import pytest
+from manual import python_block
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
@@ -12,7 +10,7 @@ from exposure.models.prompts import make_prompt
 
 pytestmark = pytest.mark.slow
 
-RECIPE = re.search(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/recipes.md").read_text(), re.S)[1]
+RECIPE = python_block("experiments.md", containing="PreTrainedTokenizerFast")
 SPECIAL = [f"<|{name}|>" for name in ("bos", "user_start", "user_end", "assistant_start", "assistant_end")]
 
 

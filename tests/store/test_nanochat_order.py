@@ -1,4 +1,4 @@
-"""The script in docs/training-runs.md, against GPUs that take turns at row groups as nanochat's do."""
+"""The script in docs/experiments.md, against GPUs that take turns at row groups as nanochat's do."""
 
 import json
 import re
@@ -9,11 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from manual import python_block
 
 from exposure.settings import TrainingSettings
 from exposure.stages.verify.training import reading_of
 
-SCRIPT = re.search(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/training-runs.md").read_text(), re.S)[1]
+SCRIPT = python_block("experiments.md", containing="dataloader_state_dict")
 
 
 def turns(groups, gpu, gpus):
