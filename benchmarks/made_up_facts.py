@@ -4,7 +4,7 @@ import random
 
 from exposure.items.item import Item, complete_items
 from exposure.store.items import as_table, store_items
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, ItemsRecord, VerifyRecord
 from exposure.store.study import Study
 
 RELATIONS = ("place of birth", "capital", "author", "employer")
@@ -28,11 +28,8 @@ def fill(study: Study, facts: int) -> None:
         for number in range(facts)
     ]
     complete_items(items, study.catalogue)
-    stored = Record.plan("items", [], facts)
-    store_items(study, stored, as_table(items), source="file", dropped={})
+    store_items(study, ItemsRecord.plan([], facts), as_table(items), "file", {})
     support = [{"item_id": item.item_id, "support": float(int(chance.lognormvariate(1, 2)))} for item in items]
     study.store.replace("support", support)
-    counted = Record.plan("count", [stored])
-    for record in (counted, Record.plan("verify", [counted])):
-        with study.records.writing(record) as details:
-            details.update(shards=["s"], corpus_shards=["s"], counted=["s"], source="corpus")
+    study.records.write(CountRecord(source="corpus", shards=["s"], corpus_shards=["s"], counted=["s"]))
+    study.records.write(VerifyRecord(shards=["s"]))

@@ -13,8 +13,7 @@ import pyarrow as pa
 from scipy.special import expit
 
 from exposure.cli import load_settings
-from exposure.stages.score import answers_fingerprint
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, ItemsRecord, ScoreRecord, VerifyRecord
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.study import Study
 
@@ -81,20 +80,13 @@ def fill(study: Study, facts: int) -> None:
             kind="template",
             condition="closed_book",
         )
-    items = Record.plan("items", [])
-    counted = Record.plan("count", [items])
-    shards = {"shards": ["s"], "corpus_shards": ["s"], "source": "corpus", "window": 1200, "candidates": 32}
-    for record, details in (
-        (items, {"source": "file", "items": facts}),
-        (counted, shards),
-        (
-            Record.plan("verify", [counted]),
-            shards | {"tally": {}, "settings": {"verifiers": []}, "revisions": {}, "method": ""},
-        ),
-        (Record.plan("score", [items]), {"answers": answers_fingerprint(study), "judge": "rules"}),
+    for record in (
+        ItemsRecord(source="file", items=facts),
+        CountRecord(source="corpus", shards=["s"], corpus_shards=["s"], window=1200, candidates=32),
+        VerifyRecord(shards=["s"]),
+        ScoreRecord(answers=study.records.fingerprint_of_answers(), judge="rules"),
     ):
-        with study.records.writing(record) as stored:
-            stored.update(details)
+        study.records.write(record)
 
 
 def main(answers: int = 1_000_000) -> None:

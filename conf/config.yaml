@@ -75,8 +75,6 @@ extract:
   gate: true
   # A table of `name` and `alias` that joins the names of one thing.
   aliases: null
-  # The model of the extractor `nli`.
-  nli_model: cross-encoder/nli-deberta-v3-xsmall
   # The model of the extractor `relation`: a shipped one, or a folder that `exposure train` wrote.
   relation_model: masked
   # The text between two commits, which is about the most that an interrupted run repeats.

@@ -1,17 +1,57 @@
-"""Stable hashes. Stored work is recognised by them, so their output must never change."""
+"""Identities and stable hashes. Stored work is recognised by them, so their output must never change."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 import xxhash
 
 _ROWS_AT_ONCE = 50_000
+_MOST_CHANGES = 6
+
+
+class Identity(dict[str, object]):
+    """All that a piece of work depends on, under names that a user knows. Most of them are keys of the settings.
+
+    Work is stored under `key`, and the same values explain to the user why it no longer fits. So nothing can make work
+    stale without being named.
+    """
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self)
+
+    def __or__(self, more: Mapping[str, object]) -> "Identity":  # type: ignore[override]
+        return Identity({**self, **more})
+
+    def changes_since(self, before: Mapping[str, object]) -> list[str]:
+        """One phrase, with both values, for each name whose value differs."""
+        shared = [name for name in self if name in before and as_typed(before[name]) != as_typed(self[name])]
+        # Another engine or verifier brings keys of its own, which would bury the one key that the user changed.
+        names = shared or [
+            name for name in {**self, **before} if as_typed(before.get(name)) != as_typed(self.get(name))
+        ]
+        phrases = [f"{name} was {as_typed(before.get(name))} and is now {as_typed(self.get(name))}" for name in names]
+        if len(phrases) > _MOST_CHANGES:
+            phrases[_MOST_CHANGES:] = [f"{len(phrases) - _MOST_CHANGES} more keys differ"]
+        return phrases
+
+
+def as_typed(value: object) -> str:
+    """Writes a value as it would be typed on the command line."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(as_typed, value))}]"
+    return value if isinstance(value, str) and value else json.dumps(value, sort_keys=True)
 
 
 def fingerprint(*parts: object) -> str:
     """Sixteen hex digits that stand for any JSON-like values."""
     return xxhash.xxh3_64_hexdigest(json.dumps(parts, sort_keys=True).encode())
+
+
+def short_fingerprint(data: object) -> str:
+    """Stands for a file or a long list in an `Identity`."""
+    return fingerprint(data)[:8]
 
 
 def fingerprint_of_list(values: Iterable[object]) -> str:

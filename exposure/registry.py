@@ -1,6 +1,6 @@
 """Every engine, tagger, verifier and extractor, by the name that a user gives in the settings.
 
-To add one, write its file and give it an entry here; docs/extending.md shows how. An entry names its code as
+To add one, write its file and give it an entry here; docs/contributing.md shows how. An entry names its code as
 "module:name", and the module is imported only when it is used.
 """
 
@@ -41,7 +41,6 @@ class Member:
     for_questions: bool = False
 
 
-# Stored identities list the models in the order of these entries, so add new ones at the end.
 VERIFIERS = {
     "reader": Member(
         "exposure.models.verifiers.reader:ReaderVerifier",
@@ -65,7 +64,6 @@ VERIFIERS = {
 
 # "patterns" needs no entry: it is part of the miner, because it also proposes what the others vote on.
 EXTRACTORS = {
-    "nli": Member("exposure.stages.extract.extractors:by_nli", "nli_model"),
     "llm": Member("exposure.stages.extract.extractors:by_llm", "model", prompts=("verify",)),
     "relation": Member(
         "exposure.stages.extract.extractors:RelationExtractor",

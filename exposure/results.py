@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.resources import load
 from exposure.store.choices import last_command
-from exposure.store.currency import ANSWER_KEY, fingerprint_of_answers, usable_among
+from exposure.store.migration import MigratingStore
 from exposure.store.readings import MEASURES, matching, measures_of_questions, reads_in, stored_measures
-from exposure.store.records import Record, Records
+from exposure.store.records import ANSWER_KEY, Finished, Records
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Store
 from exposure.strata import Strata
@@ -45,7 +45,7 @@ class StudyTables:
     """A study's tables: `study.support` and `study["support"]` both read one, as it is at that moment."""
 
     def __init__(self, store: str | os.PathLike[str]) -> None:
-        self._store = Store(os.fspath(store))
+        self._store = MigratingStore(os.fspath(store))
         try:
             is_a_study = any(map(self._store.exists, SCHEMAS))
         except Exception as error:
@@ -88,9 +88,9 @@ class StudyTables:
     def results(self) -> pd.DataFrame:
         """Returns one row for each answer, with its item, question, support and scores.
 
-        docs/python.md describes the columns.
+        docs/running.md describes the columns.
         """
-        current = usable_among(Records(self._store))
+        current = Records(self._store).usable()
         answers = self._store.read("answers").sort_by([(name, "ascending") for name in ANSWER_KEY])
         scores = matching(answers, self._store.read("scores"), ANSWER_KEY)
         items = matching(
@@ -103,7 +103,7 @@ class StudyTables:
         columns |= {name: items[name] for name in _OF_THE_ITEM} | {"item_options": items["options"]}
         columns |= {"accepted_answers" if name == "answers" else name: questions[name] for name in _OF_THE_QUESTION}
         columns |= _exposures_of(self._store, answers, questions, current)
-        columns |= _current_marks(answers, scores, current)
+        columns |= _current_marks(Records(self._store), answers, scores)
         table = pa.table({name: columns[name] for name in (*_FIRST, *columns)})
         return table.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
 
@@ -118,9 +118,7 @@ def _questions_of(store: Store, answers: pa.Table, items: pa.Table, scores: pa.T
     return pa.table(columns | {"is_known": pc.or_kleene(pc.is_valid(questions["question_id"]), is_implied)})
 
 
-def _exposures_of(
-    store: Store, answers: pa.Table, questions: pa.Table, current: Mapping[str, Record]
-) -> dict[str, pa.Array]:
+def _exposures_of(store: Store, answers: pa.Table, questions: pa.Table, current: Finished) -> dict[str, pa.Array]:
     """Measures each answer's exposure in its model's own shards, or else in those of `verify`."""
     support = store.read("support", MEASURES.names)
     if "verify" not in current and len(support):
@@ -148,25 +146,24 @@ def _exposures_of(
     return {"item_support": matching(answers, support, ["item_id"])["support"], **columns, "stratum": strata}
 
 
-def _own_measures(store: Store, current: Mapping[str, Record]) -> dict[str, pa.Table]:
+def _own_measures(store: Store, current: Finished) -> dict[str, pa.Table]:
     """The measures of each model that has read other shards than `verify` saw, or has a training order."""
     own = {}
     for model, read in reads_in(store).items() if "verify" in current else ():
-        if read is not None and read != current["verify"].details["shards"]:
-            own[model] = stored_measures(store, current, model, read)
+        if read is not None and read != current["verify"].shards:
+            own[model] = stored_measures(store, current["verify"], read)
             if not len(own[model]):
                 warnings.warn(f"the exposure of {model} is older than verify; run `exposure report`", stacklevel=4)
     return own
 
 
-def _current_marks(answers: pa.Table, scores: pa.Table, current: Mapping[str, Record]) -> dict[str, pa.Array]:
+def _current_marks(records: Records, answers: pa.Table, scores: pa.Table) -> dict[str, pa.Array]:
     """Blanks the scores if they were given to other answers, and says of each answer whether it is scored."""
     has_score = _flags(pc.is_valid(scores["model"]))
-    scored = current.get("score")
+    scored = records.usable().get("score")
     # Answers that were only added since, such as another model's, leave the earlier scores valid.
     are_current = scored is not None and any(
-        fingerprint_of_answers(rows, current) == scored.details["answers"]
-        for rows in (answers, answers.filter(has_score))
+        records.fingerprint_of_answers(rows) == scored.answers for rows in (answers, answers.filter(has_score))
     )
     if has_score.any() and not are_current:
         warnings.warn("the scores are older than the answers and are left out; run `exposure score`", stacklevel=3)

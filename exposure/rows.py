@@ -185,7 +185,7 @@ class PassageRow(TypedDict):
     relevance: float | None
     precedence: float | None
     band: int | None
-    """None for a passage of version 0.1.0 or of qrels."""
+    """None if it is not known, as for a passage of qrels."""
     looseness: int | None
     """None if both names are written as they were given, 1 if one is spelled otherwise, and 2 if one is shortened."""
     rank: int

@@ -6,7 +6,7 @@ The settings of an engine or tagger are in its own file, which `exposure.registr
 import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -31,12 +31,14 @@ from exposure import credentials, registry
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 MOST_COPIES = 1_000_000
 THINKING_TOKENS = 4096
+# What a user who still types one of these is told to do instead.
 REMOVED_KEYS = {
+    "extract.nli_model": "`relation` has replaced the extractor `nli`, so leave it out",
     "verify.combine": "several verifiers are always joined by the mean of their log-odds, so leave it out",
     "verify.nli_model": "`relation` has replaced the verifier `nli`, so leave it out",
     "verify.reranker_model": "`reader` has replaced the verifier `reranker` in every language, so leave it out",
 }
-_REMOVED_VERIFIERS = {"cues": "relation", "nli": "relation", "reranker": "reader"}
+REMOVED_METHODS = {"cues": "relation", "nli": "relation", "reranker": "reader"}
 
 
 def _location(text: str) -> str:
@@ -64,6 +66,8 @@ def _one_of(names: Callable[[], Iterable[str]]) -> AfterValidator:
     """Like a `Literal`, but it reads the registry each time."""
 
     def check(name: str) -> str:
+        if name in REMOVED_METHODS and name not in names():
+            raise ValueError(f"{name} is gone, since `{REMOVED_METHODS[name]}` does better; leave the key out")
         _require_one_of(names(), name)
         return name
 
@@ -255,7 +259,6 @@ class ExtractSettings(SectionWithMembers):
     threshold: Annotated[float, Field(ge=0, le=1)]
     gate: bool
     aliases: Text | None
-    nli_model: Text
     relation_model: Text = "masked"
     model: ModelSettings
     commit_mb_per_core: PositiveFloat
@@ -277,37 +280,12 @@ class VerifySettings(SectionWithMembers):
     exact: bool = False
     model: ModelSettings
 
-    @field_validator("verifiers", "questions", mode="before")
-    @classmethod
-    def _none_is_removed(cls, names: Any) -> Any:
-        for name in names if isinstance(names, list) else [names]:
-            if better := _REMOVED_VERIFIERS.get(str(name)):
-                raise ValueError(f"the verifier {name} is gone, since `{better}` does better; leave the key out")
-        return names
-
     @field_validator("reader_model")
     @classmethod
     def _is_no_extractive_reader(cls, name: str) -> str:
         if "squad" in name.lower():
             raise ValueError("extractive readers are gone, since the answer model does better; leave the key out")
         return name
-
-    @classmethod
-    def as_stored(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**without_removed(values))
-
-
-def without_removed(verify: Mapping[str, Any]) -> dict[str, Any]:
-    """An older store's keys of `verify`, as they are today. A verifier that is gone gives way to today's."""
-    kept = {name: value for name, value in verify.items() if f"verify.{name}" not in REMOVED_KEYS}
-    if "verifiers" in kept:
-        kept["verifiers"] = [each for each in kept["verifiers"] if each not in _REMOVED_VERIFIERS] or ["relation"]
-    if "questions" in kept:
-        kept["questions"] = _REMOVED_VERIFIERS.get(kept["questions"], kept["questions"])
-    # Settings that had `reranker_model`, or lack `exact`, named an extractive reader on the hub.
-    if "reader_model" in kept and ("reranker_model" in verify or "exact" not in verify):
-        kept["reader_model"] = "answers"
-    return kept
 
 
 Kind = Literal["template", "simple", "complex", "two_hop", "reverse", "false_premise", "wrong_object", "invented"]
@@ -318,13 +296,14 @@ Protocol = Literal["zero_shot", "few_shot", "chain_of_thought", "ranking"]
 Confidence = Literal["logprob", "self_consistency", "verbalised", "p_true"]
 
 
-class AskSettings(Section):
+class QuestionSettings(Section):
+    """The keys of `ask` that its record keeps."""
+
     kinds: Annotated[list[Kind], Field(min_length=1)]
     conditions: Annotated[list[Condition], Field(min_length=1)]
     distractors: Annotated[list[Annotated[int, Field(ge=1, le=4)]], Field(min_length=1)]
     context_words: PositiveInt
     paraphraser: Literal["catalogue", "llm"]
-    model: ModelSettings
     passages: Text | None = None
     collection: Text | None = None
     top: PositiveInt = 5
@@ -334,6 +313,10 @@ class AskSettings(Section):
         if self.passages is None and ("retrieved" in self.conditions or self.collection):
             raise ValueError("the condition retrieved and ask.collection need ask.passages, a table or a TREC run")
         return self
+
+
+class AskSettings(QuestionSettings):
+    model: ModelSettings
 
 
 class ScoreSettings(Section):
@@ -507,13 +490,3 @@ class Settings(Section):
         if training.tokens is not None and not (training.order or has_weights):
             raise ValueError("training.tokens needs training.order, or the weights of corpus.mixture")
         return training
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> type[EngineSettings]:
-        """Version 0.1.0 had these classes here, and programs may still import them."""
-        moved = {"TransformersSettings": "transformers", "VllmSettings": "vllm", "OpenAISettings": "openai"}
-        if name not in moved:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return registry.class_of("model", moved[name]).settings_type

@@ -17,8 +17,8 @@ from exposure.settings import CorpusSettings
 from exposure.stages.count.counter import CoOccurrences
 from exposure.stages.count.plan import make_plan
 from exposure.stages.extract.miner import Miner
+from exposure.store.migration import MigratingStore
 from exposure.store.schemas import SCHEMAS
-from exposure.store.tables import Store
 
 CATALOGUE = Catalogue.load()
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -135,7 +135,7 @@ def unpacked(name, folder, monkeypatch):
     with tarfile.open(Path(__file__).parent / "store" / name) as archive:
         archive.extractall(folder, filter="data")
     monkeypatch.chdir(folder)
-    return Store("study")
+    return MigratingStore("study")
 
 
 def write_rows(file, rows):

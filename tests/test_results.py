@@ -4,14 +4,15 @@ import sys
 import tarfile
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
+from deltalake import DeltaTable
 from helpers import unpacked
 
 import exposure
 from exposure.errors import ExposureError
-from exposure.store.currency import ANSWER_KEY, fingerprint_of_answers
-from exposure.store.readings import Reading, name_of_reading, name_of_shard_set
-from exposure.store.records import Record, Records
+from exposure.store.readings import Reading, key_of_reading
+from exposure.store.records import ANSWER_KEY, CountRecord, Records, ScoreRecord, VerifyRecord
 from exposure.store.tables import Store
 
 
@@ -45,6 +46,7 @@ def mixed(tmp_path_factory):
         ],
     )
     store.append("models", [{"model": "all"}, {"model": "early", "shards": ["a"]}])
+    store.append("reading_support", [{"reading": key_of_reading("v", ["a"]), "item_id": "emma", "support": 1}])
     answers = [
         answer("all", "plain", "emma", "right", support=9.0, stratum="9–99"),
         answer("all", "plain", "emma", run=1),
@@ -56,10 +58,9 @@ def mixed(tmp_path_factory):
     ]
     store.append("answers", answers)
     store.append("scores", [row | {"em": row["answer"] and float(row["answer"] == "right")} for row in answers])
-    scored = {"answers": fingerprint_of_answers(store.read("answers"), {})}
-    for record in (Record("verify", "v", {}, {"shards": ["a", "b"]}), Record("score", "s", {}, scored)):
-        with Records(store).writing(record):
-            pass
+    records = Records(store)
+    records.write(VerifyRecord(fingerprint="v", shards=["a", "b"]))
+    records.write(ScoreRecord(answers=records.fingerprint_of_answers(), judge="rules"))
     return store.folder
 
 
@@ -148,29 +149,23 @@ def test_support_of_an_unfinished_verify_does_not_pass_as_current(copy):
 def test_a_checkpoint_has_the_measures_that_the_report_has(tmp_path, monkeypatch):
     store = unpacked("format-2.tar.gz", tmp_path, monkeypatch)
     columns = ["item_id", "support", "support_low", "support_high"]
-    weighted = set(rows(store.read("weighted_support").to_pandas(), *columns))
+    weighted = set(rows(pa.table(DeltaTable(store.path("weighted_support")).scan()).to_pandas(), *columns))
     assert set(rows(exposure.open(store.location).results(), *columns)) == weighted and ("ada", 6, 6, 6) in weighted
 
 
 @pytest.mark.parametrize("read", [["a"], Reading.of_order(["a", "a"], 2)])
 def test_a_model_with_its_own_reading_has_every_measure_until_verify_runs_again(copy, read):
-    counted = Record("count", "c", {}, {"source": "corpus"})
-    verified = Record("verify", "v", {}, {"shards": ["a", "b"], "method": "m"})
-    for record in (counted, verified):
-        Records(copy).write(record)
+    Records(copy).write(CountRecord(source="corpus"))
     measures = {"item_id": "emma", "support": 7, "support_low": 4, "support_high": 8, "lexical_so": 9, "finding": "f"}
     if isinstance(read, Reading):
         copy.replace("models", [{"model": "early", "shards": ["a"], "training": read.as_json()}])
-        copy.append("weighted_support", [measures | {"reading": name_of_reading(verified, read)}])
-    else:
-        copy.append("shard_support", [measures | {"shard_set": name_of_shard_set(counted, verified, read, False)}])
-    copy.open("exposures")
+    copy.replace("reading_support", [measures | {"reading": key_of_reading("v", read)}])
 
     def early():
         return rows(exposure.open(copy.location).results().query("model == 'early'"), *measures, "stratum")
 
     assert early() == [(*measures.values(), "6–20")]
-    Records(copy).write(Record("verify", "w", {}, verified.details | {"method": "other"}))
+    Records(copy).write(VerifyRecord(fingerprint="w", shards=["a", "b"]))
     with pytest.warns(UserWarning, match="exposure of early is older than verify"):
         assert early() == [("emma", None, None, None, None, None, "unknown")]
 

@@ -91,9 +91,9 @@ def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
 
 def _resume(given: Mapping[str, str], interrupts: Interrupts) -> None:
     from exposure.commands.resume import command_to_resume, last_store
-    from exposure.store.tables import Store
+    from exposure.store.migration import MigratingStore
 
-    store = Store(store_named(given) if "store" in given else last_store() or store_named(given))
+    store = MigratingStore(store_named(given) if "store" in given else last_store() or store_named(given))
     command = command_to_resume(store)
     if missing := [key for key in command.withheld if not any(f"{key}.".startswith(f"{each}.") for each in given)]:
         raise ExposureError(f"{missing[0]} may be secret and was not stored; give it again after `exposure resume`")

@@ -33,10 +33,10 @@ def choices_of_store(given: Mapping[str, str]) -> dict[str, Any]:
     if "://" not in location and not os.path.isdir(os.path.expanduser(location)):
         return {}
     from exposure.store.choices import kept_choices
-    from exposure.store.tables import Store
+    from exposure.store.migration import MigratingStore
 
     try:
-        store = Store(location)
+        store = MigratingStore(location)
     except ExposureError:
         return {}  # a command that uses the store gives this error itself
     try:

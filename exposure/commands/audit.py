@@ -14,6 +14,7 @@ from exposure.settings import Settings
 from exposure.sheets import as_csv
 from exposure.stages.typed_keys import require_honoured
 from exposure.store.marks import random_marks
+from exposure.store.records import ExtractRecord, VerifyRecord
 from exposure.store.study import Study
 from exposure.terminal import print_estimates
 
@@ -25,15 +26,15 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     study, name = Study(settings), f"audit/{table}.csv"
     if study.store.has_file(name):
         raise ExposureError(f"{study.store.path(name)} exists and may hold marks; move it away first")
-    record = study.records.require("extract" if table == "facts" else "verify")
+    record = study.records.require(ExtractRecord) if table == "facts" else study.records.require(VerifyRecord)
     require_honoured(study, ["audit"])
     with study.exclusive():
         from exposure.commands.audit_sample import sample_evidence, sample_facts
 
-        if table == "facts":
-            rows = sample_facts(study, record.details)
+        if isinstance(record, ExtractRecord):
+            rows = sample_facts(study, record)
         else:
-            rows = sample_evidence(study, record.details["settings"]["threshold"])
+            rows = sample_evidence(study, record.threshold)
             _number(study, rows)
     if not rows:
         raise ExposureError(f"the table {table} has no row to audit")

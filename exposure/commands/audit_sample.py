@@ -13,10 +13,11 @@ from exposure.estimates import Estimate, no_estimate, rate, wilson
 from exposure.items.labelled import ACCEPTED, REJECTED
 from exposure.stages.count.candidates import with_keys
 from exposure.stages.extract.facts import stratum_number
+from exposure.store.records import ExtractRecord
 from exposure.store.study import Study
 
 
-def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, Any]]:
+def sample_facts(study: Study, extracted: ExtractRecord) -> list[dict[str, Any]]:
     """Samples facts from each relation and frequency band, each with one of its sentences drawn at random."""
     frames = study.frames  # Spark must be running before any column is built
     names = F.array(*(F.lit(f"seen in {name}") for name in study.strata.names))
@@ -27,7 +28,7 @@ def sample_facts(study: Study, extracted: Mapping[str, Any]) -> list[dict[str, A
     chosen = _stratified(study, facts)
     sentences = (
         study.frames.read("mentions")
-        .where(F.col("shard").isin(extracted["shards"]) & (F.col("score") >= extracted["threshold"]))
+        .where(F.col("shard").isin(extracted.shards) & (F.col("score") >= extracted.threshold))
         .join(chosen.select("fact_id"), "fact_id", "left_semi")
         .groupBy("fact_id")
         .agg(F.min(F.struct(draw, F.col("sentence").alias("text"), "doc_id")).alias("one"))

@@ -12,6 +12,7 @@ from exposure.settings import Settings
 from exposure.stages import verify
 from exposure.stages.typed_keys import require_honoured
 from exposure.store.marks import Row, keep_corrections, key_of_correction
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.study import Study, existing_study
 from exposure.store.tables import one_of
 
@@ -21,11 +22,11 @@ _COLUMNS = frozenset(("item_id", "doc_id", "supported"))
 def correct(settings: Settings, path: str) -> None:
     study = existing_study(settings)
     require_honoured(study, ["correct"])
-    if study.records.require("count").details["source"] != "corpus":
+    if study.records.require(CountRecord).source != "corpus":
         raise ExposureError("the study's support was given with its items, so there are no verdicts to correct")
     study = verify.as_it_last_ran(study)
     with study.exclusive():
-        rows, shards = _read(study, path), study.records.require("verify").details["shards"]
+        rows, shards = _read(study, path), study.records.require(VerifyRecord).shards
         chosen = one_of("item_id", {row["item_id"] for row in rows})
         before = _by_item(study, "support", chosen)
         keep_corrections(study.store, rows)

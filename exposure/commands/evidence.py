@@ -22,7 +22,8 @@ from exposure.stages.count.spelling import spells, split_signs
 from exposure.stages.typed_keys import require_honoured
 from exposure.stages.verify.error_rates import SAMPLING_ONLY
 from exposure.store.alias_counts import FORM_ROLES, additions_in, forms_in
-from exposure.store.records import Records
+from exposure.store.migration import MigratingStore
+from exposure.store.records import CountRecord, Records, VerifyRecord
 from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
 
@@ -33,11 +34,11 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def show_evidence(settings: Settings, subject: str) -> None:
-    store = Store(settings.store)
+    store = MigratingStore(settings.store)
     records = Records(store)
-    records.require("count")
+    records.require(CountRecord)
     require_honoured(Study(settings), ["evidence"])
-    shards = records.require("verify").details["shards"]
+    shards = records.require(VerifyRecord).shards
     if settings.corpus.is_narrowed:
         raise ExposureError("evidence shows the shards that verify last saw; choose others with `exposure verify`")
     item_ids = _find(store, subject)

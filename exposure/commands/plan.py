@@ -9,9 +9,10 @@ from exposure.models.prompts import Prompt
 from exposure.rows import ItemRow, TaskRow
 from exposure.settings import LoadedModelSettings, ModelSettings, Settings
 from exposure.stages.answer import tasks_of
-from exposure.stages.answer.examiner import CHAIN_OF_THOUGHT, RANKING, STATEMENT_TOKENS, prompt_of
+from exposure.stages.answer.examiner import STATEMENT_TOKENS, prompt_of
 from exposure.stages.answer.options import compared_for
 from exposure.stages.ask import write_questions
+from exposure.store.answers import CHAIN_OF_THOUGHT, RANKING
 from exposure.store.items import read_sorted
 from exposure.store.study import Study
 from exposure.terminal import print_table

@@ -6,14 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from exposure.errors import ExposureError
+from exposure.models.verifiers.panel import VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.identities import (
     JUDGE,
     PARAPHRASER,
     READER_OF_REPLIES,
-    VERIFIER_OF_FACTS,
-    VERIFIER_OF_QUESTIONS,
     Identities,
 )
 from exposure.store.scans import COUNT_TABLES

@@ -5,7 +5,7 @@ from typing import Any
 
 from exposure.commands.set_aside import entries, readable_size
 from exposure.settings import Settings
-from exposure.stages.score import answers_fingerprint
+from exposure.store.records import by_stage
 from exposure.store.study import existing_study
 from exposure.terminal import print_table
 
@@ -23,9 +23,10 @@ _FIRST_TABLES = {
 def show_status(settings: Settings) -> list[dict[str, Any]]:
     """Goes by the store's records alone. A change to the corpus or the settings shows only when a stage runs."""
     study = existing_study(settings)
-    store, current = study.store, study.records.current()
+    store, current = study.store, by_stage(study.records.current())
     recorded = set(store.read("stages", ["stage"])["stage"].to_pylist())
-    if "score" in current and current["score"].details["answers"] != answers_fingerprint(study):
+    scored = study.records.current().get("score")
+    if scored and scored.answers != study.records.fingerprint_of_answers():
         del current["score"]
     shards = Counter(stage for stage, _ in {(row["stage"], row["shard"]) for row in store.read("units").to_pylist()})
     failures = {

@@ -5,10 +5,11 @@ from contextlib import ExitStack, contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
+from exposure.identity import Identity
 from exposure.models import engines
 from exposure.models.engines.resident import borrow_engine
 from exposure.models.hub import revision_of
-from exposure.models.prompts import describe_prompts, template
+from exposure.models.prompts import describe_prompts
 from exposure.registry import Member
 from exposure.settings import ExtractSettings, ModelSettings, VerifySettings
 
@@ -51,31 +52,19 @@ class Members:
                 found += resolve_name(member.source).open(model).downloads if member.source else [(model, None)]
         return found + (engines.engine_downloads(self.engine) if self.engine else [])
 
-    def identity(self, revisions: Mapping[str, str], released: bool) -> list[object]:
-        of_engine = engines.released_engine_identity if released else engines.engine_identity
-        parts: list[object] = []
-        for name, member in self._members.items():
-            if _uses_engine(member):
-                parts.append(of_engine(self._settings.model, revisions[name]))
-            elif member.model_key and not member.source:
-                parts.append(getattr(self._settings, member.model_key))
-            parts += map(template, member.prompts)
-            if options := self._options(member):
-                parts.append(options)
-        return parts
-
-    def described(self, revisions: Mapping[str, str]) -> dict[str, object]:
-        section = self._settings.section
-        described: dict[str, object] = {}
+    def identity(self, revisions: Mapping[str, str]) -> Identity:
+        section, identity = self._settings.section, Identity()
         for name, member in self._members.items():
             key = f"{section}.{member.model_key}"
             if _uses_engine(member):
-                described |= engines.describe_engine(key, self._settings.model, revisions[name])
+                identity |= engines.engine_identity(key, self._settings.model, revisions[name])
             elif member.model_key:
-                described |= {key: getattr(self._settings, member.model_key), f"revision of {key}": revisions[name]}
-            described |= describe_prompts(*member.prompts)
-            described |= {f"{section}.{option}": value for option, value in self._options(member).items()}
-        return described
+                identity[f"revision of {key}"] = revisions[name]
+                # A model with a `source` is known by its content, so its folder may move.
+                identity |= {} if member.source else {key: getattr(self._settings, member.model_key)}
+            identity |= describe_prompts(*member.prompts)
+            identity |= {f"{section}.{option}": value for option, value in self._options(member).items()}
+        return identity
 
     @contextmanager
     def open(self, revisions: Mapping[str, str]) -> Iterator[dict[str, Any]]:

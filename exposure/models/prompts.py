@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from exposure.identity import fingerprint
+from exposure.identity import short_fingerprint
 from exposure.language import gazetteer
 from exposure.resources import CONF, load
 
@@ -52,10 +52,6 @@ def in_preset(name: str, preset: str) -> str:
 def shown_passages(passages: Iterable[str] | None, preset: str) -> Prompt:
     name = in_preset("passage", preset)
     return joined(make_prompt(name, passage=" ".join(each.split())) for each in passages or ())
-
-
-def short_fingerprint(data: object) -> str:
-    return fingerprint(data)[:8]
 
 
 def describe_files(*names: str) -> dict[str, object]:

@@ -26,7 +26,7 @@ from exposure.stages.typed_keys import note_keys, require_honoured
 from exposure.stages.verify.training import check_mixture, check_training, keep_mixture
 from exposure.store.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
 from exposure.store.items import current_items
-from exposure.store.servers import note_earlier_addresses
+from exposure.store.migration import claim_work
 from exposure.store.set_aside import FOLDER
 from exposure.store.study import Study
 from exposure.store.tables import Store
@@ -57,7 +57,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
         has_facts, has_questions = _kinds_to_verify(study, stages, has_qrels)
         needs = needs_of(settings, stages, has_facts, has_questions)
         _look_up_models(study, stages, needs, has_facts, has_questions)
-        note_earlier_addresses(study.store)
+        claim_work(study, stages, {need.stage: need.language_model for need in needs if need.language_model})
         keep_command(study.store, stage, given, _choices(settings, stages, needs, has_facts, has_questions))
         if "count" in stages or (stage == "verify" and settings.corpus.mixture):
             keep_mixture(study)
@@ -86,10 +86,11 @@ def _check_languages(study: Study, given: Settings, stages: Sequence[str]) -> No
         check_other_languages(given)
         for code in given.other_languages:
             list_shards(settings_of_other(given, code).corpus)
-    earlier = "extract" if stages[0] == "count" and given.items.path is None else "count"
-    record = study.records.stored().get(earlier) if earlier not in stages and stages[0] != "extract" else None
-    is_of_a_corpus = record and record.details.get("source", "corpus") == "corpus"
-    if record and is_of_a_corpus and (used := record.details.get("language", "en")) != language.code:
+    records, is_of_mined_facts = study.records.stored(), stages[0] == "count" and given.items.path is None
+    counted = records.get("count") if "count" in records and records["count"].is_of_a_corpus else None
+    record = records.get("extract") if is_of_mined_facts else counted
+    if record and record.stage not in stages and stages[0] != "extract" and record.language != language.code:
+        earlier, used = record.stage, record.language
         raise ExposureError(
             f"{earlier} ran with language={used}; give that, or run `exposure {earlier}` with language={language.code}"
         )
@@ -168,7 +169,7 @@ def _kinds_to_verify(study: Study, stages: Sequence[str], has_qrels: bool) -> tu
     """Whether these stages will judge the passages of facts, and whether those of questions."""
     if "count" not in stages and study.settings.items.path is None:
         counted = study.records.stored().get("count")
-        has_qrels = counted is not None and counted.details["source"] == QRELS
+        has_qrels = counted is not None and counted.source == QRELS
     if "extract" in stages:
         return "verify" in stages, False
     if "verify" not in stages or has_qrels or has_given_support(study):

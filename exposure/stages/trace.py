@@ -8,42 +8,41 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.own_files import OwnFiles
 from exposure.progress import say
-from exposure.settings import Settings, without_removed
+from exposure.settings import Settings
 from exposure.stages import count, verify
-from exposure.stages.score import ANSWER_KEY, require_scores
+from exposure.stages.score import require_scores
 from exposure.stages.score.replies import claimed_object
 from exposure.stages.verify import measures_of
 from exposure.store.items import read_sorted
 from exposure.store.readings import reads_of_models
-from exposure.store.records import Record
+from exposure.store.records import ANSWER_KEY, CountRecord, TraceRecord, VerifyRecord
 from exposure.store.study import Study
 
 _PLAIN_KINDS = "kind IN ('template', 'given', 'simple', 'complex')"
 
 
 def run(study: Study) -> None:
-    scored, verified = require_scores(study), study.records.require("verify")
+    scored, verified = require_scores(study), study.records.require(VerifyRecord)
     traces, facts, dropped = _errors(study)
     if not traces:
         raise ExposureError("no wrong answer to a plain, closed-book question about a fact names an object")
     second = Study(_settings_for_errors(study, verified))
     second.shards  # noqa: B018 - a wrong corpus should fail before a store is made
     second.store.require_room_for_tables()
-    own = OwnFiles(second.store.location, lambda _: ["items.json"] if second.store.exists("stages") else [])
+    own = OwnFiles(second.store.location)
     own.write({"items.json": json.dumps(list(facts.values())).encode()})
     with second.exclusive():
         count.run(second)
-        verify.run(second, shards=verified.details["shards"])
+        verify.run(second, shards=verified.shards)
         reads = reads_of_models(study)
         measures = {
             model: {row["item_id"]: row for row in measures_of(second, reads.get(model)).to_pylist()}
             for model in {trace["model"] for trace in traces}
         }
-    record = Record.plan("trace", [scored, verified])
-    with study.records.writing(record) as details:
-        rows = [measures[trace["model"]][trace["claim_id"]] | trace for trace in traces]
-        study.store.replace("traces", rows)
-        details.update(dropped=dropped, answers=scored.details["answers"])
+    study.records.start(work := TraceRecord.plan([scored, verified]))
+    rows = [measures[trace["model"]][trace["claim_id"]] | trace for trace in traces]
+    study.store.replace("traces", rows)
+    study.records.finish(work, TraceRecord(dropped=dropped, answers=scored.answers))
     stated = sum(bool(row["support"]) for row in rows)
     say(f"trace: the corpus states {stated:,} of {len(rows):,} wrong answers. Run `exposure report` to see them")
 
@@ -79,17 +78,17 @@ def _errors(study: Study) -> tuple[list[dict[str, Any]], dict[str, dict[str, Any
     return [trace for own in traces.values() for trace in own.values()], facts, dropped
 
 
-def _settings_for_errors(study: Study, verified: Record) -> Settings:
+def _settings_for_errors(study: Study, verified: VerifyRecord) -> Settings:
     """Settings for a second study inside the store, which counts and verifies as the main one did."""
-    counted, values = study.records.require("count").details, study.settings.model_dump()
+    counted, values = study.records.require(CountRecord), study.settings.model_dump()
     values["store"] = study.store.path("errors")
     values["items"] |= {"path": study.store.path("errors/items.json"), "aliases": None, "language": None}
     values["other_languages"] = {}
     values["corpus"] |= {
         "first_shards": None,
         "group_by": [],
-        "shards": [] if counted["counted"] == counted["corpus_shards"] else counted["counted"],
+        "shards": [] if counted.counted == counted.corpus_shards else counted.counted,
     }
-    values["corpus"] |= {name: counted[name] for name in ("text_column", "skip_damaged", "where") if name in counted}
-    values["count"] |= {name: counted[name] for name in ("window", "candidates")} | {"crop": counted.get("crop")}
-    return Settings.model_validate(values | {"verify": without_removed(verified.details["settings"])})
+    values["corpus"] |= counted.corpus_keys
+    values["count"] |= counted.model_dump(include={"window", "candidates", "crop"})
+    return Settings.model_validate(values | {"verify": verified.settings})

@@ -10,11 +10,10 @@ from typing import Any
 
 from exposure.credentials import without_secrets
 from exposure.errors import ExposureError
+from exposure.identity import as_typed
 from exposure.progress import say
 from exposure.settings import Settings
-from exposure.store.choices import keep_choice, kept_choice
-from exposure.store.identities import shown
-from exposure.store.records import Record
+from exposure.store.choices import keep_choice, kept_choice, keys_of
 from exposure.store.scan_identities import alike_since_count, corpus_of_count
 from exposure.store.study import Study
 
@@ -36,13 +35,13 @@ _WITHOUT_DRAWS = {"verify", "correct", "evidence", "trace"}
 def note_keys(study: Study, stage: str) -> None:
     """Keeps the values with which a stage has just finished. Those of `answer` add up, as its models' answers do."""
     if stage in _KEYS_OF_STAGES:
-        earlier = kept_choice(study.store, _choice(stage)) or {} if stage == "answer" else {}
+        earlier = kept_choice(study.store, keys_of(stage)) or {} if stage == "answer" else {}
         values = {key: value for key, value in _values(study.settings).items() if _stage_of(key) == stage}
         values |= {"seed": study.settings.seed} if stage == "count" else {}
         kept = {
             key: [each for each in earlier.get(key, []) if each != value] + [value] for key, value in values.items()
         }
-        keep_choice(study.store, _choice(stage), earlier | kept)
+        keep_choice(study.store, keys_of(stage), earlier | kept)
 
 
 def require_honoured(study: Study, commands: Sequence[str]) -> None:
@@ -56,9 +55,9 @@ def require_honoured(study: Study, commands: Sequence[str]) -> None:
             continue
         if order.index(stage) > last:
             say(f"{commands[-1]}: {key} is for {stage} and is not kept, so give it again to `exposure {stage}`")
-        elif stage in records and (used := _used(study, records[stage], key)) and not _is_among(key, values[key], used):
+        elif stage in records and (used := _used(study, stage, key)) and not _is_among(key, values[key], used):
             raise ExposureError(
-                f"{stage} did not have {key}={shown(values[key])}, but {' or '.join(map(shown, used))}; "
+                f"{stage} did not have {key}={as_typed(values[key])}, but {' or '.join(map(as_typed, used))}; "
                 f"run `exposure {stage}` with it first, or leave it out"
             )
     if not {"extract", "count"}.intersection(commands):
@@ -73,28 +72,18 @@ def _require_the_corpus_of_count(study: Study) -> None:
     before = corpus.model_copy(update={"path": None, "mixture": {}} | keys)
     if (before.path, before.paths_by_name) == (corpus.path, corpus.paths_by_name):
         return
-    read = {"text_column", "skip_damaged", "where"} & counted.details.keys()
-    now = corpus.model_copy(update={name: counted.details[name] for name in read})
+    now = corpus.model_copy(update=counted.corpus_keys)
     moved = Study(study.given_settings.model_copy(update={"corpus": now}))
-    if not alike_since_count(moved, moved.shards).issuperset(counted.details["counted"]):
+    if not alike_since_count(moved, moved.shards).issuperset(counted.counted):
         raise ExposureError(
             f"count read {before.location}, and {corpus.location} has other shards; "
             "run `exposure count` with it first, or leave it out"
         )
 
 
-def _used(study: Study, record: Record, key: str) -> list[Any]:
+def _used(study: Study, stage: str, key: str) -> list[Any]:
     """The values that a stage has had for a key. The list is empty if the store does not tell."""
-    if (noted := kept_choice(study.store, _choice(record.stage))) is not None and key in noted:
-        return noted[key]
-    # The stage's own record has the keys that users change most. Those that it leaves out were not set.
-    recorded = dict(_flat(record.details.get("settings", record.details)))
-    is_of_a_corpus = record.details.get("source") == "corpus"
-    unset: dict[str, Any] = {"where": None, "crop": None, "group_by": []} if is_of_a_corpus else {}
-    # It knows a tagger and an LLM judge only by the names of their models.
-    recorded |= {"judge": "llm"} if recorded.get("judge", "rules") not in ("rules", "trained") else {}
-    name = {"tagger": "", "tagger.name": "tagger"}.get(key, key.partition(".")[2] or key)
-    return [each[name] for each in [unset | recorded] if name in each]
+    return (kept_choice(study.store, keys_of(stage)) or {}).get(key, [])
 
 
 def _is_among(key: str, value: Any, used: list[Any]) -> bool:
@@ -127,7 +116,3 @@ def _flat(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield from _flat(value, f"{prefix}{name}.")
         else:
             yield (prefix + name).removesuffix(".engine"), value
-
-
-def _choice(stage: str) -> str:
-    return f"keys of {stage}"

@@ -31,7 +31,7 @@ def additions_in(store: Store, shards: Sequence[str], counts: pa.Table, where: s
     rows = _summed(store, f"{one_of('shard', shards)} AND (role IS NULL OR NOT {_OF_FORMS}) AND {where}")
     recorded = rows.filter(pc.is_null(rows["alias"]))
     documents = recorded["documents"].take(pc.index_in(counts["item_id"], recorded["item_id"]))
-    # A scan of version 0.1.0 left no rows, and then the documents that were recorded fall short of the count.
+    # If a scan left no rows, the documents that were recorded fall short of the count.
     is_known = pc.equal(pc.fill_null(documents, 0), pc.fill_null(counts["lexical_so"], 0))
     rows = rows.join(counts.select(["item_id", "lexical_so"]).filter(is_known), "item_id", join_type="inner")
     is_most = pc.greater(rows["added_so"], pc.multiply(rows["lexical_so"].cast(pa.float64()), DOMINANT_SHARE))

@@ -10,7 +10,7 @@ WEIGHTS_FILE = "band_ranker.safetensors"
 BANDS = 8
 """Bands are numbered from 0, and a higher one is likelier to state the item."""
 UNRANKED = -1
-"""The one band of all the documents that version 0.1.0 counted."""
+"""The band of a document that has none. Its verdicts are not corrected, since the error rates go by band."""
 
 RELEVANCE_EDGES = (0.3, 0.45, 0.6)
 """The lowest relevance of each of a question's bands but the first."""

@@ -12,16 +12,13 @@ from functools import reduce
 from typing import Any
 
 from exposure.credentials import secret_keys, without_secrets
-from exposure.settings import MODEL_GROUPS, Settings, without_removed
-from exposure.store.records import Records
+from exposure.settings import MODEL_GROUPS, Settings
 from exposure.store.tables import Store, one_of
 
 _METHODS = ("extract.extractors", "verify.verifiers", "verify.questions", "verify.error_rates", "score.judge")
 TAGGER_RUNTIME = "tagger.runtime"
 LANGUAGE_KEYS = ("language", "other_languages")
-_LAST_COMMAND = "last command"
-_LOCAL = ("transformers", "vllm")
-_GPU_JUDGE_OF_0_1_0 = "Qwen/Qwen3-14B"
+LAST_COMMAND = "last command"
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ def keep_command(store: Store, stage: str, settings: Settings, keys: Iterable[st
     values["answer"]["again"] = False
     earlier = _stored(store)
     command = Command(stage, os.getcwd(), values, list(secret_keys(everything)), sorted(settings.typed))
-    choices = {_LAST_COMMAND: asdict(command)}
+    choices = {LAST_COMMAND: asdict(command)}
     for key in keys:
         value: Any = reduce(lambda section, name: section[name], key.split("."), values)
         if key in MODEL_GROUPS:
@@ -63,40 +60,28 @@ def kept_choice(store: Store, key: str) -> Any:
     return _stored(store).get(key)
 
 
+def keys_of(stage: str) -> str:
+    """The name of the choice that lists, for each key of a stage, the values that it has finished with."""
+    return f"keys of {stage}"
+
+
 def last_command(store: Store) -> Command | None:
-    stored = _stored(store).get(_LAST_COMMAND)
-    if not stored:
-        return None
-    settings = stored["settings"]
-    # Before format 3, "shipped" was the name of the model that is now called "masked", and no keys were noted as typed.
-    if "typed" not in stored and settings["extract"].get("relation_model") == "shipped":
-        settings["extract"]["relation_model"] = "masked"
-    settings["verify"] = without_removed(settings["verify"])
-    return Command(**stored)
+    stored = _stored(store).get(LAST_COMMAND)
+    return Command(**stored) if stored else None
 
 
 def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
     """The store's choices, by key, as far as the keys in `given` do not overrule them."""
-    stored = _from_records(store) | _stored(store)
+    stored = _stored(store)
     kept = {
         key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME, *LANGUAGE_KEYS) if key in stored and key not in given
     }
-    verifiers = {name: kept[f"verify.{name}"] for name in ("verifiers", "questions") if f"verify.{name}" in kept}
-    kept |= {f"verify.{name}": value for name, value in without_removed(verifiers).items()}
-    if kept.get("score.judge") == "rules" and not _has_met_the_trained_judge(store):
-        del kept["score.judge"]
     if any(key.startswith("other_languages.") for key in given):
         kept.pop("other_languages", None)
     for group in MODEL_GROUPS:
         if group in stored and group not in given and (model := _kept_model(stored[group], group, given)):
             kept[group] = model
     return kept
-
-
-def _has_met_the_trained_judge(store: Store) -> bool:
-    """Before version 3 of the scores, `rules` was the default and no choice of the user's."""
-    scored = Records(store).stored().get("score")
-    return bool(scored and scored.versions["scores"] >= 3)
 
 
 def last_model(store: Store, group: str) -> dict[str, Any]:
@@ -114,31 +99,3 @@ def _kept_model(models: list[dict[str, Any]], group: str, given: Mapping[str, st
 
 def _stored(store: Store) -> dict[str, Any]:
     return {row["key"]: json.loads(row["value"]) for row in store.read("choices").to_pylist()}
-
-
-def _from_records(store: Store) -> dict[str, Any]:
-    """Version 0.1.0 kept no choices, but its records and answers show most of them."""
-    rows = store.read(
-        "stages", ["stage", "details"], one_of("stage", ["extract", "verify", "answer", "score"])
-    ).to_pylist()
-    recorded, choices = {row["stage"]: json.loads(row["details"]) for row in rows}, dict[str, Any]()
-    old = {stage: details for stage, details in recorded.items() if "code_versions" not in details}
-    if "extractors" in old.get("extract", ()):
-        choices["extract.extractors"] = old["extract"]["extractors"]
-    if "verify" in old and old["verify"]["method"] != "qrels":
-        used = old["verify"]["settings"]
-        choices |= {"verify.verifiers": used["verifiers"], "verify.questions": used["questions"]}
-        choices |= {"verify.model": [used["model"]]} if "llm" in old["verify"]["revisions"] else {}
-    if "score" in old:
-        judge = old["score"]["judge"]
-        if judge != "rules":
-            choices["score.judge"] = "llm"
-            choices["score.model"] = [{"name": judge} | ({"engine": "vllm"} if judge == _GPU_JUDGE_OF_0_1_0 else {})]
-    if "answer" in old:
-        answered = store.read("answers", ["model", "engine"]).group_by(["model", "engine"]).aggregate([]).to_pylist()
-        engines = {row["model"]: row["engine"] for row in answered}
-        names = store.read("models").sort_by("number")["model"].to_pylist()
-        # A server's address was not stored, and the default one may be another server.
-        if models := [{"name": name, "engine": engines[name]} for name in names if engines.get(name) in _LOCAL]:
-            choices["model"] = models
-    return choices

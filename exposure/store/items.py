@@ -1,6 +1,7 @@
 """The `items` table: the user's file, or a sample of the mined facts."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import pyarrow as pa
 
@@ -9,7 +10,7 @@ from exposure.identity import fingerprint_of_rows
 from exposure.items.files import read_items
 from exposure.items.item import Item
 from exposure.progress import say
-from exposure.store.records import Record
+from exposure.store.records import ItemsRecord, Work
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study
 
@@ -18,27 +19,30 @@ from exposure.store.study import Study
 _EXTRAS = ["options", "given_counts", "valid_from"]
 
 
-def current_items(study: Study, will_count: bool = False) -> Record:
+def current_items(study: Study, will_count: bool = False) -> ItemsRecord:
     """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is.
 
     Items that were counted in a corpus give way to others only if those will be counted.
     """
     if study.settings.items.path is None:
-        return study.records.require("items")
+        return study.records.require(ItemsRecord)
     if study.given_items is None:
-        table = items_of_file(study)
-        # An English study keeps the identity that its items had before there were languages.
-        unused = ["lacks_a_name"] * (table["lacks_a_name"].null_count == len(table))
-        given = Record.plan("items", [], fingerprint_of_rows(table.drop_columns([*_EXTRAS, *unused])))
-        counted = study.records.current().get("count")
-        if counted and counted.details["source"] == "corpus" and not will_count and not study.records.is_done(given):
+        table, records = items_of_file(study), study.records.current()
+        record, stored = records.get("items"), read_sorted(study)
+        if record and record.source == "file" and stored.drop_columns(_EXTRAS).equals(table.drop_columns(_EXTRAS)):
+            if not stored.equals(table) or record.is_from_older_code:
+                study.store.replace("items", table)
+                record.code_versions = record.todays_versions()
+                study.records.write(record)
+        elif "count" in records and records["count"].is_of_a_corpus and not will_count:
             raise ExposureError(
                 f"items.path={study.settings.items.path} has other items than those that were counted; "
                 "run `exposure count` with it first, or leave it out"
             )
-        study.given_items = given
-        if not study.records.is_done(study.given_items) or not _has_these_extras(study, table):
-            store_items(study, study.given_items, table, source="file", dropped={})
+        else:
+            work = ItemsRecord.plan([], fingerprint_of_rows(table.drop_columns(_EXTRAS)))
+            record = store_items(study, work, table, "file", {})
+        study.given_items = record
     return study.given_items
 
 
@@ -47,10 +51,6 @@ def items_of_file(study: Study) -> pa.Table:
     settings = study.settings.items
     files = settings.corpus, settings.aliases, settings.contexts
     return as_table(read_items(str(settings.path), study.catalogue, *files, settings.language))
-
-
-def _has_these_extras(study: Study, table: pa.Table) -> bool:
-    return read_sorted(study, ["item_id", *_EXTRAS]).select(_EXTRAS).equals(table.select(_EXTRAS))
 
 
 def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
@@ -62,8 +62,10 @@ def as_table(items: Sequence[Item]) -> pa.Table:
     return pa.Table.from_pylist([vars(item) for item in items], SCHEMAS["items"]).sort_by("item_id")
 
 
-def store_items(study: Study, record: Record, table: pa.Table, source: str, dropped: dict[str, int]) -> None:
-    with study.records.writing(record) as details:
-        study.store.replace("items", table)
-        details.update(source=source, items=len(table), dropped=dropped)
+def store_items(
+    study: Study, work: Work, table: pa.Table, source: Literal["file", "mined"], dropped: dict[str, int]
+) -> ItemsRecord:
+    study.records.start(work)
+    study.store.replace("items", table)
     say(f"items: {len(table):,} " + ("sampled from the mined facts" if source == "mined" else "read"))
+    return study.records.finish(work, ItemsRecord(source=source, items=len(table), dropped=dropped))

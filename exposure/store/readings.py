@@ -1,13 +1,13 @@
 """What each model has read, and the measures of exposure that its answers are joined to. Nothing here needs Spark.
 
-The report and `results()` both use this join, so that their figures agree. Nothing here needs Spark.
+The report and `results()` both use this join, so that their figures agree.
 """
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from math import ceil
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +17,14 @@ from exposure.corpus.shards import choose
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.items.questions import INVENTED, exposure_of
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.scratch import DiskDict
-from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
-from exposure.versions import CODE_VERSIONS, raised_versions
+from exposure.versions import CODE_VERSIONS
+
+if TYPE_CHECKING:
+    from exposure.store.study import Study
 
 Support = dict[str, float | None]
 """Each item's support, by its id. None means that it is unknown."""
@@ -38,6 +40,7 @@ _NUMBERS = [
 ]
 _TEXTS = ["finding", "error_rates"]
 MEASURES = pa.schema(map(SCHEMAS["support"].field, ["item_id", *_NUMBERS, *_TEXTS]))
+OF_A_READING = pa.schema(each for each in SCHEMAS["reading_support"] if each.name not in ("reading", "has_evidence"))
 
 
 @dataclass(frozen=True)
@@ -99,22 +102,22 @@ def shards_of(read: Read) -> list[str] | None:
     return read.distinct_shards if isinstance(read, Reading) else read
 
 
-def chosen_shards(study: Study, counted: Record) -> list[str]:
+def chosen_shards(study: "Study", counted: CountRecord) -> list[str]:
     if not study.settings.corpus.is_narrowed:
-        return counted.details["shards"]
-    return all_counted(choose(counted.details["corpus_shards"], study.settings.corpus), counted)
+        return counted.shards
+    return all_counted(choose(counted.corpus_shards, study.settings.corpus), counted)
 
 
 def support_by_item(measures: pa.Table) -> Support:
     return dict(zip(measures["item_id"].to_pylist(), measures["support"].to_pylist(), strict=True))
 
 
-def shards_of_models(study: Study) -> dict[str, list[str] | None]:
+def shards_of_models(study: "Study") -> dict[str, list[str] | None]:
     """Each model's own shards, or None if it was given none. Models come in the order in which they first answered."""
     return {row["model"]: row["shards"] for row in study.store.read("models").sort_by("number").to_pylist()}
 
 
-def reads_of_models(study: Study) -> dict[str, Read]:
+def reads_of_models(study: "Study") -> dict[str, Read]:
     return reads_in(study.store)
 
 
@@ -124,7 +127,7 @@ def reads_in(store: Store) -> dict[str, Read]:
     return {row["model"]: Reading.from_json(row["training"]) if row["training"] else row["shards"] for row in rows}
 
 
-def note_model(study: Study, model: str, read: Read, settings: Mapping[str, object]) -> None:
+def note_model(study: "Study", model: str, read: Read, settings: Mapping[str, object]) -> None:
     """`settings` has those of each protocol that the model answered under now. Those of other protocols stay."""
     earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
     row = earlier.get(model, {"model": model, "number": len(earlier), "settings": "{}"})
@@ -133,7 +136,7 @@ def note_model(study: Study, model: str, read: Read, settings: Mapping[str, obje
     study.store.replace("models", [row], one_of("model", [model]))
 
 
-def restate_support(study: Study, support: Support, model: str | None = None) -> None:
+def restate_support(study: "Study", support: Support, model: str | None = None) -> None:
     """Updates the copies of each item's support and stratum that questions and answers carry.
 
     With `model`, only that model's answers change. Otherwise all do, except those of models with their own shards.
@@ -162,8 +165,8 @@ def restate_support(study: Study, support: Support, model: str | None = None) ->
         study.store.update("answers", rows, on="question_id", where=which("old.model"))
 
 
-def all_counted(shards: list[str], counted: Record) -> list[str]:
-    if missing := sorted(set(shards) - set(counted.details["counted"])):
+def all_counted(shards: list[str], counted: CountRecord) -> list[str]:
+    if missing := sorted(set(shards) - set(counted.counted)):
         raise ExposureError(
             f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
             "run `exposure count` on them first"
@@ -171,54 +174,27 @@ def all_counted(shards: list[str], counted: Record) -> list[str]:
     return shards
 
 
-def name_of_reading(verified: Record, read: Reading) -> str:
-    """The key of its rows in `weighted_support`."""
-    return fingerprint(verified.fingerprint, CODE_VERSIONS["exposures"], read.shards, read.times, read.is_ordered)
+def key_of_reading(verified: str, read: Reading | list[str]) -> str:
+    """The key of its rows in `reading_support` and `shard_evidence`. `verified` is the fingerprint of `verify`."""
+    what = (read.shards, read.times, read.is_ordered) if isinstance(read, Reading) else (read,)
+    return fingerprint(verified, CODE_VERSIONS["exposures"], *what)
 
 
-def name_of_shard_set(counted: Record, verified: Record, shards: list[str], with_evidence: bool) -> str:
-    """The key of its rows in `shard_support` and `shard_evidence`."""
-    more = [*_estimation(verified), *(["with evidence"] if with_evidence else [])]
-    return fingerprint(counted.fingerprint, verified.details["method"], shards, *more)
+def stored_measures(store: Store, verified: VerifyRecord, read: Read) -> pa.Table:
+    """Each item's main measures in what a model has read. It has no rows if they have not been measured."""
+    if read is None or read == verified.shards:
+        return conformed(store.read("support"), OF_A_READING)
+    key = key_of_reading(verified.fingerprint, read)
+    return store.read("reading_support", OF_A_READING.names, one_of("reading", [key]))
 
 
-def _estimation(verified: Record) -> list[object]:
-    """What turns verdicts into support. It is nothing for version 0.1.0, so that the sets which it measured stay."""
-    if "error_rates" not in verified.details:
-        return []
-    settings = verified.details["settings"]
-    rates, marks = verified.details["error_rates"], verified.details.get("marks")
-    return [
-        *raised_versions("support", versions=verified.versions),
-        settings["rounds"],
-        settings["margin"],
-        rates,
-        *[marks] * bool(marks),
-    ]
+def forget_readings(store: Store) -> None:
+    """Empties the tables that were measured from the verdicts of the last `verify`, before those change."""
+    for table in filter(store.exists, ("reading_support", "shard_evidence", "exposures")):
+        store.delete(table)
 
 
-def stored_measures(store: Store, records: Mapping[str, Record], model: str, read: Reading | list[str]) -> pa.Table:
-    """What `measures_of` gave for a model's own reading. It has no rows if that has not run since the last `verify`."""
-    verified, found = records["verify"], MEASURES.empty_table()
-    if isinstance(read, Reading):
-        found = store.read("weighted_support", where=one_of("reading", [name_of_reading(verified, read)]))
-    elif counted := records.get("count"):
-        name = name_of_shard_set(counted, verified, read, with_evidence=False)
-        found = store.read("shard_support", where=one_of("shard_set", [name]))
-    if len(found):
-        return found
-    if not store.exists("exposures"):
-        # Such a store has only the copies of the support in its answers.
-        rows = store.read("answers", ["item_id", "question_id", "support"], one_of("model", [model]))
-        asked = matching(rows, store.read("questions", ["question_id", "second_item_id", "kind"]), ["question_id"])
-        is_own = pc.and_(pc.is_null(asked["second_item_id"]), pc.not_equal(asked["kind"], INVENTED))
-        return rows.filter(is_own)
-    # A new version of the code gives a reading a new key. Only a new `verify` empties this table.
-    seen = store.read("exposures", ["item_id", "seen", "seen_low", "seen_high"], one_of("model", [model]))
-    return seen.rename_columns(["item_id", "support", "support_low", "support_high"])
-
-
-def measures_of_questions(questions: pa.Table, measures: pa.Table, counted: Record | None) -> pa.Table:
+def measures_of_questions(questions: pa.Table, measures: pa.Table, counted: CountRecord | None) -> pa.Table:
     """Has a row for each of `questions`, which need `item_id`, `second_item_id` and `kind`.
 
     A two-hop question is as exposed as its rarer fact, and an invented subject not at all.
@@ -238,7 +214,7 @@ def measures_of_questions(questions: pa.Table, measures: pa.Table, counted: Reco
     is_second = pc.fill_null(pc.less(second["support"], first["support"]), False)
     for name in _TEXTS:
         found[name] = pc.if_else(is_invented, None, pc.if_else(is_second, second[name], first[name]))
-    if counted and counted.details["source"] != "corpus":
+    if counted and not counted.is_of_a_corpus:
         # Qrels and given counts come with no interval, and with no reason for a 0.
         found |= dict.fromkeys(("support_low", "support_high"), pa.nulls(len(questions), pa.float64()))
         found["finding"] = pc.if_else(pc.fill_null(pc.equal(found["support"], 0), False), NOT_LISTED, found["finding"])

@@ -1,112 +1,278 @@
-"""Which stages have finished, and from which inputs, so that no stage builds on tables that are out of date."""
+"""What each finished stage tells the later ones, and from which inputs it was made.
+
+The table `stages` has one record for each stage. A record is current while its inputs still have the fingerprints that
+it noted, so no stage builds on tables that are out of date.
+"""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple, TypedDict, TypeVar, cast
+
+import pyarrow as pa
+from pydantic import BaseModel
 
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
+from exposure.identity import fingerprint, fingerprint_of_rows
+from exposure.settings import NamedCorpus, QuestionSettings, VerifySettings
 from exposure.store.tables import Store, one_of
-from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS, raised_versions
+from exposure.versions import CODE_VERSIONS
 
-# `items` has a record of its own, but no command: `count` writes it.
-_COMMANDS = {"items": "count"}
-_VERSIONED_TABLES = {
-    "extract": ("mentions", "facts"),
-    "items": ("items",),
-    "count": ("counts", "candidates"),
-    "verify": ("verdicts", "support"),
-    "ask": ("questions",),
-    "answer": ("answers",),
-    "score": ("scores",),
-}
+ANSWER_KEY = ["model", "question_id", "protocol", "run"]
+FINGERPRINTED_COLUMNS = [*ANSWER_KEY, "unit", "error"]
+
+_CONDITIONS_WITHOUT_EVIDENCE = {"closed_book", "original_context", "retrieved"}
+_KINDS_FROM_THE_CORPUS = {"false_premise", "wrong_object", "invented"}
 
 
-@dataclass
-class Record:
-    """What a finished stage leaves in the table `stages`. `inputs` has the fingerprints of the stages that it read."""
+class Work(NamedTuple):
+    """A run of a stage, as it is known before it starts. `inputs` has the fingerprints of the stages that it reads."""
 
     stage: str
     fingerprint: str
     inputs: dict[str, str]
-    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Record(BaseModel):
+    stage: ClassVar[str]
+    tables: ClassVar[tuple[str, ...]] = ()
+    """The stage's entries in exposure/versions.py."""
+
+    fingerprint: str = ""
+    inputs: dict[str, str] = {}
+    code_versions: dict[str, int] = {}
+    dropped: dict[str, int] = {}
+    """How many things the stage left out, for each reason."""
+
+    def model_post_init(self, context: object) -> None:
+        self.code_versions = self.todays_versions() | self.code_versions
 
     @classmethod
-    def plan(
-        cls, stage: str, inputs: Sequence["Record"], *settings: object, versions: Mapping[str, int] = CODE_VERSIONS
-    ) -> "Record":
-        """The record that `stage` will leave, given all that affects its output."""
-        sources, tables = {record.stage: record.fingerprint for record in inputs}, _VERSIONED_TABLES.get(stage, ())
-        identity = fingerprint(stage, sources, settings, *raised_versions(*tables, versions=versions))
-        return cls(stage, identity, sources, {"code_versions": {table: versions[table] for table in tables}})
+    def todays_versions(cls) -> dict[str, int]:
+        return {table: CODE_VERSIONS[table] for table in cls.tables}
 
-    @property
-    def versions(self) -> dict[str, int]:
-        """The versions of the code that made the stage's tables."""
-        return FIRST_VERSIONS | self.details.get("code_versions", {})
+    @classmethod
+    def plan(cls, inputs: Sequence["Record"], *settings: object) -> Work:
+        """Describes a run that reads these stages. `settings` are JSON-like values with all else that affects it."""
+        sources = {record.stage: record.fingerprint for record in inputs}
+        return Work(cls.stage, fingerprint(cls.stage, sources, settings, cls.todays_versions()), sources)
 
     @property
     def is_from_older_code(self) -> bool:
-        made_with = self.versions
-        tables = _VERSIONED_TABLES.get(self.stage, ())
-        return self.has_unchecked_sql or any(made_with[table] != CODE_VERSIONS[table] for table in tables)
+        return self.code_versions != self.todays_versions()
+
+
+class ExtractRecord(Record):
+    stage, tables = "extract", ("mentions", "facts")
+
+    shards: list[str]
+    facts: int
+    tally: dict[str, int]
+    threshold: float
+    extractors: list[str]
+    tagger: str
+    revisions: dict[str, str]
+    aliases: dict[str, list[str]]
+    """The spellings that `extract.aliases` merged into each name."""
+    language: str = "en"
+
+
+class ItemsRecord(Record):
+    """The items have a record of their own, but no command. `count` writes them."""
+
+    stage, tables = "items", ("items",)
+
+    source: Literal["file", "mined"]
+    items: int
+
+
+class CountRecord(Record):
+    stage, tables = "count", ("counts", "candidates")
+
+    source: Literal["corpus", "qrels", "given"]
+    shards: list[str] = []
+    """The shards that the command chose."""
+    counted: list[str] = []
+    """The shards that have been searched for all the items, by this command or an earlier one."""
+    corpus_shards: list[str] = []
+    given: str | None = None
+    """The name of the items' own count that stands for support, if that is the source."""
+
+    # The settings of a scan. The other sources have none.
+    window: int | None = None
+    candidates: int | None = None
+    best: int | None = None
+    crop: int | None = None
+    seed: int | None = None
+    language: str = "en"
+    text_column: str | None = None
+    skip_damaged: bool = False
+    where: str | None = None
+    group_by: list[str] = []
+    mixture: dict[str, NamedCorpus] = {}
+    has_bands: bool = False
+    language_warnings: list[str] = []
 
     @property
-    def has_unchecked_sql(self) -> bool:
-        """Format 2 evaluated filters and groups with guessed types. The next `count` checks what they gave."""
-        if self.stage != "count" or self.details.get("has_typed_sql"):
-            return False
-        corpora = self.details, *self.details.get("mixture", {}).values()
-        return any(each.get("where") or each.get("group_by") for each in corpora)
+    def is_of_a_corpus(self) -> bool:
+        return self.source == "corpus"
+
+    @property
+    def corpus_keys(self) -> dict[str, Any]:
+        """The keys of `corpus` that decided which text of a shard was read."""
+        return self.model_dump(include={"text_column", "skip_damaged", "where"}) if self.is_of_a_corpus else {}
+
+
+class VerifyRecord(Record):
+    stage, tables = "verify", ("verdicts", "support")
+
+    shards: list[str]
+    settings: dict[str, Any] = {}
+    """The keys of `verify`. They stay plain data, so that a study can be read without its engine's library."""
+    verifiers: list[str] = []
+    revisions: dict[str, str] = {}
+    identities: dict[str, str] = {}
+    """The key of the verifier of facts and of that of questions. There is none if the support came with the items."""
+    relations: dict[str, str] = {}
+    """A fingerprint of the wording of each relation that was judged."""
+    relation_files: list[str] = []
+    error_rates: dict[str, Any] = {}
+    texts_sampled: bool = False
+    absent_names: list[str] = []
+    """The invented names that the corpus never has."""
+    tally: dict[str, int] = {}
+
+    @property
+    def threshold(self) -> float:
+        return self.settings["threshold"]
+
+    def used_settings(self) -> VerifySettings:
+        return VerifySettings(**self.settings)
+
+
+class AskRecord(Record):
+    stage, tables = "ask", ("questions",)
+
+    questions: int
+    settings: QuestionSettings
+
+    @property
+    def rests_on_evidence(self) -> bool:
+        """Whether the questions hold passages or false answers that another `verify` may change."""
+        has_passages = set(self.settings.conditions) - _CONDITIONS_WITHOUT_EVIDENCE
+        return bool(has_passages or _KINDS_FROM_THE_CORPUS.intersection(self.settings.kinds))
+
+
+class AnswerRecord(Record):
+    stage, tables = "answer", ("answers",)
+
+
+class ScoreRecord(Record):
+    stage, tables = "score", ("scores",)
+
+    judge: str
+    """It is `trained`, `rules`, or the name of an LLM."""
+    answers: str
+    """The `fingerprint_of_answers` that were scored."""
+    has_spans: bool = True
+
+
+class TraceRecord(Record):
+    stage = "trace"
+
+    answers: str
+
+
+class Finished(TypedDict, total=False):
+    extract: ExtractRecord
+    items: ItemsRecord
+    count: CountRecord
+    verify: VerifyRecord
+    ask: AskRecord
+    answer: AnswerRecord
+    score: ScoreRecord
+    trace: TraceRecord
+
+
+R = TypeVar("R", bound=Record)
+
+
+def by_stage(finished: Finished) -> dict[str, Record]:
+    """The same records, for code that treats all stages alike."""
+    return cast(dict[str, Record], finished)
 
 
 class Records:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def stored(self) -> dict[str, Record]:
+    def stored(self) -> Finished:
         """Every record, whether it is current or not."""
-        return {
-            row["stage"]: Record(**row | {"inputs": json.loads(row["inputs"]), "details": json.loads(row["details"])})
+        found = {
+            row["stage"]: Finished.__annotations__[row["stage"]](
+                fingerprint=row["fingerprint"], inputs=json.loads(row["inputs"]), **json.loads(row["details"])
+            )
             for row in self._store.read("stages").to_pylist()
         }
+        return cast(Finished, found)
 
-    def current(self, overlooking: tuple[str, str] | None = None) -> dict[str, Record]:
-        """The records whose inputs have not changed since, nor the inputs of those inputs.
+    def current(self) -> Finished:
+        """The records whose inputs have not changed since, nor the inputs of those inputs."""
+        return _current_among(by_stage(self.stored()))
 
-        `overlooking` names a stage and one input of it that is allowed to have changed.
+    def usable(self) -> Finished:
+        """The current records, and also those of `ask` and `answer` if a new `verify` cannot have changed a question.
+
+        `verify` keeps the strata of stored questions up to date by itself, but not their passages or false answers.
         """
         stored = self.stored()
+        if (asked := stored.get("ask")) and not asked.rests_on_evidence:
+            asked.inputs.pop("verify", None)
+        return _current_among(by_stage(stored))
 
-        def is_current(record: Record) -> bool:
-            return all(
-                stage in stored and stored[stage].fingerprint == expected and is_current(stored[stage])
-                for stage, expected in record.inputs.items()
-                if (record.stage, stage) != overlooking
-            )
-
-        return {stage: record for stage, record in stored.items() if is_current(record)}
-
-    def require(self, stage: str) -> Record:
-        if record := self.current().get(stage):
-            return record
-        state = "is out of date" if stage in self.stored() else "has not finished"
-        command = _COMMANDS.get(stage, stage)
+    def require(self, kind: type[R]) -> R:
+        """The stage's record. If that is not current, the error says which command to run."""
+        if record := by_stage(self.usable() if kind is AskRecord else self.current()).get(kind.stage):
+            return cast(R, record)
+        state = "is out of date" if kind.stage in self.stored() else "has not finished"
+        command = "count" if kind is ItemsRecord else kind.stage
         raise ExposureError(f"{command} {state} in {self._store.location}; run `exposure {command}` first")
 
-    def is_done(self, planned: Record) -> bool:
-        record = self.current().get(planned.stage)
-        return record is not None and record.fingerprint == planned.fingerprint
+    def is_done(self, work: Work) -> bool:
+        record = by_stage(self.current()).get(work.stage)
+        return record is not None and record.fingerprint == work.fingerprint
 
-    @contextmanager
-    def writing(self, record: Record) -> Iterator[dict[str, Any]]:
+    def start(self, work: Work) -> None:
         """The stage has no record while its tables change, so a run that dies leaves it unfinished."""
-        self._store.delete("stages", one_of("stage", [record.stage]))
-        yield record.details
+        self._store.delete("stages", one_of("stage", [work.stage]))
+
+    def finish(self, work: Work, record: R) -> R:
+        record.fingerprint, record.inputs = work.fingerprint, work.inputs
         self.write(record)
+        return record
 
     def write(self, record: Record) -> None:
-        row = vars(record) | {"inputs": json.dumps(record.inputs), "details": json.dumps(record.details)}
+        row = {"stage": record.stage, "fingerprint": record.fingerprint, "inputs": json.dumps(record.inputs)}
+        row["details"] = record.model_dump_json(exclude={"fingerprint", "inputs"})
         self._store.replace("stages", [row], one_of("stage", [record.stage]))
+
+    def fingerprint_of_answers(self, answers: pa.Table | None = None) -> str:
+        """Changes whenever the stored answers, or these of them, or their questions do. It shows stale scores."""
+        answers = self._store.read("answers", FINGERPRINTED_COLUMNS) if answers is None else answers
+        in_order = answers.select(FINGERPRINTED_COLUMNS).sort_by([(name, "ascending") for name in ANSWER_KEY])
+        asked = self.usable().get("ask")
+        return fingerprint(asked and asked.fingerprint, fingerprint_of_rows(in_order))
+
+
+def key_of(question_id: str, protocol: str, run: int) -> str:
+    """Names one of a model's answers. Keys sort as these three values do."""
+    return f"{question_id}\t{protocol}\t{run:09}"
+
+
+def _current_among(stored: Mapping[str, Record]) -> Finished:
+    def is_current(record: Record) -> bool:
+        return all(
+            stage in stored and stored[stage].fingerprint == expected and is_current(stored[stage])
+            for stage, expected in record.inputs.items()
+        )
+
+    return cast(Finished, {stage: record for stage, record in stored.items() if is_current(record)})

@@ -9,12 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
+from exposure.identity import Identity, fingerprint
 from exposure.models.engines import (
-    describe_engine,
     engine_identity,
     open_engine,
-    released_engine_identity,
     resolve_revision,
 )
 from exposure.models.engines.base import Completion, can_be_retried, cause_of, is_outage
@@ -35,22 +33,22 @@ _MOST_AT_ONCE = 4096
 
 
 def consult(
-    study: Study, label: str, model: ModelSettings, prompts: Iterable[Prompt], max_tokens: int
-) -> tuple[Sequence[Completion], Mapping[str, object]]:
-    """Greedy replies, in order, and the identity of their model. `label` is the stage that asks, "ask" or "score"."""
+    study: Study, stage: str, model: ModelSettings, prompts: Iterable[Prompt], max_tokens: int
+) -> tuple[Sequence[Completion], Identity]:
+    """Greedy replies, in order, and the identity of their model. `stage` is the one that asks, "ask" or "score"."""
     ids, distinct = DiskList[str](), DiskDict[str, Prompt]()
     for prompt in prompts:
         ids.append(name := fingerprint(prompt))
         distinct[name] = prompt
-    model = recognised(study.store, f"{label}.model", model, partial(_trial, study, distinct, max_tokens))
+    model = recognised(study.store, f"{stage}.model", model, partial(_trial, study, stage, distinct, max_tokens))
     revision = resolve_revision(model)
-    unit = _units(model, max_tokens)[0]
-    study.identities.use(label, _ROLES[label], unit, describe_engine(f"{label}.model", model, revision))
-    known = _stored(study, model, max_tokens)
+    identity = _identity(stage, model, max_tokens)
+    study.identities.use(stage, _ROLES[stage], identity)
+    known, unit = _stored(study, identity), identity.key
     if pending := DiskList((name, prompt) for name, prompt in distinct.items() if name not in known):
         study.release_spark()
         batches, done, failed = list[pa.RecordBatch](), 0, Counter[str]()
-        with open_engine(model, revision) as engine, progress(label, len(pending), "prompts") as update:
+        with open_engine(model, revision) as engine, progress(stage, len(pending), "prompts") as update:
             try:
                 for some in batched(pending, min(_MOST_AT_ONCE, model.commit_every)):
                     names, texts = zip(*some, strict=True)
@@ -61,7 +59,7 @@ def consult(
                     update(done := done + len(some))
                     if outages := list(filter(is_outage, failed)):
                         raise ExposureError(
-                            f"the server of {label}.model stopped answering{cause_of(outages)}; "
+                            f"the server of {stage}.model stopped answering{cause_of(outages)}; "
                             "run the same command to resume"
                         )
                     if sum(map(len, batches)) >= model.commit_every:
@@ -70,25 +68,26 @@ def consult(
                 _commit(study, batches)
         if failed:
             say(
-                f"{label}: the server of {label}.model failed on {failed.total():,} prompts, mostly with "
+                f"{stage}: the server of {stage}.model failed on {failed.total():,} prompts, mostly with "
                 f"{failed.most_common(1)[0][0]}; run the same command to ask only those again"
             )
-    return DiskList(known[name] for name in ids), engine_identity(model, revision)
+    return DiskList(known[name] for name in ids), identity
 
 
-def _units(model: ModelSettings, max_tokens: int) -> list[str]:
-    revision = resolve_revision(model)
-    return [fingerprint(each(model, revision), max_tokens) for each in (engine_identity, released_engine_identity)]
+def _identity(stage: str, model: ModelSettings, max_tokens: int) -> Identity:
+    return engine_identity(f"{stage}.model", model, resolve_revision(model)) | {"most tokens": max_tokens}
 
 
-def _stored(study: Study, model: ModelSettings, max_tokens: int) -> DiskDict[str, Completion]:
-    rows = study.store.rows("replies", where=one_of("unit", _units(model, max_tokens)))
+def _stored(study: Study, identity: Identity) -> DiskDict[str, Completion]:
+    rows = study.store.rows("replies", where=one_of("unit", [identity.key]))
     return DiskDict((row["prompt_id"], _reply(row)) for row in rows if not can_be_retried(row["error"]))
 
 
-def _trial(study: Study, prompts: Mapping[str, Prompt], max_tokens: int, model: ModelSettings) -> Trial | None:
+def _trial(
+    study: Study, stage: str, prompts: Mapping[str, Prompt], max_tokens: int, model: ModelSettings
+) -> Trial | None:
     """A reply does not keep its prompt, so only those to this command's prompts can be asked again."""
-    if not (known := _stored(study, model, max_tokens)):
+    if not (known := _stored(study, _identity(stage, model, max_tokens))):
         return None
     names = list(islice((name for name in prompts if name in known), TRIAL_SIZE))
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from exposure.arrays import Flags
 from exposure.progress import say
-from exposure.store.scan_identities import ScanChanges
+from exposure.store.scan_identities import ScanIdentities
 from exposure.store.set_aside import Parcel, SetAside
 from exposure.store.tables import Store, one_of
 
@@ -50,12 +50,11 @@ class Scans:
         store: Store,
         stage: str,
         tables: Sequence[str],
-        identities: Mapping[str, str],
-        changes: ScanChanges | None = None,
+        identities: ScanIdentities | None = None,
     ) -> None:
-        """`identities` gives, for each shard of the corpus, the identity that a current scan of it has."""
+        """`tables` hold the scans' rows. Without `identities`, no stored scan fits."""
         self._store, self._stage, self._tables, self._identities = store, stage, tables, identities
-        self._changes, self._mine = changes, one_of("stage", [stage])
+        self._keys, self._mine = identities.keys if identities else {}, one_of("stage", [stage])
 
     def resume(self) -> set[str]:
         """For a stage that scans each shard once: brings its tables up to date, and returns the finished shards."""
@@ -68,16 +67,16 @@ class Scans:
         places += [
             self._place(parcel, items_of, later_shards_depend) for parcel in SetAside(self._store).parcels(self._stage)
         ]
-        staying, *returning = _widest_choice(places, self._identities, items_of)
+        staying, *returning = _widest_choice(places, self._keys, items_of)
         leaving, reason = stored.keys() - staying, "they do not fit"
-        if leaving and self._changes:
-            reason = self._changes.explain([(*scan, stored[scan]) for scan in leaving], self._identities)
+        if leaving and self._identities:
+            reason = self._identities.explain([(*scan, stored[scan]) for scan in leaving])
         self.set_aside(leaving, reason)
         for place, scans in zip(places[1:], returning, strict=True):
             if place.parcel and scans:
                 self._bring_back(place.parcel, scans)
-        if self._changes:
-            self._changes.note(self._identities)
+        if self._identities:
+            self._identities.note()
         return staying.union(*returning)
 
     def set_aside(self, scans: Set[Scan], reason: str) -> None:
@@ -96,7 +95,7 @@ class Scans:
     def commit(self, tallies: Mapping[str, Mapping[str, int]], item_set: str | None = None) -> None:
         """Lists the scans of these shards as finished. A tally is what a scan read and dropped."""
         rows = [
-            {"stage": self._stage, "shard": shard, "unit": self._identities[shard]}
+            {"stage": self._stage, "shard": shard, "unit": self._keys[shard]}
             | {"tally": json.dumps(tally), "item_set": item_set}
             for shard, tally in tallies.items()
         ]
@@ -110,11 +109,11 @@ class Scans:
         store = parcel.store if parcel else self._store
         listed = self._listed(store)
         beside = parcel.details["scanned_beside"] if parcel else {scan.shard: each for scan, each in listed.items()}
-        changed = [shard for shard, identity in beside.items() if self._identities.get(shard) != identity]
+        changed = [shard for shard, identity in beside.items() if self._keys.get(shard) != identity]
         first_changed = min(changed) if changed and later_shards_depend else None
         fitting = defaultdict(list)
         for scan, identity in listed.items():
-            is_same = self._identities.get(scan.shard) == identity
+            is_same = self._keys.get(scan.shard) == identity
             comes_first = first_changed is None or scan.shard < first_changed
             if is_same and comes_first and items_of(store, scan.item_set) is not None:
                 fitting[scan.shard].append(scan)

@@ -1,9 +1,9 @@
-"""The columns of every table, as described in docs/tables.md."""
+"""The columns of every table, as described in docs/reference.md."""
 
 import pyarrow as pa
 
-# Formats 2 and 3 only add tables and columns. `Store.open_for_writing` gives an older table the columns that it lacks.
-FORMAT_VERSION = 3
+# A new column needs no migration, since `Store` adds it. Any other change raises this, and goes into store/migration.
+FORMAT_VERSION = 4
 
 _TEXT, _INT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TEXTS, _INTS, _REALS = (pa.list_(pa.field("element", kind)) for kind in (_TEXT, _INT, _REAL))
@@ -97,22 +97,16 @@ SCHEMAS: dict[str, pa.Schema] = {
     "candidates": _columns(*_PASSAGE, ("rank", _INT), ("other_passages", _TEXT)),
     "qrels": _columns(("item_id doc_id shard passage reason", _TEXT), ("row start end object_start object_end", _INT)),
     "rivals": _columns(("item_id object", _TEXT), ("documents", _INT)),
-    "shard_support": _columns(
-        ("shard_set item_id", _TEXT),
-        ("lexical_so lexical_sro subject_frequency", _INT),
-        ("support support_low support_high support_uncorrected", _REAL),
-        ("finding error_rates", _TEXT),
-        ("co_mentions", _INT),
-    ),
     "models": _columns(("model", _TEXT), ("number", _INT), ("shards", _TEXTS), ("settings training", _TEXT)),
     "exposures": _columns(
         ("model item_id", _TEXT), ("seen", _REAL), ("first_seen last_seen", _INT), ("seen_low seen_high", _REAL)
     ),
-    "weighted_support": _columns(
+    "reading_support": _columns(
         ("reading item_id", _TEXT),
-        ("lexical_so lexical_sro subject_frequency first_seen last_seen", _INT),
+        ("lexical_so lexical_sro co_mentions subject_frequency first_seen last_seen", _INT),
         ("support support_low support_high support_uncorrected", _REAL),
         ("finding error_rates", _TEXT),
+        ("has_evidence", _FLAG),
     ),
     "traces": _columns(
         ("model question_id item_id question answer claimed claim_id", _TEXT),
@@ -170,7 +164,6 @@ SCHEMAS: dict[str, pa.Schema] = {
     ),
     "units": _columns(("stage shard unit tally item_set", _TEXT)),
     "digests": _columns(("signature digest", _TEXT)),
-    "checked_scans": _columns(("shard identity unit digest", _TEXT)),
     "stages": _columns(("stage fingerprint inputs details", _TEXT)),
     "identities": _columns(("role identity settings", _TEXT), ("in_use", _FLAG)),
     "parcels": _columns(("name stage reason created details", _TEXT)),

@@ -16,11 +16,10 @@ from exposure.models.engines import engine_class, engine_identity, resolve_revis
 from exposure.models.engines.likeness import Trial, is_reproduced
 from exposure.models.hub import revision_of
 from exposure.progress import say
-from exposure.settings import MODEL_GROUPS, ModelSettings
+from exposure.settings import ModelSettings
 from exposure.store.choices import keep_choice, kept_choice
 from exposure.store.tables import Store
 
-_EARLIER = "addresses before servers were recognised"
 # vLLM and llama.cpp give the present moment as the time at which a model was made.
 _SECONDS_OF_THE_PRESENT = 3600
 
@@ -32,12 +31,10 @@ class _Met(TypedDict):
     listed: dict[str, Any]
 
 
-def note_earlier_addresses(store: Store) -> None:
-    """A store without notes has its servers' addresses only among its choices, which the next command replaces."""
-    if kept_choice(store, _EARLIER) is None:
-        kept = ((key, model) for key in MODEL_GROUPS for model in kept_choice(store, key) or ())
-        if addresses := {f"{key} {model['name']}": model["base_url"] for key, model in kept if "base_url" in model}:
-            keep_choice(store, _EARLIER, addresses)
+def note_server(store: Store, key: str, model: ModelSettings) -> None:
+    """Notes that the work which is stored under these settings came from their address, unless more is known."""
+    if kept_choice(store, note := _note(key, model)) is None:
+        keep_choice(store, note, [_first_met(model)])
 
 
 def recognised(
@@ -54,13 +51,8 @@ def recognised(
     if (server := cast(OpenAISettings, model)).first_address:
         return model
     address, listed = server.base_url.rstrip("/"), _listed(server)
-    family = engine_identity(model, resolve_revision(model)) | {"base_url": None}
-    note = f"servers of {key} {fingerprint(family, model.label if key == 'model' else None)}"
-    earlier = (kept_choice(store, _EARLIER) or {}).get(f"{key} {model.name}", address).rstrip("/")
-    met: list[_Met] = kept_choice(store, note) or [
-        _Met(revision=model.revision, first_address=first, address=earlier, listed={})
-        for first in {_where(server, each): each for each in (address, earlier)}.values()
-    ]
+    note = _note(key, model)
+    met: list[_Met] = kept_choice(store, note) or [_first_met(server)]
 
     def settings_of(one: _Met) -> ModelSettings:
         return model.model_copy(update={"revision": one["revision"], "first_address": one["first_address"]})
@@ -97,9 +89,10 @@ def _passes(trial: Trial, model: str, before: str) -> bool:
 
 
 def _fits(before: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
-    """A server that is down lists nothing, and its finished work still stands.
+    """Whether a server's list of its model is the same as when the stored work was done.
 
-    Work with no note of a list may have been decoded with vLLM's defaults, or prompted as a chat, so it is tried.
+    A server that is down lists nothing, and its finished work still stands. If nothing was noted and the server now
+    shows itself to be vLLM or to have a base model, the work may have been decoded or prompted otherwise.
     """
     return not now or before == now or not (before or now.keys() & {"root", "is_base"})
 
@@ -117,5 +110,12 @@ def _listed(server: Any) -> dict[str, Any]:
     return found | ({"is_base": True} if found and sign_of_a_served_base_model(server, listing) else {})
 
 
-def _where(server: ModelSettings, address: str) -> object:
-    return engine_identity(server.model_copy(update={"base_url": address}), "")["base_url"]
+def _note(key: str, model: ModelSettings) -> str:
+    """The name of the choice that lists the servers at which a model with these settings was met."""
+    family = engine_identity(key, model, resolve_revision(model)) | {f"{key}.base_url": None}
+    return f"servers of {key} {fingerprint(family, model.label if key == 'model' else None)}"
+
+
+def _first_met(server: Any) -> _Met:
+    address = server.base_url.rstrip("/")
+    return _Met(revision=server.revision, first_address=address, address=address, listed={})

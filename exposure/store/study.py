@@ -19,8 +19,8 @@ from exposure.progress import say
 from exposure.resources import load
 from exposure.settings import Settings
 from exposure.store.identities import Identities
-from exposure.store.records import Record, Records
-from exposure.store.tables import Store
+from exposure.store.migration import MigratingStore
+from exposure.store.records import ItemsRecord, Records, Work
 from exposure.strata import Strata
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Study:
         self.settings = for_its_language(settings)
         """The given settings, with the defaults of their language."""
         self.language = language_of(settings.language)
-        self.store = Store(settings.store)
+        self.store = MigratingStore(settings.store)
         self.records = Records(self.store)
         self.identities = Identities(self.store)
         self.strata = Strata(settings.strata)
@@ -53,7 +53,7 @@ class Study:
         self.is_whole_run = False
         self.ends_with_the_process = False
         """Set by the command line. In a notebook, the same JVM may go on to serve a larger study."""
-        self.given_items: Record | None = None
+        self.given_items: ItemsRecord | None = None
         """Set once `items.path` has been read, so that a run reads it once."""
 
     @cached_property
@@ -117,9 +117,9 @@ class Study:
             del self.spark
             vars(self).pop("frames", None)
 
-    def is_done(self, planned: Record) -> bool:
-        if done := self.records.is_done(planned):
-            say(f"{planned.stage}: up to date")
+    def is_done(self, work: Work) -> bool:
+        if done := self.records.is_done(work):
+            say(f"{work.stage}: up to date")
         return done
 
     @contextmanager

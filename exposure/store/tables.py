@@ -113,7 +113,7 @@ class Store:
         return table
 
     def open_for_writing(self, name: str) -> DeltaTable:
-        """The table, brought up to the current format. Rows that were stored earlier have null in its new columns."""
+        """The table, with any columns that were added to its schema since. Its earlier rows have null in those."""
         table = self.open(name)
         stored = {field.name for field in table.schema().fields}
         if missing := [field for field in SCHEMAS[name] if field.name not in stored]:
@@ -137,7 +137,7 @@ class Store:
                     yield from part.to_pylist()
 
     def _scan(self, name: str, columns: Sequence[str], where: str | None) -> pa.RecordBatchReader:
-        """Reading never changes a table, so columns that an older format lacks are left out here."""
+        """Reading never changes a table, so columns that were added to its schema since are left out here."""
         table = self.open(name)
         stored = [field.name for field in table.schema().fields]
         present = [column for column in columns if column in stored] or stored[:1]
@@ -154,7 +154,10 @@ class Store:
         self._write(name, rows, "overwrite", where)
 
     def write_rows(self, name: str, rows: Iterable[Mapping[str, Any]], mode: Mode, where: str | None = None) -> None:
-        """Is `append` or `replace`, in one commit, for more rows than memory should hold."""
+        """Is `append` or `replace`, in one commit, for more rows than memory should hold.
+
+        `rows` must not read a table as they come, since delta-rs cannot read while it writes.
+        """
         schema = SCHEMAS[name]
         batches = (pa.RecordBatch.from_pylist(batch, schema) for batch in batched(rows, _ROWS_AT_ONCE))
         table, reader = self.open_for_writing(name), pa.RecordBatchReader.from_batches(schema, batches)
@@ -187,6 +190,16 @@ class Store:
         if unused := unused_files(self.open(name), filesystem, folder):
             filesystem.rm([f"{folder}/{file}" for file in unused])
         return len(unused)
+
+    def drop_table(self, name: str) -> None:
+        """Deletes one table. Files of the user's in its folder stay."""
+        filesystem, folder = self._filesystem(name)
+        self.delete(name)
+        self.vacuum(name)
+        filesystem.rm(f"{folder}/_delta_log", recursive=True)
+        if self.folder:
+            with suppress(OSError):
+                (self.folder / name).rmdir()
 
     def drop(self) -> None:
         """Deletes the tables of a store that Exposure made inside another, and whatever folders that leaves empty."""

@@ -4,7 +4,7 @@ from helpers import write_lines
 from exposure.cli import load_settings
 from exposure.commands.validate.census import validate_census
 from exposure.errors import ExposureError
-from exposure.store.records import Record, Records
+from exposure.store.records import Records, VerifyRecord
 from exposure.store.tables import Store
 
 # The support, its interval, and the documents that state the fact.
@@ -19,7 +19,7 @@ def settings(tmp_path):
     store.append("support", [{"item_id": name, **dict(zip(columns, own, strict=False))} for name, own in FACTS.items()])
     read = [("right", "a", True), ("right", "x", True), ("missed", "c", False), ("invented", "y", True)]
     store.append("evidence", [dict(zip(("item_id", "doc_id", "supported"), row, strict=True)) for row in read])
-    Records(store).write(Record("verify", "made up", {}, {"code_versions": {}}))
+    Records(store).write(VerifyRecord(shards=[]))
     return load_settings([f"store={store.location}"])
 
 

@@ -3,15 +3,7 @@ from helpers import CATALOGUE
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
-from exposure.models.engines import (
-    describe_engine,
-    engine_identity,
-    open_engine,
-    released_engine_identity,
-    resolve_revision,
-    vllm_engine,
-)
+from exposure.models.engines import engine_identity, open_engine, resolve_revision, vllm_engine
 from exposure.models.verifiers.panel import Panel
 from exposure.stages.extract.miner import Miner
 
@@ -30,19 +22,9 @@ def test_an_engines_identity_is_what_affects_its_answers(engine, same, other):
         load_settings([f"model={engine}", *(f"model.{key}" for key in keys.split())]).model
         for keys in ("", same, other)
     )
-    assert engine_identity(plain, "r") == engine_identity(alike, "r") != engine_identity(unlike, "r")
-    before, after = (describe_engine("model", each, "r") for each in (plain, unlike))
+    before, same, after = (engine_identity("model", each, "r") for each in (plain, alike, unlike))
+    assert before.key == same.key != after.key
     assert [key for key in after if after[key] != before.get(key)] == [f"model.{other.partition('=')[0]}"]
-
-
-def test_the_identities_of_the_release_are_still_known():
-    """These fingerprints were made by version 0.1.0."""
-    transformers = load_settings(["model=transformers"]).model
-    vllm = load_settings(["model=vllm", "model.options.enforce_eager=true"]).model
-    server = load_settings(["model=openai", "model.name=m"]).model
-    found = [fingerprint(released_engine_identity(each, "r")) for each in (transformers, vllm, server)]
-    assert found == ["ac5b08d14b997ce0", "167ec6ef493a4afd", "5c5e770ca7b435d2"]
-    assert engine_identity(transformers, "r") == released_engine_identity(transformers, "r")
 
 
 def test_each_kind_of_item_has_a_panel_of_its_own():
@@ -50,15 +32,15 @@ def test_each_kind_of_item_has_a_panel_of_its_own():
     both = Panel.resolve(settings, has_facts=True, has_questions=True)
     assert both.for_facts() == Panel.resolve(settings, has_facts=True, has_questions=False)
     assert both.for_questions() == Panel.resolve(settings, has_facts=False, has_questions=True)
-    assert "verify.model.name" in both.for_questions().described().keys() - both.for_facts().described().keys()
+    assert "verify.model.name" in both.for_questions().identity().keys() - both.for_facts().identity().keys()
 
 
 def test_a_miner_names_the_key_that_differs():
     gated, ungated = (
         Miner.resolve(load_settings(["tagger=fast", f"extract.gate={gate}"]), CATALOGUE) for gate in (True, False)
     )
-    assert gated.identity() != ungated.identity()
-    assert [key for key, value in gated.described().items() if ungated.described()[key] != value] == ["extract.gate"]
+    assert gated.identity().key != ungated.identity().key
+    assert ungated.identity().changes_since(gated.identity()) == ["extract.gate was true and is now false"]
 
 
 def test_vllm_is_needed_only_to_answer(tmp_path, monkeypatch):

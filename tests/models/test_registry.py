@@ -10,9 +10,11 @@ from exposure import registry
 from exposure.cli import load_settings, main
 from exposure.commands.fetch import models_of
 from exposure.errors import ExposureError
-from exposure.models.engines import check_engine, describe_engine, engine_class, open_engine
+from exposure.models.engines import check_engine, engine_class, engine_identity, open_engine
+from exposure.models.engines.vllm_engine import VllmSettings
 from exposure.models.prompts import Prompt
 from exposure.models.verifiers.panel import Panel
+from exposure.settings import Settings
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +32,7 @@ def test_an_engine():
     with open_engine(settings.model, "") as engine:
         assert engine.generate([Prompt("Who?", "Who?")], 5)[0].text == "Rome"
     assert (engine_class(settings.model).step, settings.score.model.reply) == (7, "Paris")
-    described = describe_engine("model", settings.model, "")
+    described = engine_identity("model", settings.model, "")
     assert described["model.reply"] == "Rome" and "model.perches" not in described
     assert check_engine(settings.model) == "the server answers"
 
@@ -40,7 +42,7 @@ def test_a_tagger_and_an_extractor():
     (found,), _ = mine("Ann Lee was born in London.", *keys)
     assert (found["subject"], found["relation"], found["object"]) == ("Ann Lee", "place of birth", "London")
     assert found["extractors"] == ["birth"]
-    assert miner_for(*keys).described()["tagger.people"] == "Ann Lee"
+    assert miner_for(*keys).identity()["tagger.people"] == "Ann Lee"
 
 
 def test_a_verifier(tmp_path):
@@ -50,7 +52,7 @@ def test_a_verifier(tmp_path):
     for panel, score in ((wide, 1), (narrow, 0)):
         with panel.open() as judge:
             assert judge([passage])[0].score == score
-    assert wide.identity() != narrow.identity() and narrow.described()["verify.most_gap"] == 2
+    assert wide.identity() != narrow.identity() and narrow.identity()["verify.most_gap"] == 2
     (tmp_path / "model.safetensors").write_text("other weights")
     assert Panel.resolve(wide.settings).identity() != wide.identity()
 
@@ -84,7 +86,9 @@ def test_doctor_checks_them(tmp_path, capsys):
         ("verify.most_gap=far", "^verify.most_gap: Input should be a valid integer"),
         ("verify.most_gaps=3", "did you mean verify.most_gap"),
         ("verify.verifiers=reader", "^verify.verifiers.0: Input should be 'llm', 'relation' or 'near'"),
-        ("verify.verifiers=cues,nli", "the verifier cues is gone, since `relation` does better; leave the key out"),
+        ("verify.verifiers=cues,nli", "cues is gone, since `relation` does better; leave the key out"),
+        ("extract.extractors=patterns,nli", "nli is gone, since `relation` does better; leave the key out"),
+        ("extract.nli_model=x", "the key extract.nli_model is gone: `relation` has replaced"),
         ("verify.combine=vote", "the key verify.combine is gone: several verifiers are always joined"),
     ],
 )
@@ -93,9 +97,7 @@ def test_mistakes_name_the_key(keys, message):
         load_settings(keys.split())
 
 
-def test_settings_survive_a_dump_and_the_released_classes_can_be_imported():
-    from exposure.settings import Settings, VllmSettings
-
+def test_settings_survive_a_dump():
     settings = load_settings([*ON_CPU, "model=vllm", "tagger=list", "verify.most_gap=3"])
     assert Settings.model_validate(settings.model_dump() | {"typed": settings.typed}) == settings
     assert isinstance(settings.model, VllmSettings)

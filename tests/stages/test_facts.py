@@ -10,7 +10,7 @@ from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
 from exposure.commands.validate.relations import validate_relations
 from exposure.errors import ExposureError
-from exposure.store.records import Records
+from exposure.store.records import ItemsRecord, Records
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_a_fact_and_its_inverse_are_one(study):
 def test_unsound_facts_are_no_items_and_are_counted_by_reason(study):
     unsound = {("Center", "inception", "1988"), ("Mia Berg", "spouse", "Olaf")}
     assert unsound <= rows(study[0], "facts").keys() - rows(study[0], "items").keys()
-    dropped = Records(study[0]).require("items").details["dropped"]
+    dropped = Records(study[0]).require(ItemsRecord).dropped
     assert (dropped["subject_unclear_outside_its_page"], dropped["person_not_named_in_full"]) == (1, 1)
 
 

@@ -106,7 +106,7 @@ def test_fewer_shards_need_no_corpus_and_reach_the_report(run, study):
     before = tables_of(store := run("", study / "store"))
     run("report", study / "store", "corpus.first_shards=1")
     assert tables_of(store) == before
-    assert [by_item(store, "shard_support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
+    assert [by_item(store, "reading_support")[name]["lexical_so"] for name in ("often", "late")] == [100, 0]
     assert len(read := sample(store, "shard_evidence")) >= K and set(read) <= set(expected_sample([0]))
     assert json.loads(Path(store.path("report/summary.json")).read_text())["corpus"]["documents"] == 101
     zero = json.loads(Path(store.path("report/summary.json")).read_text())["models"][0]["strata"][0]

@@ -3,8 +3,7 @@
 import pytest
 
 from exposure import cli
-from exposure.store.choices import keep_choice, keep_command, last_command
-from exposure.store.records import Record, Records
+from exposure.store.choices import keep_command, last_command
 from exposure.store.tables import Store
 
 EVERY_CHOICE = ["verify.verifiers", "verify.questions", "score.judge", "model", "verify.model", "score.model"]
@@ -54,9 +53,9 @@ def test_a_store_keeps_its_extractors_unless_the_fast_tagger_is_chosen(tmp_path)
         return cli.load_settings([f"store={tmp_path}", *keys]).extract.extractors
 
     assert (extractors(), extractors("tagger=fast")) == (["relation"], ["patterns"])
-    settings = cli.load_settings([f"store={tmp_path}", "extract.extractors=patterns,nli"])
+    settings = cli.load_settings([f"store={tmp_path}", "extract.extractors=patterns,llm"])
     keep_command(Store(str(tmp_path)), "extract", settings, ["extract.extractors"])
-    assert (extractors(), extractors("tagger=fast")) == (["patterns", "nli"], ["patterns"])
+    assert (extractors(), extractors("tagger=fast")) == (["patterns", "llm"], ["patterns"])
     assert extractors("tagger=fast", "extract.extractors=relation") == ["relation"]
 
 
@@ -67,13 +66,3 @@ def test_a_store_keeps_the_runtime_of_its_tagger(tmp_path):
     assert runtime() == "int8"
     keep_command(Store(str(tmp_path)), "extract", cli.load_settings(["tagger.runtime=torch"]), ["tagger.runtime"])
     assert (runtime(), runtime("tagger=fast"), runtime("tagger.runtime=int8")) == ("torch", None, "int8")
-
-
-def test_a_store_from_before_the_answer_model_takes_it(tmp_path):
-    store = Store(str(tmp_path))
-    keep_choice(store, "score.judge", "rules")
-    keep_choice(store, "verify.questions", "reranker")
-    settings = cli.load_settings([f"store={tmp_path}"])
-    assert (settings.score.judge, settings.verify.questions) == ("trained", "reader")
-    Records(store).write(Record.plan("score", []))
-    assert cli.load_settings([f"store={tmp_path}"]).score.judge == "rules"

@@ -15,11 +15,15 @@ from helpers import documents_of, write_lines
 
 from exposure.cli import load_settings
 from exposure.corpus.files import digest_of
-from exposure.identity import fingerprint
-from exposure.store.scan_identities import ScanChanges, ScanIdentities, edited_since_count, unchanged_since_count
+from exposure.identity import Identity
+from exposure.store import scan_identities
+from exposure.store.migration import keys
+from exposure.store.scan_identities import ScanIdentities, edited_since_count, origin_of, unchanged_since_count
 from exposure.store.scans import Scans
 from exposure.store.study import Study
+from exposure.versions import CODE_VERSIONS
 
+METHOD = Identity({"code version": CODE_VERSIONS["mentions"]})
 TEXTS = ["A.", "Einstein was born in Ulm.", *(random.Random(row).randbytes(500).hex() for row in range(200)), "z"]
 
 
@@ -27,7 +31,7 @@ TEXTS = ["A.", "Einstein was born in Ulm.", *(random.Random(row).randbytes(500).
 def study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "corpus").mkdir()
-    return lambda *keys: Study(load_settings(["store=store", "corpus.path=corpus", *keys]))
+    return lambda *more: Study(load_settings(["store=store", "corpus.path=corpus", *more]))
 
 
 def write(folder, kind, texts=TEXTS):
@@ -50,7 +54,7 @@ def edit(file, old=b"Ulm", new=b"Ulf"):
 
 
 def identities(study, stage="count"):
-    return ScanIdentities(study, stage, [each.name for each in study.shards]).under("method")
+    return ScanIdentities(study, stage, METHOD, [each.name for each in study.shards]).keys
 
 
 @pytest.mark.parametrize("kind", ["none", "snappy", "jsonl", "jsonl.gz", "delta"])
@@ -71,7 +75,7 @@ def test_only_a_chosen_file_with_a_new_signature_is_read(study, tmp_path, monkey
     monkeypatch.setattr(time, "time_ns", lambda: files[0].stat().st_ctime_ns)
     # A file that was written this very moment may be written again with no change of its times.
     for _ in range(2):
-        ScanIdentities(study(), "count", ["s"])
+        ScanIdentities(study(), "count", METHOD, ["s"])
     assert read == ["parquet"] * 2
     monkeypatch.setattr(time, "time_ns", lambda: 0)
     before = identities(study())
@@ -81,8 +85,8 @@ def test_only_a_chosen_file_with_a_new_signature_is_read(study, tmp_path, monkey
 
 def test_what_trusts_the_scans_of_count_sees_an_edit(study, tmp_path):
     file = write(tmp_path / "corpus", "none")
-    known = ScanIdentities(counting := study(), "count", ["s"])
-    scans = Scans(counting.store, "count", [], known.under(""), ScanChanges(counting, "count", {}, known.shards))
+    known = ScanIdentities(counting := study(), "count", METHOD, ["s"])
+    scans = Scans(counting.store, "count", [], known)
     scans.resume()
     scans.commit({"s": {}})
 
@@ -94,42 +98,39 @@ def test_what_trusts_the_scans_of_count_sees_an_edit(study, tmp_path):
     assert seen(study()) == (set(), ["s"])
 
 
-def scanned_by_an_older_release(study, stage, texts):
-    identity = {"s": fingerprint(study.shards[0].sketch, "method")}
-    tally = {"documents": len(texts), "bytes": sum(map(len, texts))}
-    Scans(study.store, stage, [], identity).commit({"s": tally})
+def mined_by_format_2(study, texts):
+    """Stores a scan as that format did, which knew its file only by a sketch."""
+    (shard,) = study.shards
+    origin = origin_of(shard, METHOD, study.settings.corpus)._replace(digest=None)
+    study.identities.note("extract", {"old": origin._asdict()})
+    tally = json.dumps({"documents": len(texts), "bytes": sum(map(len, texts))})
+    study.store.append("units", [{"stage": "extract", "shard": "s", "unit": "old", "tally": tally}])
     if texts[1:2] == TEXTS[1:2]:
-        row = {"shard": "s", "row": 1, "doc_hash": documents_of(texts).hashes()[1]}
-        study.store.append("hits" if stage == "count" else "mentions", [row])
-    return identity
+        study.store.append("mentions", [{"shard": "s", "row": 1, "doc_hash": documents_of(texts).hashes()[1]}])
+    keys.renew(study.store)
 
 
-@pytest.mark.parametrize(("stage", "kind"), [("count", "none"), ("extract", "jsonl")])
-def test_an_older_scan_is_kept_only_for_the_content_that_it_read(study, tmp_path, stage, kind):
+def is_kept(study):
+    keys.claim_work(study, ["extract"], {})
+    return study.store.read("units")["unit"].to_pylist() == [identities(study, "extract")["s"]]
+
+
+@pytest.mark.parametrize("kind", ["none", "jsonl"])
+def test_a_scan_of_format_2_is_kept_only_for_the_content_that_it_read(study, tmp_path, kind):
     file = write(tmp_path / "corpus", kind)
-    older = scanned_by_an_older_release(study(), stage, TEXTS)
+    mined_by_format_2(study(), TEXTS)
     edit(file)
-    assert identities(study(), stage) != older
+    assert not is_kept(study())
     edit(file, b"Ulf", b"Ulm")
-    assert identities(study(), stage) == older
+    assert is_kept(study())
     shutil.copytree("corpus", "copied", copy_function=shutil.copy)
     # The scan noted nothing of this document, so only the digest can show the edit.
     edit(file, TEXTS[5].encode(), TEXTS[5][::-1].encode())
-    assert identities(study("corpus.path=copied"), stage) == older != identities(study(), stage)
-    assert study().store.count("checked_scans") == 2
+    assert is_kept(study("corpus.path=copied")) and not is_kept(study())
 
 
 @pytest.mark.parametrize(("kept", "fits"), [(["1200", "600"], True), (["90", "600", "60", "70", ""], False)])
-def test_an_older_scan_is_kept_only_if_its_filter_was_right(study, tmp_path, kept, fits):
+def test_a_scan_of_format_2_is_kept_only_if_its_filter_was_right(study, tmp_path, kept, fits):
     write_lines(tmp_path / "corpus/s.jsonl", [{"text": str(n), "words": n} for n in (90, 1200, 600, 60, 70, "")])
-    older = scanned_by_an_older_release(filtered := study("corpus.where=words >= 500"), "count", kept)
-    assert (identities(filtered) == older) == fits
-
-
-@pytest.mark.parametrize(("sizes", "fits"), [({"4": 2}, True), ({"4": 1, "4.0": 1}, False)])
-def test_an_older_scan_is_kept_only_if_its_groups_were_right(study, tmp_path, sizes, fits):
-    write_lines(tmp_path / "corpus/s.jsonl", [{"text": "a", "score": each} for each in (4, 4.0)])
-    older = scanned_by_an_older_release(grouped := study("corpus.group_by=score"), "count", ["a", "a"])
-    rows = [{"shard": "s", "group_by": "score", "value": value, "documents": n} for value, n in sizes.items()]
-    grouped.store.append("shard_groups", rows)
-    assert (identities(grouped) == older) == fits
+    mined_by_format_2(filtered := study("corpus.where=words >= 500"), kept)
+    assert is_kept(filtered) == fits

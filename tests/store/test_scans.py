@@ -1,5 +1,7 @@
 """Setting scans aside and bringing them back, on real Delta tables with made-up rows."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,10 +13,15 @@ from exposure.store.set_aside import SetAside
 from exposure.store.tables import Store
 
 
+def known(keys):
+    """Stands in for `ScanIdentities`, which needs a corpus."""
+    return SimpleNamespace(keys=keys, explain=lambda leaving: "they changed", note=lambda: None)
+
+
 def count(store, digests, shards, later_shards_depend=False):
     """Works as `count` does. Returns the pairs of shard and item that had to be searched for."""
     digests = np.array(digests)
-    scans = ItemScans(store, Scans(store, "count", ["counts"], shards), digests)
+    scans = ItemScans(store, Scans(store, "count", ["counts"], known(shards)), digests)
     scans.resume(later_shards_depend)
     searched = []
     for run, missing in list(scans.gaps(shards)):
@@ -108,9 +115,11 @@ def test_a_kill_at_any_write_loses_no_scan(tmp_path, monkeypatch):
 
 def test_unfinished_rows_are_deleted_and_finished_ones_set_aside(store):
     store.append("mentions", [{"shard": name} for name in ("same", "changed", "removed", "cut short")])
-    before = Scans(store, "extract", ["mentions"], dict.fromkeys(("same", "changed", "removed"), "1"))
+    before = Scans(store, "extract", ["mentions"], known(dict.fromkeys(("same", "changed", "removed"), "1")))
     before.commit({name: {"documents": 2} for name in ("same", "changed", "removed")})
-    assert Scans(store, "extract", ["mentions"], {"same": "1", "changed": "2", "cut short": "1"}).resume() == {"same"}
+    assert Scans(store, "extract", ["mentions"], known({"same": "1", "changed": "2", "cut short": "1"})).resume() == {
+        "same"
+    }
     assert store.read("mentions")["shard"].to_pylist() == ["same"]
     assert total_tally(store, "extract", ["same", "changed"]) == {"documents": 2}
     assert before.resume() == {"same", "changed", "removed"}

@@ -3,7 +3,7 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 
 from exposure.errors import ExposureError
-from exposure.store.records import Record, Records
+from exposure.store.records import CountRecord, ItemsRecord, Records, VerifyRecord
 from exposure.store.tables import Store, one_of
 
 
@@ -22,28 +22,25 @@ def test_text_stays_text_in_a_condition(store, text):
 
 def test_tables_carry_their_format_and_a_newer_one_is_refused(store):
     table = store.open("counts")
-    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "3"
-    table.alter.set_table_properties({"exposure.format": "4"}, raise_if_not_exists=False)
-    with pytest.raises(ExposureError, match="format 4"):
+    assert DeltaTable(store.path("counts")).metadata().configuration["exposure.format"] == "4"
+    table.alter.set_table_properties({"exposure.format": "5"}, raise_if_not_exists=False)
+    with pytest.raises(ExposureError, match="format 5"):
         store.read("counts")
 
 
 def test_a_stage_is_stale_when_an_input_changes_and_unfinished_when_it_dies(store):
     records = Records(store)
-    items = Record.plan("items", [], "these")
-    counted = Record.plan("count", [items])
-    for record in (items, counted, Record.plan("verify", [counted])):
-        with records.writing(record):
-            pass
-    assert records.is_done(counted)
-    with records.writing(Record.plan("items", [], "others")):
-        pass
+    listed = ItemsRecord(source="file", items=1)
+    counting = CountRecord.plan([records.finish(ItemsRecord.plan([], "these"), listed)])
+    counted = records.finish(counting, CountRecord(source="corpus", crop=7))
+    records.finish(VerifyRecord.plan([counted]), VerifyRecord(shards=["s"]))
+    assert records.is_done(counting) and records.require(CountRecord) == counted
+    records.finish(ItemsRecord.plan([], "others"), listed)
     with pytest.raises(ExposureError, match="verify is out of date"):
-        records.require("verify")
-    with pytest.raises(KeyError), records.writing(counted):
-        raise KeyError
+        records.require(VerifyRecord)
+    records.start(counting)
     with pytest.raises(ExposureError, match="count has not finished"):
-        records.require("count")
+        records.require(CountRecord)
 
 
 def test_a_table_of_format_1_is_read_as_it_is_and_gains_its_columns_when_written(tmp_path):
@@ -63,4 +60,4 @@ def test_a_table_of_format_1_is_read_as_it_is_and_gains_its_columns_when_written
     added = {"item_id": "b", "object": "Bern", "documents": 3}
     store.append("rivals", [added])
     assert store.read("rivals").sort_by("item_id").to_pylist() == [kept, added]
-    assert store.open("rivals").metadata().configuration["exposure.format"] == "3"
+    assert store.open("rivals").metadata().configuration["exposure.format"] == "4"

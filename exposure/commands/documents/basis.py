@@ -11,10 +11,12 @@ import pyarrow as pa
 
 from exposure.errors import ExposureError
 from exposure.settings import Settings, VerifySettings
-from exposure.stages.count.qrels import QRELS, is_counted_in_a_corpus
+from exposure.stages.count.qrels import is_counted_in_a_corpus
 from exposure.stages.count.search import COLUMNS, digests_of
 from exposure.stages.typed_keys import require_honoured
 from exposure.store.items import items_of_file, read_sorted
+from exposure.store.records import ItemsRecord
+from exposure.store.scan_identities import keys_that_found_the_items
 from exposure.store.study import Study, existing_study
 
 
@@ -25,10 +27,8 @@ class Basis:
         require_honoured(study, ["count", "verify", command])
         self._typed, records = settings.typed, study.records.stored()
         counted, verified = records.get("count"), records.get("verify")
-        self.counted = counted.details if counted and counted.details["source"] == "corpus" else {}
-        # An older `count` found only the exact names.
-        self._is_older = bool(self.counted and counted and counted.is_from_older_code)
-        self._verified = verified.details["settings"] if verified and verified.details["method"] != QRELS else {}
+        self.counted = counted if counted and counted.is_of_a_corpus else None
+        self._verified = verified.settings if verified and self.counted else {}
         for name in ("language", "corpus"):
             if getattr(settings.items, name) and not settings.items.path:
                 raise ExposureError(f"items.{name} says how to read items.path, which is not given")
@@ -38,7 +38,7 @@ class Basis:
     def items(self) -> pa.Table:
         if self.study.settings.items.path:
             return items_of_file(self.study)
-        self.study.records.require("items")
+        self.study.records.require(ItemsRecord)
         return read_sorted(self.study)
 
     @cached_property
@@ -48,21 +48,23 @@ class Basis:
     @property
     def verify(self) -> VerifySettings:
         now = self.study.settings.verify.model_dump()
-        return VerifySettings.as_stored((self._verified or now) | {name: now[name] for name in self._typed_of_verify})
+        return VerifySettings(**(self._verified or now) | {name: now[name] for name in self._typed_of_verify})
 
     @property
     def has_hits(self) -> bool:
         """Whether the table `hits` has what this search would find in the shards that were counted."""
-        is_whole = self.counted.get("hits", True) and self.counted.get("crop") == self.study.settings.count.crop
-        return is_counted_in_a_corpus(self.study) and is_whole and not self._is_older and not self.unlike_count()
+        counted = self.counted
+        if counted is None or counted.is_from_older_code or counted.crop != self.study.settings.count.crop:
+            return False
+        return is_counted_in_a_corpus(self.study) and not self.unlike_count()
 
     def unlike_count(self) -> str | None:
         """Names a setting with which `count` would have found other documents than it did."""
-        study, counted = self.study, {"language": "en", "crop": None} | self.counted
+        study = self.study
         now = {"language": study.settings.language, "count.window": study.settings.count.window}
         now |= {"count.crop": study.settings.count.crop} if "count.crop" in self._typed else {}
         for key, value in now.items() if self.counted else ():
-            if value != counted[key.removeprefix("count.")]:
+            if value != getattr(self.counted, key.removeprefix("count.")):
                 return key
         if not study.settings.items.path and "relations" not in self._typed:
             return None
@@ -85,8 +87,8 @@ class Basis:
 
     def _as_counted(self, study: Study) -> Settings:
         """`count.crop` is not taken over, since a removal must also cover the ends of documents."""
-        settings, noted = study.given_settings, _noted_with_the_items(study)
-        count: dict[str, Any] = {name: self.counted[name] for name in ("window", "best") if name in self.counted}
+        settings, noted = study.given_settings, keys_that_found_the_items(study)
+        count = self.counted.model_dump(include={"window", "best"}) if self.counted else {}
         count = {name: value for name, value in count.items() if f"count.{name}" not in self._typed}
         changes: dict[str, Any] = {"count": settings.count.model_copy(update=count)}
         if "relations" not in self._typed and noted.get("relations"):
@@ -98,11 +100,3 @@ class Basis:
         ):
             changes["items"] = settings.items.model_copy(update={"aliases": noted["items.aliases"]})
         return settings.model_copy(update=changes)
-
-
-def _noted_with_the_items(study: Study) -> dict[str, Any]:
-    """The keys that `count` had when it last searched for new items."""
-    noted, items = study.identities.described("item set"), study.records.stored().get("items")
-    current = study.store.read("item_sets", ["item_set"])["item_set"].unique().to_pylist()
-    descriptions = (dict(noted[name]) for name in sorted(current) if name in noted)
-    return next((each for each in descriptions if items and each["their fingerprint"] == items.fingerprint[:8]), {})

@@ -29,6 +29,7 @@ from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages.verify import chosen_shard_set
+from exposure.store.records import ItemsRecord
 from exposure.store.scan_identities import edited_since_count
 from exposure.store.study import Study
 
@@ -112,13 +113,13 @@ def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[t
     study = basis.study
     if "verify" not in study.records.current():
         raise ExposureError("there is no verified sample; run `exposure verify` first, or give export.all=true")
-    is_filtered_anew = source.corpus.where not in (None, basis.counted.get("where"))
+    is_filtered_anew = source.corpus.where not in (None, basis.counted and basis.counted.where)
     if unlike := "corpus.where" if is_filtered_anew else basis.unlike_count() or basis.unlike_verify():
         raise ExposureError(f"the verified sample was made with another {unlike}; give export.all=true to search anew")
     if edited := edited_since_count(study, source.shards):
         raise _changed(edited[0])
     # The items of `items.path` are among the study's, and must not replace them.
-    study.given_items = study.records.require("items")
+    study.given_items = study.records.require(ItemsRecord)
     shard_set = chosen_shard_set(study)
     evidence = shard_set.evidence(["item_id", "shard", "row", "doc_hash", "supported"], "true")
     evidence = evidence.filter(pc.is_in(evidence["item_id"], pa.array(item_ids))).sort_by("item_id")
@@ -138,7 +139,7 @@ def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[t
     counts = {row["item_id"]: row["co_mentions"] or row["lexical_so"] for row in measures.to_pylist()}
     if unread := len(numbers.keys() - set(shard_set.shards)):
         say(f"export: verify has not seen {unread:,} of the corpus's shards")
-    is_partial = unread or (basis.counted.get("crop") and not study.settings.count.crop)
+    is_partial = unread or (basis.counted and basis.counted.crop and not study.settings.count.crop)
     sampled = [each for each in item_ids if is_partial or counts[each] is None or read[each] < counts[each]]
     tasks = [(numbers[name], rows) for name, rows in wanted.items()]
     yield study.spark.sparkContext.parallelize(tasks, 1), sampled

@@ -65,7 +65,7 @@ class Finder:
         The table `hits` serves where it is current. Any other shard is searched now.
         """
         spark = self._study.spark
-        counted = set(self._basis.counted["counted"]) if self._basis.has_hits else set()
+        counted = set(self._basis.counted.counted) if self._basis.counted and self._basis.has_hits else set()
         known = counted and counted & unchanged_since_count(self._study, shards)
         with ExitStack() as stack:
             hits = [self._study.frames.read("hits").where(F.col("shard").isin(sorted(known))).select(_HITS.names)]

@@ -20,12 +20,11 @@ from exposure.corpus.edits import MANIFEST, STARTED
 from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
-from exposure.identity import fingerprint
+from exposure.identity import Identity, fingerprint
 from exposure.items.other_tables import copies_by_item, read_copies
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.store.choices import keep_command
-from exposure.store.identities import Description, differences
 from exposure.store.scan_identities import identified
 from exposure.store.study import Study
 
@@ -99,11 +98,11 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
     return result
 
 
-def _files_to_keep(target: Target, plan: Description) -> set[str]:
+def _files_to_keep(target: Target, plan: Mapping[str, object]) -> set[str]:
     """The files that an earlier run of the same rewrite has finished."""
     if not target.has(STARTED):
         return set()
-    if changed := differences(target.described_in(STARTED, "code version"), plan):
+    if changed := Identity(plan).changes_since(target.described_in(STARTED, "code version")):
         raise ExposureError(
             f"rewrite.to {target.location} is not empty: it holds another rewrite ({changed[0]}); name a new folder"
         )

@@ -14,6 +14,7 @@ from exposure.items.readers import read_file_rows
 from exposure.items.rows import known_id
 from exposure.settings import Settings
 from exposure.stages.typed_keys import require_honoured
+from exposure.store.records import VerifyRecord
 from exposure.store.study import Study, existing_study
 from exposure.terminal import print_table
 
@@ -25,7 +26,7 @@ _FACTOR = 1.5
 def validate_census(settings: Settings, path: str) -> dict[str, dict[str, float | None]]:
     study = existing_study(settings)
     require_honoured(study, ["evidence"])
-    study.records.require("verify")
+    study.records.require(VerifyRecord)
     facts = _with_the_study(study, path)
     is_for_tuning = [xxhash.xxh64_intdigest(f"census {each.casefold()}".encode()) % 2 == 1 for each in facts["subject"]]
     parts = {name: facts.iloc[rows] for name, rows in halves(is_for_tuning).items()}

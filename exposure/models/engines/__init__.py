@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from exposure import registry
+from exposure.identity import Identity
 from exposure.models.engines.base import Engine, RegisteredEngine
-from exposure.settings import THINKING_TOKENS, LoadedModelSettings, ModelSettings
+from exposure.settings import LoadedModelSettings, ModelSettings
 
 
 def engine_class(settings: ModelSettings) -> type[RegisteredEngine]:
@@ -36,29 +37,15 @@ def engine_downloads(settings: ModelSettings) -> list[tuple[str, str | None]]:
     return [(settings.name, settings.revision)] if isinstance(settings, LoadedModelSettings) else []
 
 
-def engine_identity(settings: ModelSettings, revision: str) -> dict[str, object]:
-    """The settings that affect what the model answers, and no others."""
-    return engine_class(settings).identity(settings) | {"revision": revision}
-
-
-def released_engine_identity(settings: ModelSettings, revision: str) -> dict[str, object]:
-    """The wider identity that version 0.1.0 stored its work under."""
-    left_out = {"label", "commit_every", "batch_size", "engines", "api_key_env", "concurrency", "retries", "timeout"}
-    left_out |= {"device", "first_address"} | (
-        {"thinking_tokens"} if settings.thinking_tokens == THINKING_TOKENS else set()
-    )
-    return settings.model_dump(exclude=left_out) | {"revision": revision}
-
-
-def describe_engine(key_prefix: str, settings: ModelSettings, revision: str) -> dict[str, object]:
-    """The engine's identity by config key. `key_prefix` is the key of its group, such as "verify.model"."""
-    described: dict[str, object] = {}
-    for name, value in engine_identity(settings, revision).items():
+def engine_identity(group: str, settings: ModelSettings, revision: str) -> Identity:
+    """The settings that affect what the model answers, under their keys in `group`, such as "verify.model"."""
+    identity = Identity()
+    for name, value in (engine_class(settings).identity(settings) | {"revision": revision}).items():
         if isinstance(value, dict):
-            described |= {f"{key_prefix}.{name}.{option}": each for option, each in value.items()}
+            identity |= {f"{group}.{name}.{option}": each for option, each in value.items()}
         else:
-            described[key_prefix if name == "engine" else f"{key_prefix}.{name}"] = value
-    return described
+            identity[group if name == "engine" else f"{group}.{name}"] = value
+    return identity
 
 
 @contextmanager

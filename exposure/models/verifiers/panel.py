@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from scipy.special import expit, logit
 
+from exposure.identity import Identity
 from exposure.language.packs import ENGLISH, Language
 from exposure.models.members import Members
 from exposure.models.verifiers.claim import Claim, Looseness, Verdict, Verifier
@@ -18,6 +19,7 @@ from exposure.registry import VERIFIERS
 from exposure.settings import VerifySettings
 from exposure.versions import CODE_VERSIONS
 
+VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS = "verifier of facts", "verifier of questions"
 NO_LANGUAGE_PACK = "no_language_pack"
 SHORTENED_NAME = "shortened_name"
 """A verifier that does not read the names cannot tell whether "Darwin" is the man or the city."""
@@ -64,28 +66,18 @@ class Panel:
         revisions = {name: each for name, each in self.revisions.items() if name == self.settings.questions}
         return replace(self, revisions=revisions, has_facts=False, has_questions=True)
 
-    def described(self) -> dict[str, object]:
-        """Everything in the identity, under names that a user knows."""
-        settings = self.settings
-        described: dict[str, object] = {"code version": CODE_VERSIONS["verdicts"]}
+    def identity(self) -> Identity:
+        settings, identity = self.settings, Identity({"code version": CODE_VERSIONS["verdicts"]})
         if self.has_questions:
-            described["verify.questions"] = settings.questions
+            identity["verify.questions"] = settings.questions
         if self.has_facts:
-            described["verify.verifiers"] = sorted(set(settings.verifiers))
+            identity["verify.verifiers"] = sorted(set(settings.verifiers))
+            identity |= {"verify.threshold": self.sure} if self.sure > SURE else {}
         if not self.language.is_english:
-            described |= {"language": self.language.code, "verify.without_pack": settings.without_pack}
-        return described | self.members.described(self.revisions)
-
-    def identity(self, released: bool = False, rules: Sequence[object] = ()) -> list[object]:
-        """All that affects a verdict. `released` and `rules` give the forms that earlier releases stored."""
-        settings = self.settings
-        parts: list[object] = [CODE_VERSIONS["verdicts"], self.revisions, self.has_questions and settings.questions]
-        if self.has_facts:
-            parts += [sorted(set(settings.verifiers)), *rules]
-            parts += [self.sure] * (self.sure > SURE)
-        if not self.language.is_english:
-            parts += [self.language.code, self.language.has_pack or settings.without_pack]
-        return parts + self.members.identity(self.revisions, released)
+            identity["language"] = self.language.code
+        if not self.language.has_pack:
+            identity["verify.without_pack"] = settings.without_pack
+        return identity | self.members.identity(self.revisions)
 
     @contextmanager
     def open(self) -> Iterator[Callable[[Sequence[Claim | Answered]], list[Verdict]]]:
@@ -107,6 +99,12 @@ class Panel:
         """A small model that was never tried on a language may reject all of it, which would look like support 0."""
         is_trusted = self.language.has_pack or self.settings.without_pack
         return is_trusted or not {"relation", "reader"}.intersection(verifiers)
+
+
+def by_role(panel: Panel) -> dict[str, Panel]:
+    """Facts and questions each have a verifier, so that adding one kind of item leaves the other's verdicts alone."""
+    facts = {VERIFIER_OF_FACTS: panel.for_facts()} if panel.has_facts else {}
+    return facts | ({VERIFIER_OF_QUESTIONS: panel.for_questions()} if panel.has_questions else {})
 
 
 def _judge(members: Sequence[Verifier], claims: Sequence[Claim]) -> list[Verdict]:

@@ -24,7 +24,6 @@ from exposure.stages.answer.tasks import tasks_of
 from exposure.stages.answer.trials import is_mended, trial_of, warn_if_broken
 from exposure.stages.verify import measures_of, write_exposures
 from exposure.stages.verify.training import given_reading, mixed
-from exposure.store.currency import require_questions
 from exposure.store.items import current_items
 from exposure.store.readings import (
     Read,
@@ -36,7 +35,7 @@ from exposure.store.readings import (
     restate_support,
     support_by_item,
 )
-from exposure.store.records import Record
+from exposure.store.records import AnswerRecord, AskRecord, CountRecord, VerifyRecord
 from exposure.store.scratch import DiskDict
 from exposure.store.servers import recognised
 from exposure.store.study import Study
@@ -50,9 +49,9 @@ _ASKED = ["question_id", "item_id", "second_item_id", "kind", "condition", "ques
 def run(study: Study) -> None:
     settings = study.settings
     current_items(study)
-    counted = study.records.require("count")
-    study.records.require("verify")
-    asked = require_questions(study)
+    counted = study.records.require(CountRecord)
+    study.records.require(VerifyRecord)
+    asked = study.records.require(AskRecord)
     questions = DiskDict[str, QuestionRow]((row["question_id"], row) for row in study.store.rows("questions", _ASKED))
     model = recognised(study.store, "model", settings.model, partial(trial_of, study, questions))
     revision = resolve_revision(model)
@@ -66,29 +65,30 @@ def run(study: Study) -> None:
     stored = StoredAnswers(study, examiner, questions)
     choices = stored.choices().values()
     require_choices(cast(Sequence[Choice | str], choices))
-    units = [examiner.unit(protocol) for protocol in dict.fromkeys(settings.answer.protocols)]
+    units = [examiner.unit(protocol).key for protocol in dict.fromkeys(settings.answer.protocols)]
     # An item's options and templates can change while its question stays the same.
     units += [fingerprint_of_list(choices)] if choices else []
     exposure = read.as_json() if isinstance(read, Reading) else read
-    record = Record.plan("answer", [asked], label, units, settings.answer.runs, exposure)
+    work = AnswerRecord.plan([asked], label, units, settings.answer.runs, exposure)
     with open_runner(study, examiner) as answer:
         if settings.answer.again or is_mended(examiner, stored, questions, answer):
             stored.discard()
         pending = stored.count_pending()
-        if is_done := not pending and stored.is_unchanged and study.is_done(record):
+        if is_done := not pending and stored.is_unchanged and study.is_done(work):
             write_exposures(study, label, measures)
         else:
             stored.announce()
             with closing(answer(_with_support(study, stored.pending(), support), pending)) as lots:
                 # The tables change only once the engine has given answers, so a mistyped model leaves them as they are.
                 first = list(islice(lots, 1))
-                with study.records.writing(record):
-                    stored.rearrange()
-                    _note_model(study, examiner, read)
-                    write_exposures(study, label, measures)
-                    if stored.kept:
-                        restate_support(study, support, label)
-                    _commit(chain(first, lots))
+                study.records.start(work)
+                stored.rearrange()
+                _note_model(study, examiner, read)
+                write_exposures(study, label, measures)
+                if stored.kept:
+                    restate_support(study, support, label)
+                _commit(chain(first, lots))
+                study.records.finish(work, AnswerRecord())
     if not is_done:
         _say_what_failed(study, label, len(questions))
     warn_if_broken(study, label, questions)

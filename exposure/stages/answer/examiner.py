@@ -6,12 +6,10 @@ from typing import cast
 
 from exposure.identity import fingerprint, key
 from exposure.language.scripts import word_count
-from exposure.models.engines import describe_engine, engine_identity, released_engine_identity
+from exposure.models.engines import engine_identity
 from exposure.models.engines.base import TOO_LONG, Completion, Engine, Sampling, can_be_retried, is_outage
 from exposure.models.prompts import (
     Prompt,
-    all_prompts,
-    describe_prompts,
     in_preset,
     joined,
     make_prompt,
@@ -21,14 +19,12 @@ from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
 from exposure.stages.answer.options import Ranked, rank
 from exposure.stages.ask.conditions import kept_when_cut, shortened
-from exposure.versions import CODE_VERSIONS, raised_versions
+from exposure.store.answers import CHAIN_OF_THOUGHT, RANKING, Unit, answer_identity, decoding_identity
 
 _Reply = tuple[Completion, str | None]
 """The final answer, and any reasoning before it, whether the protocol asked for it or the model thought unasked."""
-FEW_SHOT, CHAIN_OF_THOUGHT, RANKING = "few_shot", "chain_of_thought", "ranking"
 STATEMENT_TOKENS = 12
 _FEWEST_WORDS = 12
-_PROMPTS = ("answer", "example", "passage", "reason", "conclude", "verbalised", "p_true")
 
 
 @dataclass(frozen=True)
@@ -44,55 +40,9 @@ class Examiner:
     def label(self) -> str:
         return str(self.model.label or self.model.name)
 
-    @property
-    def _prompts(self) -> list[str]:
-        return [in_preset(name, self.settings.prompts) for name in _PROMPTS]
-
-    def unit(self, protocol: str, released: bool = False) -> str:
-        """The identity of the model and settings behind this protocol's answers.
-
-        With `released`, it is in the form that version 0.1.0 stored.
-        """
-        settings, prompts = self.settings, all_prompts()
-        engine = fingerprint((released_engine_identity if released else engine_identity)(self.model, self.revision))
-        if protocol == RANKING:
-            # The statements are part of each answer's own identity, and no setting for writing text applies.
-            passage = prompts[in_preset("passage", settings.prompts)]["plain"]
-            return f"{engine}-{fingerprint(RANKING, passage, *raised_versions('answers'))}"
-        confidences = sorted(set(settings.confidences) - {"logprob"})
-        parts = [settings.max_tokens, settings.temperature, confidences, [prompts[name] for name in self._prompts]]
-        parts += [
-            protocol == FEW_SHOT and [settings.shots, self.seed],
-            protocol == CHAIN_OF_THOUGHT and settings.reasoning_tokens,
-        ]
-        parts += [settings.temperature and [settings.top_p, self.seed]]
-        parts += [
-            "self_consistency" in confidences
-            and [settings.samples, settings.sample_temperature, settings.top_p, self.seed]
-        ]
-        return f"{engine}-{fingerprint(parts, *raised_versions('answers'))}"
-
-    def described(self, protocol: str) -> dict[str, object]:
-        """What `unit` is made of, under names that a user knows."""
-        settings = self.settings
-        shared = describe_engine("model", self.model, self.revision) | {"answer.prompts": settings.prompts}
-        shared["code version"] = CODE_VERSIONS["answers"]
-        if protocol == RANKING:
-            return shared | describe_prompts(in_preset("passage", settings.prompts))
-        resamples = "self_consistency" in settings.confidences
-        matters = {
-            "max_tokens": True,
-            "temperature": True,
-            "confidences": True,
-            "shots": protocol == FEW_SHOT,
-            "reasoning_tokens": protocol == CHAIN_OF_THOUGHT,
-            "top_p": settings.temperature or resamples,
-            "samples": resamples,
-            "sample_temperature": resamples,
-        }
-        described = {f"answer.{name}": getattr(settings, name) for name, does in matters.items() if does}
-        described |= {"seed": self.seed} if matters["shots"] or matters["top_p"] else {}
-        return described | shared | describe_prompts(*self._prompts)
+    def unit(self, protocol: str) -> Unit:
+        engine = engine_identity("model", self.model, self.revision)
+        return Unit(engine, decoding_identity(self.settings, self.seed, protocol))
 
     def examine(self, engine: Engine, tasks: Sequence[TaskRow]) -> list[AnswerRow]:
         """A prompt that is too long is asked again with its passages halved, for as long as that is possible."""
@@ -108,7 +58,7 @@ class Examiner:
                     tasks[number] = shorter
                     were_shortened.add(number)
                     waiting.append(number)
-        units = {protocol: self.unit(protocol) for protocol in {task["protocol"] for task in tasks}}
+        units = {protocol: self.unit(protocol).key for protocol in {task["protocol"] for task in tasks}}
         rows = [
             self._row(task, units[task["protocol"]], *replies[number], is_shortened=number in were_shortened)
             for number, task in enumerate(tasks)
@@ -212,13 +162,6 @@ class Examiner:
             for row, choice in zip(rows, engine.choose(prompts, "True", "False"), strict=True):
                 row["p_true"] = choice.share
                 _note_failure(row, [choice])
-
-
-def answer_identity(unit: str, task: TaskRow) -> str:
-    """Examples and options come from the other items, so they can change while the question and the settings stay."""
-    if task["protocol"] == RANKING:
-        return f"{unit}-{fingerprint(task['choice'])}"
-    return f"{unit}-{fingerprint(task['examples'])}" if task["protocol"] == FEW_SHOT else unit
 
 
 def prompt_of(name: str, task: QuestionRow | TaskRow, preset: str = "default", **fields: str) -> Prompt:

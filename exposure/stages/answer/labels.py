@@ -44,7 +44,7 @@ def label_of(model: ModelSettings, revision: str, store: Store) -> str:
 def note_weights(store: Store, name: str, revision: str) -> None:
     """Notes them while they can be read, since a checkpoint's folder is often deleted once it has answered."""
     identities = Identities(store)
-    if revision not in identities.described(_ROLE) and (weights := _read(name, revision)):
+    if revision not in identities.noted(_ROLE) and (weights := _read(name, revision)):
         identities.note(_ROLE, {revision: {"weights": weights}})
 
 
@@ -53,9 +53,9 @@ def twins(store: Store, revisions: Mapping[str, str | None]) -> dict[str, list[s
     if len(revisions) < 2:
         return {}
     identities = Identities(store)
-    weights = {revision: each["weights"] for revision, each in identities.described(_ROLE).items()}
+    weights = {revision: each["weights"] for revision, each in identities.noted(_ROLE).items()}
     # Of the engines that Exposure has, only those that load a model have a dtype.
-    loaded = (each for each in identities.described("answer").values() if "model.dtype" in each)
+    loaded = (each for each in identities.noted("answer").values() if "model.dtype" in each)
     for revision, name in {str(each["model.revision"]): str(each["model.name"]) for each in loaded}.items():
         if revision in revisions.values() and revision not in weights:
             weights[revision] = _read(name, revision)

@@ -2,19 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from exposure.models.engines.base import can_be_retried
-from exposure.models.prompts import joined, make_prompt
 from exposure.progress import say
 from exposure.rows import AnswerRow, Choice, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, LoadedModelSettings
-from exposure.stages.answer.examiner import FEW_SHOT, RANKING, Examiner, answer_identity
+from exposure.stages.answer.examiner import Examiner
 from exposure.stages.answer.tasks import Tasks, in_reading_order, stored_items
-from exposure.store.currency import key_of
-from exposure.store.identities import Description, differences
+from exposure.store.answers import RANKING, answer_identity, unit_of
+from exposure.store.records import key_of
 from exposure.store.scratch import DiskDict, DiskList
 from exposure.store.set_aside import Parcel, SetAside
 from exposure.store.study import Study
@@ -36,9 +35,8 @@ class StoredAnswers:
         # Answers under a protocol that this command leaves out stay, judged by the settings that they were made with.
         self._examiners = self._earlier | dict.fromkeys(examiner.settings.protocols, examiner)
         self._asked = [protocol for protocol in self._examiners if protocol in examiner.settings.protocols]
-        self._units = {
-            name: (each.unit(name), each.unit(name, released=True)) for name, each in self._examiners.items()
-        }
+        self._units = {name: each.unit(name) for name, each in self._examiners.items()}
+        self._keys = {name: unit.key for name, unit in self._units.items()}
         self._questions, self._tasks = questions, self._all_tasks(questions)
         self.kept, self._leaving = DiskDict[str, AnswerRow](), DiskList[AnswerRow]()
         stored = 0
@@ -79,7 +77,7 @@ class StoredAnswers:
         return self._tasks[row["protocol"]].of(row["question_id"], row["run"])
 
     def discard(self) -> None:
-        """Marks the answers under this command's protocols to be asked again. They are set aside, and never return."""
+        """Has the answers under this command's protocols asked again. No later change of settings restores them."""
         self._discarded = DiskList(row for row in self.kept.values() if row["protocol"] in self._asked)
         for row in self._discarded:
             del self.kept[_key(row)]
@@ -94,7 +92,6 @@ class StoredAnswers:
     def rearrange(self) -> None:
         """Rows are copied to their new place before they leave the old one, so a kill loses none."""
         store, set_aside = self._study.store, SetAside(self._study.store)
-        units = {self._units[name][0]: each.described(name) for name, each in self._examiners.items()}
         for rows, may_return in ((self._leaving, True), (self._discarded, False)):
             if rows:
                 reason = self._why if may_return else "they were asked again"
@@ -111,7 +108,7 @@ class StoredAnswers:
                 returning.store.vacuum("answers")
             else:
                 set_aside.remove(returning)
-        self._study.identities.note(_STAGE, units)
+        self._study.identities.note(_STAGE, {unit.key: unit.identity for unit in self._units.values()})
 
     def _earlier_examiners(self) -> dict[str, Examiner]:
         """For each protocol that this label has answered under, this model with the settings of that time."""
@@ -119,7 +116,6 @@ class StoredAnswers:
         found = {}
         for protocol, used in (json.loads(rows[0]) if rows else {}).items():
             seed = used.pop("seed")
-            # A key that did not exist at that time had the effect of its default.
             now = self._examiner.settings.model_dump(include={"runner", "again"})
             settings = AnswerSettings(**now | used | {"protocols": [protocol]})
             found[protocol] = replace(self._examiner, settings=settings, seed=seed)
@@ -140,12 +136,7 @@ class StoredAnswers:
         tasks = self._tasks.get(row["protocol"])
         if tasks is None or row["run"] >= tasks.runs or row["question_id"] not in self._questions:
             return False
-        task = self.task_of(row)
-        unit, released_unit = self._units[row["protocol"]]
-        if row["unit"] == answer_identity(unit, task):
-            return True
-        # Version 0.1.0 left the examples out of the identity, but the stored prompt shows which they were.
-        return row["unit"] == released_unit and (row["protocol"] != FEW_SHOT or _shows(row["prompt"], task["examples"]))
+        return row["unit"] == answer_identity(self._keys[row["protocol"]], self.task_of(row))
 
     def _recover(self) -> None:
         label = self._examiner.label
@@ -168,34 +159,21 @@ class StoredAnswers:
 
     @cached_property
     def _why(self) -> str:
-        noted, reasons = self._study.identities.described(_STAGE), Counter[str]()
+        noted, reasons = self._study.identities.noted(_STAGE), Counter[str]()
         explained: dict[tuple[str, str], str] = {}
         for row in self._leaving:
-            protocol, unit = row["protocol"], "-".join(row["unit"].split("-")[:2])
+            protocol, unit = row["protocol"], unit_of(row["unit"])
             if row["question_id"] not in self._questions or protocol not in self._examiners:
                 reasons["their questions are no longer among those of `ask`"] += 1
             elif row["run"] >= (runs := self._examiners[protocol].settings.runs):
                 reasons[f"answer.runs was {self._earlier[protocol].settings.runs} and is now {runs}"] += 1
-            elif unit in self._units[protocol] and protocol == RANKING:
+            elif unit == self._keys[protocol] and protocol == RANKING:
                 reasons["their options or statements changed"] += 1
-            elif unit in self._units[protocol]:
+            elif unit == self._keys[protocol]:
                 reasons["their few-shot examples changed with the items"] += 1
             else:
                 if (protocol, unit) not in explained:
-                    explained[protocol, unit] = self._changes(row, noted.get(unit))
+                    changes = self._units[protocol].identity.changes_since(noted[unit]) if unit in noted else []
+                    explained[protocol, unit] = "; ".join(changes) or "they were made with other settings"
                 reasons[explained[protocol, unit]] += 1
         return "; ".join(reason for reason, _ in reasons.most_common(3))
-
-    def _changes(self, row: AnswerRow, before: Description | None) -> str:
-        protocol = row["protocol"]
-        if before is None:
-            # Version 0.1.0 noted the decoding settings, the engine and the revision, but not the engine's own keys.
-            known: Mapping[str, object] = {"model": row["engine"], "model.revision": row["revision"]}
-            before = self._earlier.get(protocol, self._examiner).described(protocol) | dict(known)
-        changes = differences(before, self._examiners[protocol].described(protocol))
-        return "; ".join(changes) or "a key under `model` differs from what they were made with"
-
-
-def _shows(prompt: str | None, examples: Sequence[tuple[str, str]]) -> bool:
-    shown = joined(make_prompt("example", question=question, answer=answer) for question, answer in examples)
-    return prompt is not None and any(form in prompt for form in shown)

@@ -13,8 +13,8 @@ from exposure.language.answers import contains
 from exposure.progress import say
 from exposure.rows import Choice, ItemRow, QuestionRow, TaskRow
 from exposure.settings import Settings
-from exposure.stages.answer.examiner import FEW_SHOT, RANKING
 from exposure.stages.answer.options import Options
+from exposure.store.answers import FEW_SHOT, RANKING
 from exposure.store.scratch import DiskDict, views
 from exposure.store.study import Study
 

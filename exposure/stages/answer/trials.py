@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, cast
 
 from exposure.identity import fingerprint
-from exposure.models.engines import engine_identity, open_engine, released_engine_identity
+from exposure.models.engines import engine_identity, open_engine
 from exposure.models.engines.base import Completion
 from exposure.models.engines.likeness import TRIAL_SIZE, Trial
 from exposure.models.prompts import Prompt
@@ -16,11 +16,12 @@ from exposure.progress import say
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import LoadedModelSettings, ModelSettings
 from exposure.stages.answer.breakage import Symptom, symptom_of, warning_about
-from exposure.stages.answer.examiner import RANKING, Examiner, answer_identity
+from exposure.stages.answer.examiner import Examiner
 from exposure.stages.answer.options import Ranked, rank
 from exposure.stages.answer.runners import Runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import Tasks, stored_items
+from exposure.store.answers import RANKING, answer_identity, unit_of
 from exposure.store.scratch import views
 from exposure.store.set_aside import SetAside
 from exposure.store.study import Study
@@ -43,22 +44,22 @@ def trial_of(study: Study, questions: Mapping[str, QuestionRow], model: ModelSet
 
 
 def _order(row: AnswerRow) -> tuple[str, str]:
-    return "-".join(row["unit"].split("-")[:2]), fingerprint(row["question_id"], row["protocol"], row["run"])
+    return unit_of(row["unit"]), fingerprint(row["question_id"], row["protocol"], row["run"])
 
 
 def _answers(study: Study, examiner: Examiner) -> Iterator[AnswerRow]:
     model, name = examiner.model, str(examiner.model.name)
-    units = tuple(fingerprint(each(model, examiner.revision)) for each in (engine_identity, released_engine_identity))
+    engine = engine_identity("model", model, examiner.revision).key
     parcels = [each.store for each in SetAside(study.store).parcels("answer") if each.details["may_return"]]
     for store in (study.store, *parcels):
         for row in store.rows("answers", where=f"{one_of('engine', [model.engine])} AND answer IS NOT NULL"):
             is_mine = row["model"] == examiner.label or (not model.label and row["model"].startswith(f"{name}@"))
-            if is_mine and row["unit"].startswith(units):
+            if is_mine and row["unit"].startswith(engine):
                 yield row
 
 
 def _of_written(study: Study, examiner: Examiner, rows: Sequence[AnswerRow]) -> Trial:
-    then: Mapping[str, Any] = study.identities.described("answer").get(_order(rows[0])[0], {})
+    then: Mapping[str, Any] = study.identities.noted("answer").get(_order(rows[0])[0], {})
     used = {name: then[f"answer.{name}"] for name in _SAMPLING if f"answer.{name}" in then}
     settings = examiner.settings.model_copy(update=used)
     examiner = replace(examiner, settings=settings, seed=then.get("seed", examiner.seed))
@@ -76,7 +77,7 @@ def _of_written(study: Study, examiner: Examiner, rows: Sequence[AnswerRow]) -> 
 
 def _of_ranked(study: Study, examiner: Examiner, questions: Mapping[str, QuestionRow]) -> Trial:
     """A ranked answer does not keep its statements, so only those to today's questions can be asked again."""
-    tasks, unit = Tasks(study, questions, RANKING, stored_items(study), study.settings), examiner.unit(RANKING)
+    tasks, unit = Tasks(study, questions, RANKING, stored_items(study), study.settings), examiner.unit(RANKING).key
     current = (row for row in _answers(study, examiner) if row["question_id"] in questions)
     fitting = (row for row in current if row["unit"] == answer_identity(unit, tasks.of(row["question_id"], 0)))
     rows = nsmallest(TRIAL_SIZE, fitting, _order)

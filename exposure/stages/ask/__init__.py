@@ -12,12 +12,13 @@ from exposure.language.answers import contains
 from exposure.models.prompts import Prompt, make_prompt
 from exposure.progress import say
 from exposure.rows import ItemRow, QuestionRow
+from exposure.settings import QuestionSettings
 from exposure.stages.ask.conditions import Library, condition_names
 from exposure.stages.ask.kinds import QuestionWriter
 from exposure.stages.ask.retrieved import retrieved_passages
 from exposure.stages.verify import current_support
 from exposure.store.items import current_items
-from exposure.store.records import Record
+from exposure.store.records import AskRecord, VerifyRecord
 from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, DiskList, views
 from exposure.store.study import Study
@@ -36,15 +37,14 @@ def run(study: Study) -> None:
     if not questions:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
         raise ExposureError(f"there is nothing to ask: {reasons}")
-    record = Record.plan("ask", [current_items(study)], fingerprint_of_list(questions))
+    work = AskRecord.plan([current_items(study)], fingerprint_of_list(questions))
     # A new `verify` makes the record stale. It is no part of the fingerprint, so equal questions keep their scores.
-    record.inputs["verify"] = study.records.require("verify").fingerprint
-    with study.records.writing(record) as details:
-        rows = (question | {"stratum": study.strata.of(exposure_of(question, support))} for question in questions)
-        study.store.write_rows("questions", rows, "overwrite")
-        details.update(
-            questions=len(questions), dropped=dropped, settings=study.settings.ask.model_dump(exclude={"model"})
-        )
+    work.inputs["verify"] = study.records.require(VerifyRecord).fingerprint
+    study.records.start(work)
+    rows = (question | {"stratum": study.strata.of(exposure_of(question, support))} for question in questions)
+    study.store.write_rows("questions", rows, "overwrite")
+    settings = QuestionSettings(**study.settings.ask.model_dump(exclude={"model"}))
+    study.records.finish(work, AskRecord(questions=len(questions), dropped=dropped, settings=settings))
     more = f"; {dropped.total():,} more cannot be asked, mostly for {dropped.most_common(1)[0][0]}" if dropped else ""
     say(f"ask: {len(questions):,} questions{more}")
 
@@ -89,7 +89,7 @@ def _plain(study: Study, items: Mapping[str, ItemRow], dropped: Counter[str]) ->
         [] if _KINDS_OF_ONE_ITEM.issuperset(kinds) else views(items),
         study.catalogue,
         _rivals(study) if verified else {},
-        verified.details.get("absent_names", []) if verified else [],
+        verified.absent_names if verified else [],
     )
     for item in items.values():
         for kind in kinds:

@@ -24,12 +24,7 @@ _MOST_BROADCAST = 1_000_000
 
 
 def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    """The rows of `band_counts` for these shards. Version 0.1.0 kept its limits in `counts`, for a single band."""
-    unranked = frames.read("counts").where(F.col("kept_below").isNotNull())
-    unranked = unranked.withColumns({"band": F.lit(UNRANKED).cast("long"), "documents": F.col("lexical_so")})
-    banded = frames.read("band_counts")
-    unranked = unranked.withColumn("passages", F.lit(None).cast("long"))
-    return banded.unionByName(unranked.select(banded.columns)).where(F.col("shard").isin(list(shards)))
+    return frames.read("band_counts").where(F.col("shard").isin(list(shards)))
 
 
 def documents_by_band(frames: Frames, shards: Sequence[str]) -> DataFrame:
@@ -52,7 +47,8 @@ def text_of_a_passage() -> Column:
 def with_keys(study: Study, passages: DataFrame) -> DataFrame:
     """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the document stay the same.
 
-    It does not follow the passage, since another verifier may prefer another of the document's. Marks of format 2 did.
+    It does not follow the passage, since another verifier may prefer another of the document's. A sheet that people
+    hold may still name a row by its passage, and that key is then used.
     """
     meaning = F.xxhash64("subject", "relation", "object", "question").alias("key")
     of_passage, of_document = (
@@ -146,7 +142,7 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
 
 def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
     """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
-    # An older scan kept `size` documents, however many of them were copies.
+    # Where a band's distinct passages were not counted, its sample has `size` documents, whether copies or not.
     goes_by_text = (F.count("passages") == F.count("*")).alias("goes_by_text")
     limits = (
         band_counts(frames, shards)

@@ -8,7 +8,7 @@ from exposure.items.files import read_items
 from exposure.progress import say
 from exposure.stages.count.qrels import is_counted_in_a_corpus
 from exposure.store.items import current_items, read_sorted
-from exposure.store.records import Record
+from exposure.store.records import CountRecord
 from exposure.store.scans import COUNT_TABLES, Scans
 from exposure.store.study import Study
 
@@ -43,21 +43,20 @@ def import_given_support(study: Study) -> bool:
     if study.settings.count.crop:
         raise ExposureError("count.crop cannot crop the counts that came with the items; give corpus.path")
     name, measures = corpus + _SUPPORT, _measures(counts, corpus)
-    record = Record.plan("count", [current_items(study)], GIVEN, name, fingerprint(measures))
-    if not study.records.is_done(record):
-        with study.records.writing(record) as details:
-            Scans(study.store, "count", COUNT_TABLES, {}).set_all_aside(f"support is now the given count {name}")
-            study.store.delete("candidates")
-            study.store.replace("counts", measures)
-            details.update(shards=[], counted=[], corpus_shards=[], window=None, candidates=None)
-            details.update(source=GIVEN, given=name)
+    work = CountRecord.plan([current_items(study)], GIVEN, name, fingerprint(measures))
+    if not study.records.is_done(work):
+        study.records.start(work)
+        Scans(study.store, "count", COUNT_TABLES).set_all_aside(f"support is now the given count {name}")
+        study.store.delete("candidates")
+        study.store.replace("counts", measures)
+        study.records.finish(work, CountRecord(source="given", given=name))
         say(f"count: support is {name}, which came with the items; give corpus.path to count in a corpus instead")
     return True
 
 
-def fill_given_support(study: Study, counted: Record) -> None:
+def fill_given_support(study: Study, counted: CountRecord) -> None:
     study.store.delete("evidence")
-    study.store.replace("support", _measures(_counts_by_item(study), counted.details["given"].removesuffix(_SUPPORT)))
+    study.store.replace("support", _measures(_counts_by_item(study), str(counted.given).removesuffix(_SUPPORT)))
 
 
 def _counts_by_item(study: Study) -> dict[str, dict[str, float]]:
@@ -68,8 +67,8 @@ def _counts_by_item(study: Study) -> dict[str, dict[str, float]]:
 def _corpus_of_support(study: Study, counts: dict[str, dict[str, float]]) -> str | None:
     """With counts for several corpora, only the user knows on which of them the model was trained."""
     names = {name for own in counts.values() for name in own if name.endswith(_SUPPORT)}
-    if (counted := study.records.stored().get("count")) and counted.details.get("given") in names:
-        names = {counted.details["given"]}
+    if (counted := study.records.stored().get("count")) and counted.given in names:
+        names = {counted.given}
     corpora = sorted(name.removesuffix(_SUPPORT) for name in names)
     if len(corpora) > 1:
         raise ExposureError(

@@ -8,11 +8,22 @@ import pyarrow as pa
 from exposure.corpus.reader import read_split
 from exposure.corpus.shards import Shard, split_shards
 from exposure.errors import ExposureError
-from exposure.language.detection import are_in_another_script, other_language_of
+from exposure.language.detection import are_in_another_script, limits_of, other_language_of
 from exposure.language.packs import Language
+from exposure.progress import say
 
 _SHARDS, _TEXTS_OF_A_SHARD, _CHARACTERS = 4, 50, 400
 _ITEMS, _QUESTIONS_TOGETHER = 500, 10
+
+
+def check_language(shards: Sequence[Shard], items: pa.Table, language: Language) -> list[str]:
+    """Says the warnings and the language's limits, and returns the warnings for the report."""
+    warnings = language_warnings(shards, items, language)
+    for warning in warnings:
+        say(f"warning: {warning}")
+    for limit in limits_of(language):
+        say(f"count: {limit}")
+    return warnings
 
 
 def language_warnings(shards: Sequence[Shard], items: pa.Table, language: Language) -> list[str]:

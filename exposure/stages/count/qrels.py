@@ -14,7 +14,7 @@ from exposure.language.passages import locate, window
 from exposure.progress import progress, say
 from exposure.settings import ItemSettings
 from exposure.store.items import current_items
-from exposure.store.records import Record
+from exposure.store.records import CountRecord
 from exposure.store.scans import COUNT_TABLES, Scans
 from exposure.store.study import Study
 from exposure.store.tables import one_of
@@ -30,7 +30,7 @@ def qrels_of(settings: ItemSettings) -> Folder | None:
 
 def is_counted_in_a_corpus(study: Study) -> bool:
     counted = study.records.current().get("count")
-    return counted is not None and counted.details["source"] == "corpus"
+    return counted is not None and counted.is_of_a_corpus
 
 
 def import_qrels(study: Study) -> bool:
@@ -47,17 +47,17 @@ def import_qrels(study: Study) -> bool:
             "these questions were counted in a corpus, and the qrels would replace that; "
             "give items.qrels=false, or another store"
         )
-    record = Record.plan("count", [current_items(study)], QRELS, fingerprint(qrels))
-    if not study.records.is_done(record):
-        with study.records.writing(record) as details:
-            Scans(study.store, "count", COUNT_TABLES, {}).set_all_aside(f"items.path is now {path}, which has qrels")
-            study.store.delete("candidates")
-            study.store.replace(QRELS, [qrel._asdict() for qrel in qrels])
-            counts = Counter((qrel.item_id, qrel.shard) for qrel in qrels)
-            rows = [{"item_id": item_id, "shard": shard, "lexical_so": n} for (item_id, shard), n in counts.items()]
-            study.store.replace("counts", rows)
-            names = shard_names(qrels)
-            details.update(shards=names, counted=names, corpus_shards=names, source=QRELS, window=None, candidates=None)
+    work = CountRecord.plan([current_items(study)], QRELS, fingerprint(qrels))
+    if not study.records.is_done(work):
+        study.records.start(work)
+        Scans(study.store, "count", COUNT_TABLES).set_all_aside(f"items.path is now {path}, which has qrels")
+        study.store.delete("candidates")
+        study.store.replace(QRELS, [qrel._asdict() for qrel in qrels])
+        counts = Counter((qrel.item_id, qrel.shard) for qrel in qrels)
+        rows = [{"item_id": item_id, "shard": shard, "lexical_so": n} for (item_id, shard), n in counts.items()]
+        study.store.replace("counts", rows)
+        names = shard_names(qrels)
+        study.records.finish(work, CountRecord(source="qrels", shards=names, counted=names, corpus_shards=names))
         say(f"count: {len(qrels):,} documents come from the qrels; items.qrels=false counts in corpus.path instead")
     return True
 

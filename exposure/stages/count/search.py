@@ -14,15 +14,18 @@ import pyarrow.compute as pc
 from exposure.arrays import Ints
 from exposure.cluster import scan
 from exposure.corpus.shards import Documents
-from exposure.identity import fingerprint, key
+from exposure.identity import Identity, fingerprint, key, short_fingerprint
 from exposure.language.names import invented_names
+from exposure.models.prompts import describe_files
 from exposure.settings import Settings
 from exposure.stages.count import queries
 from exposure.stages.count.counter import CoOccurrences
 from exposure.stages.count.plan import Plan, make_plan
 from exposure.stages.count.projection import Bars, Projection
+from exposure.store.bands import ranker_revision
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.study import Study
+from exposure.versions import CODE_VERSIONS
 
 _OF_FACTS = ["item_id", "subject", "subject_aliases", "object", "object_aliases", "relation", "templates"]
 _OF_QUESTIONS = ["item_id", "question", "answers"]
@@ -45,6 +48,20 @@ class Sought:
     questions: queries.Queries | None
     sample_size: int
     """For each band. With questions, the sample must be full even after their best passages are taken out of it."""
+
+
+def search_identity(study: Study) -> Identity:
+    """All that a scan's rows depend on, beyond its shard and its items."""
+    settings = study.settings
+    counting = settings.count.model_dump(exclude={"commit_mb_per_core", "best"})
+    identity = Identity({f"count.{name}": value for name, value in counting.items()})
+    identity |= {"seed": settings.seed, "corpus.group_by": settings.corpus.group_by, "language": settings.language}
+    identity |= {"code version": CODE_VERSIONS["counts"], "code version of passages": CODE_VERSIONS["candidates"]}
+    rules = {
+        "band ranker": ranker_revision()[:8],
+        "rules of the language": short_fingerprint(study.language.identity()),
+    }
+    return identity | rules | describe_files("words.yaml")
 
 
 def digests_of(study: Study, items: pa.Table) -> Ints:

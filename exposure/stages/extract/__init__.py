@@ -1,7 +1,7 @@
 """extract: mines statements from the corpus into `mentions`, and sums them up in `facts`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from math import ceil
@@ -16,19 +16,18 @@ from exposure.cluster.gpus import claim_gpus, engine_count, engines_kept
 from exposure.cluster.tasks import Batches, computed_once, meter
 from exposure.corpus.shards import Documents, Shard, choose
 from exposure.facts.types import Entity
-from exposure.identity import fingerprint, key
+from exposure.identity import key
 from exposure.models.taggers import sparknlp
 from exposure.progress import say
 from exposure.stages.extract.facts import aggregate
 from exposure.stages.extract.gate import Sentence
 from exposure.stages.extract.local_miner import miner_for
 from exposure.stages.extract.miner import Miner
-from exposure.store.records import Record
-from exposure.store.scan_identities import ScanChanges, ScanIdentities
+from exposure.store.records import ExtractRecord
+from exposure.store.scan_identities import ScanIdentities
 from exposure.store.scans import Scans, total_tally
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study
-from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
 
 _SENTENCES_PER_TASK = 256
 _MOST_SHARED_COPIES = 16
@@ -49,67 +48,49 @@ def run(study: Study) -> None:
     settings = study.settings
     chosen = choose([shard.name for shard in study.shards], settings.corpus)
     miner = miner_for(settings, study.catalogue)
-    known = ScanIdentities(study, "extract", chosen)
-    shards = known.shards
-    identities, versions = _scan_identities(known, miner, chosen)
-    single = [each for each in study.catalogue.relations.values() if not each.several]
-    record = Record.plan(
-        "extract",
-        [],
-        {name: identities[name] for name in chosen},
-        settings.extract.threshold,
-        [each.name for each in single],
-        versions=versions,
-    )
-    if study.is_done(record):
+    identities = ScanIdentities(study, "extract", miner.identity(), chosen)
+    with_one_object = [each for each in study.catalogue.relations.values() if not each.several]
+    scanned = {name: identities.keys[name] for name in chosen}
+    work = ExtractRecord.plan([], scanned, settings.extract.threshold, [each.name for each in with_one_object])
+    if study.is_done(work):
         return
+    frames = study.frames
+    study.records.start(work)
+    _mine_new_shards(study, miner, identities, chosen)
+    mentions = frames.read("mentions").where(F.col("shard").isin(chosen))
+    is_sure = F.col("score") >= settings.extract.threshold
+    frames.replace("facts", aggregate(mentions.where(is_sure), with_one_object))
+    tally = total_tally(study.store, "extract", chosen)
+    if unsure := mentions.where(~is_sure).count():
+        tally["dropped_below_threshold"] = unsure
+    record = ExtractRecord(
+        shards=chosen,
+        facts=study.store.count("facts"),
+        tally=tally,
+        threshold=settings.extract.threshold,
+        extractors=settings.extract.extractors,
+        tagger=settings.tagger.name,
+        revisions=miner.revisions,
+        aliases=miner.aliases.spellings,
+        language=settings.language,
+    )
+    study.records.finish(work, record)
+    say(f"extract: {record.facts:,} facts from {tally.get('documents', 0):,} documents")
 
-    changes = ScanChanges(study, "extract", miner.described() | {"code version": versions["mentions"]}, shards)
-    spark, frames = study.spark, study.frames
-    with study.records.writing(record) as details, engines_kept(spark, miner.members.engine):
-        scans = Scans(study.store, "extract", ["mentions"], identities, changes)
-        waiting = set(chosen) - scans.resume()
-        pending = scan.checked(spark, [shard for shard in shards if shard.name in waiting], settings.corpus)
-        groups = list(scan.commit_groups(spark, pending, settings.extract.commit_mb_per_core))
-        shared = spark.sparkContext.broadcast(miner)
+
+def _mine_new_shards(study: Study, miner: Miner, identities: ScanIdentities, chosen: Sequence[str]) -> None:
+    """Commits the shards in groups, so that a kill loses only the group in hand."""
+    spark, settings = study.spark, study.settings
+    scans = Scans(study.store, "extract", ["mentions"], identities)
+    waiting = set(chosen) - scans.resume()
+    pending = scan.checked(spark, [shard for shard in identities.shards if shard.name in waiting], settings.corpus)
+    groups = list(scan.commit_groups(spark, pending, settings.extract.commit_mb_per_core))
+    shared = spark.sparkContext.broadcast(miner)
+    with engines_kept(spark, miner.members.engine):
         for number, group in enumerate(groups, 1):
             label = "extract" if len(groups) == 1 else f"extract {number}/{len(groups)}"
             scans.commit(_mine(study, group, shared, label))
-        shared.destroy()
-        mentions = frames.read("mentions").where(F.col("shard").isin(chosen))
-        is_sure = F.col("score") >= settings.extract.threshold
-        frames.replace("facts", aggregate(mentions.where(is_sure), single))
-        facts, tally = study.store.count("facts"), total_tally(study.store, "extract", chosen)
-        if unsure := mentions.where(~is_sure).count():
-            tally["dropped_below_threshold"] = unsure
-        details.update(
-            shards=chosen,
-            facts=facts,
-            tally=tally,
-            threshold=settings.extract.threshold,
-            extractors=settings.extract.extractors,
-        )
-        details.update(tagger=settings.tagger.name, revisions=miner.revisions, aliases=miner.aliases.spellings)
-        details.update({} if study.language.is_english else {"language": settings.language})
-    say(f"extract: {facts:,} facts from {tally.get('documents', 0):,} documents")
-
-
-def _scan_identities(
-    known: ScanIdentities, miner: Miner, chosen: Sequence[str]
-) -> tuple[dict[str, str], Mapping[str, int]]:
-    """The identity of each shard's scan, and the code versions behind them.
-
-    An upgrade alone must not cost days of mining, so the scans of version 0.1.0 are kept while they cover all the
-    chosen shards. They are never mixed with new ones, or a fact's count would depend on which shard it is in.
-    """
-    released, current = (known.under(fingerprint(each)) for each in (miner.identity(released=True), miner.identity()))
-    has_released, has_current = (
-        all(known.is_stored(name, each[name]) for name in chosen) for each in (released, current)
-    )
-    if has_current or not has_released:
-        return current, CODE_VERSIONS
-    say("extract: keeping what version 0.1.0 mined. To mine with today's code, give extract.extractors=relation")
-    return released, CODE_VERSIONS | {"mentions": FIRST_VERSIONS["mentions"]}
+    shared.destroy()
 
 
 def _mine(study: Study, shards: Sequence[Shard], miner: Broadcast[Miner], label: str) -> dict[str, dict[str, int]]:

@@ -11,7 +11,6 @@ from exposure.models.engines.base import Engine, cause_of, is_outage
 from exposure.models.relation.query import Query, Span
 from exposure.models.verifiers.llm import LlmVerifier
 from exposure.models.verifiers.relation import load_checked, wording_of
-from exposure.stages.extract.nli import load_nli
 from exposure.stages.extract.votes import Judge, Proposal, question
 
 # These weights were tuned on the tuning half of Re-DocRED. The model alone accepts too much here, since it easily takes
@@ -66,11 +65,6 @@ def _query(sentence: str, subject: Span, object_: Span, wordings: tuple[str, ...
             sentence = f"{sentence[:end]}'s{sentence[end:]}"
             spans = [(a + 2, b + 2) if a >= end else (a, b) for a, b in spans]
     return Query(sentence, spans[0], spans[1], wordings)
-
-
-def by_nli(name: str, revision: str) -> Judge:
-    model = load_nli(name, revision)
-    return lambda proposals: model.entailment([question(each) for each in proposals])
 
 
 def by_llm(engine: Engine) -> Judge:

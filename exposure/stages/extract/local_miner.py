@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.types import Entity
+from exposure.identity import Identity, short_fingerprint
 from exposure.language.packs import Language
-from exposure.models.prompts import short_fingerprint
 from exposure.settings import Settings
 from exposure.stages.extract import local_mining, votes
 from exposure.stages.extract.gate import Sentence
@@ -24,9 +24,9 @@ def require_mining(settings: Settings, language: Language) -> None:
     language.require_pack("extract")
     if settings.tagger.engine == "fast":
         raise ExposureError(f"tagger=fast reads only English; leave it out with language={language.code}")
-    if english := sorted({"patterns", "nli"} & set(settings.extract.extractors)):
+    if "patterns" in settings.extract.extractors:
         raise ExposureError(
-            f"the extractor {english[0]} reads only English; with language={language.code}, give "
+            f"the extractor patterns reads only English; with language={language.code}, give "
             "extract.extractors=relation or llm"
         )
 
@@ -40,12 +40,9 @@ class LocalMiner(Miner):
     def gate(self) -> local_mining.LocalGate:  # type: ignore[override]
         return local_mining.LocalGate(self.catalogue, is_open=not self.settings.gate)
 
-    def described(self) -> dict[str, object]:
+    def identity(self) -> Identity:
         language = self.catalogue.language
-        return super().described() | {"language": language.code, "language pack": short_fingerprint(self._pack())}
-
-    def identity(self, released: bool = False) -> list[object]:
-        return [*super().identity(released), self._pack()]
+        return super().identity() | {"language": language.code, "language pack": short_fingerprint(self._pack())}
 
     def _pack(self) -> list[object]:
         language = self.catalogue.language

@@ -11,12 +11,11 @@ from typing import Self, TypedDict, cast
 
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.types import Entity
-from exposure.language import gazetteer
+from exposure.identity import Identity, short_fingerprint
 from exposure.models.members import Members
-from exposure.models.prompts import describe_files, describe_word_lists, short_fingerprint
+from exposure.models.prompts import describe_files, describe_word_lists
 from exposure.models.taggers import load_tagger, tagger_identity, tagger_revision
 from exposure.registry import EXTRACTORS
-from exposure.resources import load
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
 from exposure.stages.extract import ranker, votes
 from exposure.stages.extract.aliases import Aliases, read_aliases
@@ -26,7 +25,7 @@ from exposure.stages.extract.gate import Gate, Level, Sentence
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.references import with_references
 from exposure.stages.extract.statements import Unusable, statement
-from exposure.versions import CODE_VERSIONS, FIRST_VERSIONS
+from exposure.versions import CODE_VERSIONS
 
 _MINING = {"name", "property", "subject", "object", "several", "symmetric", "inverse", "patterns"}
 # A statement with a lower score is not stored, so that `mentions` does not fill with pairs that a model rejected.
@@ -100,10 +99,10 @@ class Miner:
     def _files(self) -> list[str]:
         return ["grammar.yaml", *["ranker.yaml"] * ("relation" in self.settings.extractors)]
 
-    def _relations(self, released: bool = False) -> list[object]:
+    def _relations(self) -> list[object]:
         return [
             (
-                each.model_dump(include=_MINING - {"several"} if released else _MINING),
+                each.model_dump(include=_MINING),
                 each.triggers(self.asks_a_model),
                 self.asks_a_model and each.hypotheses[0],
             )
@@ -113,28 +112,26 @@ class Miner:
     def _terms(self) -> dict[str, object]:
         return {kind: each.entries for kind, each in self.catalogue.terms.items()}
 
-    def described(self) -> dict[str, object]:
-        """Everything in the identity, under names that a user knows."""
-        described: dict[str, object] = {
-            "code version": CODE_VERSIONS["mentions"],
-            "relations": short_fingerprint([self._relations(), self._terms()]),
-            "extract.aliases": short_fingerprint(self.aliases.names),
-            "extract.extractors": sorted(set(self.settings.extractors)),
-            "extract.gate": self.settings.gate,
-            "tagger": self.tagger.engine,
-            "revision of tagger.name": self.revisions["tagger"],
-        }
-        described |= {f"tagger.{name}": each for name, each in tagger_identity(self.tagger).items() if name != "engine"}
-        described |= describe_files(*self._files) | describe_word_lists()
-        return described | self.members.described(self.revisions)
-
-    def identity(self, released: bool = False) -> list[object]:
-        """All that affects what is mined. With `released`, the identity that version 0.1.0 gave these settings."""
-        version, files = (FIRST_VERSIONS, ["grammar.yaml"]) if released else (CODE_VERSIONS, self._files)
-        parts = [version["mentions"], self._relations(released), self._terms()]
-        parts += [*map(load, files), gazetteer.sources(), self.aliases.names]
-        parts += [sorted(set(self.settings.extractors)), self.settings.gate, self.revisions]
-        return [*parts, tagger_identity(self.tagger), *self.members.identity(self.revisions, released)]
+    def identity(self) -> Identity:
+        identity = Identity(
+            {
+                "code version": CODE_VERSIONS["mentions"],
+                "relations": short_fingerprint([self._relations(), self._terms()]),
+                "extract.aliases": short_fingerprint(self.aliases.names),
+                "extract.extractors": sorted(set(self.settings.extractors)),
+                "extract.gate": self.settings.gate,
+                "tagger": self.tagger.engine,
+                "revision of tagger.name": self.revisions["tagger"],
+            }
+        )
+        tagger = {f"tagger.{name}": each for name, each in tagger_identity(self.tagger).items() if name != "engine"}
+        return (
+            identity
+            | tagger
+            | describe_files(*self._files)
+            | describe_word_lists()
+            | self.members.identity(self.revisions)
+        )
 
     @contextmanager
     def open(self) -> Iterator[Mine]:

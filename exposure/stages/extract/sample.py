@@ -11,38 +11,34 @@ from pyspark.sql import functions as F
 from exposure.cluster.tasks import Batches, computed_once, map_arrow
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue, Relation
-from exposure.identity import fingerprint
 from exposure.items.item import Item, accepted_answers
 from exposure.language import gazetteer
 from exposure.stages.extract.facts import MOST_RIVALS, same_name, stratum_number
 from exposure.stages.extract.soundness import MinedFact, unsound_because
 from exposure.store.items import as_table, current_items, store_items
-from exposure.store.records import Record
+from exposure.store.records import ExtractRecord, ItemsRecord
 from exposure.store.study import Study
 
 _FAULTS = pa.schema([("fact_id", pa.string()), ("fault", pa.string())])
 
 
-def items_to_count(study: Study) -> Record:
+def items_to_count(study: Study) -> ItemsRecord:
     """As `current_items`, but mined facts are sampled anew if they or the settings have changed."""
     settings, records = study.settings, study.records.current()
     if settings.items.path is not None or ("extract" not in records and "items" in records):
         return current_items(study, will_count=True)
     if "extract" not in records:
         raise ExposureError("there is nothing to count; run `exposure extract` first, or give items.path")
-    chosen = settings.items.model_dump(exclude={"aliases", "contexts", "language"}), settings.seed, settings.strata
-    record = Record.plan("items", [records["extract"]], *chosen)
-    # Items that version 0.1.0 drew from these same facts are kept, since new ones would have to be counted again.
-    if "items" in records and records["items"].fingerprint == fingerprint("items", record.inputs, chosen):
+    chosen = settings.items.sample, settings.items.settled_share, settings.seed, settings.strata
+    work = ItemsRecord.plan([records["extract"]], *chosen)
+    if study.records.is_done(work):
         return records["items"]
-    if not study.records.is_done(record):
-        items, dropped = sample_facts(study, records["extract"].details["aliases"])
-        if not items:
-            reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(dropped.items()))
-            cause = f" (dropped: {reasons})" if reasons else ""
-            raise ExposureError(f"extract found no fact to ask about{cause}; give a larger corpus, or items.path")
-        store_items(study, record, as_table(items), source="mined", dropped=dropped)
-    return record
+    items, dropped = sample_facts(study, records["extract"].aliases)
+    if not items:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(dropped.items()))
+        cause = f" (dropped: {reasons})" if reasons else ""
+        raise ExposureError(f"extract found no fact to ask about{cause}; give a larger corpus, or items.path")
+    return store_items(study, work, as_table(items), "mined", dropped)
 
 
 def sample_facts(study: Study, aliases: Mapping[str, Sequence[str]]) -> tuple[list[Item], dict[str, int]]:
@@ -107,7 +103,7 @@ def _faults(study: Study) -> DataFrame:
     )
     found = (
         frames.read("mentions")
-        .where(F.col("shard").isin(study.records.require("extract").details["shards"]))
+        .where(F.col("shard").isin(study.records.require(ExtractRecord).shards))
         .join(frames.read("facts").select(*wording), wording, "left_semi")
         .groupBy(*wording)
         .agg(surest)

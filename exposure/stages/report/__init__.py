@@ -40,9 +40,8 @@ from exposure.stages.report.training import summarise_training
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of, write_exposures
 from exposure.stages.verify.groups import summarise_groups
-from exposure.store.currency import usable_records
 from exposure.store.readings import support_by_item
-from exposure.store.records import Record
+from exposure.store.records import Finished, by_stage
 from exposure.store.scans import total_tally
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study
@@ -54,11 +53,11 @@ _TO_ADD = ("model", "item_id", "subject", "relation", "object", "question", "ans
 
 
 def run(study: Study) -> None:
-    scored = require_scores(study).details
+    scored = require_scores(study)
     # Answers made elsewhere can be reported with no corpus, in the stratum "unknown".
     chosen = chosen_shard_set(study) if study.store.exists("counts") else ShardSet(study.store, [])
     support = support_by_item(chosen.measures())
-    records, shards = usable_records(study), reported_models(study)
+    records, shards = study.records.usable(), reported_models(study)
     measures = {
         model: measures_of(study, own) if own and support else chosen.measures() for model, own in shards.items()
     }
@@ -84,7 +83,7 @@ def run(study: Study) -> None:
         "version": version("exposure"),
         "min_n": study.settings.report.min_n,
         "strata": list(strata.lower_bounds),
-        "judge": scored["judge"],
+        "judge": scored.judge,
         "warnings": warnings,
         "models": models,
         "comparisons": comparisons(study, answers, strata),
@@ -147,10 +146,10 @@ def _strata(study: Study, answers: Mapping[str, pd.DataFrame]) -> Strata:
     return Strata.equally_full(pd.concat(rows["support"] for rows in asked).to_numpy(float), count)
 
 
-def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:
+def _stale_stages(study: Study, records: Finished) -> list[str]:
     found = [
         f"The results of {stage} come from older code, and today's would give others."
-        for stage, record in records.items()
+        for stage, record in by_stage(records).items()
         if record.is_from_older_code
     ]
     if "ask" in records and "ask" not in study.records.current():
@@ -161,14 +160,12 @@ def _stale_stages(study: Study, records: Mapping[str, Record]) -> list[str]:
     return found
 
 
-def _provenance(study: Study, records: Mapping[str, Record], models: list[ModelSummary]) -> dict[str, Any]:
+def _provenance(study: Study, records: Finished, models: list[ModelSummary]) -> dict[str, Any]:
     """The settings that each stage ran with, which may differ from those of this command."""
     long = ("shards", "counted", "corpus_shards", "absent_names", "aliases", "dropped", "tally", "relations")
     return {
         "stages": {
-            stage: {"fingerprint": record.fingerprint}
-            | {key: value for key, value in record.details.items() if key not in long}
-            for stage, record in sorted(records.items())
+            stage: record.model_dump(exclude={"inputs", *long}) for stage, record in sorted(by_stage(records).items())
         },
         "models": [
             {key: model[key] for key in ("model", "engine", "revision", "shards", "settings")} for model in models
@@ -179,47 +176,47 @@ def _provenance(study: Study, records: Mapping[str, Record], models: list[ModelS
     }
 
 
-def _corpus(study: Study, chosen: ShardSet, records: dict[str, Record]) -> CorpusSummary | None:
+def _corpus(study: Study, chosen: ShardSet, records: Finished) -> CorpusSummary | None:
     if "verify" not in records:
         return None
-    counted, verified = records["count"].details, records["verify"].details
-    tally = verified["tally"] if chosen.name is None else total_tally(study.store, "count", chosen.shards)
+    counted, verified = records["count"], records["verify"]
+    tally = verified.tally if chosen.name is None else total_tally(study.store, "count", chosen.shards)
     return {
         "role": study.settings.corpus.role,
-        "source": counted["source"],
-        "given": counted.get("given"),
+        "source": counted.source,
+        "given": counted.given,
         "shards": len(chosen.shards),
-        "shards_in_corpus": len(counted["corpus_shards"]),
+        "shards_in_corpus": len(counted.corpus_shards),
         "documents": tally.get("documents", 0),
         "bytes": tally.get("bytes", 0),
         "skipped_files": tally.get("skipped_files", 0),
         "skipped_bytes": tally.get("skipped_bytes", 0),
-        "crop": counted.get("crop"),
+        "crop": counted.crop,
         "documents_cropped": tally.get("documents_cropped", 0),
         "bytes_cropped": tally.get("bytes_cropped", 0),
-        "window": counted["window"],
-        "candidates": counted["candidates"],
-        "verifiers": verified["settings"]["verifiers"],
-        "verifier_revisions": verified["revisions"],
+        "window": counted.window,
+        "candidates": counted.candidates,
+        "verifiers": verified.verifiers,
+        "verifier_revisions": verified.revisions,
     }
 
 
-def _items(study: Study, chosen: ShardSet, records: dict[str, Record]) -> ItemsSummary:
-    details, support = records["items"].details, support_by_item(chosen.measures())
+def _items(study: Study, chosen: ShardSet, records: Finished) -> ItemsSummary:
+    listed, support = records["items"], support_by_item(chosen.measures())
     flags = study.store.read("support", ["common_names"])["common_names"].to_pylist() if support else []
-    items = ItemsSummary(source=details["source"], n=details["items"], with_common_names=sum(map(bool, flags)))
+    items = ItemsSummary(source=listed.source, n=listed.items, with_common_names=sum(map(bool, flags)))
     # Each mined fact was seen, so the share of them that has support measures what count and verify miss.
-    is_whole = "count" in records and not records["count"].details.get("crop")
-    if details["source"] == "mined" and support and is_whole and chosen.shards == records["extract"].details["shards"]:
+    is_whole = "count" in records and not records["count"].crop
+    if listed.source == "mined" and support and is_whole and chosen.shards == records["extract"].shards:
         found = [value > 0 for value in support.values() if value is not None]
         items["found_again"] = rate(found, study.settings.report.min_n)
     return items
 
 
-def _dropped(chosen: ShardSet, records: dict[str, Record]) -> dict[str, dict[str, int]]:
-    dropped = {stage: record.details.get("dropped", {}) for stage, record in records.items()}
+def _dropped(chosen: ShardSet, records: Finished) -> dict[str, dict[str, int]]:
+    dropped = {stage: record.dropped for stage, record in by_stage(records).items()}
     if "extract" in records["items"].inputs:
-        tally = records["extract"].details["tally"]
+        tally = records["extract"].tally
         dropped["extract"] = {
             name.removeprefix("dropped_"): n for name, n in tally.items() if name.startswith("dropped_")
         }

@@ -9,11 +9,10 @@ import pyarrow.compute as pc
 
 from exposure.items.questions import ADVERSARIAL, RETRIEVED
 from exposure.language.answers import holds_an_answer
-from exposure.stages.report.display.method import has_spans
 from exposure.stages.report.statistics.baselines import is_commonest_right
 from exposure.stages.report.statistics.variants import VARIANT, numbers, with_one_plain_kind
-from exposure.stages.score import ANSWER_KEY
 from exposure.store.readings import matching, measures_of_questions
+from exposure.store.records import ANSWER_KEY
 from exposure.store.study import Study
 from exposure.store.tables import one_of
 
@@ -35,7 +34,7 @@ def answers_of(study: Study, model: str, measures: pa.Table) -> pd.DataFrame:
     answers = with_one_plain_kind(table.to_pandas().rename(columns={"subject_popularity": "popularity"}))
     answers["subject"] = answers["subject"].fillna(answers["item_id"])
     answers["abstained"] = table["abstained"].cast(pa.float64()).to_numpy()
-    answers["has_span"] = answers["span"].notna().astype(float) if has_spans(records["score"].details) else np.nan
+    answers["has_span"] = answers["span"].notna().astype(float) if records["score"].has_spans else np.nan
     # Accuracy and calibration rest on `right`. NanoKnow's table keeps `em`.
     answers["right"] = answers[study.settings.report.correct]
     answers["error_kind"] = answers["error_kind"].astype(object).fillna("other").where(answers["right"] == 0, None)

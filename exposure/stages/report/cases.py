@@ -13,6 +13,7 @@ from exposure.stages.report.display.page import ShownError, ShownQuestion
 from exposure.stages.report.display.summary import TraceTotals
 from exposure.stages.report.statistics.variants import rows_of, variants_of
 from exposure.stages.verify import ShardSet
+from exposure.store.records import ScoreRecord
 from exposure.store.study import Study
 from exposure.store.tables import one_of
 
@@ -80,10 +81,10 @@ def shown_questions(
     return cast(list[ShownQuestion], shown), len(everyone)
 
 
-def traced_errors(study: Study, scored: Mapping[str, Any]) -> tuple[list[TraceTotals], list[ShownError]]:
+def traced_errors(study: Study, scored: ScoreRecord) -> tuple[list[TraceTotals], list[ShownError]]:
     """How many of each model's errors the corpus states or co-mentions, and the most confident errors with passages."""
     traced = study.records.current().get("trace")
-    if traced is None or traced.details["answers"] != scored["answers"]:
+    if traced is None or traced.answers != scored.answers:
         return [], []
     traces = study.store.read("traces").sort_by([("confidence", "descending"), ("claim_id", "ascending")]).to_pylist()
     totals: list[TraceTotals] = [

@@ -21,7 +21,7 @@ def summarise_corpora(
 ) -> tuple[dict[str, list[CorpusPart]], dict[str, bytes]]:
     """Returns each model's parts, and the file with each item's. Of a run, only the last checkpoint has them."""
     counted = study.records.stored().get("count")
-    has_names = bool(counted and counted.details.get("mixture") and chosen.shards)
+    has_names = bool(counted and counted.mixture and chosen.shards)
     readings = [read for read in reads.values() if isinstance(read, Reading)]
     found, rows = {}, []
     for model, read in reads.items():

@@ -17,7 +17,6 @@ from exposure.stages.report.statistics.comparison import compare, editing, paire
 from exposure.stages.report.statistics.given_counts import recall_by_given_counts
 from exposure.stages.report.statistics.summary import summarise_model
 from exposure.stages.verify.training import given_reading, mixed
-from exposure.store.currency import usable_records
 from exposure.store.readings import Read, reads_of_models, shards_of
 from exposure.store.study import Study
 from exposure.strata import Strata
@@ -47,7 +46,7 @@ def summarise_models(
     strata: Strata | None = None,
 ) -> list[ModelSummary]:
     """`strata` are the study's own unless others are given."""
-    records, given, min_n = usable_records(study), given_counts(study), study.settings.report.min_n
+    records, given, min_n = study.records.usable(), given_counts(study), study.settings.report.min_n
     sources = study.store.read("answers", ["model", "engine", "revision", "shortened"])
     sources = sources.group_by(["model", "engine", "revision"]).aggregate([("shortened", "sum")])
     source_of = {row["model"]: row for row in sources.to_pylist()}
@@ -68,7 +67,7 @@ def summarise_models(
             "training": None,
         }
         was_asked = "ask" in records and name in settings
-        asked = records["ask"].details["questions"] if was_asked else records["items"].details["items"]
+        asked = records["ask"].questions if was_asked else records["items"].items
         if (missing := asked - rows["question_id"].nunique()) > 0:
             model["unscored"]["not_answered"] = int(missing)
         models.append(model)

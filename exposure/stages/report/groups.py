@@ -1,24 +1,24 @@
 """The report's figures on the groups of `corpus.group_by`, and its list of the items that a filter would lose."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from exposure.sheets import as_csv
 from exposure.stages.verify import ShardSet
 from exposure.stages.verify.groups import GroupsSummary, cells_of, highest_groups
-from exposure.store.records import Record
+from exposure.store.records import Finished
 from exposure.store.study import Study
 
 _ITEM = ["item_id", "subject", "relation", "object", "question"]
 _COLUMNS = ["group_by", *_ITEM, "support", "stated_up_to", "perhaps_stated_up_to"]
 
 
-def grouped_by(chosen: ShardSet, records: Mapping[str, Record]) -> list[str]:
+def grouped_by(chosen: ShardSet, records: Finished) -> list[str]:
     """Groups are measured in the shards of `verify`, and would not fit a report on others."""
-    return records["count"].details.get("group_by", []) if "verify" in records and chosen.name is None else []
+    return records["count"].group_by if "verify" in records and chosen.name is None else []
 
 
-def note_on_other_shards(chosen: ShardSet, records: Mapping[str, Record]) -> Iterator[str]:
-    if chosen.name is not None and records["count"].details.get("group_by"):
+def note_on_other_shards(chosen: ShardSet, records: Finished) -> Iterator[str]:
+    if chosen.name is not None and records["count"].group_by:
         yield "The groups of corpus.group_by are left out. To have them, first run verify on this report's shards."
 
 

@@ -13,7 +13,7 @@ from exposure.stages.report.display.summary import LanguagePart, LanguagesSummar
 from exposure.stages.report.statistics.languages import recall_across
 from exposure.stages.score import require_scores
 from exposure.stages.verify import ShardSet
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.scans import total_tally
 from exposure.store.study import Study
 from exposure.strata import Strata
@@ -66,12 +66,12 @@ def _main_ids(own: set[str], main: set[str]) -> dict[str, str]:
     return {each: each if each in main else find_id(each, unmatched) or each for each in own}
 
 
-def _warnings(counted: Record | None) -> list[str]:
-    return counted.details.get("language_warnings", []) if counted else []
+def _warnings(counted: CountRecord | None) -> list[str]:
+    return counted.language_warnings if counted else []
 
 
 def _verified(study: Study) -> ShardSet:
-    return ShardSet(study.store, study.records.require("verify").details["shards"])
+    return ShardSet(study.store, study.records.require(VerifyRecord).shards)
 
 
 def _items(study: Study, shards: ShardSet) -> pd.DataFrame:

@@ -24,16 +24,8 @@ from exposure.stages.score.marking import mark
 from exposure.stages.score.readings import stored_readings
 from exposure.stages.score.replies import is_all_thought, response_in
 from exposure.stages.verify import expose_imported_models
-from exposure.store.currency import (
-    ANSWER_KEY,
-    FINGERPRINTED_COLUMNS,
-    fingerprint_of_answers,
-    key_of,
-    require_questions,
-    usable_records,
-)
 from exposure.store.items import current_items
-from exposure.store.records import Record
+from exposure.store.records import ANSWER_KEY, AskRecord, ScoreRecord, key_of
 from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, batched
 from exposure.store.study import Study
@@ -62,30 +54,26 @@ def run(study: Study) -> None:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
     judged_by: list[object] = [model.folder.revision] if model else []
     judged_by += [_judge_by_llm(study, scores, prompts)] if judge == "llm" else []
-    with study.records.writing(Record.plan("score", [items], *judged_by)) as details:
-        details.update(judge=study.settings.score.model.name if judge == "llm" else judge)
-        rows = (
-            row if 0 in (row.get("judge"), row.get("em")) else {**row, "error_kind": None} for row in scores.values()
-        )
-        study.store.write_rows("scores", rows, "overwrite")
-        stale = stored - len(scores)
-        details.update(answers=answers_fingerprint(study), dropped={"answer_to_old_question": stale} if stale else {})
+    study.records.start(work := ScoreRecord.plan([items], *judged_by))
+    rows = (row if 0 in (row.get("judge"), row.get("em")) else {**row, "error_kind": None} for row in scores.values())
+    study.store.write_rows("scores", rows, "overwrite")
+    record = ScoreRecord(
+        judge=str(study.settings.score.model.name) if judge == "llm" else judge,
+        answers=study.records.fingerprint_of_answers(),
+        dropped={"answer_to_old_question": stored - len(scores)} if stored > len(scores) else {},
+    )
+    study.records.finish(work, record)
     marks = Counter((row["model"], row["judge"]) for row in study.store.rows("scores", ["model", "judge"]))
     for name in sorted({name for name, _ in marks}):
         say(f"score: {name} has {marks[name, 1]:,} of {marks[name, 0] + marks[name, 1]:,} answers right")
 
 
-def answers_fingerprint(study: Study) -> str:
-    """Changes when the stored answers or their questions do, so that the report can tell stale scores."""
-    return fingerprint_of_answers(study.store.read("answers", FINGERPRINTED_COLUMNS), usable_records(study))
-
-
-def require_scores(study: Study) -> Record:
+def require_scores(study: Study) -> ScoreRecord:
     current_items(study)
-    scored = study.records.require("score")
-    if scored.details["answers"] != answers_fingerprint(study):
+    scored = study.records.require(ScoreRecord)
+    if scored.answers != study.records.fingerprint_of_answers():
         if "ask" in study.records.stored():
-            require_questions(study)
+            study.records.require(AskRecord)
         raise ExposureError("the answers have changed since they were scored; run `exposure score` first")
     return scored
 
@@ -153,7 +141,7 @@ def _questions_by_id(study: Study) -> Mapping[str, QuestionRow]:
     """The questions of `ask`, and a question for each item if there are answers that were made elsewhere."""
     has_imports = any(study.store.rows("answers", ["model"], one_of("engine", [IMPORTED])))
     implied = _implied_questions(study) if has_imports else ()
-    asked = study.store.rows("questions") if "ask" in usable_records(study) else ()
+    asked = study.store.rows("questions") if "ask" in study.records.usable() else ()
     return DiskDict((question["question_id"], question) for question in chain(implied, asked))
 
 

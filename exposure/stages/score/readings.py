@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from exposure.identity import fingerprint
+from exposure.identity import Identity, fingerprint
 from exposure.models.relation.answer_model import AnswerModel
 from exposure.models.relation.query import AnswerQuery, Reading
 from exposure.stages.score.judging import Read
@@ -22,9 +22,9 @@ _SECONDS_BETWEEN_COMMITS = 60
 @contextmanager
 def stored_readings(study: Study, model: AnswerModel) -> Iterator[Read]:
     """Yields the model's `read`. The readings lie in the table `replies`, beside those of an LLM as judge."""
-    described = {"the answer model": model.folder.revision, "code version": CODE_VERSIONS["scores"]}
-    unit = fingerprint(described)
-    study.identities.use("score", READER_OF_REPLIES, unit, described)
+    identity = Identity({"the answer model": model.folder.revision, "code version": CODE_VERSIONS["scores"]})
+    unit = identity.key
+    study.identities.use("score", READER_OF_REPLIES, identity)
     rows = study.store.rows("replies", ["prompt_id", "text"], one_of("unit", [unit]))
     known = DiskDict((row["prompt_id"], row["text"]) for row in rows)
     pending: list[dict[str, Any]] = []

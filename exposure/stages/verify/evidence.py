@@ -21,7 +21,7 @@ from exposure.stages.verify.estimate import Reals
 from exposure.stages.verify.item_support import Verified, sampled_support
 from exposure.stages.verify.verdicts import Judges, claims_of, with_verdicts
 from exposure.store.marks import corrections_of
-from exposure.store.records import Record
+from exposure.store.records import CountRecord
 from exposure.store.study import Study
 from exposure.strata import Strata
 
@@ -36,19 +36,19 @@ _WARY_TURN = 3
 
 @contextmanager
 def evidence_in(
-    study: Study, counted: Record, shards: list[str], judges: Judges
+    study: Study, counted: CountRecord, shards: list[str], judges: Judges
 ) -> Iterator[tuple[Documents, DataFrame]]:
     """Yields the documents of these shards, and their sampled passages with a verdict on each."""
-    frames = study.frames
-    if shards == counted.details["shards"]:
+    frames, size = study.frames, counted.candidates or 0
+    if shards == counted.shards:
         sample = frames.read("candidates")
     else:
-        sample = candidates.sample_of(frames, shards, counted.details["candidates"], counted.details["best"])
+        sample = candidates.sample_of(frames, shards, size, counted.best or 0)
     bands = candidates.documents_by_band(frames, shards)
     # The size of the whole table decides, so that every set of a study's shards is measured in the same way.
     is_sampled = not judges.panel.settings.exact and study.store.count("hits") > MOST_EXACT_HITS
     with (
-        verified_in_rounds(study, sample, bands, counted.details["candidates"], judges) as judged,
+        verified_in_rounds(study, sample, bands, size, judges) as judged,
         documents_in(frames, shards, is_sampled) as documents,
     ):
         yield documents, with_marks(study, documents.with_copies(judged), judges.panel.settings.threshold)

@@ -10,14 +10,13 @@ from typing import TypedDict
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from exposure.language.periods import first_days
 from exposure.progress import say
 from exposure.store.frames import Frames
-from exposure.store.records import Record
+from exposure.store.records import CountRecord
 from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
 
@@ -29,9 +28,9 @@ NO_VALUE = "(none)"
 _MOST_TOLD = 5
 
 
-def measure(study: Study, counted: Record, shards: Sequence[str]) -> None:
+def measure(study: Study, counted: CountRecord, shards: Sequence[str]) -> None:
     """Must be called once `evidence` and `support` are written."""
-    if not (entries := counted.details.get("group_by")):
+    if not (entries := counted.group_by):
         for table in filter(study.store.exists, ("groups", "group_support")):
             study.store.delete(table)
         return
@@ -207,26 +206,20 @@ def sizes_of(store: Store, entry: str) -> pd.DataFrame:
 def cells_of(store: Store, entry: str, column: str, values: Sequence[str]) -> pd.DataFrame:
     """The rows of `group_support` that have one of these values in `column`. All its rows may not fit in memory."""
     rows = store.read("group_support", where=f"{one_of('group_by', [entry])} AND {one_of(column, values)}")
-    return _as_frame(rows.sort_by([("item_id", "ascending"), ("value", "ascending")]))
+    return rows.sort_by([("item_id", "ascending"), ("value", "ascending")]).to_pandas()
 
 
 def summarise_groups(store: Store, entries: Sequence[str]) -> list[GroupsSummary]:
     if not entries:
         return []
     totals = store.read("support", ["item_id", "lexical_so", "co_mentions", "verified", "supported", "support"])
-    totals = _as_frame(totals.sort_by("item_id"))
+    totals = totals.sort_by("item_id").to_pandas()
     found = []
     for entry in entries:
         if len(sizes := sizes_of(store, entry)):
             cells = cells_of(store, entry, "value", shown_groups(sizes)[0]["value"].tolist())
             found.append(summarise(entry, sizes, cells, totals))
     return found
-
-
-def _as_frame(rows: pa.Table) -> pd.DataFrame:
-    """Counts in a table of format 2 come from a search for the exact names alone."""
-    frame = rows.to_pandas()
-    return frame.fillna({"co_mentions": frame["lexical_so"]})
 
 
 def group_findings(summary: GroupsSummary) -> Iterator[str]:

@@ -15,8 +15,6 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from exposure.cluster.tasks import Batches, map_arrow
-from exposure.errors import ExposureError
-from exposure.settings import VerifySettings
 from exposure.stages.count import qrels
 from exposure.stages.count.candidates import band_counts, band_of_a_passage
 from exposure.stages.verify import support
@@ -31,25 +29,23 @@ from exposure.store.bands import BAND_OF_THE_BEST
 from exposure.store.frames import Frames
 from exposure.store.items import current_items
 from exposure.store.readings import (
+    OF_A_READING,
     Read,
     Reading,
     all_counted,
     chosen_shards,
-    name_of_reading,
-    name_of_shard_set,
+    key_of_reading,
     note_model,
     reads_of_models,
+    stored_measures,
 )
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.schemas import SCHEMAS, conformed
 from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
 
-_MEASURES = [name for name in SCHEMAS["shard_support"].names if name != "shard_set"]
-
-_WEIGHTED = pa.schema(field for field in SCHEMAS["weighted_support"] if field.name != "reading")
 _OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "first_seen", "last_seen")
-_ESTIMATES = pa.schema(_WEIGHTED.field(name) for name in ("item_id", *_OF_SEEN))
+_ESTIMATES = pa.schema(OF_A_READING.field(name) for name in ("item_id", *_OF_SEEN))
 _EXACT = ("lexical_so", "lexical_sro", "subject_frequency")
 Row = dict[str, Any]
 
@@ -61,12 +57,12 @@ class ShardSet:
     store: Store
     shards: list[str]
     name: str | None = None
-    """The key of its rows in `shard_support` and `shard_evidence`, or None for the shards of `verify` itself."""
+    """The key of its rows in `reading_support` and `shard_evidence`, or None for the shards of `verify` itself."""
 
     def measures(self) -> pa.Table:
         if self.name is None:
-            return self.store.read("support", _MEASURES)
-        return self.store.read("shard_support", _MEASURES, one_of("shard_set", [self.name]))
+            return conformed(self.store.read("support"), OF_A_READING)
+        return self.store.read("reading_support", OF_A_READING.names, one_of("reading", [self.name]))
 
     def evidence(self, columns: Sequence[str], where: str) -> pa.Table:
         if self.name is None:
@@ -83,80 +79,81 @@ def chosen_shard_set(study: Study) -> ShardSet:
     """The shards that this command chooses, or those of `verify` if it chooses none."""
     current_items(study)
     is_narrowed = study.settings.corpus.is_narrowed
-    shards = chosen_shards(study, study.records.require("count")) if is_narrowed else None
-    return shard_set_of(study, shards, with_evidence=True)
+    shards = chosen_shards(study, study.records.require(CountRecord)) if is_narrowed else None
+    return shard_set_of(study, shards)
 
 
-def measures_in(study: Study, shards: Sequence[str] | None) -> pa.Table:
-    """Each item's main measures in any shards that were counted. None stands for the shards of `verify`."""
-    return shard_set_of(study, shards, with_evidence=False).measures()
-
-
-def shard_set_of(study: Study, shards: Sequence[str] | None, with_evidence: bool) -> ShardSet:
-    counted, verified = study.records.require("count"), study.records.require("verify")
-    if shards is None or list(shards) == verified.details["shards"]:
-        return ShardSet(study.store, verified.details["shards"])
-    shards = all_counted(list(shards), counted)
-    name = name_of_shard_set(counted, verified, shards, with_evidence)
-    if not len(study.store.read("shard_support", ["item_id"], one_of("shard_set", [name]))):
-        _measure(study, counted, verified, shards, name, with_evidence)
-    return ShardSet(study.store, shards, name)
-
-
-def _measure(
-    study: Study, counted: Record, verified: Record, shards: list[str], name: str, with_evidence: bool
-) -> None:
-    """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
-    if with_evidence:
-        study.store.delete("shard_evidence", one_of("shard_set", [name]))
-    if counted.details["source"] == qrels.QRELS:
-        if with_evidence:
-            rows = qrels.evidence_of(qrels.in_shards(study, shards))
-            study.store.append("shard_evidence", [row | {"shard_set": name} for row in rows])
-        study.store.append("shard_support", [row | {"shard_set": name} for row in qrels.support_in(study, shards)])
-        return
-    judges = Judges.of(study, VerifySettings.as_stored(verified.details["settings"]))
-    if judges.method != verified.details["method"]:
-        raise ExposureError("the verifier or the relations have changed since `exposure verify`; run it again first")
-    with evidence_in(study, counted, shards, judges) as (documents, evidence):
-        if with_evidence:
-            study.frames.append("shard_evidence", evidence.withColumn("shard_set", F.lit(name)))
-        rates = StudyRates.model_validate(verified.details.get("error_rates", {}))
-        measures = support.support(study.frames, shards, documents, evidence, judges.panel.settings.threshold, rates)
-        study.frames.append("shard_support", measures.withColumn("shard_set", F.lit(name)))
+def shard_set_of(study: Study, shards: list[str] | None) -> ShardSet:
+    """Any shards that were counted, with their measures and their evidence. None stands for those of `verify`."""
+    verified = study.records.require(VerifyRecord)
+    if shards is None or shards == verified.shards:
+        return ShardSet(study.store, verified.shards)
+    key = key_of_reading(verified.fingerprint, shards)
+    if not any(study.store.rows("reading_support", ["item_id"], f"{one_of('reading', [key])} AND has_evidence")):
+        _measure_shards(study, verified, shards, with_evidence=True)
+    return ShardSet(study.store, shards, key)
 
 
 def measures_of(study: Study, read: Read) -> pa.Table:
     """Each item's main measures in what a model has read. Only an order gives `first_seen` and `last_seen`."""
-    if not isinstance(read, Reading):
-        return conformed(measures_in(study, read), _WEIGHTED)
-    verified = study.records.require("verify")
-    name = name_of_reading(verified, read)
-    mine = one_of("reading", [name])
-    if not len(study.store.read("weighted_support", ["item_id"], mine)):
-        study.store.append("weighted_support", [row | {"reading": name} for row in _measured(study, read)])
-    return study.store.read("weighted_support", _WEIGHTED.names, mine)
+    verified = study.records.require(VerifyRecord)
+    if len(found := stored_measures(study.store, verified, read)) or read is None or read == verified.shards:
+        return found
+    if isinstance(read, Reading):
+        key = key_of_reading(verified.fingerprint, read)
+        study.store.append("reading_support", [row | {"reading": key} for row in _measured(study, read)])
+    else:
+        _measure_shards(study, verified, read, with_evidence=False)
+    return stored_measures(study.store, verified, read)
+
+
+def _measure_shards(study: Study, verified: VerifyRecord, shards: list[str], with_evidence: bool) -> None:
+    """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
+    store, counted, key = study.store, study.records.require(CountRecord), key_of_reading(verified.fingerprint, shards)
+    all_counted(shards, counted)
+    judges = Judges.as_in(study, verified) if counted.is_of_a_corpus else None
+    store.delete("reading_support", one_of("reading", [key]))
+    if with_evidence:
+        store.delete("shard_evidence", one_of("shard_set", [key]))
+    own = {"reading": key, "has_evidence": with_evidence}
+    if judges is None:
+        if with_evidence:
+            rows = qrels.evidence_of(qrels.in_shards(study, shards))
+            store.append("shard_evidence", [row | {"shard_set": key} for row in rows])
+        store.append("reading_support", [row | own for row in qrels.support_in(study, shards)])
+        return
+    with evidence_in(study, counted, shards, judges) as (documents, evidence):
+        if with_evidence:
+            study.frames.append("shard_evidence", evidence.withColumn("shard_set", F.lit(key)))
+        rates = StudyRates.model_validate(verified.error_rates)
+        measures = support.support(study.frames, shards, documents, evidence, verified.threshold, rates)
+        more = own | {"first_seen": None, "last_seen": None}
+        study.frames.append("reading_support", measures.withColumns({name: F.lit(more[name]) for name in more}))
 
 
 def _measured(study: Study, reading: Reading) -> list[Row]:
     """What is unknown in these shards, as for a name that cannot be searched for, stays unknown."""
     shards, estimates, exact = reading.distinct_shards, dict[str, Row](), dict[str, Row]()
-    once = measures_in(study, None)
+    once = measures_of(study, None)
     if shards:
         numbers = {shard: number for number, shard in enumerate(shards)}
         schedule = Schedule(np.array([*map(numbers.get, reading.shards)]), np.array(reading.times), reading.is_ordered)
-        if study.records.require("count").details["source"] == qrels.QRELS:
+        if study.records.require(CountRecord).source == qrels.QRELS:
             estimates = _from_qrels(study, numbers, schedule)
-            once = measures_in(study, shards)
+            once = measures_of(study, shards)
             exact = {item_id: {"lexical_so": row["support"]} for item_id, row in estimates.items()}
         else:
-            own = shard_set_of(study, shards, with_evidence=True)
+            own = shard_set_of(study, shards)
             once, exact = own.measures(), _exact_counts(study.frames, shards, schedule)
             estimates = {row["item_id"]: row.asDict() for row in _estimated(study, own, schedule).collect()}
     rows = []
     for item in once.to_pylist():
         counts = exact.get(item["item_id"], {})
-        row = item | {name: None if item[name] is None else round(counts.get(name) or 0) for name in _EXACT}
+        row = (
+            item
+            | {"co_mentions": None}
+            | {name: None if item[name] is None else round(counts.get(name) or 0) for name in _EXACT}
+        )
         if (seen := estimates.get(item["item_id"])) is not None:
             row |= seen
             if item["finding"] != "all_read" and item["support_low"] != item["support_high"]:
@@ -196,8 +193,8 @@ def _exact_counts(frames: Frames, shards: list[str], schedule: Schedule) -> dict
 
 def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
     """Has a row for each item that these shards mention."""
-    frames, verified = study.frames, study.records.require("verify").details
-    rates = StudyRates.model_validate(verified.get("error_rates", {}))
+    frames, verified = study.frames, study.records.require(VerifyRecord)
+    rates = StudyRates.model_validate(verified.error_rates)
 
     def found(shard_set: ShardSet, shard: Column, name: str) -> DataFrame:
         cells = band_counts(frames, shard_set.shards).groupBy("item_id", shard.alias("shard"), "band")
@@ -213,10 +210,10 @@ def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
     items = frames.read("items").select("item_id", F.col("subject").isNotNull().alias("is_fact"))
     items = items.join(found(own, _by_shard(own.shards, range(len(own.shards))), "own"), "item_id", "inner")
     if own.name is not None:
-        items = items.join(found(ShardSet(study.store, verified["shards"]), F.lit(0), "all"), "item_id", "left")
-    least_sample = study.records.require("count").details["candidates"] / 2
+        items = items.join(found(ShardSet(study.store, verified.shards), F.lit(0), "all"), "item_id", "left")
+    least_sample = (study.records.require(CountRecord).candidates or 0) / 2
     estimators = {
-        is_fact: Estimator(verified["settings"]["threshold"], rates.facts if is_fact else rates.questions, least_sample)
+        is_fact: Estimator(verified.threshold, rates.facts if is_fact else rates.questions, least_sample)
         for is_fact in (True, False)
     }
     return map_arrow(items, partial(_estimate, estimators, schedule), _ESTIMATES)

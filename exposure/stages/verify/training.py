@@ -17,6 +17,7 @@ from exposure.settings import CorpusSettings, TrainingSettings
 from exposure.stages.count.qrels import qrels_of
 from exposure.store.choices import keep_choice, kept_choice
 from exposure.store.readings import Read, Reading, all_counted, chosen_shards
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.scans import total_tally
 from exposure.store.study import Study
 
@@ -31,8 +32,8 @@ def given_reading(study: Study) -> Reading | None:
     """The reading that this command describes, if any. All of its shards must have been counted."""
     if study.settings.training.order is None:
         return None
-    counted = study.records.require("count")
-    reading = reading_of(study.settings.training, counted.details["corpus_shards"])
+    counted = study.records.require(CountRecord)
+    reading = reading_of(study.settings.training, counted.corpus_shards)
     all_counted(reading.distinct_shards, counted)
     return reading
 
@@ -43,14 +44,14 @@ def check_training(study: Study, will_count: bool) -> None:
     if settings.training.order is None:
         return
     counted = study.records.current().get("count")
-    earlier = counted.details["counted"] if counted else []
+    earlier = counted.counted if counted else []
     if (will_count or not counted) and (folder := qrels_of(settings.items)):
         names = available = shard_names(folder.judgments())
     elif will_count:
         names = [shard.name for shard in study.shards]
         available = [*choose(names, settings.corpus), *earlier]
     else:
-        names, available = study.records.require("count").details["corpus_shards"], earlier
+        names, available = study.records.require(CountRecord).corpus_shards, earlier
     reading = reading_of(settings.training, names)
     if missing := sorted(set(reading.shards) - set(available)):
         raise ExposureError(
@@ -166,8 +167,8 @@ def check_mixture(study: Study, will_count: bool) -> None:
     corpus = study.settings.corpus
     if mixture := Mixture.given_in(corpus):
         is_listed = will_count and corpus.location is not None
-        counted = None if is_listed else study.records.require("count")
-        mixture.check(counted.details["corpus_shards"] if counted else [shard.name for shard in study.shards])
+        counted = None if is_listed else study.records.require(CountRecord)
+        mixture.check(counted.corpus_shards if counted else [shard.name for shard in study.shards])
         if mixture.weights and corpus.is_narrowed:
             raise _needs_whole_corpora()
 
@@ -191,12 +192,10 @@ def mixed(study: Study, own: Read) -> Read:
     kept = kept_choice(study.store, _CHOICE)
     if (mixture := given or (kept and Mixture(*kept))) is None:
         return own
-    counted = study.records.require("count")
-    mixture.check(all_shards := counted.details["corpus_shards"])
+    counted = study.records.require(CountRecord)
+    mixture.check(all_shards := counted.corpus_shards)
     is_narrowed = study.settings.corpus.is_narrowed
-    shards = own or (
-        chosen_shards(study, counted) if is_narrowed else study.records.require("verify").details["shards"]
-    )
+    shards = own or (chosen_shards(study, counted) if is_narrowed else study.records.require(VerifyRecord).shards)
     if not mixture.weights:
         return Reading.of_weights({shard: mixture.epochs.get(corpus_of(shard), 1) for shard in shards})
     if set(shards) != set(all_shards):

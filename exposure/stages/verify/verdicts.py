@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial, reduce
 from math import ceil, log
 from statistics import mode
@@ -23,13 +22,12 @@ from exposure.identity import fingerprint
 from exposure.models.engines.base import SERVER_FAILURES, UNAVAILABLE, Completion, cause_of
 from exposure.models.engines.likeness import TRIAL_SIZE, Trial
 from exposure.models.verifiers.claim import Claim, Verdict
-from exposure.models.verifiers.panel import SURE, Panel, verifiers_of
+from exposure.models.verifiers.panel import SURE, Panel, by_role, verifiers_of
 from exposure.models.verifiers.reader import Answered
 from exposure.progress import say
 from exposure.settings import ModelSettings, VerifySettings
-from exposure.stages.count.qrels import QRELS
-from exposure.stages.verify.released import NOT_BY_A_RULE, released_identities
-from exposure.store.identities import VERIFIER_OF_FACTS, VERIFIER_OF_QUESTIONS
+from exposure.store.readings import forget_readings
+from exposure.store.records import VerifyRecord, by_stage
 from exposure.store.schemas import SCHEMAS
 from exposure.store.servers import recognised
 from exposure.store.study import Study
@@ -48,25 +46,12 @@ _OF_A_MEETING = [*_PASSAGE[:-1], "start", "end", "gap", "context"]
 _CLAIMS_PER_TASK = 128
 _TASKS_PER_CORE_AND_COMMIT = 64
 _FAILED = "(" + " OR ".join(f"reason LIKE '{each}%'" for each in SERVER_FAILURES) + ")"
-_MEASURED_FROM_VERDICTS = ("shard_support", "shard_evidence", "weighted_support")
-
-
-class Judge(NamedTuple):
-    """Facts and questions each have their own, so that adding one kind of item leaves the other's verdicts alone."""
-
-    role: str
-    panel: Panel
-    identity: str
-    released_identities: list[str]
-    """Other identities under which earlier releases stored the same verdicts."""
 
 
 class Judges(NamedTuple):
     panel: Panel
     relations: dict[str, str]
     """A fingerprint of each relation's wording, by its name and templates. It is part of a claim's id."""
-    method: str
-    """The identity of everything that turns passages into evidence."""
 
     @classmethod
     def of(cls, study: Study, settings: VerifySettings, items: pa.Table | None = None) -> "Judges":
@@ -83,44 +68,37 @@ class Judges(NamedTuple):
             for name, templates in kinds
             if name is not None
         }
-        current, *released = (
-            fingerprint(each, relations, settings.threshold)
-            for each in (fingerprint(panel.identity()), *released_identities(panel))
-        )
-        last = study.records.stored().get("verify")
-        method = last.details["method"] if last else None
-        return cls(panel, relations, method if method in released else current)
+        return cls(panel, relations)
 
-    def each(self) -> list[Judge]:
-        judges = []
-        for role, panel in _by_role(self.panel).items():
-            identity = fingerprint(panel.identity())
-            released = {*released_identities(panel), *released_identities(self.panel)}
-            judges.append(Judge(role, panel, identity, sorted(released - {identity})))
+    @classmethod
+    def as_in(cls, study: Study, verified: VerifyRecord) -> "Judges":
+        """The judges of a finished `verify`. It is an error if their models or wordings are no longer the same."""
+        judges = cls.of(study, verified.used_settings())
+        if judges.keys != verified.identities or judges._reworded_since(verified):
+            raise ExposureError(
+                "the verifier or the relations have changed since `exposure verify`; run it again first"
+            )
         return judges
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """The key that the verdicts of each role are stored under."""
+        return {role: panel.identity().key for role, panel in by_role(self.panel).items()}
+
+    @property
+    def method(self) -> str:
+        """A fingerprint of everything that turns passages into evidence."""
+        return fingerprint(self.keys, self.relations, self.panel.settings.threshold)
 
     def announce(self, study: Study) -> None:
         """Says what has changed since `verify` last ran, before any passage is judged again."""
-        last = study.records.stored().get("verify")
-        details = last.details if last and last.details["method"] != QRELS else {}
-        if details and "relations" not in details:
-            # Version 0.1.0 noted no identities, but its record has the settings that they came from.
-            used = details["settings"]
-            settings = VerifySettings.as_stored(used).model_copy(update={"verifiers": used["verifiers"]})
-            before = replace(self.panel, settings=settings, revisions=details["revisions"])
-            for role, panel in _by_role(before).items():
-                if not study.identities.described(role):
-                    study.identities.use("verify", role, fingerprint(panel.identity()), panel.described())
-        for name, wording in details.get("relations", {}).items():
-            if self.relations.get(name, wording) != wording:
-                say(f"verify: `relations` now words {name.partition(SEPARATOR)[0]} otherwise, so it is judged again")
-        for judge in self.each():
-            study.identities.use("verify", judge.role, judge.identity, judge.panel.described())
+        for name in self._reworded_since(last) if (last := study.records.stored().get("verify")) else ():
+            say(f"verify: `relations` now words {name.partition(SEPARATOR)[0]} otherwise, so it is judged again")
+        for role, panel in by_role(self.panel).items():
+            study.identities.use("verify", role, panel.identity())
 
-
-def _by_role(panel: Panel) -> dict[str, Panel]:
-    facts = {VERIFIER_OF_FACTS: panel.for_facts()} if panel.has_facts else {}
-    return facts | ({VERIFIER_OF_QUESTIONS: panel.for_questions()} if panel.has_questions else {})
+    def _reworded_since(self, verified: VerifyRecord) -> list[str]:
+        return [name for name, wording in verified.relations.items() if self.relations.get(name, wording) != wording]
 
 
 def claims_of(study: Study, sample: DataFrame, judges: Judges, items: DataFrame | None = None) -> DataFrame:
@@ -140,11 +118,10 @@ def with_verdicts(study: Study, claims: DataFrame, judges: Judges) -> DataFrame:
     """Adds `score` and `reason`, and first judges the claims that have no verdict yet."""
     judged = []
     with engines_kept(study.spark, judges.panel.members.engine):
-        for judge in judges.each():
-            own = claims.where(F.col("of_questions") == judge.panel.has_questions)
-            _adopt_released(study, own, judge)
-            _judge_new(study, own, judge.panel, judge.identity)
-            judged.append(own.join(_verdicts(study, judge.identity), "claim_id", "inner"))
+        for panel in by_role(judges.panel).values():
+            own, key = claims.where(F.col("of_questions") == panel.has_questions), panel.identity().key
+            _judge_new(study, own, panel, key)
+            judged.append(own.join(_verdicts(study, key), "claim_id", "inner"))
     return _with_the_best_passage(reduce(DataFrame.unionByName, judged))
 
 
@@ -169,12 +146,10 @@ def drop_failures(study: Study, settings: VerifySettings, items: pa.Table | None
     """Makes the passages that a server failed on count as not yet judged, and returns their number."""
     if (judges := _llm_judges(study, settings, items)) is None:
         return 0
-    store, mine = study.store, [name for each in judges.each() for name in (each.identity, *each.released_identities)]
-    failed = f"{one_of('verifier', mine)} AND {_FAILED}"
+    store, failed = study.store, f"{one_of('verifier', judges.keys.values())} AND {_FAILED}"
     if count := len(store.read("verdicts", ["reason"], failed)):
         # The new verdicts will have the identity of the failures, so nothing else would show what is stale.
-        for table in filter(store.exists, _MEASURED_FROM_VERDICTS):
-            store.delete(table)
+        forget_readings(store)
         store.delete("verdicts", failed)
     return count
 
@@ -183,9 +158,10 @@ def forget_failed_verdicts(study: Study, settings: VerifySettings) -> bool:
     """Returns whether `verify` has failures to judge again. The stages that were built on it are then stale."""
     if not drop_failures(study, settings) and not len(study.store.read("evidence", ["reason"], _FAILED)):
         return False
-    for record in study.records.stored().values():
+    for record in by_stage(study.records.stored()).values():
         if "verify" in record.inputs:
-            study.records.write(replace(record, inputs=record.inputs | {"verify": "before a retry"}))
+            record.inputs["verify"] = "before a retry"
+            study.records.write(record)
     return True
 
 
@@ -209,7 +185,7 @@ def _llm_judges(study: Study, settings: VerifySettings, items: pa.Table | None) 
 def _trial(study: Study, settings: VerifySettings, items: pa.Table | None, model: ModelSettings) -> Trial | None:
     """A verdict does not keep its passage, so only those on today's candidates can be asked again."""
     judges = cast(Judges, _llm_judges(study, settings.model_copy(update={"model": model}), items))
-    mine = one_of("verifier", [each.identity for each in judges.each() if each.panel.members.engine])
+    mine = one_of("verifier", [each.identity().key for each in by_role(judges.panel).values() if each.members.engine])
     given = f"{mine} AND score IS NOT NULL AND reason IS NULL"
     if not any(study.store.rows("verdicts", ["claim_id"], given)):
         return None
@@ -262,15 +238,6 @@ def _claim(row: Any, catalogue: Catalogue) -> Claim | Answered:
 
 def _verdicts(study: Study, verifier: str) -> DataFrame:
     return study.frames.read("verdicts").where(F.col("verifier") == verifier).drop("verifier")
-
-
-def _adopt_released(study: Study, claims: DataFrame, judge: Judge) -> None:
-    """Copies the verdicts that an earlier release gave on these claims to the identity that their verifier has now."""
-    for released in judge.released_identities:
-        if len(study.store.read("verdicts", ["verifier"], one_of("verifier", [released]))):
-            given = _verdicts(study, released).where(NOT_BY_A_RULE).join(claims, "claim_id", "left_semi")
-            missing = given.join(_verdicts(study, judge.identity), "claim_id", "left_anti")
-            study.frames.append("verdicts", missing.withColumn("verifier", F.lit(judge.identity)))
 
 
 def _judge_new(study: Study, claims: DataFrame, panel: Panel, verifier: str) -> None:

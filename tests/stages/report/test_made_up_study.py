@@ -10,8 +10,7 @@ import pytest
 import exposure
 from exposure.cli import load_settings
 from exposure.stages import report
-from exposure.stages.score import answers_fingerprint
-from exposure.store.records import Record
+from exposure.store.records import CountRecord, ItemsRecord, ScoreRecord, VerifyRecord
 from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow
@@ -85,21 +84,14 @@ def fill(study, numbers, is_counted=True):
     rows = [row for number in numbers for row in rows_about(number)]
     for table in ("items", "questions", "answers", "scores", *["support"] * is_counted):
         study.store.append(table, [row for name, row in rows if name == table])
-    items = Record.plan("items", [])
-    counted = Record.plan("count", [items])
-    records = [(items, {"source": "file", "items": len(numbers)})]
+    study.records.write(ItemsRecord(source="file", items=len(numbers)))
     if is_counted:
         study.store.append("counts", [{"item_id": "i0", "shard": "s"}])
-        scan = {"shards": ["s"], "corpus_shards": ["s"], "source": "corpus", "window": 777, "candidates": 19, "seed": 3}
-        verifier = {"settings": {"verifiers": ["cues"], "threshold": 0.6}, "revisions": {}, "method": ""}
-        records += [
-            (counted, scan),
-            (Record.plan("verify", [counted]), scan | verifier | {"tally": {"documents": 12345}}),
-        ]
-    scored = {"answers": answers_fingerprint(study), "judge": "rules", "code_versions": {"scores": 2}}
-    for record, details in [*records, (Record.plan("score", [items]), scored)]:
-        with study.records.writing(record) as stored:
-            stored.update(details)
+        scan = {"window": 777, "candidates": 19, "seed": 3}
+        study.records.write(CountRecord(source="corpus", shards=["s"], corpus_shards=["s"], **scan))
+        verifier = {"verifiers": ["cues"], "settings": {"threshold": 0.6}}
+        study.records.write(VerifyRecord(shards=["s"], tally={"documents": 12345}, **verifier))
+    study.records.write(ScoreRecord(answers=study.records.fingerprint_of_answers(), judge="rules"))
 
 
 def reported(folder, numbers, *keys, is_counted=True):

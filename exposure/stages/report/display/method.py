@@ -51,11 +51,6 @@ def method(summary: Summary) -> str:
     )
 
 
-def has_spans(scored: Mapping[str, Any]) -> bool:
-    """Tells from the record of `score` whether it looked for the answer's span, as version 0.1.0 did not."""
-    return scored.get("code_versions", {}).get("scores", 1) > 1
-
-
 def coverage_of_intervals(summary: Summary) -> list[str]:
     """Says what the intervals of support cover, which depends on the error rates that `verify` had."""
     if summary["corpus"] is None or summary["corpus"]["source"] != "corpus":
@@ -110,8 +105,9 @@ def _counting(corpus: CorpusSummary, stages: Mapping[str, Any], has_facts: bool)
     )
     sample = f"a sample (seed {stages['count'].get('seed')})"
     if stages["count"].get("has_bands"):
+        most = settings["rounds"] * (corpus["candidates"] or 0)
         sample = (
-            f"a sample of up to {settings['rounds'] * corpus['candidates']:,} (seed {stages['count'].get('seed')}), "
+            f"a sample of up to {most:,} (seed {stages['count'].get('seed')}), "
             "stratified by a cheap score of each passage and allocated adaptively,"
         )
     yield (

@@ -75,7 +75,7 @@ class CorpusSummary(TypedDict):
     documents_cropped: int
     bytes_cropped: int
     window: int | None
-    candidates: int
+    candidates: int | None
     verifiers: list[str]
     verifier_revisions: dict[str, str]
 
