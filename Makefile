@@ -33,13 +33,13 @@ help:
 	@echo 'make test-cluster a wheel on a real Spark cluster and S3, kills (KILLS=20 for more) and a full disk'
 	@echo 'make lint         ruff, mypy and the import rules; lint-docker checks docker/'
 	@echo 'make bench ARGS="--corpus DIR --items DIR"'
-	@echo '                  the speed of count; see docs/benchmarks.md'
+	@echo '                  the speed of count; see docs/accuracy.md'
 	@echo 'make controlled-study'
 	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
 	@echo 'make experiment   the same along a shuffled order, and again after removing and multiplying facts'
 	@echo 'make golden       record the output of a stage after raising its code version'
 	@echo 'make train ARGS="--data DIR"'
-	@echo '                  rebuild the shipped verifier from public data; see docs/relation-model.md'
+	@echo '                  rebuild the shipped verifier from public data; see docs/contributing.md'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
 
 setup: $(READY)

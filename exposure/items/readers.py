@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from math import inf
-from typing import IO, Literal, NamedTuple
+from typing import IO, Literal, NamedTuple, cast
 
 import fsspec
 import pyarrow as pa
@@ -142,9 +142,10 @@ def lines_of(name: str, content: IO[bytes], newline: str = "") -> Iterator[str]:
 
 @contextmanager
 def _as_text(name: str, content: IO[bytes], newline: str = "") -> Iterator[IO[str]]:
-    """Reads UTF-8 only, because a wrong guess at another encoding would change names, and with them the counts."""
+    """Reads only Unicode, because a wrong guess at another encoding would change names, and with them the counts."""
+    buffered = io.BufferedReader(cast(io.RawIOBase, content))
     try:
-        with io.TextIOWrapper(content, "utf-8-sig", newline=newline) as text:
+        with io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), newline=newline) as text:
             yield text
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
@@ -216,7 +217,7 @@ def _delimited_rows(file: File, headers: Headers) -> Iterator[Row]:
             place = f"{file.path}, line {header_line + reader.line_num}"
             if any(cell.strip() for cell in cells[len(columns) :]):
                 raise ExposureError(f"{place}: more cells than the header has; quote text that holds {delimiter!r}")
-            if row := table_row(place, columns, cells):
+            if row := table_row(place, columns, cells, delimiter):
                 yield row
     except csv.Error as error:
         raise ExposureError(f"{file.path}, line {header_line + reader.line_num}: {error}") from None

@@ -56,8 +56,8 @@ class FormattedNumber(str):
 class Row:
     """Gives values by column name, whatever the case of the header. Its errors name the place in the file."""
 
-    def __init__(self, place: str, values: Mapping[str, Any]) -> None:
-        self.place = place
+    def __init__(self, place: str, values: Mapping[str, Any], has_decimal_commas: bool = False) -> None:
+        self.place, self._has_decimal_commas = place, has_decimal_commas
         self.values = {column_name(name): value for name, value in values.items()}
 
     def error(self, problem: str) -> ExposureError:
@@ -109,6 +109,8 @@ class Row:
         text = self.optional(column)
         if text is None or text.lower() in _NO_NUMBER:
             return None
+        if self._has_decimal_commas and _MAY_BE_THOUSANDS.fullmatch(text):
+            raise self.error(f"{column} is {text!r}, whose sign may mark thousands; write it like 1500 or 1,5")
         with suppress(ValueError):
             if math.isfinite(number := float(text if _MAY_BE_THOUSANDS.fullmatch(text) else text.replace(",", "."))):
                 return number
@@ -154,13 +156,14 @@ def columns_if_header(place: str, cells: Sequence[str], headers: Headers) -> lis
     return columns
 
 
-def table_row(place: str, columns: list[str], cells: Sequence[str]) -> Row | None:
+def table_row(place: str, columns: list[str], cells: Sequence[str], delimiter: str = ",") -> Row | None:
     """Returns None for a blank row, and for the header where joined files repeat it."""
     if not any(cell.strip() for cell in cells):
         return None
     if column_name(cells[0]) == columns[0] and list(map(column_name, cells)) == columns:
         return None
-    return Row(place, dict.fromkeys(columns) | dict(zip(columns, cells, strict=False)))
+    # Spreadsheets part the cells by semicolons where the comma is the decimal sign.
+    return Row(place, dict.fromkeys(columns) | dict(zip(columns, cells, strict=False)), delimiter == ";")
 
 
 def column_name(name: str) -> str:

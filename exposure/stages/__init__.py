@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Stage(NamedTuple):
     work: str
     tables: tuple[str, ...]
-    """What the stage writes for users to read. The stages also keep working tables; see docs/tables.md."""
+    """What the stage writes for users to read. The stages also keep working tables; see docs/reference.md."""
 
 
 PIPELINE = {

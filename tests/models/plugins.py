@@ -1,4 +1,4 @@
-"""A new engine, tagger, verifier and extractor, written as docs/extending.md says."""
+"""A new engine, tagger, verifier and extractor, written as docs/contributing.md says."""
 
 import re
 

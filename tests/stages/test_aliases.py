@@ -68,7 +68,7 @@ def test_what_aliases_add_follows_shards_items_and_set_aside_scans(run, tmp_path
     assert warning in Path(store.path("report/index.html")).read_text() and warning in capsys.readouterr().out
     assert reported("corpus.first_shards=1")["dominant"] == []
 
-    # This is what a store holds whose first shard was scanned by version 0.1.0.
+    # A scan of format 1 left no rows in this table.
     store.delete("alias_counts", "shard = '0'")
     run_on(everything, "count")
     assert "What each alias adds is not known" in evidence() and "dominates" not in evidence()

@@ -34,7 +34,7 @@ def collection(tmp_path):
     ("name", "content"),
     [
         ("run.trec", RUN),
-        ("windows.txt", ("\n" + RUN).replace("\n", "\r\n").encode("utf-8-sig")),
+        ("windows.txt", ("\n" + RUN).replace("\n", "\r\n").encode("utf-16")),
         ("run.txt.gz", gzip.compress(RUN.encode())),
         ("no_ranks.run", re.sub(r"(d\d\s)\d", r"\g<1>0", RUN)),
         ("scores.csv", "qid,docno,score\na,d3,1\na,d2,2\na,d1,10\na,d1,9\nb c,d2,1\n"),

@@ -1,6 +1,6 @@
 """How often a model met one item, if it read some shards more often than others, and when it first and last did.
 
-docs/training-runs.md gives the method.
+docs/method.md gives the method.
 """
 
 from collections.abc import Mapping
