@@ -2,11 +2,16 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 
 def cache_folder(name: str) -> Path:
+    """Returns a folder of Exposure's own cache, which it creates if need be."""
+    avoid_an_unwritable_home()
     folder = Path(os.environ.get("EXPOSURE_CACHE") or _cache_home() / "exposure").resolve() / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -17,10 +22,32 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
-def avoid_an_unwritable_home() -> None:
-    """Moves our cache and those of the libraries to the temporary folder, as a YARN container needs.
+def made_once(folder: Path, make: Callable[[], object]) -> Path:
+    """Calls `make` to fill a folder of the cache, unless some process has finished doing so. Returns the folder."""
+    if not (folder / "complete").exists():
+        with FileLock(folder.with_suffix(".lock")):
+            if not (folder / "complete").exists():
+                folder.mkdir(exist_ok=True)
+                make()
+                (folder / "complete").touch()
+    return folder
 
-    The hub's client and vLLM read these variables when they are imported, so this must be called before that.
+
+def hub_cache() -> str:
+    """The `cache_dir` for each call to the hub's client or to transformers."""
+    avoid_an_unwritable_home()
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The client works out its default when it is imported, which may have been before the cache was moved.
+    is_named = any(os.environ.get(name) for name in ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"))
+    return HF_HUB_CACHE if is_named else str(_cache_home() / "huggingface" / "hub")
+
+
+def avoid_an_unwritable_home() -> None:
+    """If the home cannot be written, as in a YARN container, moves all caches to the temporary folder.
+
+    Libraries take their folders only from the environment, and some read it when they are imported. So call this before
+    importing one that keeps a cache. With a home that can be written, it changes nothing.
     """
     usual = _cache_home()
     if _can_be_written(usual):
@@ -28,7 +55,7 @@ def avoid_an_unwritable_home() -> None:
     # With no temporary folder either, only the work that needs a cache should fail.
     with suppress(OSError):
         spare = str(_spare_folder())
-        # What was put there beforehand, as in an image with a read-only disk, stays in use.
+        # Caches that were filled beforehand, as in an image with a read-only disk, stay in use.
         if os.path.isdir(usual / "huggingface"):
             os.environ.setdefault("HF_HOME", str(usual / "huggingface"))
         if _can_be_written(usual / "exposure"):

@@ -1,30 +1,25 @@
-"""Runs a task on each executor, and compares what is installed there with the driver's installation."""
+"""Runs a task on each executor, and compares what is installed there with the driver's installation.
 
+PySpark can neither list the executors nor aim a task at one. Spark's event log lists them, and tells where each task
+ran. A task is aimed by reading a cached partition, since Spark sends such a task to the executor that holds the cache.
+"""
+
+import json
 import platform
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from importlib.metadata import PackageNotFoundError, requires, version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pyspark import RDD, SparkContext
-from pyspark.serializers import UTF8Deserializer
 
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 
-# A session needs these, or Spark may move a task to another executor, or start no executors at all.
-PINNING = {
-    "spark.locality.wait": "24h",
-    "spark.locality.wait.process": "24h",
-    "spark.task.maxFailures": "1",
-    "spark.speculation": "false",
-    "spark.excludeOnFailure.enabled": "false",
-    "spark.dynamicAllocation.enabled": "false",
-}
 _QUIET_SECONDS = 5
 
 Result = TypeVar("Result")
@@ -35,16 +30,118 @@ class Executor(NamedTuple):
     id: str
     cores: int
 
-    def __str__(self) -> str:
-        return f"{self.host} (executor {self.id})"
+
+def pinning(event_folder: Path) -> dict[str, str]:
+    """The settings that a session needs for `Executors`. `event_folder` must exist and be empty."""
+    return {
+        # Without these, Spark may move a task to another executor, or start no executors at all.
+        "spark.locality.wait": "24h",
+        "spark.locality.wait.process": "24h",
+        "spark.task.maxFailures": "1",
+        "spark.speculation": "false",
+        "spark.excludeOnFailure.enabled": "false",
+        "spark.dynamicAllocation.enabled": "false",
+        "spark.eventLog.enabled": "true",
+        "spark.eventLog.dir": f"file://{event_folder}",
+        "spark.eventLog.compress": "false",
+        "spark.eventLog.rolling.enabled": "false",
+    }
 
 
-def executors_of(context: SparkContext) -> list[Executor]:
-    listed = context._jsc.sc().statusStore().executorList(True)
-    summaries = (listed.apply(index) for index in range(listed.size()))
-    found = (Executor(each.hostPort().rpartition(":")[0], each.id(), each.totalCores()) for each in summaries)
-    is_local = str(context.master).partition("[")[0] == "local"
-    return sorted(each for each in found if is_local or each.id != "driver")
+class Executors:
+    """The executors of a new session that was started with `pinning(event_folder)`."""
+
+    def __init__(self, context: SparkContext, event_folder: Path) -> None:
+        self._context, self._folder = context, event_folder
+        self._is_local = str(context.master).partition("[")[0] == "local"
+        self._pinned: dict[Executor, RDD[int]] = {}
+        if not self._is_local and not any(event_folder.iterdir()):
+            raise ExposureError("the executors can be checked only in a new Spark session; stop the one that runs")
+
+    def alive(self) -> list[Executor]:
+        if self._is_local:
+            return [Executor(self._context.getConf().get("spark.driver.host") or "localhost", "driver", 1)]
+        lost = {event["Executor ID"] for event in self._events("ExecutorRemoved")}
+        added = {event["Executor ID"]: event["Executor Info"] for event in self._events("ExecutorAdded")}
+        return sorted(
+            Executor(each["Host"], id_, each["Total Cores"]) for id_, each in added.items() if id_ not in lost
+        )
+
+    def started(self, seconds: float) -> list[Executor]:
+        """Waits for the executors. A standalone cluster does not say how many will come, so also until no more do."""
+        deadline, changed = time.monotonic() + seconds, time.monotonic()
+        executors: list[Executor] = []
+        while time.monotonic() < deadline:
+            if (now := self.alive()) != executors:
+                executors, changed = now, time.monotonic()
+            is_settled = self._is_local or time.monotonic() - changed > _QUIET_SECONDS
+            if executors and is_settled and not shortfall(self._context, executors):
+                break
+            time.sleep(0.5)
+        return executors
+
+    def on_each(
+        self, executors: Sequence[Executor], job: Callable[[RDD[int]], Result], seconds: float
+    ) -> Iterator[tuple[Executor, Result | BaseException]]:
+        """Calls `job` for each executor with an RDD of one element that lies there. Yields the result or the error.
+
+        Each call is a Spark job of its own, so that a failure belongs to one host.
+        """
+        if executors and not self._pinned and (failures := self._pin(executors, seconds)):
+            yield from failures.items()
+            return
+        futures = self._within(seconds, job, [self._pinned[each] for each in executors])
+        alive = self.alive()
+        for executor, future in zip(executors, futures, strict=True):
+            if executor not in alive:
+                # Spark has then run the task on another executor, so its result says nothing about this one.
+                yield executor, ExposureError("the executor was lost")
+            elif future is None:
+                yield executor, ExposureError(f"no answer within {seconds:,.0f} s")
+            else:
+                yield executor, future.exception() or future.result()
+
+    def _pin(self, executors: Sequence[Executor], seconds: float) -> dict[Executor, ExposureError]:
+        """Caches an RDD on each executor, in one job that starts no Python. Returns the executors that fail in it."""
+        if self._is_local:
+            self._pinned = {executors[0]: self._context.parallelize([0], 1)}
+            return {}
+        # Spark deals tasks out to idle executors in turn. The spare tasks are for executors that have joined since.
+        rdds = [self._context.parallelize([0], 1).cache() for _ in range(2 * len(executors))]
+        self._within(seconds, RDD.collect, [self._context.union(rdds)])
+        deadline = time.monotonic() + seconds
+        # The log is written a little after the events, and in their order.
+        while not self._events("JobEnd") and time.monotonic() < deadline:
+            time.sleep(0.1)
+        cached, errors = {}, {}
+        for event in self._events("TaskEnd"):
+            task, ending = event["Task Info"], event["Task End Reason"]
+            if ending["Reason"] == "Success":
+                cached[task["Executor ID"]] = rdds[task["Index"]]
+            elif ending["Reason"] != "TaskKilled":
+                errors[task["Executor ID"]] = ending.get("Description") or ending["Reason"]
+        # Spark ends the whole job at its first failure, which is then no fault of the executors that had not finished.
+        causes = {each: errors[each.id] for each in executors if each.id in errors}
+        causes = causes or {each: f"it ran none within {seconds:,.0f} s" for each in executors if each.id not in cached}
+        if not causes:
+            self._pinned = {each: cached[each.id] for each in executors}
+        advice = "it failed in Spark's first tasks, so no executor was checked further"
+        return {each: ExposureError(f"{advice}: {cause}") for each, cause in causes.items()}
+
+    def _within(
+        self, seconds: float, job: Callable[[RDD[int]], Result], rdds: Sequence[RDD[int]]
+    ) -> list[Future[Result] | None]:
+        """Runs the job on all RDDs at once. One that has not ended in time is cancelled, and gives None."""
+        with ThreadPoolExecutor(len(rdds) or 1) as pool:
+            futures = [pool.submit(job, each) for each in rdds]
+            if late := wait(futures, seconds).not_done:
+                self._context.cancelAllJobs()
+        return [None if each in late else each for each in futures]
+
+    def _events(self, kind: str) -> list[dict[str, Any]]:
+        """The events of one kind so far. The log's last line may be only half written."""
+        lines = (line for log in self._folder.glob("[!.]*") for line in log.read_bytes().split(b"\n")[:-1])
+        return [event for event in map(json.loads, lines) if event["Event"] == f"SparkListener{kind}"]
 
 
 def shortfall(context: SparkContext, executors: Sequence[Executor]) -> str | None:
@@ -62,47 +159,6 @@ def shortfall(context: SparkContext, executors: Sequence[Executor]) -> str | Non
     return None
 
 
-def await_executors(context: SparkContext, seconds: float) -> list[Executor]:
-    """A standalone cluster does not say how many executors will come, so this also waits until no more do."""
-    deadline, changed = time.monotonic() + seconds, time.monotonic()
-    executors: list[Executor] = []
-    while time.monotonic() < deadline:
-        if (now := executors_of(context)) != executors:
-            executors, changed = now, time.monotonic()
-        if executors and not shortfall(context, executors) and time.monotonic() - changed > _QUIET_SECONDS:
-            break
-        time.sleep(0.5)
-    return executors
-
-
-def on_each(
-    context: SparkContext, executors: Sequence[Executor], job: Callable[[RDD[str]], Result], seconds: float
-) -> Iterator[tuple[Executor, Result | BaseException]]:
-    """Calls `job` with an RDD that lies on each executor and holds its id. Yields the result, or else the error."""
-    with ThreadPoolExecutor(len(executors) or 1) as pool:
-        futures = {each: pool.submit(job, _pinned(context, each)) for each in executors}
-        if late := wait(futures.values(), seconds).not_done:
-            context.cancelAllJobs()
-    alive = executors_of(context)
-    for executor, future in futures.items():
-        if executor not in alive:
-            # Spark has then run the task on another executor, so its result says nothing about this one.
-            yield executor, ExposureError("the executor was lost")
-        elif future in late:
-            yield executor, ExposureError(f"no answer within {seconds:,.0f} s")
-        else:
-            yield executor, future.exception() or future.result()
-
-
-def _pinned(context: SparkContext, executor: Executor) -> RDD[str]:
-    """Only Scala's `makeRDD` takes a preferred place for each element."""
-    jvm: Any = context._jvm
-    places = jvm.PythonUtils.toSeq([f"executor_{executor.host}_{executor.id}"])
-    elements = jvm.PythonUtils.toSeq([jvm.scala.Tuple2(executor.id, places)])
-    tag = jvm.scala.reflect.ClassTag.apply(jvm.java.lang.Class.forName("java.lang.String"))
-    return RDD(context._jsc.sc().makeRDD(elements, tag).toJavaRDD(), context, UTF8Deserializer())
-
-
 def installation() -> dict[str, str]:
     """The versions of Exposure and of the libraries that it always needs. Extras may differ between hosts."""
     needed = (re.split(r"[^\w.-]", each)[0] for each in requires("exposure") or () if ";" not in each)
@@ -110,6 +166,7 @@ def installation() -> dict[str, str]:
 
 
 def require_the_same(drivers: Mapping[str, str]) -> str:
+    """Compares this host's installation with what `installation` gave on the driver, and says what it found."""
     own = installation()
     if others := [name for name in drivers if own.get(name) != drivers[name]]:
         raise ExposureError(

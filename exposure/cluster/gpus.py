@@ -1,4 +1,4 @@
-"""One engine per GPU and stage, for Spark's tasks."""
+"""Gives each of Spark's tasks an engine and its GPUs, and keeps the engines loaded for a whole stage."""
 
 import os
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def engines_kept(spark: SparkSession, model: ModelSettings | None) -> Iterator[N
 
 
 def _seats() -> Path:
-    """The folder is the executor's own, and Spark removes it in the end."""
+    """The folder in which this executor notes its running engines. Spark removes it in the end."""
     return Path(SparkFiles.getRootDirectory(), "exposure-engines").absolute()
 
 

@@ -5,16 +5,15 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
-from filelock import FileLock
-from pyspark.find_spark_home import _find_spark_home
-
-from exposure.caches import cache_folder
+from exposure.caches import cache_folder, made_once
 from exposure.credentials import redacted
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.progress import say
+from exposure.settings import SparkSettings
 
 
 @dataclass(frozen=True)
@@ -41,21 +40,29 @@ SPARK_NLP = Library(
 S3 = Library("S3", "org/apache/hadoop/fs/s3a/S3AFileSystem.class", ("org.apache.hadoop:hadoop-aws:3.3.4",))
 
 
+def jars_for(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:
+    """The files that `spark.jars` names, or else the libraries' jars from the cache."""
+    if not settings.jars:
+        return [jar for library in libraries for jar in fetch(library, settings.repositories)]
+    jars = []
+    for path in (Path(name).expanduser().resolve() for name in settings.jars):
+        if not path.exists():
+            raise ExposureError(f"spark.jars: {path} does not exist")
+        jars += sorted(path.glob("*.jar")) if path.is_dir() else [path]
+    return jars
+
+
 def fetch(library: Library, repositories: Sequence[str] = ()) -> list[Path]:
     folder = cache_folder("jars") / fingerprint(library.packages, library.excludes)
-    folder.mkdir(exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not (folder / "complete").exists():
-            say(f"Fetching the {library.name} jars, once, into {folder}")
-            _resolve(library, repositories, folder)
-            (folder / "complete").touch()
+    made_once(folder, lambda: _resolve(library, repositories, folder))
     return sorted((folder / "jars").glob("*.jar"))
 
 
 def _resolve(library: Library, repositories: Sequence[str], folder: Path) -> None:
     """Submits an empty program, which makes Spark's own Ivy resolve the packages."""
+    say(f"Fetching the {library.name} jars, once, into {folder}")
     (folder / "empty.py").touch()
-    home = _find_spark_home()
+    home = os.environ.get("SPARK_HOME") or str(files("pyspark"))
     command = [f"{home}/bin/spark-submit", "--master", "local"]
     command += ["--conf", f"spark.jars.ivy={folder}", "--packages", ",".join(library.packages)]
     if library.excludes:

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from exposure.credentials import redacted
 
@@ -18,7 +17,7 @@ _ANY_ERROR = re.compile(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception)\b.*)",
 
 @contextmanager
 def output_to(log: Path) -> Iterator[None]:
-    """Works on file descriptors, so a process that starts meanwhile writes to `log` for all its life."""
+    """Redirects the file descriptors of both streams, so a process that starts meanwhile always writes to `log`."""
     saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
     _flush()
     with log.open("ab") as file:
@@ -33,9 +32,12 @@ def output_to(log: Path) -> Iterator[None]:
             os.close(original)
 
 
-def hush_lost_connections(context: Any) -> None:
+def hush_lost_connections() -> None:
     """When the JVM dies, py4j and PySpark each print a traceback of their own before the error reaches us."""
-    context._accumulatorServer.handle_error = lambda *_: None
+    from pyspark.accumulators import AccumulatorServer
+
+    # `handle_error` is the method that Python's socketserver offers for this.
+    AccumulatorServer.handle_error = lambda *_: None  # type: ignore[method-assign]
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
     logging.getLogger().addFilter(_is_not_from_py4j)
 

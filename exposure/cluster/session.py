@@ -7,15 +7,18 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from threading import current_thread, main_thread
 from typing import Any, Literal
 
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkConf
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from exposure.cluster.jars import Library, fetch
+from exposure.cluster.jars import Library, jars_for
 from exposure.cluster.logs import hush_lost_connections, output_to
 from exposure.errors import ExposureError
 from exposure.settings import SparkSettings
@@ -39,7 +42,7 @@ _LOCAL_DEFAULTS = {
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
 }
 JobSize = Literal["small", "medium", "large"]
-"""Any size but large promises a local store, and a process that ends with the job."""
+"""Only a job with a local store, in a process that ends with the job, may be called small or medium."""
 # Only in a large job does the JVM's optimising compiler pay for itself. The first option leaves it out. It also picks
 # the simplest garbage collector, and unlike naming one, it gives way to a collector that the user names.
 _QUICK_JVM = {"spark.driver.defaultJavaOptions": "-XX:+NeverActAsServerClassMachine -XX:ReservedCodeCacheSize=256m"}
@@ -51,15 +54,19 @@ _SMALL_JOB_DEFAULTS = {
 }
 
 # Spark 3.5's Arrow library does not work on Java 21 and later.
-_SUPPORTED = range(8, 21)
-_ADVICE = "install Java 17 (Debian: apt install openjdk-17-jre-headless) and point JAVA_HOME at it"
+_JAVA_VERSIONS = range(8, 21)
+_JAVA_ADVICE = "install Java 17 (Debian: apt install openjdk-17-jre-headless) and point JAVA_HOME at it"
 
 # Secret keys are not passed on, because Spark prints the executors' settings in its logs.
 _FOR_EXECUTORS = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED", "HF_ENDPOINT")
 
 
 def is_running() -> bool:
-    return SparkContext._active_spark_context is not None
+    try:
+        SparkSession.active()
+    except PySparkRuntimeError:
+        return False
+    return True
 
 
 def master_of(settings: SparkSettings, submitted: bool) -> str:
@@ -68,24 +75,26 @@ def master_of(settings: SparkSettings, submitted: bool) -> str:
         return given
     if not submitted:
         return settings.master or "local[*]"
-    SparkContext._ensure_initialized()
-    return SparkConf().get("spark.master") or "local[*]"
+    return _submitted_conf().get("spark.master") or "local[*]"
 
 
 def start(
     settings: SparkSettings, libraries: Sequence[Library], submitted: bool, log: Path, size: JobSize = "large"
 ) -> SparkSession:
+    """Starts Spark with the jars of `libraries`, or returns the session that is running.
+
+    `submitted` says that spark-submit has started the JVM. Whatever the JVM prints goes to the file `log`.
+    """
     given = dict(_flatten(settings.conf))
     if submitted:
-        SparkContext._ensure_initialized()
-        jvm: Any = SparkContext._jvm
+        jvm = _submitted_jvm()
         _send_log_to(jvm, log)
         loader = jvm.java.lang.Thread.currentThread().getContextClassLoader()
         jars = jars_for(settings, [each for each in libraries if loader.getResource(each.class_file) is None])
         # The JVM is running, so it is too late for spark.jars to reach the driver's class path.
         for jar in jars:
             loader.addURL(jvm.java.io.File(str(jar)).toURI().toURL())
-        conf = SparkConf()
+        conf = _submitted_conf()
     else:
         require_java()
         jars = jars_for(settings, libraries)
@@ -93,7 +102,7 @@ def start(
         conf.set("spark.driver.memory", settings.driver_memory)
     conf.setAll(list(given.items()))
     is_local = (conf.get("spark.master") or "local").startswith("local")
-    defaults = _DEFAULTS | spark_defaults() | (_LOCAL_DEFAULTS if is_local else {})
+    defaults = _DEFAULTS | _s3_defaults() | (_LOCAL_DEFAULTS if is_local else {})
     if size != "large" and is_local and not submitted:
         defaults |= _QUICK_JVM | (_SMALL_JOB_DEFAULTS if size == "small" else {})
     else:
@@ -112,19 +121,21 @@ def start(
     # PySpark's own handler calls into the JVM, which the same Ctrl-C has stopped, and so fails with another error.
     if current_thread() is main_thread():
         signal.signal(signal.SIGINT, on_interrupt)
-    hush_lost_connections(spark.sparkContext)
+    hush_lost_connections()
     return spark
 
 
-def jars_for(settings: SparkSettings, libraries: Sequence[Library]) -> list[Path]:
-    if not settings.jars:
-        return [jar for library in libraries for jar in fetch(library, settings.repositories)]
-    jars = []
-    for path in (Path(name).expanduser().resolve() for name in settings.jars):
-        if not path.exists():
-            raise ExposureError(f"spark.jars: {path} does not exist")
-        jars += sorted(path.glob("*.jar")) if path.is_dir() else [path]
-    return jars
+@cache
+def _submitted_jvm() -> Any:
+    """Under spark-submit this launches nothing, and only connects to the JVM that started this process."""
+    return launch_gateway().jvm
+
+
+def _submitted_conf() -> SparkConf:
+    """The settings of spark-submit, which it leaves in the JVM's system properties."""
+    system = _submitted_jvm().java.lang.System
+    names = [name for name in system.getProperties().stringPropertyNames() if name.startswith("spark.")]
+    return SparkConf().setAll([(name, system.getProperty(name)) for name in names])
 
 
 def _extend(conf: SparkConf, name: str, values: Sequence[str]) -> None:
@@ -150,19 +161,21 @@ def _send_log_to(jvm: Any, log: Path) -> None:
 
 
 def require_java() -> None:
+    """Says what is wrong with this machine's Java, before Spark fails in its own words."""
     home = os.environ.get("JAVA_HOME")
     java = shutil.which(Path(home, "bin", "java") if home else "java")
     if java is None:
-        raise ExposureError(f"Java was not found {f'in JAVA_HOME={home}' if home else 'on PATH'}; {_ADVICE}")
+        raise ExposureError(f"Java was not found {f'in JAVA_HOME={home}' if home else 'on PATH'}; {_JAVA_ADVICE}")
     banner = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
     version = re.search(r'version "(?:1\.)?(\d+)', banner)
     if version is None:
-        raise ExposureError(f"{java} is not a working Java; {_ADVICE}")
-    if int(version[1]) not in _SUPPORTED:
-        raise ExposureError(f"Spark 3.5 does not run on Java {version[1]}; {_ADVICE}")
+        raise ExposureError(f"{java} is not a working Java; {_JAVA_ADVICE}")
+    if int(version[1]) not in _JAVA_VERSIONS:
+        raise ExposureError(f"Spark 3.5 does not run on Java {version[1]}; {_JAVA_ADVICE}")
 
 
-def spark_defaults() -> dict[str, str]:
+def _s3_defaults() -> dict[str, str]:
+    """Points Spark at the S3 that fsspec and delta-rs find in the environment."""
     found = {f"spark.executorEnv.{name}": os.environ[name] for name in _FOR_EXECUTORS if name in os.environ}
     s3a = {"aws.credentials.provider": "com.amazonaws.auth.DefaultAWSCredentialsProviderChain"}
     if endpoint := os.environ.get("AWS_ENDPOINT_URL"):

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from py4j.protocol import Py4JError
 from pyspark import RDD
 from pyspark.errors import PySparkException
 
-from exposure.cluster.executors import PINNING, Executor, await_executors, installation, on_each, shortfall
+from exposure.cluster.executors import Executor, Executors, installation, pinning, shortfall
 from exposure.cluster.gpus import engine_count
+from exposure.cluster.jars import jars_for
 from exposure.cluster.logs import explain
-from exposure.cluster.session import jars_for
 from exposure.commands.doctor_checks import (
     DRIVERS_FILE,
     Checks,
@@ -40,7 +42,7 @@ _SHARDS_OF_A_CORPUS = 8
 
 
 def check_machine(settings: Settings, is_deep: bool = False) -> None:
-    """Fetches the jars, and each model's description but not its weights."""
+    """Prints each finding, and raises if any is a fault. It fetches the jars, but no model's weights."""
     study = Study(settings)
     stages = [stage for stage in PIPELINE if stage != "extract" or settings.items.path is None]
     needs = needs_of(settings, stages, has_facts=True, has_questions=True)
@@ -49,7 +51,7 @@ def check_machine(settings: Settings, is_deep: bool = False) -> None:
         print("The executors were not checked, because Spark cannot start.")
     elif is_deep:
         has_corpus = settings.corpus.location is not None and "corpus" not in failed
-        failed += _show(cluster_findings(settings, needs, study.shards if has_corpus else (), "store" not in failed))
+        failed += _show(_cluster_findings(settings, needs, study.shards if has_corpus else (), "store" not in failed))
     if failed:
         raise ExposureError(f"a run would fail on: {', '.join(dict.fromkeys(failed))}")
 
@@ -96,26 +98,27 @@ def _checks(study: Study, needs: Sequence[Need]) -> Checks:
     }
 
 
-def cluster_findings(
+def _cluster_findings(
     settings: Settings, needs: Sequence[Need], shards: Sequence[Shard], has_store: bool
 ) -> Iterator[Finding]:
     """`shards` is empty and `has_store` is false if the driver itself could not use the corpus or the store."""
-    spark = settings.spark.model_copy(update={"conf": settings.spark.conf | PINNING})
-    study = Study(settings.model_copy(update={"spark": spark}), is_temporary=True)
     models = {each.key: each.language_model for each in needs if each.language_model and runs_in_tasks(each, settings)}
-    try:
-        with _scratch(study, has_store) as scratch:
-            yield from _examine(study, Examination(settings, installation(), models, _glimpses(shards), scratch))
-    except (Py4JError, PySparkException) as error:
-        yield Finding("Spark", False, explain(error, study.log))
-    finally:
-        study.release_spark()
+    with TemporaryDirectory(prefix="exposure-events-") as events:
+        spark = settings.spark.model_copy(update={"conf": settings.spark.conf | pinning(Path(events))})
+        study = Study(settings.model_copy(update={"spark": spark}), is_temporary=True)
+        try:
+            with _scratch(study, has_store) as scratch:
+                examination = Examination(settings, installation(), models, _glimpses(shards), scratch)
+                yield from _examine(study, Executors(study.spark.sparkContext, Path(events)), examination)
+        except (Py4JError, PySparkException) as error:
+            yield Finding("Spark", False, explain(error, study.log))
+        finally:
+            study.release_spark()
 
 
-def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
-    context = study.spark.sparkContext
-    executors = await_executors(context, _SECONDS_TO_START)
-    if problem := shortfall(context, executors):
+def _examine(study: Study, cluster: Executors, examination: Examination) -> Iterator[Finding]:
+    executors = cluster.started(_SECONDS_TO_START)
+    if problem := shortfall(study.spark.sparkContext, executors):
         yield Finding("executors", False, f"{problem} within {_SECONDS_TO_START} s (see {study.log})")
     else:
         hosts = len({each.host for each in executors})
@@ -123,18 +126,18 @@ def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
     on_gpus = {key: each for key, each in examination.models.items() if isinstance(each, GpuModelSettings)}
     yield from findings_of({f"engines of {key}": partial(_engines, study, each) for key, each in on_gpus.items()})
 
-    def examine(ids: RDD[str]) -> tuple[str, Sequence[Finding]]:
-        return ids.map(examination).collect()[0]
+    def examine(pinned: RDD[int]) -> tuple[str, Sequence[Finding]]:
+        return pinned.map(lambda _: examination.run()).collect()[0]
 
     names, found = {each: each.host for each in executors}, {}
-    for executor, result in on_each(context, executors, examine, _SECONDS_TO_ANSWER):
+    for executor, result in cluster.on_each(executors, examine, _SECONDS_TO_ANSWER):
         if isinstance(result, BaseException):
             found[executor] = [Finding("tasks", False, _cause(study, result))]
         else:
             name, found[executor] = result[0], list(result[1])
             names[executor] = name if name == executor.host else f"{name} ({executor.host})"
     if study.store.is_on_s3 and examination.scratch:
-        for executor, finding in _writes_from_java(study, examination.scratch, found):
+        for executor, finding in _writes_from_java(study, cluster, examination.scratch, found):
             found[executor].append(finding)
     for executor, findings in found.items():
         host = f"{names[executor]}, executor {executor.id}"
@@ -146,17 +149,17 @@ def _examine(study: Study, examination: Examination) -> Iterator[Finding]:
 
 
 def _writes_from_java(
-    study: Study, scratch: str, found: Mapping[Executor, Sequence[Finding]]
+    study: Study, cluster: Executors, scratch: str, found: Mapping[Executor, Sequence[Finding]]
 ) -> list[tuple[Executor, Finding]]:
     """Spark writes the large tables with an S3 client of its own, which finds its keys in other ways than Python's."""
     able = [executor for executor, own in found.items() if any(each.check == "store" and each.is_ok for each in own)]
 
-    def write(ids: RDD[str]) -> None:
-        ids.saveAsTextFile(f"s3a://{scratch.removeprefix('s3://')}/{uuid4().hex}")
+    def write(pinned: RDD[int]) -> None:
+        pinned.saveAsTextFile(f"s3a://{scratch.removeprefix('s3://')}/{uuid4().hex}")
 
     return [
         (executor, Finding("S3 in Java", not error, _cause(study, error) if error else "can be written"))
-        for executor, error in on_each(study.spark.sparkContext, able, write, _SECONDS_TO_ANSWER)
+        for executor, error in cluster.on_each(able, write, _SECONDS_TO_ANSWER)
     ]
 
 
@@ -179,7 +182,7 @@ def _glimpses(shards: Sequence[Shard]) -> dict[str, str]:
 
 @contextmanager
 def _scratch(study: Study, has_store: bool) -> Iterator[str | None]:
-    """Its name is new, so an executor that finds the driver's file in it really shares the store."""
+    """A new folder of the store with a file in it. An executor that finds that file really shares the store."""
     if not has_store:
         yield None
         return

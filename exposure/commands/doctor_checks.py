@@ -12,10 +12,10 @@ from uuid import uuid4
 
 import xxhash
 
-from exposure.caches import cache_folder
+from exposure.caches import cache_folder, hub_cache
 from exposure.cluster.executors import require_the_same
 from exposure.cluster.session import require_java
-from exposure.corpus.files import open_file
+from exposure.corpus.files import SMALL_BLOCK_BYTES, failures_named, open_file
 from exposure.credentials import redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
 from exposure.models.engines import check_engine, resolve_revision
@@ -30,7 +30,6 @@ Checks = Mapping[str, Callable[[], str]]
 """Each check returns what it found, or raises."""
 
 DRIVERS_FILE = "driver"
-_GLIMPSE_BYTES = 1 << 16
 
 
 class Finding(NamedTuple):
@@ -92,8 +91,8 @@ class Examination:
     scratch: str | None
     """A folder of the store in which the driver has left a file."""
 
-    def __call__(self, executor_id: str) -> tuple[str, Sequence[Finding]]:
-        """Returns the host's name too, since Spark may know only its address."""
+    def run(self) -> tuple[str, Sequence[Finding]]:
+        """Makes the checks on this host. Returns its name too, since Spark may know only its address."""
         gpus = describe_gpus()
 
         def cards() -> str:
@@ -105,7 +104,7 @@ class Examination:
             "versions": partial(require_the_same, self.installation),
             "Java": check_java,
             **({"corpus": self._corpus} if self.glimpses else {}),
-            **({"store": partial(_store, self.scratch, executor_id)} if self.scratch else {}),
+            **({"store": partial(_store, self.scratch)} if self.scratch else {}),
             "cache": _caches,
             **({"tagger": self._tagger} if self.settings.items.path is None else {}),
             "verifiers": partial(check_verifiers, self.settings),
@@ -128,18 +127,15 @@ class Examination:
 
 def glimpse(uri: str) -> str:
     """A hash of the file's start."""
-    try:
-        with open_file(uri, block_size=_GLIMPSE_BYTES) as file:
-            return xxhash.xxh3_64_hexdigest(file.read(_GLIMPSE_BYTES))
-    except Exception as error:  # each file system has errors of its own
-        raise ExposureError(f"{uri} cannot be read: {first_line(error)}") from error
+    with failures_named(f"{uri} cannot be read"), open_file(uri, block_size=SMALL_BLOCK_BYTES) as file:
+        return xxhash.xxh3_64_hexdigest(file.read(SMALL_BLOCK_BYTES))
 
 
-def _store(scratch: str, executor_id: str) -> str:
+def _store(scratch: str) -> str:
     store = Store(scratch)
     try:
         open_file(store.path(DRIVERS_FILE)).close()
-        store.write_file(f"{executor_id}-{uuid4().hex}", b"")
+        store.write_file(uuid4().hex, b"")
     except FileNotFoundError:
         raise ExposureError("the driver's files are not there; use S3, or a disk that all hosts share") from None
     except Exception as error:  # each file system has errors of its own
@@ -148,10 +144,11 @@ def _store(scratch: str, executor_id: str) -> str:
 
 
 def _caches() -> str:
-    from huggingface_hub.constants import HF_HUB_CACHE, HF_HUB_OFFLINE
+    folders = {"EXPOSURE_CACHE": cache_folder("."), "HF_HOME": Path(hub_cache())}
+    from huggingface_hub.constants import HF_HUB_OFFLINE
 
-    # Offline, the hub's client only reads its cache.
-    folders = {"EXPOSURE_CACHE": cache_folder(".")} | ({} if HF_HUB_OFFLINE else {"HF_HOME": Path(HF_HUB_CACHE)})
+    if HF_HUB_OFFLINE:
+        del folders["HF_HOME"]  # the hub's client then only reads its cache
     for variable, folder in folders.items():
         try:
             folder.mkdir(parents=True, exist_ok=True)

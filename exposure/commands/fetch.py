@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from exposure.caches import cache_folder
-from exposure.cluster.session import jars_for
+from exposure.caches import cache_folder, hub_cache
+from exposure.cluster.jars import jars_for
 from exposure.models.engines import engine_downloads
 from exposure.models.hub import download
 from exposure.models.relation.folder import ModelFolder
@@ -16,15 +16,13 @@ from exposure.store.study import Study
 
 
 def fetch_all(settings: Settings) -> None:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
     print(f"{len(jars_for(settings.spark, Study(settings).libraries))} jars")
     for name, revision in models_of(settings):
         if not Path(name).is_dir():
             print(f"{name} at {download(name, revision)}")
     if settings.items.path is None:
         tagger_class(settings.tagger).convert(settings.tagger)
-    print(f"They are in {cache_folder('.')} and {HF_HUB_CACHE}.")
+    print(f"They are in {cache_folder('.')} and {hub_cache()}.")
 
 
 def models_of(settings: Settings) -> list[tuple[str, str | None]]:

@@ -12,6 +12,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
+from exposure.caches import avoid_an_unwritable_home
 from exposure.errors import ExposureError, first_line
 
 SMALL_BLOCK_BYTES = 1 << 16
@@ -60,8 +61,15 @@ def failures_named(what_failed: str) -> Iterator[None]:
         raise ExposureError(f"{what_failed}: {first_line(error)}") from error
 
 
+def filesystem_of(uri: str) -> tuple[Any, str]:
+    """Returns the file system of a URI or a local path, and the path on it."""
+    if "hf://" in uri:
+        avoid_an_unwritable_home()  # fsspec is about to import the hub's client
+    return fsspec.core.url_to_fs(uri)
+
+
 def open_file(uri: str, **options: Any) -> IO[bytes]:
-    filesystem, path = fsspec.core.url_to_fs(uri)
+    filesystem, path = filesystem_of(uri)
     return patiently(lambda: filesystem.open(path, "rb", **options))
 
 

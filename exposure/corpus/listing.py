@@ -8,12 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import fsspec
-
 from exposure.corpus import delta
 from exposure.corpus.edits import with_their_changes
 from exposure.corpus.expressions import CORPUS, Grouping
-from exposure.corpus.files import failures_named, patiently, uri_of
+from exposure.corpus.files import failures_named, filesystem_of, patiently, uri_of
 from exposure.corpus.formats import all_formats, data_extension
 from exposure.corpus.formats.base import NoDocuments
 from exposure.corpus.inspection import inspect
@@ -46,7 +44,7 @@ def _of_a_mixture(name: str, path: str, corpus: CorpusSettings) -> list[Shard]:
     shards = _listed(f"corpus.mixture.{name}.path", path, corpus.model_copy(update=own))
     shards = [_named(shard, name, corpus.group_by) for shard in shards]
     # `rewrite` gives each corpus of a mixture a folder of its name, and keeps its own files beside those.
-    parent, folder = posixpath.split(fsspec.core.url_to_fs(path)[1].rstrip("/"))
+    parent, folder = posixpath.split(filesystem_of(path)[1].rstrip("/"))
     return with_their_changes(path, parent, shards) if folder == name else shards
 
 
@@ -73,7 +71,7 @@ def _check_groupings(shards: Sequence[Shard], entries: Sequence[str]) -> None:
 
 def _listed(key: str, location: str, corpus: CorpusSettings) -> list[Shard]:
     with failures_named(f"{key} {location} cannot be listed"):
-        filesystem, path = fsspec.core.url_to_fs(location)
+        filesystem, path = filesystem_of(location)
         # In a notebook, fsspec would go on giving the sizes and versions of its first listing.
         filesystem.invalidate_cache()
         root, files, left_out = patiently(lambda: _find_files(filesystem, path))

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from exposure.caches import cache_folder
 from exposure.errors import ExposureError, first_line
-from exposure.models.hub import INDEX_OF_WEIGHTS, WEIGHTS, json_file
+from exposure.models.hub import INDEX_OF_WEIGHTS, WEIGHTS, file_size, json_file
 from exposure.settings import GpuModelSettings, LoadedModelSettings
 
 _BYTES_IN_A_MIB = 2**20
@@ -154,7 +153,7 @@ def weight_bytes(model: LoadedModelSettings, revision: str) -> float:
     try:
         config = json_file(model.name, revision, "config.json")
         index = json_file(model.name, revision, INDEX_OF_WEIGHTS)
-        stored = index["metadata"]["total_size"] if index else _file_size(model.name, revision, WEIGHTS)
+        stored = index["metadata"]["total_size"] if index else file_size(model.name, revision, WEIGHTS)
     except (OSError, ValueError, KeyError) as error:
         raise ExposureError(f"the size of the weights of {model.name} cannot be read: {first_line(error)}") from error
     if "quantization_config" in config:
@@ -203,12 +202,3 @@ def _check_vllm_fit(key: str, model: GpuModelSettings, weights: float, free: int
             f"{model.name} {needs}; choose a smaller or quantised {key}.name, or raise {key}.tensor_parallel_size"
         )
     return needs
-
-
-def _file_size(name: str, revision: str, file: str) -> int:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
-
-    path = str(Path(name, file)) if Path(name).is_dir() else try_to_load_from_cache(name, file, revision=revision)
-    if isinstance(path, str):
-        return Path(path).stat().st_size
-    return get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size or 0

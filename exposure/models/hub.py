@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
+from exposure.caches import avoid_an_unwritable_home, hub_cache
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
 
@@ -27,23 +28,20 @@ def revision_of(name: str, revision: str | None = None) -> str:
         return fingerprint({file: (stat.st_size, stat.st_mtime_ns) for file, stat in stats.items()})
     if name.startswith((".", "/", "~")):
         raise ExposureError(f"the model folder {name} does not exist")
-
-    from huggingface_hub import hf_hub_download
-
     try:
-        return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+        return model_file(name, revision, "config.json").parent.name
     except (OSError, ValueError) as error:
         raise ExposureError(f"model {name} is not a folder, and the hub says: {first_line(error)}") from error
 
 
 def download(name: str, revision: str | None) -> str:
     """Downloads every file that loading the model reads into the hub's cache. Returns the commit."""
-    from huggingface_hub import snapshot_download
-
     commit = revision_of(name, revision)
     wanted = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
     try:
-        snapshot_download(name, revision=commit, allow_patterns=wanted, ignore_patterns="*/*")
+        _client().snapshot_download(
+            name, revision=commit, cache_dir=hub_cache(), allow_patterns=wanted, ignore_patterns="*/*"
+        )
     except (OSError, ValueError) as error:
         raise ExposureError(f"model {name} cannot be fetched: {first_line(error)}") from error
     return commit
@@ -53,15 +51,18 @@ def load_tokenizer(name: str, revision: str, trust_remote_code: bool = False) ->
     return _load("AutoTokenizer", name, revision, trust_remote_code=trust_remote_code)
 
 
+def model_file(name: str, revision: str | None, file: str) -> Path:
+    """The path of one of the model's files, which is downloaded if need be."""
+    if Path(name).is_dir():
+        return Path(name, file)
+    return Path(_client().hf_hub_download(name, file, revision=revision, cache_dir=hub_cache()))
+
+
 def text_file(name: str, revision: str, file: str) -> str:
     """One of the model's files. It is empty if the model has no such file."""
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
     try:
-        path = Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file, revision=revision))
-        return path.read_text(encoding="utf-8")
-    except (EntryNotFoundError, FileNotFoundError):
+        return model_file(name, revision, file).read_text(encoding="utf-8")
+    except (_client().errors.EntryNotFoundError, FileNotFoundError):
         return ""
     except (OSError, ValueError) as error:
         raise ExposureError(f"model {name} cannot be loaded: {file}: {first_line(error)}") from error
@@ -94,25 +95,48 @@ def weights_of(name: str, revision: str) -> str | None:
     return fingerprint(hashes) if hashes and all(hashes) else None
 
 
+def file_size(name: str, revision: str, file: str) -> int:
+    """The size of one of the model's files, found without downloading it."""
+    path = _at_hand(name, revision, file)
+    return path.stat().st_size if path else _hub_metadata(name, revision, file).size or 0
+
+
 def _sha256(name: str, revision: str, file: str) -> str | None:
     """The hub knows the hash of a large file, and its cache names the file by it. Only a folder's files are read."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
-
     try:
-        is_folder = Path(name).is_dir()
-        path = str(Path(name, file)) if is_folder else try_to_load_from_cache(name, file, revision=revision)
-        if not isinstance(path, str):
-            return get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).etag
-        if not is_folder and re.fullmatch("[0-9a-f]{64}", blob := Path(path).resolve().name):
+        if (path := _at_hand(name, revision, file)) is None:
+            return _hub_metadata(name, revision, file).etag
+        if not Path(name).is_dir() and re.fullmatch("[0-9a-f]{64}", blob := path.resolve().name):
             return blob
-        with open(path, "rb") as opened:
+        with path.open("rb") as opened:
             return hashlib.file_digest(opened, "sha256").hexdigest()
     # The hub's client passes on the errors of its own HTTP library, and unknown weights must not stop a run.
     except Exception:
         return None
 
 
+def _at_hand(name: str, revision: str, file: str) -> Path | None:
+    """The file's path in the model's folder or in the hub's cache, or None if it has not been downloaded."""
+    if Path(name).is_dir():
+        return Path(name, file)
+    path = _client().try_to_load_from_cache(name, file, hub_cache(), revision)
+    return Path(path) if isinstance(path, str) else None
+
+
+def _hub_metadata(name: str, revision: str, file: str) -> Any:
+    return _client().get_hf_file_metadata(_client().hf_hub_url(name, file, revision=revision))
+
+
+def _client() -> Any:
+    """Imports the hub's client, which is slow and settles where it keeps its own files."""
+    avoid_an_unwritable_home()
+    import huggingface_hub.errors
+
+    return huggingface_hub
+
+
 def load_model(auto_class: str, name: str, revision: str, trust_remote_code: bool = False, **options: Any) -> Any:
+    """`auto_class` names a class of transformers, such as "AutoModel", and `options` go to its `from_pretrained`."""
     options |= {"trust_remote_code": trust_remote_code, "use_safetensors": True, "output_loading_info": True}
     model, loading = _load(auto_class, name, revision, **options)
     # transformers fills these with random numbers, and the model's answers would look like a finding.
@@ -124,6 +148,7 @@ def load_model(auto_class: str, name: str, revision: str, trust_remote_code: boo
 
 
 def _load(auto_class: str, name: str, revision: str, **options: Any) -> Any:
+    options["cache_dir"] = hub_cache()
     import transformers
 
     transformers.logging.disable_progress_bar()
@@ -140,7 +165,10 @@ def has_chat_template(name: str, revision: str) -> bool:
 
 
 def sign_of_a_base_model(name: str, revision: str | None) -> str | None:
-    """Says what shows that a model is not tuned for chat, if anything does. With no revision, only its name is read."""
+    """Says what shows that a model is not tuned for chat, if anything does. With no revision, only its name is read.
+
+    A chat template does not show that a model is tuned, since Qwen's base models come with one too.
+    """
     own_name = PurePath(name).name
     if _TUNED.search(own_name):
         return None

@@ -32,7 +32,7 @@ def test_a_host_with_other_files_at_the_same_paths_fails(tmp_path, monkeypatch):
     models = {"model": load_settings(["model=vllm", f"model.name={tmp_path}/model"]).model}
     examination = Examination(load_settings(KEYS), installation(), models, {uri: glimpse(uri)}, f"{tmp_path}/study/x")
     write_shard(tmp_path / "a.parquet", ["on this host"])
-    failed = {each.check: each.text for each in examination("0")[1] if not each.is_ok}
+    failed = {each.check: each.text for each in examination.run()[1] if not each.is_ok}
     assert failed.keys() - {"Java"} == {"corpus", "store", "cache", "model", "GPUs"}
     assert "another file here" in failed["corpus"] and "all hosts share" in failed["store"]
     assert not (tmp_path / "study").exists()

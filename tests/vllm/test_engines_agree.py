@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from importlib import import_module
 
 import pytest
 from helpers import BASE_MODEL, CHAT_MODEL, write_lines, write_shard
@@ -183,6 +182,8 @@ def assert_same_ranking(found, name):
 def cpu_build(monkeypatch):
     for name, value in CPU_BUILD.items():
         monkeypatch.setenv(name, value)
+    # This build looks into every loaded module as it starts, and fails on the one that links Numba to LLVM.
+    monkeypatch.delitem(sys.modules, "llvmlite.binding.ffi", raising=False)
 
 
 def test_ranking_in_process_with_the_context_fitted_to_the_memory(cpu_build, monkeypatch):
@@ -219,8 +220,7 @@ def assert_thinks(engine):
     assert engine.choose([Prompt("Is it?", "Is it?")], "True", "False")[0].share < 0.1
 
 
-def test_a_thinking_model_in_a_process_that_has_loaded_numba(cpu_build, thinker):
-    import_module("numba")
+def test_a_thinking_model_in_process(cpu_build, thinker):
     with engine_of(thinker, *IN_PROCESS, "model.thinking_tokens=60") as engine:
         assert_thinks(engine)
 

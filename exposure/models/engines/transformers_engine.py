@@ -30,11 +30,11 @@ class TransformersEngine(InProcessEngine):
     operational = ("batch_size", "device")
 
     def __init__(self, settings: TransformersSettings, revision: str) -> None:
+        super().__init__(settings, revision)
         # This imports torch, which is too slow for the commands that only read the settings.
         from exposure.models.engines.decoding import Decoder
         from exposure.models.engines.likelihood import Likelihood
 
-        super().__init__(settings, revision)
         self._model = load_model(
             "AutoModelForCausalLM", settings.name, revision, settings.trust_remote_code, dtype=settings.dtype
         )

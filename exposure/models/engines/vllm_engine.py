@@ -1,7 +1,4 @@
-"""vLLM in this process, on the GPUs that it can see.
-
-vLLM is such an engine: a request for the log-probabilities of a prompt reads the whole prompt again.
-"""
+"""vLLM in this process, on the GPUs that it can see."""
 
 import gc
 import inspect
@@ -11,8 +8,7 @@ import re
 import sys
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from itertools import islice, takewhile
 from pathlib import Path
@@ -20,6 +16,7 @@ from typing import Any
 
 from pydantic import PositiveInt, field_validator
 
+from exposure.caches import avoid_an_unwritable_home
 from exposure.errors import ExposureError, first_line
 from exposure.models.engines.base import Sampling
 from exposure.models.engines.in_process import Continuation, InProcessEngine
@@ -71,6 +68,38 @@ class VllmSettings(GpuModelSettings):
         return None if length in (-1, "-1") else length
 
 
+class Steps:
+    """A group of statements as their shared opening, and the places after it at which a next token is needed.
+
+    vLLM reads a whole prompt again when it is asked for the prompt's log-probabilities. It uses its cache of an opening
+    only when it is asked for a next token, so statements with a long opening are scored one token at a time.
+    """
+
+    def __init__(self, statements: Sequence[Sequence[int]]) -> None:
+        self._statements = list(map(tuple, statements))
+        pairs = zip(min(self._statements), max(self._statements), strict=False)
+        self.opening = [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        self.following: dict[Tokens, set[int]] = defaultdict(set)
+        """By the tokens between the opening and a place, the tokens that some statement has at that place."""
+        for statement in self._statements:
+            for place in range(len(self.opening), len(statement)):
+                self.following[statement[len(self.opening) : place]].add(statement[place])
+
+    def is_cheaper(self, block_size: int) -> bool:
+        """The cache holds whole blocks of tokens, so each request reads the tokens after the last block again."""
+        uncached = len(self.opening) % block_size
+        cost = sum(_REQUEST_COST + uncached + len(between) for between in self.following)
+        return len(self.opening) + cost < sum(map(len, self._statements))
+
+    def totals(self, of_opening: float, logprobs: Mapping[tuple[Tokens, int], float]) -> list[float]:
+        """`logprobs` has an entry for each key of `following` with each of its tokens."""
+        start = len(self.opening)
+        return [
+            of_opening + sum(logprobs[each[start:place], each[place]] for place in range(start, len(each)))
+            for each in self._statements
+        ]
+
+
 class VllmEngine(InProcessEngine):
     settings_type = VllmSettings
     step = 4096
@@ -89,6 +118,7 @@ class VllmEngine(InProcessEngine):
         return super().identity(settings) | {"options": options}
 
     def __init__(self, settings: VllmSettings, revision: str) -> None:
+        avoid_an_unwritable_home()
         os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
         os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
         os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
@@ -116,8 +146,7 @@ class VllmEngine(InProcessEngine):
             "use_tqdm_on_load": False,
         }
         try:
-            with _llvm_hidden():
-                self._llm = LLM(**arguments | settings.options)
+            self._llm = LLM(**arguments | settings.options)
         except (OSError, RuntimeError, TypeError, ValueError) as error:
             advice = f". The likely cause: {guard_advice}" if guard_advice else ""
             raise ExposureError(f"vLLM could not start {settings.name}: {first_line(error)}{advice}") from error
@@ -162,7 +191,7 @@ class VllmEngine(InProcessEngine):
             for steps, group in zip(plans, groups, strict=True)
         ]
 
-    def _step_logprobs(self, steps: "Steps") -> dict[tuple[Tokens, int], float]:
+    def _step_logprobs(self, steps: Steps) -> dict[tuple[Tokens, int], float]:
         requests = [
             (between, sorted(tokens)[first : first + _MOST_TOKEN_IDS])
             for between, tokens in steps.following.items()
@@ -209,51 +238,11 @@ def _guard_advice() -> str | None:
     )
 
 
-@contextmanager
-def _llvm_hidden() -> Iterator[None]:
-    """vLLM's CPU build looks into every loaded module as it starts, and fails on the one that links Numba to LLVM.
-
-    That module is loaded if `count` has run in this process.
-    """
-    name = "llvmlite.binding.ffi"
-    module = sys.modules.pop(name, None)
-    try:
-        yield
-    finally:
-        if module:
-            sys.modules[name] = module
-
-
-class Steps:
-    """A group of statements as their shared opening, and the places after it at which a next token is needed."""
-
-    def __init__(self, statements: Sequence[Sequence[int]]) -> None:
-        self._statements = list(map(tuple, statements))
-        pairs = zip(min(self._statements), max(self._statements), strict=False)
-        self.opening = [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-        self.following: dict[Tokens, set[int]] = defaultdict(set)
-        """By the tokens between the opening and a place, the tokens that some statement has at that place."""
-        for statement in self._statements:
-            for place in range(len(self.opening), len(statement)):
-                self.following[statement[len(self.opening) : place]].add(statement[place])
-
-    def is_cheaper(self, block_size: int) -> bool:
-        """The cache holds whole blocks of tokens, so each request reads the tokens after the last block again."""
-        uncached = len(self.opening) % block_size
-        cost = sum(_REQUEST_COST + uncached + len(between) for between in self.following)
-        return len(self.opening) + cost < sum(map(len, self._statements))
-
-    def totals(self, of_opening: float, logprobs: Mapping[tuple[Tokens, int], float]) -> list[float]:
-        """`logprobs` has an entry for each key of `following` with each of its tokens."""
-        start = len(self.opening)
-        return [
-            of_opening + sum(logprobs[each[start:place], each[place]] for place in range(start, len(each)))
-            for each in self._statements
-        ]
-
-
 def unguarded_script() -> str | None:
-    """The path of the script that led to this call, if no test of `__name__` comes before the line that it is at."""
+    """The path of the user's script, if a spawned process that imports it would run its work again.
+
+    That is taken to be so if no test of `__name__` comes before the script's line that led to this call.
+    """
     main = sys.modules["__main__"]
     # A spawned process imports neither a package's __main__.py nor a notebook, which has no file.
     if not (path := getattr(main, "__file__", None)) or getattr(main.__spec__, "name", "").endswith("__main__"):

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from exposure.errors import ExposureError, first_line
 from exposure.identity import fingerprint
+from exposure.models.hub import model_file
 from exposure.models.relation.query import AnswerQuery, Query
 
 _SHIPPED = Path(__file__).parent / "shipped"
@@ -59,12 +60,8 @@ class Design(BaseModel):
         return "answer" if self.for_answers else "named" if self.sees_names else "masked"
 
     def tokenizer_file(self) -> Path:
-        if Path(self.base).is_dir():
-            return Path(self.base) / "tokenizer.json"
-        from huggingface_hub import hf_hub_download
-
         try:
-            return Path(hf_hub_download(self.base, "tokenizer.json", revision=self.revision))
+            return model_file(self.base, self.revision, "tokenizer.json")
         except (OSError, ValueError) as error:
             raise ExposureError(f"model {self.base} cannot be fetched: {first_line(error)}") from error
 

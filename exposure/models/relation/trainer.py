@@ -60,7 +60,8 @@ def train(
     optimizer = torch.optim.AdamW(groups, learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
     # Where the processor multiplies bfloat16 itself, that is two to three times as fast, but only in larger batches.
-    is_rounded = design.sees_names and (torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported())
+    has_bfloat16 = torch.cuda.is_available() or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    is_rounded = design.sees_names and has_bfloat16
     batch_size = _ROUNDED_BATCH_SIZE if is_rounded else _BATCH_SIZE
     batches_in_a_step = ceil(step_size / batch_size)
     planned = ceil(len(examples) / (batch_size * batches_in_a_step))
