@@ -138,6 +138,7 @@ def versions_of(*libraries: str) -> str:
 
 
 def mismatch(problem: str, libraries: tuple[str, ...], remedy: str) -> ExposureError:
+    """The error for a model that fails its check against the library, with the versions that may be the cause."""
     return ExposureError(
         f"{problem}, so its results would be wrong. Installed are {versions_of('exposure', *libraries)}. "
         f"Install the versions in Exposure's requirements.lock, or {remedy}"

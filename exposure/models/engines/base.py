@@ -21,7 +21,7 @@ UNAVAILABLE = "server_unavailable"
 FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS = "content_filter", "no_content", "no_prompt_logprobs"
 REJECTED, BROKEN_OFF, UNREADABLE = "rejected", "generation_failed", "unreadable_reply"
 SERVER_FAILURES = (UNAVAILABLE, FILTERED, NO_CONTENT, NO_PROMPT_LOGPROBS, REJECTED, BROKEN_OFF, UNREADABLE)
-"""How the errors start that say nothing about the model. The next run asks their prompts again."""
+"""An error that starts with one of these says nothing about the model. The next run asks its prompt again."""
 
 # The text that opens a thought and the text that closes it.
 MARKS = (
@@ -152,7 +152,7 @@ class RegisteredEngine(Engine, ABC):
     @classmethod
     def identity(cls, settings: Any) -> dict[str, object]:
         left_out = {"label", "commit_every", "engines", "tensor_parallel_size", *cls.operational}
-        # The default budget adds nothing, so that answers from before there was a budget still fit.
+        # Only a budget for thinking that is not the default is a part of the identity.
         if settings.thinking_tokens == THINKING_TOKENS:
             left_out.add("thinking_tokens")
         return settings.model_dump(exclude=left_out)
@@ -162,6 +162,35 @@ def share_of(logprobs: Sequence[float], others: Sequence[float]) -> float | None
     top = max([*logprobs, *others], default=-math.inf)
     mine, theirs = (sum(math.exp(each - top) for each in side) for side in (logprobs, others))
     return mine / (mine + theirs) if top > -math.inf else None
+
+
+class ThoughtAndRest(NamedTuple):
+    thought: str | None
+    """None if the model did not think."""
+    rest: str | None
+    """What follows the thought. None if the thought never ended."""
+
+
+def split_thought(reply: str, is_open: bool = False) -> ThoughtAndRest:
+    """Splits off a thinking model's thought. `is_open` says that the prompt opened one, as some chat templates do."""
+    for opening, closing in MARKS:
+        before, closed, rest = reply.lstrip().partition(closing)
+        # A thought that the template opened has only its closing mark in the reply.
+        if closed or before.startswith(opening):
+            return ThoughtAndRest(before.removeprefix(opening).strip(), rest if closed else None)
+    return ThoughtAndRest(reply.strip(), None) if is_open else ThoughtAndRest(None, reply)
+
+
+def opens_thought(prompt: str) -> bool:
+    return prompt.rstrip().endswith(tuple(opening for opening, _ in MARKS))
+
+
+def closes_unopened_thought(reply: str) -> bool:
+    return any(closing in reply and opening not in reply for opening, closing in MARKS)
+
+
+def is_part_of_mark(token: str) -> bool:
+    return any(token in mark for pair in MARKS for mark in pair)
 
 
 def finish(
@@ -198,7 +227,7 @@ def finish(
 
 
 def unless_crowded_out(cut: Completion, max_tokens: int, is_thought_hidden: bool = False) -> Completion:
-    """Takes a reply that ran into its limit. If a thought left the answer under `max_tokens`, it is only a stump."""
+    """Takes a reply that ran into its limit, and fails it if a thought left fewer than `max_tokens` for the answer."""
     length = len(cut.token_logprobs or (cut.text or "").split())
     if (cut.reasoning is None and not is_thought_hidden) or cut.error or length >= max_tokens:
         return cut
@@ -222,32 +251,3 @@ def locate(answer: str, rest: str, pieces: Sequence[str], one_line: bool) -> tup
     first = bisect_right(ends, len(spelled[:start].rstrip(" ")))
     last = bisect_right(ends, ends[bisect_left(ends, start + len(answer))]) if one_line else len(ends)
     return first, [min(max(end - start, 0), len(answer)) for end in ends[first:last]]
-
-
-class Parts(NamedTuple):
-    thought: str | None
-    """None if the model did not think."""
-    rest: str | None
-    """What follows the thought. None if the thought never ended."""
-
-
-def split_thought(reply: str, is_open: bool = False) -> Parts:
-    """`is_open` says that the prompt has already opened a thought, as some chat templates do."""
-    for opening, closing in MARKS:
-        before, closed, rest = reply.lstrip().partition(closing)
-        # A thought that the template opened has only its closing mark in the reply.
-        if closed or before.startswith(opening):
-            return Parts(before.removeprefix(opening).strip(), rest if closed else None)
-    return Parts(reply.strip(), None) if is_open else Parts(None, reply)
-
-
-def opens_thought(prompt: str) -> bool:
-    return prompt.rstrip().endswith(tuple(opening for opening, _ in MARKS))
-
-
-def closes_unopened_thought(reply: str) -> bool:
-    return any(closing in reply and opening not in reply for opening, closing in MARKS)
-
-
-def is_part_of_mark(token: str) -> bool:
-    return any(token in mark for pair in MARKS for mark in pair)

@@ -22,7 +22,7 @@ _INSIDE_A_WORD = regex.compile(rf"(?V1)(?<={_LETTERS})(?={_LETTERS})|(?<=\d)(?=[
 
 
 class AnswerModel:
-    """It is loaded when the first query comes."""
+    """The network is loaded only when the first query comes."""
 
     def __init__(self, folder: ModelFolder, device: str, threads: int) -> None:
         if not folder.description.design.for_answers:
@@ -51,7 +51,7 @@ class AnswerModel:
         return Reading(float(expit(log_odds)), self._span(query, output) if isinstance(query, SpanQuery) else None)
 
     def _span(self, query: SpanQuery, output: Numbers) -> Span | None:
-        """The likeliest span, in whole words, unless no span is likelier than all of them together."""
+        """The likeliest span, in whole words. It is None if the reply more likely has no answer than any."""
         row = self._backend.encoder.encode(query)
         inside = np.flatnonzero([bool(query.reply[start:end].strip()) for start, end in zip(*row[2:], strict=True)])
         starts, ends = softmax(output[1:].reshape(-1, 2)[np.r_[0, inside]], axis=0).T

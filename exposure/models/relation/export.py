@@ -1,6 +1,5 @@
 """Exports a relation model for ONNX Runtime with int8 weights, once on each machine."""
 
-import logging
 import shutil
 import warnings
 from collections.abc import Sequence
@@ -12,13 +11,14 @@ from filelock import FileLock
 from exposure.caches import cache_folder
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint
+from exposure.models.onnx_runtime import quantize
 from exposure.models.relation.folder import ADAPTER, CODE_VERSION, Design, ModelFolder
 from exposure.models.relation.query import AnswerQuery, PassageQuery, Query, ReplyQuery, SpanQuery
 
 NETWORK, WORD_VECTORS, TOKENIZER, EXPECTED = "int8.onnx", "word_vectors.npy", "tokenizer.json", "expected.npy"
 
 _WORDINGS = ("{subject} was born in {object}.", "{subject} died in {object}.", "{object} was written by {subject}.")
-# They differ in length and in their number of wordings, since an export can freeze either by mistake.
+# The probes differ in length and in their number of wordings, since an export can freeze either by mistake.
 PROBES = (
     Query("Ada Quill was born in Leeds.", (0, 9), (22, 27), _WORDINGS[:2]),
     Query("Ada Quill, who wrote four novels and a play, died in Leeds in 1950.", (0, 9), (53, 58), _WORDINGS),
@@ -57,38 +57,30 @@ def exported(model: ModelFolder) -> Path:
 
 def _write(model: ModelFolder, folder: Path) -> None:
     import torch
-    from onnxruntime.quantization import quantize_dynamic
 
     design = model.description.design
     network = design.network(for_export=True)
     network.load_adapter(model.path / ADAPTER)
     shutil.copyfile(design.tokenizer_file(), folder / TOKENIZER)
     np.save(folder / WORD_VECTORS, network.word_vectors.astype(np.float16))
-    encoder = design.encoding.Encoder(folder / TOKENIZER)
+    encoder = design.encoder(folder / TOKENIZER)
     rows = [encoder.encode(row) for query in probes_of(design) for row in design.rows_of(query)]
     with torch.no_grad():
         np.save(folder / EXPECTED, np.concatenate([network.log_odds([row])[0].numpy() for row in rows]))
 
     network.merge_updates()
-    inputs = design.encoding.network_inputs(rows[:1], network.word_vectors)
+    inputs = encoder.network_inputs(rows[:1], network.word_vectors)
     unrounded = folder / "float.onnx"
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                network,
-                tuple(map(torch.from_numpy, inputs.values())),
-                unrounded,
-                input_names=list(inputs),
-                output_names=["log_odds"],
-                dynamic_axes=design.encoding.AXES,
-                dynamo=False,
-                opset_version=17,
-            )
-        # Weights get seven bits, since processors without VNNI overflow on eight and would give other scores.
-        quantize_dynamic(
-            unrounded, folder / NETWORK, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network,
+            tuple(map(torch.from_numpy, inputs.values())),
+            unrounded,
+            input_names=list(inputs),
+            output_names=["log_odds"],
+            dynamic_axes=encoder.AXES,
+            dynamo=False,
+            opset_version=17,
         )
-    finally:
-        logging.disable(logging.NOTSET)
+    quantize(unrounded, folder / NETWORK)
     unrounded.unlink()

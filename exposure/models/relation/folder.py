@@ -1,8 +1,8 @@
 """A relation model on disk: `model.json`, which names the base and holds the calibration, and the adapter's weights."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Self
 
 import xxhash
@@ -33,21 +33,21 @@ class Design(BaseModel):
     revision: str
     layers: int = Field(gt=0)
     rank: int | None = Field(default=None, gt=0)
-    # It is left out where it is false, since the revisions of relation models are stored with their verdicts.
+    # It is written only where it is true, so it is no part of a relation model's description or revision.
     for_answers: bool = Field(default=False, exclude_if=lambda value: not value)
 
     @property
     def sees_names(self) -> bool:
         return self.rank is None
 
-    @property
-    def encoding(self) -> Any:
-        """The module with the design's `Encoder`, `network_inputs` and `AXES`."""
-        return import_module(f"{__package__}.{self._kind}_encoding")
+    def encoder(self, tokenizer_file: Path | None = None) -> Any:
+        """Turns queries into the network's inputs, with the base's tokenizer or with a copy of it."""
+        module = "masking" if self._kind == "Masked" else "encoding"
+        return resolve_name(f"{__package__}.{module}:{self._kind}Encoder")(tokenizer_file or self.tokenizer_file())
 
     def network(self, for_export: bool = False) -> Any:
         """The untrained network. This imports torch."""
-        return import_module(f"{__package__}.{self._kind}_network").Network(self, for_export)
+        return resolve_name(f"{__package__}.networks:{self._kind}Network")(self, for_export)
 
     def rows_of(self, query: Query | AnswerQuery) -> list[Query | AnswerQuery]:
         """The network that sees the names reads a passage once for each wording, and the masked one once for all."""
@@ -57,7 +57,7 @@ class Design(BaseModel):
 
     @property
     def _kind(self) -> str:
-        return "answer" if self.for_answers else "named" if self.sees_names else "masked"
+        return "Answer" if self.for_answers else "Named" if self.sees_names else "Masked"
 
     def tokenizer_file(self) -> Path:
         try:

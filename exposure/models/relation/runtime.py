@@ -1,6 +1,5 @@
 """Runs the relation model with int8 weights on a CPU or, where the user asks for a GPU, unrounded through torch."""
 
-import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from scipy.special import expit
 
 from exposure.errors import ExposureError, first_line
 from exposure.models.hardware import mismatch, visible_gpus, worker_device
+from exposure.models.onnx_runtime import EXPORT_LIBRARIES, open_session
 from exposure.models.relation import export
 from exposure.models.relation.folder import ADAPTER, ModelFolder
 from exposure.models.relation.query import AnswerQuery, Query, Span
@@ -31,42 +31,34 @@ class Backend(Protocol):
 
 class Int8Backend:
     def __init__(self, model: ModelFolder) -> None:
-        import onnxruntime
-
         folder, self._design = export.exported(model), model.description.design
-        options = onnxruntime.SessionOptions()
-        # Spark sets this to the cores of a task.
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
         advice = f"delete {folder}, and it will be made again"
         try:
-            self.encoder = self._design.encoding.Encoder(folder / export.TOKENIZER)
+            self.encoder = self._design.encoder(folder / export.TOKENIZER)
             # Workers on one machine share the mapped vectors, and only the words that occur are read.
             self._word_vectors = np.load(folder / export.WORD_VECTORS, mmap_mode="r")
-            self._session = onnxruntime.InferenceSession(folder / export.NETWORK, options, ["CPUExecutionProvider"])
+            self._session = open_session(folder / export.NETWORK)
             expected = np.load(folder / export.EXPECTED)
         except Exception as error:  # Neither ONNX Runtime nor tokenizers raises anything narrower.
             raise ExposureError(f"the relation model's export is damaged ({first_line(error)}); {advice}") from error
+        drift = np.abs(np.concatenate(self.log_odds(export.probes_of(self._design))) - expected).mean()
         # Written with `not`, so that NaN fails too.
-        if (
-            not np.abs(np.concatenate(self.log_odds(export.probes_of(self._design))) - expected).mean()
-            <= _LARGEST_MEAN_DRIFT
-        ):
-            libraries = ("transformers", "torch", "tokenizers", "onnx", "onnxruntime")
-            raise mismatch("the relation model's int8 export disagrees with transformers", libraries, advice)
+        if not drift <= _LARGEST_MEAN_DRIFT:
+            raise mismatch("the relation model's int8 export disagrees with transformers", EXPORT_LIBRARIES, advice)
 
     def log_odds(self, queries: Sequence[Query | AnswerQuery]) -> list[Numbers]:
         return [np.concatenate([self._of_a_row(row) for row in self._design.rows_of(query)]) for query in queries]
 
     def _of_a_row(self, row: Query | AnswerQuery) -> Numbers:
         # Each row runs alone. Activations are rounded to one scale for a whole batch, so neighbours would matter.
-        inputs = self._design.encoding.network_inputs([self.encoder.encode(row)], self._word_vectors)
+        inputs = self.encoder.network_inputs([self.encoder.encode(row)], self._word_vectors)
         return self._session.run(None, inputs)[0][0]
 
 
 class TorchBackend:
     def __init__(self, model: ModelFolder, device: str) -> None:
         self._design = design = model.description.design
-        self.encoder, self._network = design.encoding.Encoder(design.tokenizer_file()), design.network()
+        self.encoder, self._network = design.encoder(), design.network()
         self._network.load_adapter(model.path / ADAPTER)
         self._network.merge_updates()
         self._network.requires_grad_(False).to(device)
@@ -99,12 +91,19 @@ class RelationModel:
         return [expit(calibration.slope * each.astype(float) + calibration.intercept).tolist() for each in found]
 
     def score(self, passage: str, subject: Span, wording: str, object_: Span) -> float:
-        """The probability that `passage` states `wording`, such as "{subject} was born in {object}."."""
+        """The probability that `passage` states `wording`, such as "{subject} was born in {object}.".
+
+        `subject` and `object_` are the start and the end of each name in the passage, counted in characters.
+        """
         return self.scores([Query(passage, subject, object_, (wording,))])[0][0]
 
 
 def load_relation_model(path: str | Path = "masked", device: str = "auto") -> RelationModel:
-    """The model in the folder `path`, or "masked" or "shipped", which come with Exposure. A process loads each once."""
+    """Loads a relation model. A process loads each one once.
+
+    `path` is a model's folder, or "masked" or "shipped" for one that comes with Exposure. With `device` "auto" or "cpu"
+    the model runs with int8 weights on the CPU, and with "cuda" it runs unrounded through torch.
+    """
     folder = ModelFolder.open(path)
     if folder.description.design.for_answers:
         raise ExposureError(f"{folder.path} holds an answer model, and not a relation model")

@@ -71,7 +71,7 @@ def train(
     output.mkdir(parents=True, exist_ok=True)
     done = _resume(output / CHECKPOINT, run, network, optimizer)
     saved_at = time.monotonic()
-    batches = _batches(examples, design.encoding.Encoder(design.tokenizer_file()), batch_size, random.Random(seed))
+    batches = _batches(examples, design.encoder(), batch_size, random.Random(seed))
     batches = islice(batches, done * batches_in_a_step, None)
     for number in range(done + 1, last_step + 1):
         rising, falling = number / (_WARM_UP * planned), (planned - number + 1) / planned / (1 - _WARM_UP)

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import xxhash
-from filelock import FileLock
 
-from exposure.caches import cache_folder
+from exposure.caches import cache_folder, made_once
 from exposure.identity import fingerprint
 from exposure.models.hub import load_tokenizer
 from exposure.models.relation.folder import Design
@@ -38,25 +37,22 @@ class MultilingualTagger(TransformerTagger):
 
     @classmethod
     def load(cls, settings: TaggerSettings, revision: str) -> Tagger:
-        return super().load(settings.model_copy(update={"name": str(_assembled(revision))}), revision)
+        folder = cache_folder("taggers") / f"multilingual-{revision}"
+        made_once(folder, lambda: _assemble(folder))
+        return super().load(settings.model_copy(update={"name": str(folder)}), revision)
 
 
-def _assembled(revision: str) -> Path:
-    """Writes the base with the adapter as an ordinary model, once on each machine."""
-    folder = cache_folder("taggers") / f"multilingual-{revision}"
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "complete").exists():
-            trained(DESIGN, ADAPTER).save_pretrained(folder)
-            load_tokenizer(DESIGN.base, DESIGN.revision).save_pretrained(folder)
-            (folder / "complete").touch()
-    return folder
+def _assemble(folder: Path) -> None:
+    """Writes the base with the adapter as an ordinary model."""
+    load_tokenizer(DESIGN.base, DESIGN.revision).save_pretrained(folder)
+    trained(DESIGN, ADAPTER).save_pretrained(folder)
 
 
 def untrained(design: Design) -> Any:
-    """A token classifier of transformers, in which only the updates and the head can be trained."""
+    """The base's lower layers as a token classifier, in which only low-rank updates and the head can be trained."""
     from transformers import AutoModelForTokenClassification
 
-    from exposure.models.relation.masked_network import add_updates, lower_layers
+    from exposure.models.relation.networks import add_updates, lower_layers
 
     base = lower_layers(design, "sdpa")
     base.config.id2label = dict(enumerate(LABELS))
@@ -70,7 +66,7 @@ def untrained(design: Design) -> Any:
 def trained(design: Design, adapter: Path) -> Any:
     from safetensors.torch import load_file
 
-    from exposure.models.relation.masked_network import merge_updates
+    from exposure.models.relation.networks import merge_updates
 
     model = untrained(design)
     weights = load_file(adapter)

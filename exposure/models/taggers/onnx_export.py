@@ -1,8 +1,6 @@
 """A Hugging Face token classifier as an ONNX folder, which ONNX Runtime and Spark NLP both load."""
 
 import json
-import logging
-import os
 import warnings
 from pathlib import Path
 
@@ -10,14 +8,15 @@ import numpy as np
 from filelock import FileLock
 from tokenizers import Tokenizer
 
-from exposure.caches import cache_folder
+from exposure.caches import cache_folder, made_once
 from exposure.identity import fingerprint
 from exposure.models.hardware import mismatch, versions_of
 from exposure.models.hub import load_model, load_tokenizer
+from exposure.models.onnx_runtime import EXPORT_LIBRARIES, open_session, quantize
 
 FLOAT, INT8, TOKENIZER, DESCRIPTION = "model.onnx", "int8/model.onnx", "tokenizer.json", "description.json"
 
-# Their lengths differ from those of the export's example, which shows a length that the export took for fixed.
+# These are not as long as the export's example, so the check fails if the export has taken a length for fixed.
 _CHECK_SENTENCES = (
     "Ada Lovelace was born in London.",
     "In 1911 the Swedish Academy sent Maeterlinck a letter in French.",
@@ -31,13 +30,8 @@ class OnnxModel:
     """An export that is loaded in ONNX Runtime, and has been checked against the output of transformers."""
 
     def __init__(self, name: str, revision: str, is_int8: bool) -> None:
-        import onnxruntime
-
         self.folder, file = exported(name, revision), INT8 if is_int8 else FLOAT
-        options = onnxruntime.SessionOptions()
-        # Spark sets this to the cores of a task.
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 1)
-        self._session = onnxruntime.InferenceSession(self.folder / file, options, ["CPUExecutionProvider"])
+        self._session = open_session(self.folder / file)
         self._inputs = [each.name for each in self._session.get_inputs()]
         self.tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
         description = json.loads((self.folder / DESCRIPTION).read_text())
@@ -47,7 +41,7 @@ class OnnxModel:
         if not self.error() <= _TOLERANCE[file]:
             raise mismatch(
                 f"the {'int8 ' * is_int8}ONNX export of {name} disagrees with transformers",
-                ("transformers", "torch", "tokenizers", "onnx", "onnxruntime"),
+                EXPORT_LIBRARIES,
                 f"use tagger.runtime=torch. To export it again, delete {self.folder}",
             )
 
@@ -71,13 +65,8 @@ class OnnxModel:
 def exported(name: str, revision: str) -> Path:
     """Returns the folder of the export, which is made once on each machine. Spark NLP's own hub is not needed."""
     folder = cache_folder("taggers") / fingerprint(name, revision)
+    made_once(folder, lambda: _write(name, revision, folder))
     with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "complete").exists():
-            for part in ("assets", "int8"):
-                (folder / part).mkdir(parents=True, exist_ok=True)
-            _write_float(name, revision, folder)
-            _write_int8(folder)
-            (folder / "complete").touch()
         if not _reference_file(folder).exists():
             _write_reference(name, revision, _reference_file(folder))
     return folder
@@ -101,9 +90,11 @@ def _write_reference(name: str, revision: str, file: Path) -> None:
     file.with_suffix(".tmp").rename(file)
 
 
-def _write_float(name: str, revision: str, folder: Path) -> None:
+def _write(name: str, revision: str, folder: Path) -> None:
     import torch
 
+    for part in ("assets", "int8"):
+        (folder / part).mkdir(exist_ok=True)
     tokenizer = load_tokenizer(name, revision)
     model = load_model("AutoModelForTokenClassification", name, revision, attn_implementation="eager")
     texts = ["Two sentences of unequal length.", "Like this."]
@@ -126,6 +117,7 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
             dynamo=False,
             opset_version=17,
         )
+    quantize(folder / FLOAT, folder / INT8)
     vocabulary = tokenizer.get_vocab()
     labels = [model.config.id2label[number] for number in sorted(model.config.id2label)]
     for file, lines in (("vocab.txt", sorted(vocabulary, key=vocabulary.get)), ("labels.txt", labels)):
@@ -133,21 +125,3 @@ def _write_float(name: str, revision: str, folder: Path) -> None:
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
     description = {"kind": kind, "labels": labels, "max_tokens": min(tokenizer.model_max_length, 512)}
     (folder / DESCRIPTION).write_text(json.dumps(description))
-
-
-def _write_int8(folder: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
-
-    # The quantiser logs advice for other kinds of model. What it made is checked in `OnnxModel`.
-    logging.disable(logging.WARNING)
-    try:
-        # Seven bits, since processors without VNNI overflow on eight and would give other tags.
-        quantize_dynamic(
-            folder / FLOAT,
-            folder / INT8,
-            op_types_to_quantize=["MatMul"],
-            per_channel=True,
-            reduce_range=True,
-        )
-    finally:
-        logging.disable(logging.NOTSET)

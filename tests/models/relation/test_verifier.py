@@ -118,7 +118,7 @@ def test_our_attention_gives_the_numbers_of_transformers_and_its_export_agrees()
 
     folder = ModelFolder.open()
     design = folder.description.design
-    encoder = design.encoding.Encoder(design.tokenizer_file())
+    encoder = design.encoder()
     rows = [encoder.encode(row) for query in PROBES for row in design.rows_of(query)]
     base = load_model("AutoModelForSequenceClassification", design.base, design.revision)
     with torch.no_grad():
