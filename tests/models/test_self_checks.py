@@ -110,7 +110,7 @@ def test_a_wrong_export_in_the_cache_stops_the_run(taggers, file):
 def test_torch_is_needed_only_after_the_libraries_changed(taggers, monkeypatch):
     folder = onnx_export.exported(taggers[0], "r")
     program = (
-        f"from exposure.models.onnx_export import OnnxModel; OnnxModel({json.dumps(taggers[0])}, 'r', True); "
+        f"from exposure.models.taggers.onnx_export import OnnxModel; OnnxModel({json.dumps(taggers[0])}, 'r', True); "
         "import sys; assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
