@@ -18,9 +18,9 @@ from exposure.corpus.listing import list_shards
 from exposure.corpus.reader import read_split
 from exposure.corpus.shards import Documents, split_shards
 from exposure.facts.catalogue import Catalogue
-from exposure.language.sentences import sentence_spans
 from exposure.models.taggers import load_tagger, tagger_revision
 from exposure.stages.extract.miner import Miner
+from exposure.stages.extract.sentences import sentence_spans
 
 PROFILES = {"default": [], "patterns": ["extract.extractors=patterns"], "fast": ["tagger=fast"]}
 BASELINE_SENTENCES = 600

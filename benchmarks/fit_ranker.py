@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.types import Entity
 from exposure.stages.extract.entities import complete
-from exposure.stages.extract.pairs import Pairing, needs_terms
+from exposure.stages.extract.ranker import Pairing, needs_terms
 from exposure.stages.extract.references import Document, with_references
 from exposure.stages.extract.statements import alias_key
 

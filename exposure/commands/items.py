@@ -8,9 +8,9 @@ from exposure.facts.catalogue import Catalogue, Relation, fill
 from exposure.facts.fitting import has_another_type, statement_of, why_unfit
 from exposure.items.files import read_items
 from exposure.items.questions import TEMPLATE, Unaskable
-from exposure.language.letters import has_letters
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import Language
+from exposure.language.scripts import has_letters
 from exposure.models.verifiers.claim import Looseness
 from exposure.models.verifiers.relation import tested_wording
 from exposure.rows import FactItemRow, ItemRow

@@ -16,7 +16,7 @@ from exposure.corpus.shards import Documents, choose, split_shards
 from exposure.errors import ExposureError
 from exposure.rows import ItemRow
 from exposure.stages.count.search import OUTPUTS, search, sought_in
-from exposure.stages.extract.local_miner import miner_for
+from exposure.stages.extract.miner import miner_for
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study
 from exposure.terminal import print_table

@@ -13,9 +13,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from exposure.errors import ExposureError
 from exposure.facts import grammar, types
-from exposure.facts.terms import TermList
-from exposure.facts.wording import Wording, gap_question, wording_of
-from exposure.language.lexicon import listed
+from exposure.facts.types import TermList
+from exposure.facts.wording import Wording, gap_question, listed, wording_of
 from exposure.language.packs import ENGLISH, Language
 from exposure.language.scripts import segments
 from exposure.resources import CONF, load, words

@@ -6,9 +6,8 @@ from typing import Any
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation, fill, in_own_words, plain_name
 from exposure.facts.sorts import TIMES, Sort, sort_of, time_sort
 from exposure.facts.types import NAMED
-from exposure.facts.wording import wording_of
+from exposure.facts.wording import indefinite, is_plural, listed, wording_of
 from exposure.language import gazetteer
-from exposure.language.lexicon import indefinite, is_plural, listed
 from exposure.resources import load
 from exposure.rows import FactItemRow
 

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from exposure.language import dates, gazetteer, local_dates
+from exposure.language import dates, gazetteer
 from exposure.language.packs import Language
 
 
@@ -40,7 +40,7 @@ _PERIOD = re.compile(
 def time_sort(name: str, language: Language) -> Sort | None:
     if _YEAR.fullmatch(name):
         return Sort.YEAR
-    if _DAY.fullmatch(name) or local_dates.parse(name, language):
+    if _DAY.fullmatch(name) or dates.parse(name, language):
         return Sort.DAY
     return Sort.PERIOD if _PERIOD.fullmatch(name) else None
 

@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 SUBTYPES = {
@@ -23,6 +23,9 @@ BUILT_IN = (*NAMED, "DATE", "NATIONALITY", "TERM", GIVEN)
 ANY_MARK = re.compile("[\ue000-\uf8ff]")
 _FIRST_MARK, _FIRST_TERM_MARK, _TERM_MARKS = 0xE010, 0xE100, 0x1700
 TERM_MARKS = f"{chr(_FIRST_TERM_MARK)}-{chr(_FIRST_TERM_MARK + _TERM_MARKS)}"
+
+_TOKEN = re.compile(r"\w+(?:[-&'’]\w+)*")
+_TERM_SCORE = 0.95
 
 
 class Entity(NamedTuple):
@@ -76,3 +79,50 @@ def accepted(kinds: tuple[str, ...]) -> frozenset[str]:
             if not set(SUBTYPES[kind]) & set(kinds):
                 found.update(SUBTYPES[kind])
     return frozenset(found - {"ANY"})
+
+
+class TermList:
+    """Finds the longest term at each place in a sentence. A capitalised term needs its capital in the text too."""
+
+    def __init__(self, kind: str, entries: Iterable[str]) -> None:
+        self.kind = kind
+        self.entries = [[name.strip() for name in entry.split("|") if name.strip()] for entry in entries]
+        self._names: dict[tuple[str, ...], tuple[str, bool]] = {}
+        self._longest: dict[str, int] = {}
+        for names in self.entries:
+            for name in names:
+                if key := _key(name):
+                    self._names.setdefault(key, (names[0], name[0].isupper()))
+                    self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
+
+    def may_be_in(self, sentence: str) -> bool:
+        return not self._longest.keys().isdisjoint(_words(sentence))
+
+    def find(self, sentence: str) -> Iterator[Entity]:
+        plain = _words(sentence)
+        if self._longest.keys().isdisjoint(plain):
+            return
+        tokens, after = list(_TOKEN.finditer(sentence)), 0
+        for first, word in enumerate(plain):
+            if first < after or word not in self._longest:
+                continue
+            for length in range(min(self._longest[word], len(plain) - first), 0, -1):
+                name, needs_a_capital = self._names.get(tuple(plain[first : first + length]), (None, False))
+                start, end = tokens[first].start(), tokens[first + length - 1].end()
+                if name and not (needs_a_capital and sentence[start].islower()) and "," not in sentence[start:end]:
+                    yield Entity(start, end, self.kind, _TERM_SCORE, name)
+                    after = first + length
+                    break
+
+
+def _plain(word: str) -> str:
+    return word.casefold().replace("’", "'")
+
+
+@lru_cache(maxsize=16)
+def _words(sentence: str) -> list[str]:
+    return _plain(" ".join(_TOKEN.findall(sentence))).split(" ")
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(map(_plain, _TOKEN.findall(name)))

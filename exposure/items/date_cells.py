@@ -42,7 +42,7 @@ def period_of(row: Row, column: str) -> str | None:
     if row.optional(column) is None:
         return None
     text = object_of(row, column)
-    if day := dates.parse(text):
+    if day := dates.parse_english(text):
         return day.isoformat()
     if (named := re.fullmatch(r"([A-Za-z]+)\.?,? (\d{4})", text)) and named[1].lower() in _MONTHS:
         text = f"{named[2]}-{_MONTHS[named[1].lower()]:02}"
@@ -77,7 +77,7 @@ def answers_with_dates(row: Row, answers: Sequence[str], spell_out: bool = False
     found = []
     for answer in with_dates(answers):
         is_iso = spell_out and answer[0] in "+0123456789" and _FORMS[0].fullmatch(answer)
-        found += (dates.spellings(answer) if is_iso else None) or [answer]
+        found += (dates.english_spellings(answer) if is_iso else None) or [answer]
     return list(dict.fromkeys(found))
 
 
@@ -94,7 +94,7 @@ def _rewritten(text: str) -> str:
     if not text[-1].isdigit() and ":" not in text:
         return text
     form = next(filter(None, (each.fullmatch(text) for each in _FORMS)), None)
-    if form is None or dates.parse(text):
+    if form is None or dates.parse_english(text):
         return text
     year, day = int(form["year"]), int(form["day"])
     month = int(form["month"]) if form["month"].isdigit() else _MONTHS.get(form["month"].lower())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.identity import fingerprint
-from exposure.language import dates, local_dates
+from exposure.language import dates
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import ENGLISH, Language
 
@@ -50,7 +50,7 @@ class Item:
 
 def accepted_answers(name: str, aliases: Iterable[str] = (), language: Language = ENGLISH) -> list[str]:
     names = [name, *(alias for alias in aliases if is_usable_alias(alias, name, language))]
-    return list(dict.fromkeys([*names, *local_dates.spellings(name, language)]))
+    return list(dict.fromkeys([*names, *dates.spellings(name, language)]))
 
 
 def id_of(item: Item) -> str:
@@ -80,7 +80,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
                 "give the column a date format, or write dates as 1841-09-08"
             )
         item.property = item.property or relation.property
-        if not catalogue.language.is_english and (written := local_dates.spellings(item.object, catalogue.language)):
+        if not catalogue.language.is_english and (written := dates.spellings(item.object, catalogue.language)):
             item.object = written[0]
         own = accepted_answers(item.object, item.object_aliases, catalogue.language)
         # "born in" may be typed for a year and for a town, and neither answers the other's question.

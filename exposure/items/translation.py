@@ -7,7 +7,7 @@ from exposure.errors import ExposureError
 from exposure.facts.catalogue import IN_ENGLISH
 from exposure.items.item import Item, id_of
 from exposure.items.name_table import NameTable
-from exposure.language import local_dates
+from exposure.language import dates
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import ENGLISH, Language
 from exposure.language.scripts import is_in_script
@@ -61,7 +61,7 @@ def translate(items: Sequence[Item], table: NameTable, source: Language, languag
 def _names(name: str, entity_id: str | None, table: NameTable, language: Language) -> list[str]:
     """Returns an entity's names with the main one first. A date or a number needs no entry."""
     if len(entries := table.entries_for(name, entity_id)) != 1:
-        return [name] if re.fullmatch(r"[\d.,]+", name) or local_dates.parse(name, language) else []
+        return [name] if re.fullmatch(r"[\d.,]+", name) or dates.parse(name, language) else []
     label = entries[0].label
     usable = [each for each in entries[0].names if each == label or is_usable_alias(each, label or name, language)]
 

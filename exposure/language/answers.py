@@ -10,9 +10,8 @@ from typing import Any
 
 import regex
 
-from exposure.language.letters import fold_name
 from exposure.language.packs import ENGLISH, Language
-from exposure.language.scripts import UNSPACED, UNSPACED_LETTER
+from exposure.language.scripts import UNSPACED, UNSPACED_LETTER, fold_name
 from exposure.resources import load
 from exposure.rows import Marks
 

@@ -7,8 +7,9 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 
-from exposure.language.letters import has_letters
+from exposure.identity import key
 from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import has_letters
 from exposure.resources import words
 
 _WORD = r"(?:[A-ZÀ-ÖØ-ÞČŁŠŽ](?:\.|['’]?[^\W\d_]+(?:-[^\W\d_]+)*))"
@@ -50,6 +51,16 @@ def invented_names(seed: int) -> list[str]:
         return "".join(parts[int(chance.random() * len(parts))] for parts in (_ONSETS, _MIDDLES, _ENDINGS))
 
     return sorted({f"{word()} {word()}" for _ in range(_COUNT)})
+
+
+def key_of_entity_named(names: Iterable[str], is_person: bool) -> int:
+    """The key under which `hits.entities` lists an entity."""
+    return key("\0".join((*names, str(is_person))))
+
+
+def key_of_name(name: str) -> int:
+    """The key of an invented name, which has no aliases."""
+    return key_of_entity_named([name], is_person=False)
 
 
 def is_usable_alias(alias: str, name: str, language: Language = ENGLISH) -> bool:

@@ -17,7 +17,7 @@ from exposure.items.other_tables import read_answers, read_edits
 from exposure.items.rows import list_in_a_cell
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
-from exposure.stages.extract.aliases import read_aliases
+from exposure.stages.extract.statements import read_aliases
 
 FACT = {"subject": "Abraham Lincoln", "relation": "date of birth", "object": "1809-02-12"}
 QUESTION = "When was Abraham Lincoln born?"

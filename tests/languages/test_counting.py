@@ -10,14 +10,13 @@ from helpers import count, documents_of, fact, plan_for
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exposure.language import local_dates
-from exposure.language.letters import folded_words
+from exposure.language import dates
 from exposure.language.packs import language_of
-from exposure.language.scripts import word_count
+from exposure.language.scripts import folded_words, word_count
 from exposure.stages.count.folding import FoldedBatch
+from exposure.stages.count.phrases import words_of_texts
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
-from exposure.stages.count.words import words_of_texts
 
 
 def found(language, name, text):
@@ -184,8 +183,8 @@ def test_questions_are_projected(language, question, answer, answering, other):
 )
 def test_every_spelling_of_a_day_is_read_as_that_day(day, code):
     language = language_of(code)
-    written = local_dates.spellings(day.isoformat(), language)
-    assert len(written) > 1 and {local_dates.parse(each, language) for each in written} == {day}
+    written = dates.spellings(day.isoformat(), language)
+    assert len(written) > 1 and {dates.parse(each, language) for each in written} == {day}
 
 
 _PIECES = [*"aZ9_ .\0\n&é\u0301ßİﬁ左𠮷アーｿﾞเกาิ울\u1100\u1161Ｑ😀\xad", "&amp;", "&#24038;", "&eacute;", "&#95;"]

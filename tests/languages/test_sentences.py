@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exposure.language.sentences import sentence_spans
+from exposure.stages.extract.sentences import sentence_spans
 
 SENTENCES = ["Ada was born in London.", "Dr. Berg left 😀 at once!", "It " + "ran and " * 700 + "fell."]
 

@@ -13,9 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.language.packs import ENGLISH
-from exposure.stages.count.queries import make_queries
-from exposure.stages.count.relevance import find_relevant
-from exposure.stages.count.terms import terms_of
+from exposure.stages.count.projection import find_relevant
+from exposure.stages.count.queries import make_queries, terms_of
 from training.answers.benchmarks import Benchmarks, Question
 from training.answers.labels import table
 from training.sources import Sources

@@ -14,8 +14,8 @@ from ahocorasick_rs import BytesAhoCorasick
 from exposure.arrays import Ints, run_starts
 from exposure.commands.grep.expressions import PADDED_LENGTH, Expression, caseless, padded, translated
 from exposure.errors import ExposureError, first_line
-from exposure.language.letters import has_letters
 from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import has_letters
 from exposure.stages.count.names import Named, NameIndex
 
 # Regular expressions are first tried in groups. A larger group would outgrow the memory that RE2 gives its automaton.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
-from exposure.language import local_dates
-from exposure.language.letters import fold_name
+from exposure.language import dates
+from exposure.language.scripts import fold_name
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Query, as_typed
 from exposure.models.relation.runtime import RelationModel, load_relation_model
@@ -67,7 +67,7 @@ def _name(claim: Claim, mention: Mention) -> str:
     written = claim.passage[mention.start : mention.end]
     if not mention.in_full or fold_name(written) == fold_name(mention.name):
         return _QUALIFIER_OF_A_FULL_NAME.sub(r"\1", mention.name)
-    return written if local_dates.parse(mention.name, claim.language) else f"{mention.name} ({written})"
+    return written if dates.parse(mention.name, claim.language) else f"{mention.name} ({written})"
 
 
 def masked_query_of(claim: Claim) -> Query:

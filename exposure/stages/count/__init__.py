@@ -31,7 +31,7 @@ from exposure.stages.count.search import (
     search_identity,
     sought_in,
 )
-from exposure.stages.extract.sample import items_to_count
+from exposure.stages.extract.facts import items_to_count
 from exposure.store.items import read_sorted
 from exposure.store.records import CountRecord
 from exposure.store.scan_identities import ScanIdentities

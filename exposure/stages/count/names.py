@@ -8,12 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.arrays import Flags, Ints, expand, run_starts
-from exposure.language.letters import has_letters, unescaped
 from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import has_letters, unescaped
 from exposure.stages.count import spelling
-from exposure.stages.count.folding import FoldedBatch
-from exposure.stages.count.splitting import compiled
-from exposure.stages.count.words import Phrases, longest_of, words_of_texts
+from exposure.stages.count.folding import FoldedBatch, compiled
+from exposure.stages.count.phrases import Phrases, longest_of, words_of_texts
 
 _CONTEXT_BYTES = 40
 # Hits that start at one place are sorted by their lengths, up to this many bytes.

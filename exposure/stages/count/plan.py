@@ -12,12 +12,12 @@ import pyarrow as pa
 from exposure.arrays import Flags, Ints, bounds
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.identity import key
-from exposure.language import local_dates
-from exposure.language.letters import has_letters
-from exposure.language.names import _without, is_usable_alias
+from exposure.language import dates
+from exposure.language.names import _without, is_usable_alias, key_of_entity_named
 from exposure.language.packs import ENGLISH, Language
+from exposure.language.scripts import has_letters
 from exposure.resources import words
-from exposure.stages.count.loose import LooseForms
+from exposure.stages.count.forms import LooseForms
 from exposure.stages.count.names import Named, NameIndex
 from exposure.stages.count.ranking import BandRanker, shipped_weights
 
@@ -36,7 +36,7 @@ def is_too_common(name: str, language: Language = ENGLISH) -> bool:
 
 def spellings_of(name: str, language: Language = ENGLISH) -> list[str]:
     """Returns all that is searched for on account of one name or alias."""
-    return [name, *local_dates.spellings(name, language)]
+    return [name, *dates.spellings(name, language)]
 
 
 class PlannedAliases(NamedTuple):
@@ -94,7 +94,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
     def side(name: str, aliases: tuple[str, ...], is_person: bool) -> tuple[int, list[str], list[str], int]:
         """Returns the entity's number, its names that are too common, all its usable names, and its alias start."""
         usable = _usable_names(name, aliases, language)
-        spelled = dict.fromkeys([*usable, *(form for each in usable for form in local_dates.spellings(each, language))])
+        spelled = dict.fromkeys([*usable, *(form for each in usable for form in dates.spellings(each, language))])
         number = numbers.setdefault(Named(tuple(spelled), is_person), len(numbers))
         given[number], start = tuple(usable), -1
         if others := [each for each in dict.fromkeys(usable) if each != name]:
@@ -133,7 +133,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
         numbers.setdefault(Named((name,)), len(numbers))
     subjects, objects, cues = np.array(triples, np.int64).reshape(-1, 3).T
     entities = [*numbers, *(Named(tuple(cue.lower() for cue in cue_set)) for cue_set in cue_sets)]
-    entity_keys = [_key_of(each) if each.names else -1 for each in numbers]
+    entity_keys = [key_of_entity_named(*each) if each.names else -1 for each in numbers]
     key_of_entity = np.array(entity_keys + [-1] * len(cue_sets), np.int64)
     item_keys = np.array([key(item_id) for item_id in items["item_id"].to_pylist()], np.int64)
     uses = np.bincount(np.concatenate([subjects, objects]))
@@ -167,15 +167,6 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
         | {"ignored_names": pa.array(ignored, pa.list_(pa.string()))}
         | {"lacks_cues": pa.array(plan.lacks_cues, mask=~plan.lacks_cues)}
     )
-
-
-def key_of_name(name: str) -> int:
-    """Returns the key under which `hits.entities` lists one of the `more_names` of `make_plan`."""
-    return _key_of(Named((name,)))
-
-
-def _key_of(entity: Named) -> int:
-    return key("\0".join((*entity.names, str(entity.is_person))))
 
 
 def _owners(name: str, aliases: Sequence[str], first_number: int, language: Language) -> dict[str, int]:

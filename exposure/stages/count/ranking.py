@@ -15,9 +15,8 @@ from exposure.facts.catalogue import Relation
 from exposure.identity import key
 from exposure.language.packs import ENGLISH, Language
 from exposure.resources import CONF, words
-from exposure.stages.count.folding import FoldedBatch
-from exposure.stages.count.splitting import Hashes
-from exposure.stages.count.words import index_in
+from exposure.stages.count.folding import FoldedBatch, Hashes
+from exposure.stages.count.phrases import index_in
 from exposure.store.bands import WEIGHTS_FILE
 
 # The bytes that are read before the first name, at each end of the text between the names, and after the second.

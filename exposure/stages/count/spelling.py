@@ -4,10 +4,11 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from exposure.language import letters, names
-from exposure.language.letters import DROPPED, SPACE, UNDERSCORE, unescaped
+import regex
+
+from exposure.language import gazetteer, names, scripts
 from exposure.language.packs import ENGLISH, Language
-from exposure.stages.count import local_spelling
+from exposure.language.scripts import DROPPED, SPACE, UNDERSCORE, UNSPACED, unescaped
 
 _SAME_SIGN = str.maketrans(
     dict.fromkeys("‘’‛`´′", "'")
@@ -22,13 +23,25 @@ _NAME_BEFORE = re.compile(r"(?<![\w'’])(\w[\w'’-]+|\w\.)[ \xa0]$")
 _MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
 _LONGEST_ENDING = 12
 
+_DOTS = "·・•‧∙･゠"
+_SAME_QUOTE_OR_DOT = str.maketrans(
+    dict.fromkeys("«»‹›‟「」『』《》〈〉", '"') | dict.fromkeys("‚ʼ", "'") | dict.fromkeys(_DOTS, "·")
+)
+# Where words have no spaces, the parts of a name are written with a dot, a space or nothing between them.
+_OPTIONAL_GAP = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*)[ ·=]+|[ ·=]+(?=[{UNSPACED}])|(?<=\") | (?=\")")
+_NAME_PARTS = re.compile(f"[ {_DOTS}]")
+_NO_SURNAME = re.compile(r"[IVX]+\.?|[JS]r\.?|.\.?|.[世代]")
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"(?<![\w'’-])(\w[\w'’-]+|\w\.)[ \xa0]$"), re.compile(r"[ \xa0](\w+)")
+_GOES_ON_WITHOUT_A_SPACE = regex.compile(rf"[{_DOTS}][{UNSPACED}]")
+_ENDS_WITHOUT_A_SPACE = regex.compile(rf"[{UNSPACED}A-Z.][{_DOTS}]$")
+
 
 def split_signs(name: str) -> tuple[str, str, str]:
     """Splits a name into its leading signs, its words and its trailing signs. C++ gives ("", "C", "++")."""
     name = unescaped(name)
     if name[0].isalpha() and name[-1].isalpha() and name.isascii():
         return "", name, ""
-    kinds = [letters.fold(each).kind for each in name]
+    kinds = [scripts.fold(each).kind for each in name]
     inside = [index for index, kind in enumerate(kinds) if kind not in (SPACE, DROPPED, UNDERSCORE)]
     start, end = inside[0], inside[-1] + 1
     while end < len(name) and kinds[end] == DROPPED:
@@ -40,9 +53,9 @@ def split_signs(name: str) -> tuple[str, str, str]:
 def normalise(text: str, language: Language = ENGLISH) -> str:
     text = unicodedata.normalize("NFC", text).translate(_SAME_SIGN)
     if not language.is_english:
-        text = local_spelling.with_plain_signs(text).translate(_SAME_SIGN)
+        text = with_plain_signs(text).translate(_SAME_SIGN)
     text = _AFTER_AN_INITIAL.sub("", " ".join(text.split()))
-    return text if language.is_english else local_spelling.comparable(text, language)
+    return text if language.is_english else comparable(text, language)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -55,7 +68,7 @@ def spells(text: str, name: str, language: Language = ENGLISH) -> bool:
         return False
     text, name = normalise(unescaped(text), language), normalise(name, language)
     # English does not take "ss" for "ß", nor "fi" for its ligature.
-    if (language.is_english and len(text) != len(name)) or not local_spelling.same_letters(text, name, language):
+    if (language.is_english and len(text) != len(name)) or not same_letters(text, name, language):
         return False
     pairs = list(zip(text.split(), name.split(), strict=True))
     for index, (written, expected) in enumerate(pairs):
@@ -91,20 +104,84 @@ def _endings(language: Language) -> frozenset[str]:
 def has_signs(before: str, after: str, leading: str, trailing: str, language: Language = ENGLISH) -> bool:
     texts = (each.translate(_SAME_SIGN) for each in (before, after, leading, trailing))
     if not language.is_english:
-        texts = (local_spelling.with_plain_signs(each).replace(" ", "") for each in texts)
+        texts = (with_plain_signs(each).replace(" ", "") for each in texts)
     before, after, leading, trailing = texts
     return before.endswith(leading) and after.startswith(trailing)
 
 
 def surname(name: str, language: Language) -> str | None:
-    return names.surname(name) if language.is_english else local_spelling.surname(name, language)
+    return names.surname(name) if language.is_english else _last_part(name, language)
 
 
 def stands_alone(before: str, after: str, language: Language = ENGLISH) -> bool:
     """Tells whether a surname between these texts stands alone, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
     if not language.is_english:
-        return local_spelling.stands_alone(before, after, language)
+        return _has_no_name_beside(before, after, language)
     if before.endswith("-") or (after[:1] in " \xa0-" and after[1:2].isupper()):
         return False
     word = _NAME_BEFORE.search(before)
     return word is None or not word[1][0].isupper() or names.may_precede_a_name(word[1])
+
+
+def with_plain_signs(text: str) -> str:
+    """Writes wide forms and ligatures as plain ones, and gives all quotation marks one form."""
+    return unicodedata.normalize("NFKC", text.translate(_SAME_QUOTE_OR_DOT))
+
+
+def comparable(text: str, language: Language) -> str:
+    """Takes out what the language's writers may leave out. The text has its plain signs and single spaces already."""
+    text = _OPTIONAL_GAP.sub("", text).translate(_same_letters(language))
+    return re.sub(f"[{marks}]", "", text) if (marks := language.traits.optional_marks) else text
+
+
+def same_letters(text: str, name: str, language: Language) -> bool:
+    if language.casefold(text) == language.casefold(name):
+        return True
+    # French and Greek often write a capital without its accent, as in "Etats-Unis" and "ΑΘΗΝΑ".
+    return (
+        language.traits.has_bare_capitals
+        and len(text) == len(name)
+        and all(
+            one.casefold() == other.casefold() or (one.isupper() and one == _bare(other).upper())
+            for one, other in zip(text, name, strict=True)
+        )
+    )
+
+
+def _last_part(name: str, language: Language) -> str | None:
+    """Returns the last part of a person's name. In a script without capitals, a dot must set it apart."""
+    *given, last = _NAME_PARTS.split(name)
+    if not given or not given[0] or not language.traits.has_surname_last or _NO_SURNAME.fullmatch(last):
+        return None
+    is_capitalised = last[:1].isupper() and given[0][0].isupper() and not language.is_function_word(last)
+    is_set_apart = last.isalpha() and name[-len(last) - 1] in _DOTS
+    return last if (is_capitalised and last.replace("-", "").isalpha()) or is_set_apart else None
+
+
+def _has_no_name_beside(before: str, after: str, language: Language) -> bool:
+    """Tells whether a surname between these texts is no part of another name."""
+    if before.endswith("-") or (after[:1] == "-" and after[1:2].isupper()):
+        return False
+    if _ENDS_WITHOUT_A_SPACE.search(before) or _GOES_ON_WITHOUT_A_SPACE.match(after):
+        return False
+    beside = _WORD_BEFORE.search(before), _WORD_AFTER.match(after)
+    return not any(word and _may_be_a_name(word[1], language) for word in beside)
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_be_a_name(word: str, language: Language) -> bool:
+    """German gives every noun a capital, so there the "Physiker" of "der Physiker Einstein" is no given name."""
+    if not word[0].isupper() or word in gazetteer.given_names() or word.endswith("."):
+        return word[0].isupper()
+    plain = language.casefold(word)
+    is_a_noun = language.traits.capitalises_nouns and plain in language.frequencies
+    return not (is_a_noun or plain in language.stop_words or plain in language.pack("words").get("titles", "").split())
+
+
+def _bare(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0]
+
+
+@cache
+def _same_letters(language: Language) -> dict[int, str]:
+    return {ord(letter): same for letter, same in language.traits.letters.items()}

@@ -21,8 +21,7 @@ from exposure.models.taggers import sparknlp
 from exposure.progress import say
 from exposure.stages.extract.facts import aggregate
 from exposure.stages.extract.gate import Sentence
-from exposure.stages.extract.local_miner import miner_for
-from exposure.stages.extract.miner import Miner
+from exposure.stages.extract.miner import Miner, miner_for
 from exposure.store.records import ExtractRecord
 from exposure.store.scan_identities import ScanIdentities
 from exposure.store.scans import Scans, total_tally

@@ -9,22 +9,23 @@ from math import inf
 from statistics import fmean
 from typing import Self, TypedDict, cast
 
+from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.types import Entity
 from exposure.identity import Identity, short_fingerprint
+from exposure.language.packs import Language
 from exposure.models.members import Members
 from exposure.models.prompts import describe_files, describe_word_lists
 from exposure.models.taggers import load_tagger, tagger_identity, tagger_revision
 from exposure.registry import EXTRACTORS
 from exposure.settings import ExtractSettings, Settings, TaggerSettings
-from exposure.stages.extract import ranker, votes
-from exposure.stages.extract.aliases import Aliases, read_aliases
-from exposure.stages.extract.boundaries import with_whole_places
+from exposure.stages.extract import cues, ranker, votes
 from exposure.stages.extract.entities import complete
 from exposure.stages.extract.gate import Gate, Level, Sentence
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.references import with_references
-from exposure.stages.extract.statements import Unusable, statement
+from exposure.stages.extract.sentences import with_whole_places
+from exposure.stages.extract.statements import Aliases, Unusable, read_aliases, statement
 from exposure.versions import CODE_VERSIONS
 
 _MINING = {"name", "property", "subject", "object", "several", "symmetric", "inverse", "patterns"}
@@ -32,6 +33,10 @@ _MINING = {"name", "property", "subject", "object", "several", "symmetric", "inv
 _LEAST_SCORE = 0.1
 # These extractors need only the pairs that the ranker or a pattern picks. Any other gets all pairs whose types fit.
 _RANKED_OR_MATCHED = {"patterns", "relation"}
+
+# These stand in for the ranker's log-odds. A name between the two that could be the subject makes a pair less likely.
+_ODDS, _OF_A_NAME_BETWEEN = -1.1, -2.0
+_MOST_PAIRS = 32
 
 
 class ScoredStatement(TypedDict):
@@ -220,3 +225,55 @@ class Miner:
     def _rank(self, row: ScoredStatement) -> tuple[bool, float]:
         is_likely = "patterns" in row["extractors"] or ("relation" in row["extractors"] and row["score"] >= 0.5)
         return is_likely and not self.catalogue.relations[row["relation"]].several, row["score"]
+
+
+def require_mining(settings: Settings, language: Language) -> None:
+    if language.is_english:
+        return
+    language.require_pack("extract")
+    if settings.tagger.engine == "fast":
+        raise ExposureError(f"tagger=fast reads only English; leave it out with language={language.code}")
+    if "patterns" in settings.extract.extractors:
+        raise ExposureError(
+            f"the extractor patterns reads only English; with language={language.code}, give "
+            "extract.extractors=relation or llm"
+        )
+
+
+def miner_for(settings: Settings, catalogue: Catalogue) -> Miner:
+    require_mining(settings, catalogue.language)
+    return (Miner if catalogue.language.is_english else LocalMiner).resolve(settings, catalogue)
+
+
+class LocalMiner(Miner):
+    def gate(self) -> cues.LocalGate:  # type: ignore[override]
+        return cues.LocalGate(self.catalogue, is_open=not self.settings.gate)
+
+    def identity(self) -> Identity:
+        language = self.catalogue.language
+        return super().identity() | {"language": language.code, "language pack": short_fingerprint(self._pack())}
+
+    def _pack(self) -> list[object]:
+        language = self.catalogue.language
+        return [
+            language.identity(),
+            language.pack("words").get("kinds"),
+            [each.english for each in self.catalogue.mined()],
+        ]
+
+    def _proposals(
+        self, sentence: Sentence, tagged: Sequence[Entity] | None, tally: Counter[str]
+    ) -> list[votes.Proposal]:
+        language = self.catalogue.language
+        entities = cues.entities_of(sentence.text, tagged or (), language)
+        found = [
+            votes.Proposal(
+                sentence.text, votes.Candidate(name, subject, object_), relation, _ODDS + _OF_A_NAME_BETWEEN * between
+            )
+            for name in sentence.relations
+            for relation in [self.catalogue.relations[name]]
+            for subject, object_, between in cues.cued_pairs(sentence.text, entities, relation, language)
+        ]
+        if len(found) > _MOST_PAIRS:
+            tally["dropped_too_many_pairs"] += len(found) - _MOST_PAIRS
+        return sorted(found, key=lambda each: -each.odds)[:_MOST_PAIRS]

@@ -9,8 +9,8 @@ from exposure.facts.capitals import DOUBTFUL, LIKELY, WORD, find_names, may_be_i
 from exposure.facts.types import PARENT, SUBTYPES, UNKNOWN, Entity, overlaps, without_overlap
 from exposure.language import gazetteer
 from exposure.language.names import surname
-from exposure.language.sentences import sentence_spans
 from exposure.stages.extract.entities import complete
+from exposure.stages.extract.sentences import sentence_spans
 
 _PRONOUN_HERE = (
     r"(?:(?P<he>[Hh]e|[Hh]is)|(?P<she>[Ss]he|[Hh]er(?= (?!(?:to|in|a|an|the|and|as|at|with|on|for)\b)\w))"

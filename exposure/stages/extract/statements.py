@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from exposure.errors import ExposureError
 from exposure.facts.catalogue import Relation
 from exposure.facts.types import Entity
 from exposure.identity import fingerprint
+from exposure.items.limits import CONTROL_CHARACTER
+from exposure.items.readers import read_file_rows
+from exposure.items.rows import ColumnCheck
 from exposure.language import dates
 from exposure.language.gazetteer import given_names
 from exposure.language.names import without_titles
@@ -91,3 +96,33 @@ def _side(sentence: str, entity: Entity, kinds: tuple[str, ...], aliases: Mappin
     if entity.name is None and (not re.search(r"[^\W_a-z]", name) or _SHORTHAND.fullmatch(name)):
         raise Unusable("partial_name")
     return _Side(name, text, " " in name or entity.name is not None)
+
+
+@dataclass(frozen=True)
+class Aliases:
+    names: dict[str, str] = field(default_factory=dict)
+    """The user's name for the `alias_key` of each name and alias."""
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    """The aliases of each name, as written."""
+
+
+def read_aliases(path: str | None) -> Aliases:
+    if path is None:
+        return Aliases()
+    names: dict[str, str] = {}
+    spellings: dict[str, list[str]] = defaultdict(list)
+    columns = ColumnCheck()
+    for row in read_file_rows("extract.aliases", path, frozenset(("name", "alias")), frozenset(("name", "aliases"))):
+        columns.check(row, ("name", "alias", "aliases"))
+        name, aliases = " ".join(row.required("name").split()), row.texts("alias") + row.texts("aliases")
+        if not aliases:
+            raise row.error("alias is missing or empty")
+        spellings[name] += aliases
+        for each in (name, *aliases):
+            if CONTROL_CHARACTER.search(each):
+                raise row.error(f"the name {each[:60]!r} has a control character, and would be found nowhere")
+            if (other := names.setdefault(alias_key(each), name)) != name:
+                raise row.error(f"{each} stands for both {other} and {name}")
+    if not names:
+        raise ExposureError(f"extract.aliases {path} holds no aliases")
+    return Aliases(names, dict(spellings))

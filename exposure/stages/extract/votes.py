@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from exposure.facts.catalogue import Relation, fill
 from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
-from exposure.language.sentences import is_asserted
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.ranker import Ranker
+from exposure.stages.extract.sentences import is_asserted
 
 # A list of n names has n² pairs for each relation. A model is asked only about the closest or likeliest.
 _MOST_PAIRS = 32

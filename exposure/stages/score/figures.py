@@ -16,7 +16,7 @@ from babel.numbers import parse_decimal
 from babel.units import format_unit
 from unicode_rbnf import RbnfEngine
 
-from exposure.language import dates, local_dates
+from exposure.language import dates
 from exposure.language.packs import Language
 from exposure.language.scripts import segments
 
@@ -81,9 +81,9 @@ def has_a_figure(text: str, language: Language) -> bool:
 def figures_in(text: str, language: Language) -> Iterator[Figure]:
     """Yields each whole date, and then each numeral with any word such as "million" after it."""
     if language.is_english:
-        days = [(dates.parse(each[0]), *each.span()) for each in dates.find_dates(text)]
+        days = [(dates.parse_english(each[0]), *each.span()) for each in dates.find_dates(text)]
     else:
-        days = [(each.day, each.start, each.end) for each in local_dates.find(text, language)]
+        days = [(each.day, each.start, each.end) for each in dates.find(text, language)]
     yield from (Figure(day, start, end) for day, start, end in days if day)
     scales, scale_word = _scales(language)
     for found in NUMERAL.finditer(text):

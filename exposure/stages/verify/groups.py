@@ -13,7 +13,7 @@ import pandas as pd
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from exposure.language.periods import first_days
+from exposure.language.dates import first_days
 from exposure.progress import say
 from exposure.store.frames import Frames
 from exposure.store.records import CountRecord

@@ -10,9 +10,8 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from exposure.cluster.tasks import Batches, map_arrow
-from exposure.language.names import invented_names
+from exposure.language.names import invented_names, key_of_name
 from exposure.stages.count.candidates import band_of_a_passage, documents_by_band
-from exposure.stages.count.plan import key_of_name
 from exposure.stages.verify.documents import Documents
 from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
 from exposure.stages.verify.item_support import Verified, item_support

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from exposure.language.passages import window
 from exposure.stages.count.folding import FoldedBatch
-from exposure.stages.count.projection import Projection
+from exposure.stages.count.projection import Projection, windows
 from exposure.stages.count.queries import LEAST_SHARE, LEAST_WEIGHT, make_queries
-from exposure.stages.count.windows import windows
 
 QUESTIONS = {
     "Who painted the Bayeux mural?": ["Odo of Kent", "the Bishop"],

@@ -12,12 +12,11 @@ import sentencex
 from helpers import CATALOGUE
 
 from exposure.facts import capitals
-from exposure.language import dates, sentences
-from exposure.stages.extract import framing, literals, patterns
-from exposure.stages.extract.boundaries import statement_spans
+from exposure.language import dates
+from exposure.stages.extract import patterns, prefilters, sentences
 from exposure.stages.extract.gate import Gate
-from exposure.stages.extract.shortlist import Shortlist
-from exposure.stages.extract.triggers import Triggers
+from exposure.stages.extract.prefilters import Shortlist, Triggers
+from exposure.stages.extract.sentences import statement_spans
 
 STATED = [
     "Ada Quill (1901–1980) was born in Leeds, England.",
@@ -72,7 +71,7 @@ def test_the_gate_passes_what_it_would_without_prefilters(level, monkeypatch):
     found = list(Gate(CATALOGUE, level).sentences(texts, tally))
     monkeypatch.setattr(Shortlist, "of", lambda _, text, relations, __: [(each, each.patterns) for each in relations])
     monkeypatch.setattr(patterns, "_telltales", lambda _: ("",))
-    monkeypatch.setattr(framing, "_is_in", lambda text, expression: expression.search(text))
+    monkeypatch.setattr(sentences, "_is_in", lambda text, expression: expression.search(text))
     assert found == list(UnfilteredGate(CATALOGUE, level).sentences(texts, expected_tally))
     assert tally == expected_tally and len(found) > 100
 
@@ -119,7 +118,7 @@ def test_every_match_holds_the_strings_that_its_expression_needs():
     for _ in range(1000):
         source = expression(chance, 2)
         for found in re.finditer(source, "".join(chance.choices("aabbc ", k=40))):
-            for choice in literals.needed(source):
+            for choice in prefilters.needed(source):
                 tested += 1
                 assert any(each in found[0] for each in choice), source
     assert tested > 500

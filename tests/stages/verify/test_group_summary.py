@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exposure.language.periods import first_days
+from exposure.language.dates import first_days
 from exposure.stages.verify.groups import MOST_GROUPS, shown_groups, summarise
 
 VALUES = ["", "2", "3", "10"]

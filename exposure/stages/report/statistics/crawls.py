@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import pandas as pd
 
-from exposure.language.periods import first_days
+from exposure.language.dates import first_days
 from exposure.stages.report.statistics.changing_facts import ChangingFact
 
 _MOST_CRAWLS = 200

@@ -11,13 +11,13 @@ import regex
 
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.types import PARENT, Entity, accepted, without_overlap
-from exposure.language import local_dates
+from exposure.language import dates
 from exposure.language.packs import Language
 from exposure.language.scripts import UNSPACED_LETTER
-from exposure.language.sentences import sentence_spans
 from exposure.stages.extract.entities import TYPE_OF_TAG
 from exposure.stages.extract.gate import MAX_SENTENCE_CHARACTERS, Sentence
 from exposure.stages.extract.prose import Prose
+from exposure.stages.extract.sentences import sentence_spans
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
 # A page's title often runs into its first sentence, and a tagger then takes the doubled name for one.
@@ -67,10 +67,8 @@ def cues_of(relation: Relation, language: Language) -> re.Pattern[str]:
 def entities_of(sentence: str, tagged: Sequence[Entity], language: Language) -> list[Entity]:
     """Adds dates and marked titles to a tagger's names, and gives finer types to those that show one."""
     days = [
-        Entity(
-            start, end, "DATE", 1.0, local_dates.spellings(day.isoformat(), language)[0] if day else sentence[start:end]
-        )
-        for start, end, day in local_dates.find(sentence, language)
+        Entity(start, end, "DATE", 1.0, dates.spellings(day.isoformat(), language)[0] if day else sentence[start:end])
+        for start, end, day in dates.find(sentence, language)
     ]
     titles = [Entity(*each.span(), "WORK", 1.0, each[0]) for each in _TITLE.finditer(sentence)]
     names = [

@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.arrays import Flags, Ints, bounds
-from exposure.language.letters import folded_words
-from exposure.stages.count.folding import FoldedBatch
-from exposure.stages.count.splitting import EMPTY, ODD, Hashes, Words, compiled
+from exposure.language.scripts import folded_words
+from exposure.stages.count.folding import EMPTY, ODD, FoldedBatch, Hashes, Words, compiled
 
 _OPEN = np.uint64(0xD6E8FEB86659FD93)
 _SHIFT, _EIGHTHS, _SEVEN = np.uint64(29), np.uint64(3), np.uint64(7)
