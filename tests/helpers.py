@@ -138,6 +138,11 @@ def unpacked(name, folder, monkeypatch):
     return MigratingStore("study")
 
 
+def mark_as_format_2(store):
+    """Makes the next command migrate the store."""
+    store.open("choices").alter.set_table_properties({"exposure.format": "2"}, raise_if_not_exists=False)
+
+
 def write_rows(file, rows):
     """As parquet, or else as JSON Lines with the null fields left out."""
     if file.suffix == ".parquet":

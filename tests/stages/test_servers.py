@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from fake_server import RawHandler, serve
-from helpers import write_lines
+from helpers import mark_as_format_2, write_lines
 
 from exposure.errors import ExposureError
 from exposure.stages.answer.examiner import Examiner
@@ -191,6 +191,7 @@ def test_a_store_from_before_the_notes_knows_its_address_from_its_choices(run, s
     with model_server() as one, model_server(lambda prompt: said("Bonn")) as other:
         run("answer", store.location, *served(one), "model.label=mine")
         store.delete("choices", "key LIKE 'servers of%'")
+        mark_as_format_2(store)
         run("answer", store.location, *served(other), "model.label=mine")
         assert set(answers(store).values()) == {"Bonn"}
         one.prompts = []

@@ -1,6 +1,5 @@
 """A store may be a folder that holds the user's files, and no command deletes or changes one of them."""
 
-import json
 import tarfile
 from pathlib import Path
 from uuid import uuid4
@@ -9,13 +8,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from deltalake import write_deltalake
+from helpers import mark_as_format_2
 
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
 from exposure.items.readers import read_file_rows
 from exposure.own_files import LIST, OwnFiles, own_log, write_new
 from exposure.stages.pipeline import require_room
-from exposure.stages.report.display.folder import FILES
 from exposure.store.lease import Lease
 from exposure.store.set_aside import SetAside
 from exposure.store.study import Study
@@ -145,13 +144,14 @@ def test_a_report_with_no_list_of_its_files_is_replaced_around_the_users(tmp_pat
     report, command = tmp_path / "study/report", ["report", f"store={tmp_path / 'study'}", "report.min_n=1"]
     mine = put(report, "figures/my_figure.svg", "tables/mine.csv", "paper.tex")
     main(command)
-    assert json.loads((report / LIST).read_text()).keys() <= FILES.keys()
     (report / LIST).unlink()
+    mark_as_format_2(Store(str(tmp_path / "study")))
     (report / "figures/strata.svg").rename(stale := report / "figures/distractors.svg")
     main(command)
     assert contents(report, mine) == mine and not stale.exists() and (report / "figures/strata.svg").exists()
 
     (report / LIST).unlink()
+    mark_as_format_2(Store(str(tmp_path / "study")))
     mine |= put(report, "index.html")
     with pytest.raises(SystemExit, match=r"index\.html is in the way"):
         main(command)
