@@ -12,6 +12,7 @@ from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.questions import write_question
+from exposure.language.packs import ENGLISH
 from exposure.models.engines import open_engine, resolve_revision
 from exposure.models.hub import load_model, load_tokenizer
 from exposure.rows import ItemRow
@@ -37,7 +38,7 @@ def generate(model: Any, tokenizer: Any, prompts: list[str], batch_size: int, li
 
 def main(path: str, *overrides: str) -> None:
     settings = load_settings(["model=transformers", f"model.batch_size={BATCH_SIZE}", *overrides])
-    catalogue = Catalogue.load()
+    catalogue = Catalogue.load(language=ENGLISH)
     questions = [
         each for item in read_items(path, catalogue) if (each := write_question(cast(ItemRow, vars(item)), catalogue))
     ]

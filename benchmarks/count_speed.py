@@ -20,6 +20,7 @@ from harness import CORES, run_exposure, write_corpus
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.item import Item
+from exposure.language.packs import ENGLISH
 from exposure.store.tables import Store
 
 
@@ -90,7 +91,7 @@ def main() -> None:
     arguments = parser.parse_args()
     source, items = (
         sorted(arguments.corpus.glob("*.parquet")),
-        read_items(str(arguments.items), Catalogue.load()),
+        read_items(str(arguments.items), Catalogue.load(language=ENGLISH)),
     )
     names = {
         name for item in items for name in (item.subject, item.object, *item.subject_aliases, *item.object_aliases)

@@ -2,6 +2,8 @@
 
 import os
 
+from exposure.language.packs import ENGLISH
+
 os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
@@ -34,7 +36,7 @@ def read(path: str) -> list[Documents]:
 def baseline(batches: list[Documents]) -> float:
     """Bytes a second for distilbert-NER in float32, in batches sorted by length, on a sample of the sentences."""
     texts = [text for documents in batches for text in documents.texts.to_pylist()]
-    sentences = [text[start:end] for text in texts for start, end in sentence_spans(text)]
+    sentences = [text[start:end] for text in texts for start, end in sentence_spans(text, ENGLISH)]
     sample = random.Random(0).sample(sentences, min(BASELINE_SENTENCES, len(sentences)))
     settings = load_settings(["tagger.name=dslim/distilbert-NER", "tagger.runtime=torch"]).tagger
     tagger = load_tagger(settings, tagger_revision(settings))
@@ -45,7 +47,7 @@ def baseline(batches: list[Documents]) -> float:
 
 def profile(path: str, overrides: list[str]) -> dict[str, float]:
     """Decoding, gate, tagger and extractors, once models and word lists are loaded."""
-    miner = Miner.resolve(load_settings(overrides), Catalogue.load())
+    miner = Miner.resolve(load_settings(overrides), Catalogue.load(language=ENGLISH))
     gate, tally, size, statements = miner.gate(), Counter[str](), 0, 0
     with miner.open() as mine:
         mine(list(gate.sentences(read(path)[0].texts[:20], Counter())), None)

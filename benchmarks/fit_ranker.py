@@ -1,4 +1,4 @@
-"""Fits the weights in conf/ranker.yaml on DocRED's training documents, and prints that file.
+"""Fits the weights in conf/languages/en/ranker.yaml on DocRED's training documents, and prints that file.
 
     python benchmarks/fit_ranker.py docred.jsonl.gz reserved_subjects.txt > ranker.yaml
 
@@ -20,6 +20,7 @@ from sklearn.linear_model import LogisticRegression
 
 from exposure.facts.catalogue import Catalogue
 from exposure.facts.types import Entity
+from exposure.language.packs import ENGLISH
 from exposure.stages.extract.entities import complete
 from exposure.stages.extract.ranker import Pairing, needs_terms
 from exposure.stages.extract.references import Document, with_references
@@ -79,7 +80,7 @@ def fit(features: list[list[str]], stated: list[bool]) -> dict[str, float]:
 
 
 def main(documents: str, reserved_subjects: str) -> None:
-    pairing = Pairing([each for each in Catalogue.load().mined() if not needs_terms(each)])
+    pairing = Pairing([each for each in Catalogue.load(language=ENGLISH).mined() if not needs_terms(each)])
     reserved = set(map(alias_key, Path(reserved_subjects).read_text(encoding="utf-8").splitlines()))
     features, labels = defaultdict(list), defaultdict(list)
     with gzip.open(documents, "rt", encoding="utf-8") as lines:

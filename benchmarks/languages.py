@@ -19,6 +19,7 @@ from scipy.stats import spearmanr
 from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
+from exposure.language.packs import ENGLISH
 from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
 
@@ -61,7 +62,7 @@ def public_facts(data: Path, file: Path) -> None:
     ids: dict[str, list[str]] = {}
     for row in lines_of(data / "wikidata" / "aliases_en.jsonl.gz"):
         ids.setdefault(row["label"], []).append(row["id"])
-    catalogue = Catalogue.load()
+    catalogue = Catalogue.load(language=ENGLISH)
     triples = {
         (each.subject, each.relation, each.object) for each in read_items(str(data / "items" / "bear"), catalogue)
     }
@@ -119,7 +120,7 @@ def speed(work: Path, code: str, corpus: Path, *keys: str) -> float:
 
 def speeds(data: Path, work: Path) -> None:
     bear, english = f"items.path={data}/items/bear", data / "corpus" / "fineweb-edu-5k"
-    squad = read_items(str(data / "items" / "squad-dev-v1.1.json"), Catalogue.load())
+    squad = read_items(str(data / "items" / "squad-dev-v1.1.json"), Catalogue.load(language=ENGLISH))
     rows = [
         {"id": each.item_id, "question": each.question, "answers": each.answers}
         for each in random.Random(0).sample(squad, XQUAD_QUESTIONS)

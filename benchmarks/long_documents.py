@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.counter import CoOccurrences
 from exposure.stages.count.plan import make_plan
 from exposure.stages.count.projection import Projection
@@ -27,12 +28,12 @@ def main() -> None:
     parser.add_argument("--facts", required=True)
     parser.add_argument("--questions", required=True)
     parser.add_argument("--megabytes", type=float, nargs="+", default=[5, 50])
-    arguments, catalogue = parser.parse_args(), Catalogue.load()
+    arguments, catalogue = parser.parse_args(), Catalogue.load(language=ENGLISH)
     facts, questions = (
         pa.Table.from_pylist([vars(item) for item in read_items(path, catalogue)], SCHEMAS["items"])
         for path in (arguments.facts, arguments.questions)
     )
-    plan, queries, gate = make_plan(facts, catalogue)[0], make_queries(questions)[0], Gate(catalogue)
+    plan, queries, gate = make_plan(facts, catalogue)[0], make_queries(questions, ENGLISH)[0], Gate(catalogue)
     readers: dict[str, Callable[[Documents], object]] = {
         "facts": lambda documents: CoOccurrences(plan, 1200, 32, 0).add(documents),
         "questions": lambda documents: Projection(queries, 10, 42, 0).add(documents),

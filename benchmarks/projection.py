@@ -15,6 +15,7 @@ from count_speed import CORES, count, write_corpus
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.item import Item
+from exposure.language.packs import ENGLISH
 from exposure.store.tables import Store
 
 OWN = "squad"
@@ -80,7 +81,12 @@ def main() -> None:
     )
     parser.add_argument("--times", type=int, default=10, help="how much more text for the last row; 0 skips it")
     arguments = parser.parse_args()
-    retrieval(arguments.corpus, arguments.items, read_items(str(arguments.items), Catalogue.load()), arguments.times)
+    retrieval(
+        arguments.corpus,
+        arguments.items,
+        read_items(str(arguments.items), Catalogue.load(language=ENGLISH)),
+        arguments.times,
+    )
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
 from exposure.items.questions import TEMPLATE, question_row
+from exposure.language.packs import ENGLISH
 from exposure.models.engines import engine_class, open_engine, resolve_revision
 from exposure.rows import ItemRow, TaskRow
 from exposure.stages.answer.options import Options, in_reading_order, rank
@@ -44,7 +45,7 @@ def write_sample(bear: Path, folder: Path, per_relation: int, seed: int) -> None
 
 def run_exposure(folder: Path, model: str, template: int) -> Run:
     settings = load_settings(["model=transformers", f"model.name={model}", "model.device=cpu"])
-    catalogue, step = Catalogue.load(), engine_class(settings.model).step
+    catalogue, step = Catalogue.load(language=ENGLISH), engine_class(settings.model).step
     items = [cast(ItemRow, vars(item)) for item in read_items(str(folder), catalogue)]
     with open_engine(settings.model, resolve_revision(settings.model)) as engine:
         started = time.process_time()

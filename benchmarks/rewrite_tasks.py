@@ -25,6 +25,7 @@ from exposure.commands.grep.strings import searcher_for
 from exposure.corpus.reader import read_split
 from exposure.corpus.shards import split_shards
 from exposure.corpus.target import Target
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.search import COLUMNS, search, sought_in
 from exposure.store.items import current_items, read_sorted
 from exposure.store.study import Study
@@ -82,7 +83,7 @@ def main() -> None:
         items = read_sorted(study, COLUMNS)
         sought = sought_in(study, items)[0]
         names = sorted({name for column in ("subject", "object") for name in items[column].to_pylist()})
-        shared: Any = SimpleNamespace(value=searcher_for(names, "text", False))
+        shared: Any = SimpleNamespace(value=searcher_for(names, "text", False, ENGLISH))
         with timed("count"):
             rows = count(study, sought)
         with timed("grep"):

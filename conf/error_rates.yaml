@@ -2,6 +2,7 @@
 relation_model: 73b7680623024173
 ranker: 25cea092af2cd1ce
 threshold: 0.5
+language: en
 rates:
   source: shipped
   statements:

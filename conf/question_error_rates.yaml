@@ -1,6 +1,7 @@
 # Written by `python -m training.answers --ship`. The rates hold only for this model and threshold.
 reader_model: 10aef6bacfb9e3ee
 threshold: 0.5
+language: en
 rates:
   source: shipped
   statements:

@@ -34,7 +34,7 @@ class Member:
     keys: Mapping[str, str | int | float | bool] = field(default_factory=dict)
     """The keys that it adds to conf/config.yaml, with their defaults. They are part of its identity."""
     prompts: tuple[str, ...] = ()
-    """The prompts that it uses from conf/prompts.yaml. They are part of its identity."""
+    """The prompts that it uses from conf/languages/en/prompts.yaml. They are part of its identity."""
     source: str | None = None
     """For a model that is not on the hub, a class whose `open(name)` gives its `revision` and its `downloads`."""
     for_facts: bool = True

@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 
@@ -12,8 +12,3 @@ CONF = files("exposure.conf")
 @cache
 def load(name: str) -> Any:
     return yaml.load((CONF / name).read_text(encoding="utf-8"), yaml.CSafeLoader)
-
-
-@cache
-def words(kind: Literal["function", "titles", "common"]) -> frozenset[str]:
-    return frozenset(load("words.yaml")[kind].split())

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from exposure.cli import load_settings
 from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
-from exposure.language.packs import language_of
+from exposure.language.packs import ENGLISH, language_of
 from exposure.models.verifiers.claim import Claim
 from exposure.settings import CorpusSettings
 from exposure.stages.count.counter import CoOccurrences
@@ -20,7 +20,7 @@ from exposure.stages.extract.miner import Miner
 from exposure.store.migration import MigratingStore
 from exposure.store.schemas import SCHEMAS
 
-CATALOGUE = Catalogue.load()
+CATALOGUE = Catalogue.load(language=ENGLISH)
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "distilbert/distilgpt2"
 RESULTS = [
@@ -87,7 +87,7 @@ def claim(subject, relation, object_, text):
 @cache
 def miner_for(*overrides):
     settings = load_settings(["tagger=fast", *overrides])
-    return Miner.resolve(settings, Catalogue.load(settings.relations))
+    return Miner.resolve(settings, Catalogue.load(settings.relations, language=ENGLISH))
 
 
 def mine(text, *overrides):

@@ -18,6 +18,7 @@ from exposure.cluster.session import require_java
 from exposure.corpus.files import SMALL_BLOCK_BYTES, failures_named, open_file
 from exposure.credentials import redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
+from exposure.language.packs import language_of
 from exposure.models.engines import check_engine, resolve_revision
 from exposure.models.hardware import Gpu, check_fit, describe_gpus, gigabytes, weight_bytes
 from exposure.models.taggers import tagger_revision
@@ -57,7 +58,10 @@ def check_java() -> str:
 
 
 def check_verifiers(settings: Settings) -> str:
-    return ", ".join(Panel.resolve(settings.verify, has_questions=True).revisions) or "need no model"
+    return (
+        ", ".join(Panel.resolve(settings.verify, has_questions=True, language=language_of(settings.language)).revisions)
+        or "need no model"
+    )
 
 
 def check_model(key: str, model: ModelSettings, gpus: Sequence[Gpu]) -> str:

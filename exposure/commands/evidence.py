@@ -15,6 +15,7 @@ from rich.text import Text
 from exposure.errors import ExposureError
 from exposure.items.rows import find_id
 from exposure.language.names import searched_aliases
+from exposure.language.packs import Language, language_of
 from exposure.rows import AliasRow, EvidenceRow, ItemRow, SupportRow
 from exposure.settings import Settings
 from exposure.stages.count.plan import spellings_of
@@ -36,7 +37,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def show_evidence(settings: Settings, subject: str) -> None:
     store = MigratingStore(settings.store)
     records = Records(store)
-    records.require(CountRecord)
+    language = language_of(records.require(CountRecord).language)
     require_honoured(Study(settings), ["evidence"])
     shards = records.require(VerifyRecord).shards
     if settings.corpus.is_narrowed:
@@ -47,7 +48,7 @@ def show_evidence(settings: Settings, subject: str) -> None:
     passages = (
         store.read("evidence", where=chosen).sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist()
     )
-    with_aliases = one_of("item_id", [item["item_id"] for item in items if has_aliases(item)])
+    with_aliases = one_of("item_id", [item["item_id"] for item in items if has_aliases(item, language)])
     additions = additions_in(
         store, shards, store.read("support", ["item_id", "lexical_so"], with_aliases), with_aliases
     )
@@ -55,7 +56,7 @@ def show_evidence(settings: Settings, subject: str) -> None:
     for item, counts in zip(items, support, strict=True):
         own, added, forms = ([row for row in rows if row["item_id"] == item["item_id"]] for rows in tables)
         known = None if item["item_id"] in additions.unknown else added
-        print_evidence(item, counts, own, len(shards), known, forms)
+        print_evidence(item, counts, own, len(shards), language, known, forms)
     if len(item_ids) > _MAX_FACTS:
         print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
 
@@ -81,8 +82,8 @@ def _find(store: Store, subject: str) -> list[str]:
     raise ExposureError(f"no item in {store.location} has the subject {subject!r}")
 
 
-def has_aliases(item: ItemRow) -> bool:
-    return bool(_aliases_of(item))
+def has_aliases(item: ItemRow, language: Language) -> bool:
+    return bool(_aliases_of(item, language))
 
 
 def print_evidence(
@@ -90,6 +91,7 @@ def print_evidence(
     counts: SupportRow,
     passages: Sequence[EvidenceRow],
     shards: int,
+    language: Language,
     added: Sequence[AliasRow] | None = None,
     forms: Sequence[AliasRow] = (),
 ) -> None:
@@ -131,10 +133,10 @@ def print_evidence(
         if counts["finding"] == "all_read" and counts["support"] == counts["supported"]:
             console.print(f"Every document was read, so the support is the {counts['supported']:,} that state it.")
         console.print(f"{read} The interval covers sampling {covered}.", soft_wrap=True)
-    if has_aliases(item) and added is None:
+    if has_aliases(item, language) and added is None:
         console.print("What each alias adds is not known: the version that made the scan did not record it.")
     elif added:
-        _print_aliases(console, item, added, passages)
+        _print_aliases(console, item, added, passages, language)
     for role, name in zip(FORM_ROLES, (item["subject"], item["object"]), strict=True):
         if listed := [f"{row['alias']} ({row['documents']:,})" for row in forms if row["role"] == role]:
             console.print(_safe(f"Documents added by other forms of {name}: {', '.join(listed)}"), soft_wrap=True)
@@ -167,7 +169,7 @@ def _title(item: ItemRow) -> str:
     return _safe(" | ".join(map(str, parts)))
 
 
-def _aliases_of(item: ItemRow) -> list[tuple[str, str]]:
+def _aliases_of(item: ItemRow, language: Language) -> list[tuple[str, str]]:
     """Returns the role and the text of each alias that is searched for."""
     if item["subject"] is None:
         return []
@@ -175,23 +177,25 @@ def _aliases_of(item: ItemRow) -> list[tuple[str, str]]:
         "subject": (item["subject"], item["subject_aliases"], item["object"]),
         "object": (item["object"], item["object_aliases"], item["subject"]),
     }
-    return [(role, alias) for role, names in sides.items() for alias in searched_aliases(*names)]
+    return [(role, alias) for role, names in sides.items() for alias in searched_aliases(*names, language)]
 
 
-def _print_aliases(console: Console, item: ItemRow, added: Sequence[AliasRow], passages: Sequence[EvidenceRow]) -> None:
+def _print_aliases(
+    console: Console, item: ItemRow, added: Sequence[AliasRow], passages: Sequence[EvidenceRow], language: Language
+) -> None:
     headings = ("documents", "adds to S-O", "to S-R-O", "passages stating it")
     table = Table("alias", "of", *(Column(each, justify="right") for each in headings), box=box.SIMPLE_HEAD)
     for row in sorted(added, key=lambda row: row["alias"] is None):
         sums = _number(row["added_so"]), _number(row["added_sro"])
         if row["role"] and row["alias"]:
-            verdicts = _verdicts_with(row["role"], row["alias"], passages)
+            verdicts = _verdicts_with(row["role"], row["alias"], passages, language)
             sample = f"{sum(verdicts)} of {len(verdicts)}" if verdicts else "none verified"
             table.add_row(_safe(row["alias"]), row["role"], _number(row["documents"]), *sums, sample)
         else:
             table.add_row("all together", "", "", *sums, style="italic")
     console.print(table)
     found = {(row["role"], row["alias"]) for row in added}
-    if idle := [alias for role, alias in _aliases_of(item) if (role, alias) not in found]:
+    if idle := [alias for role, alias in _aliases_of(item, language) if (role, alias) not in found]:
         console.print(_safe(f"In none of these documents: {', '.join(idle)}"))
     for row in added:
         if row["dominates"]:
@@ -200,9 +204,9 @@ def _print_aliases(console: Console, item: ItemRow, added: Sequence[AliasRow], p
             console.print(_safe(warning), style="yellow", soft_wrap=True)
 
 
-def _verdicts_with(role: str, alias: str, passages: Sequence[EvidenceRow]) -> list[bool]:
+def _verdicts_with(role: str, alias: str, passages: Sequence[EvidenceRow], language: Language) -> list[bool]:
     """Returns the verdicts on the passages in which this alias is the name that the verifier was shown."""
-    forms, verdicts = [split_signs(each)[1] for each in spellings_of(alias)], []
+    forms, verdicts = [split_signs(each)[1] for each in spellings_of(alias, language)], []
     for row in passages:
         span = (
             (row["subject_start"], row["subject_end"])
@@ -210,7 +214,7 @@ def _verdicts_with(role: str, alias: str, passages: Sequence[EvidenceRow]) -> li
             else (row["object_start"], row["object_end"])
         )
         written = (row["passage"] or "")[slice(*span)]
-        if row["supported"] is not None and any(spells(written, form) for form in forms):
+        if row["supported"] is not None and any(spells(written, form, language) for form in forms):
             verdicts.append(row["supported"])
     return verdicts
 

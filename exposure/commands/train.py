@@ -39,7 +39,7 @@ def train(settings: Settings, paths: Sequence[str]) -> Outcome:
         raise ExposureError(f"{output} already holds a model; move it away, or name another folder with train.output")
     if output.is_file():
         raise ExposureError(f"train.output must name a folder, and {output} is a file")
-    catalogue = Catalogue.load(settings.relations, language_of(settings.language))
+    catalogue = Catalogue.load(settings.relations, language=language_of(settings.language))
     rows = labelled_rows(paths, catalogue, start.description.design.sees_names)
     with ExitStack() as stack:
         update: Callable[[float], None] | None = None

@@ -25,14 +25,18 @@ def estimate_verify(
     """
     count, rounds, rows = study.settings.count, study.settings.verify.rounds, []
     for kind, best in (("facts", 0), ("questions", count.best)):
-        own = {item["item_id"]: item for item in items if (item["subject"] is None) == (kind == "questions")}
+        own = {
+            item["item_id"]: item
+            for item in items
+            if (item["subject"] is None) == (kind == "questions", study.language)
+        }
         if not own:
             continue
         found = [seen.get(item_id, 0) for item_id in own]
         least = round(sum(min(each * scale, best + count.candidates) for each in found))
         most = round(sum(min(each * scale + _UNSEEN * (scale - 1), best + rounds * count.candidates) for each in found))
         claims = [{**own[row["item_id"]], **row} for row in passages if row["item_id"] in own]
-        panel = Panel(study.settings.verify, {}, kind == "facts", kind == "questions")
+        panel = Panel(study.settings.verify, {}, kind == "facts", kind == "questions", study.language)
         seconds = None if panel.members.engine or not claims else _seconds_a_passage(study, claims, kind == "facts")
         hours = "not timed" if seconds is None else most * seconds / 3600
         rows.append({"verify": kind, "passages_at_least": least, "at_most": most, "core_hours_at_most": hours})
@@ -46,10 +50,12 @@ def estimate_verify(
 
 def _seconds_a_passage(study: Study, rows: Sequence[dict[str, Any]], are_facts: bool) -> float:
     claims = [
-        Claim.of(cast(FactRow, row), study.catalogue) if are_facts else Answered.of(cast(QuestionRow, row))
+        Claim.of(cast(FactRow, row), study.catalogue)
+        if are_facts
+        else Answered.of(cast(QuestionRow, row), study.language)
         for row in rows[:: -(-len(rows) // _TIMED_PASSAGES)]
     ]
-    with Panel.resolve(study.settings.verify, are_facts, not are_facts, study.language).open() as judge:
+    with Panel.resolve(study.settings.verify, are_facts, not are_facts, language=study.language).open() as judge:
         judge(claims[:1])
         started = time.process_time()
         judge(claims)

@@ -1,1 +1,1 @@
-"""The relation catalogue, and mining facts from sentences."""
+"""The catalogue of relations, their wordings, and the entities that their patterns match."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from exposure.facts.types import UNKNOWN, Entity
 from exposure.language import gazetteer
 from exposure.language.dates import MONTHS
-from exposure.resources import words
+from exposure.language.packs import ENGLISH
 
 SURE, LIKELY, UNTYPED, DOUBTFUL = 0.98, 0.88, 0.75, 0.65
 
@@ -118,7 +118,7 @@ def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]
         after -= 1
     if first == after:
         return
-    if after - first == 1 and parts[first].lower().rstrip(".") not in words("titles"):
+    if after - first == 1 and parts[first].lower().rstrip(".") not in ENGLISH.words("titles"):
         yield first, after, False
         return
     whole = " ".join(parts[first:after])
@@ -128,7 +128,7 @@ def _stretches(parts: list[str], opens: bool) -> Iterator[tuple[int, int, bool]]
     titles = [
         index
         for index in range(first, after)
-        if parts[index].lower().rstrip(".") in words("titles")
+        if parts[index].lower().rstrip(".") in ENGLISH.words("titles")
         and (index == first or parts[first] not in gazetteer.given_names())
         and not (index + 1 < after and _NUMBERED.fullmatch(parts[index + 1]))
     ]
@@ -151,7 +151,7 @@ def _starts_no_name(parts: list[str], index: int, opens: bool) -> bool:
     word = parts[index]
     if word in _CALENDAR:
         return index + 1 == len(parts) or word not in gazetteer.given_names()
-    is_a_function_word = word.lower() in words("function") and not (word.isupper() and word[1:])
+    is_a_function_word = word.lower() in ENGLISH.words("function") and not (word.isupper() and word[1:])
     if word.islower() or word == "&" or is_a_function_word or (opens and not index and _ADVERB.search(word)):
         return True
     rest = " ".join(parts[1:])
@@ -189,7 +189,7 @@ def _type_of(name: str, opens: bool, is_titled: bool) -> tuple[str, float, str |
         return ("PERSON", LIKELY, None) if is_a_person and parts[0] != "U.S." else (UNKNOWN, UNTYPED, None)
     if is_given:
         return "PERSON", UNTYPED, None
-    is_a_word = name.lower() in words("common") or name.lower() in gazetteer.kinds("nouns")
+    is_a_word = name.lower() in ENGLISH.words("common") or name.lower() in gazetteer.kinds("nouns")
     if len(name.rstrip(".")) < 2 or (opens and (is_a_word or _NOT_A_NAME.search(name))):
         return None
     return UNKNOWN, DOUBTFUL if opens else UNTYPED, None

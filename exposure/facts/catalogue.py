@@ -17,7 +17,7 @@ from exposure.facts.types import TermList
 from exposure.facts.wording import Wording, gap_question, listed, wording_of
 from exposure.language.packs import ENGLISH, Language
 from exposure.language.scripts import segments
-from exposure.resources import CONF, load, words
+from exposure.resources import CONF
 
 EntityTypes = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Wordings = Annotated[tuple[str, ...], Field(min_length=1)]
@@ -31,7 +31,7 @@ _NO_PATTERNS: dict[str, Any] = {"gate": (), "patterns": (), "phrases": ()}
 
 
 class Relation(BaseModel):
-    """One catalogue entry. docs/relations.md describes the fields."""
+    """One catalogue entry. docs/inputs.md describes the fields."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -51,7 +51,7 @@ class Relation(BaseModel):
     hypotheses: Wordings
     questions: Wordings
     year_questions: tuple[str, ...] = ()
-    language: str = "en"
+    language: str
     """The language of its cues and wordings."""
     english: str | None = None
     """The first hypothesis in English, for an entry of a language pack."""
@@ -101,9 +101,7 @@ def in_own_words(wording: Wording) -> dict[str, Any]:
 
 
 class Catalogue:
-    def __init__(
-        self, relations: Iterable[Relation], terms: Iterable[TermList] = (), language: Language = ENGLISH
-    ) -> None:
+    def __init__(self, relations: Iterable[Relation], terms: Iterable[TermList], language: Language) -> None:
         self.language = language
         self.terms = {each.kind: each for each in terms}
         self.relations = {relation.name: relation for relation in relations}
@@ -116,28 +114,31 @@ class Catalogue:
         self._check()
 
     @classmethod
-    def load(cls, extra_files: Sequence[str] = (), language: Language = ENGLISH) -> Self:
+    def load(cls, extra_files: Sequence[str] = (), *, language: Language) -> Self:
         """Loads the built-in relations and then the user's, which replace built-in ones of the same name.
 
-        The user's files are taken to be in the study's language.
+        `extra_files` are the user's files, which are taken to be in the study's language, or the names of the English
+        pack's extra relations, such as "medical".
         """
-        built_in = sorted((CONF / "catalogue").iterdir(), key=lambda file: file.name)
-        packs = {file.name.removesuffix(".yaml"): file for file in (CONF / "packs").iterdir()}
-        read = [_read(file, ENGLISH) for file in built_in]
-        if not language.is_english:
-            read = [
-                (_translated([each for own, _ in read for each in own], language), [t for _, own in read for t in own])
-            ]
-        read += [_read(packs[name], ENGLISH) if name in packs else _read(Path(name), language) for name in extra_files]
-        return cls(
-            (each for relations, _ in read for each in relations),
-            (each for _, terms in read for each in terms),
-            language,
-        )
+        folder = CONF / "languages" / ENGLISH.code
+        built_in = [_read(file, ENGLISH) for file in sorted((folder / "catalogue").iterdir(), key=str)]
+        relations = _translated([each for own, _ in built_in for each in own], language)
+        terms = [each for _, own in built_in for each in own]
+        extras = {file.name.removesuffix(".yaml"): file for file in (folder / "extra").iterdir()}
+        for name in extra_files:
+            own_relations, own_terms = _read(extras[name], ENGLISH) if name in extras else _read(Path(name), language)
+            relations += own_relations
+            terms += own_terms
+        return cls(relations, terms, language)
+
+    @property
+    def can_reword(self) -> bool:
+        """Whether a statement and a question can be written from the user's own words for a relation."""
+        return self.language.has("wording")
 
     def mined(self) -> list[Relation]:
-        """In another language than English, cues take the place of patterns, and the tagger must know both types."""
-        if self.language.is_english:
+        """In a language without a grammar, cues take the place of patterns, and the tagger must know both types."""
+        if self.language.has("grammar"):
             return [relation for relation in self.relations.values() if relation.patterns]
         typed = (each for each in self.relations.values() if "ANY" not in (*each.subject, *each.object))
         return [each for each in typed if self.speaks(each) and each.cues and not each.term_types]
@@ -166,7 +167,7 @@ class Catalogue:
             if found and not self.speaks(found) and own:
                 wordings = _improvise(name, own, self.language).model_dump(include=_WORDINGS)
                 found = found.model_copy(update=_NO_PATTERNS | wordings | {"english": found.hypotheses[0]})
-            elif found and self.language.is_english and self.is_loose(name):
+            elif found and self.can_reword and self.is_loose(name):
                 found = found.model_copy(update=in_own_words(wording_of(name)))
             language = self.language if own or not templates else ENGLISH
             self._described[key] = found or _improvise(
@@ -197,7 +198,7 @@ def _translated(relations: Sequence[Relation], language: Language) -> list[Relat
         if name in known:
             base = known[name].model_dump() | _NO_PATTERNS | {"english": known[name].hypotheses[0]}
         else:
-            base = {"name": name, "several": True} | load("languages/relations.yaml").get(name, {})
+            base = {"name": name, "several": True} | ENGLISH.pack("more_relations").get(name, {})
         wordings = {"noun": "", "year_questions": (), "language": language.code} | entry
         wordings |= {field: [entry[field]] for field in _LISTS if isinstance(entry.get(field), str)}
         wordings["names"] = [*base.get("names", ()), *entry.get("names", ())]
@@ -265,8 +266,8 @@ def _improvise(name: str, templates: Sequence[str], language: Language) -> Relat
             f"relation {name!r} is not in the catalogue and has no template; "
             "give it a name in words, or describe it in a file named by `relations`"
         )
-    if not language.is_english and (statements or language.has_pack):
-        return _improvise_in(language, name, statements)
+    if not language.has("wording") and (statements or language.has_pack):
+        return _with_gaps(language, name, statements)
     found = re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}", " ", " ".join([label, *statements])).lower())
     noun, questions = "", list(map(gap_question, statements))
     if not statements:
@@ -277,13 +278,14 @@ def _improvise(name: str, templates: Sequence[str], language: Language) -> Relat
         property=name if PROPERTY_ID.fullmatch(name) else None,
         noun=noun,
         several=True,
-        cues=tuple(word for word in dict.fromkeys(found) if word not in words("function")),
+        cues=tuple(word for word in dict.fromkeys(found) if word not in ENGLISH.words("function")),
         hypotheses=tuple(statements),
         questions=tuple(questions),
+        language=ENGLISH.code,
     )
 
 
-def _improvise_in(language: Language, name: str, statements: Sequence[str]) -> Relation:
+def _with_gaps(language: Language, name: str, statements: Sequence[str]) -> Relation:
     """Always asks for a gap to be filled, since a question would need the gender of a noun and the forms of a verb."""
     frames = language.pack("questions")
     texts = [re.sub(r"\{\w+\}", " ", each) for each in statements] or [name]

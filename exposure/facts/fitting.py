@@ -8,7 +8,7 @@ from exposure.facts.sorts import TIMES, Sort, sort_of, time_sort
 from exposure.facts.types import NAMED
 from exposure.facts.wording import indefinite, is_plural, listed, wording_of
 from exposure.language import gazetteer
-from exposure.resources import load
+from exposure.language.packs import ENGLISH
 from exposure.rows import FactItemRow
 
 DATE = ("DATE",)
@@ -22,7 +22,7 @@ def fitted(item: FactItemRow, catalogue: Catalogue, subject: str | None = None) 
     """
     relation, object_ = _entry(item, catalogue), item["object"]
     is_listed = catalogue.find(item["relation"]) is not None
-    if catalogue.language.is_english and (_needs_own_words(item, catalogue) if is_listed else not item["templates"]):
+    if catalogue.can_reword and (_needs_own_words(item, catalogue) if is_listed else not item["templates"]):
         name = relation.name if PROPERTY_ID.fullmatch(item["relation"]) else item["relation"]
         wording = wording_of(name, sort_of(object_, catalogue.language), _number(subject or item["subject"]))
         return relation.model_copy(
@@ -32,21 +32,21 @@ def fitted(item: FactItemRow, catalogue: Catalogue, subject: str | None = None) 
         return relation.model_copy(update=_dated(relation, time, catalogue))
     if relation.name == "country of citizenship" and _is_a_people(object_):
         wording = wording_of("nationality")
-        return relation.model_copy(update=in_own_words(wording)) if catalogue.language.is_english else relation
+        return relation.model_copy(update=in_own_words(wording)) if catalogue.can_reword else relation
     return relation
 
 
 def why_unfit(item: FactItemRow, catalogue: Catalogue) -> str | None:
     """Gives the reason if no wording of the relation can fit the item, as with "place of birth" and 1809."""
-    relation, is_english = _entry(item, catalogue), catalogue.language.is_english
-    if not is_english and catalogue.is_loose(item["relation"]):
+    relation, can_reword = _entry(item, catalogue), catalogue.can_reword
+    if not can_reword and catalogue.is_loose(item["relation"]):
         return AMBIGUOUS
     if catalogue.find(item["relation"]) is None:
-        wants_a_time = is_english and not item["templates"] and wording_of(item["relation"]).takes_a_time
+        wants_a_time = can_reword and not item["templates"] and wording_of(item["relation"]).takes_a_time
         return MISFIT if wants_a_time and not _may_be_a_time(item["object"], catalogue) else None
     if not _mistakes_a_time(relation, item["object"], catalogue):
         return None
-    return None if is_english and _is_open(item["relation"]) else MISFIT
+    return None if can_reword and _is_open(item["relation"]) else MISFIT
 
 
 def has_another_type(item: FactItemRow, catalogue: Catalogue) -> bool:
@@ -56,7 +56,7 @@ def has_another_type(item: FactItemRow, catalogue: Catalogue) -> bool:
         return False
     if _mistakes_a_time(relation, object_, catalogue):
         return why_unfit(item, catalogue) is not None
-    if not catalogue.language.is_english:
+    if not catalogue.language.has("countries"):
         return False
     if relation.object == ("PERSON",):
         return object_ in gazetteer.countries()
@@ -90,7 +90,7 @@ def without_a_second_article(wording: str, slot: str, name: str) -> str:
 def _entry(item: FactItemRow, catalogue: Catalogue) -> Relation:
     """A verb such as "born in" names the entry for places, but means its twin if the object is a date."""
     relation = catalogue.describe(item["relation"], item["templates"])
-    twins = next((pair for pair in load("wording.yaml")["twins"] if relation.name in pair), None)
+    twins = next((pair for pair in ENGLISH.pack("wording")["twins"] if relation.name in pair), None)
     if twins and _is_open(item["relation"]) and _mistakes_a_time(relation, item["object"], catalogue):
         return catalogue.describe(twins[twins[0] == relation.name])
     return relation
@@ -130,7 +130,7 @@ def _is_a_people(name: str) -> bool:
 
 def _dated(relation: Relation, time: Sort, catalogue: Catalogue) -> dict[str, Any]:
     """A day takes "on" and a year takes "in", and a month or a century is no answer to "on what date"."""
-    frames = load("questions.yaml") if relation.language == "en" else catalogue.language.pack("questions")
+    frames = (catalogue.language if catalogue.speaks(relation) else ENGLISH).pack("questions")
 
     def mended(texts: tuple[str, ...]) -> tuple[str, ...]:
         for old, new in frames.get("times", {}).get(time.name.lower(), ()):

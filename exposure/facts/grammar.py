@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from exposure.facts import types
-from exposure.resources import load
+from exposure.language.packs import ENGLISH
 
 _SLOT = re.compile(r"\{([A-Za-z][A-Za-z_]*)(?::([A-Z_|]+)(!)?)?\}")
 _ATTACHED = re.compile(r"\{(subject|object)(?::[A-Z_|]+!?)?\}\.\.\. ")
@@ -69,7 +69,7 @@ def _expanded(text: str) -> str:
 
 def _shared(text: str) -> str:
     """Replaces each slot that names a piece of grammar.yaml by that piece."""
-    pieces = load("grammar.yaml")
+    pieces = ENGLISH.pack("grammar")
 
     def expand(slot: re.Match[str]) -> str:
         if slot[1] in _ROLES or slot[1].isupper():

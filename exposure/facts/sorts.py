@@ -46,12 +46,12 @@ def time_sort(name: str, language: Language) -> Sort | None:
 
 
 def sort_of(name: str, language: Language) -> Sort:
-    """Only times and numbers are recognised in other languages than English."""
+    """Only times and numbers are recognised in a language whose pack lists no kinds of names."""
     if time := time_sort(name, language):
         return time
     if re.fullmatch(r"[-+$€£]?\d[\d.,]*(?: ?[%°]\w?| [a-z/ ]+| degrees \w+)?", name):
         return Sort.NUMBER
-    if not language.is_english or not name.strip():
+    if not language.has("kinds") or not name.strip():
         return Sort.NAME
     if name.islower():
         return Sort.COMMON_NOUN

@@ -1,4 +1,7 @@
-"""Entities, their types, and the character that stands for each type in a sentence's skeleton."""
+"""Entities, their types, and the lists of terms, such as drugs or occupations, that give further types.
+
+One character stands for each type in a sentence's skeleton, which is the text that patterns match.
+"""
 
 import re
 import zlib

@@ -1,14 +1,15 @@
-"""The forms and parts of speech of English words."""
+"""Writes an English statement and question for a relation in the user's own words, in any grammatical form.
+
+The forms and parts of speech of words come from lemminflect, and their meanings from the pack's `wording.yaml`.
+"""
 
 import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from exposure import resources
 from exposure.facts.sorts import PLACES, TIMES, Sort
 from exposure.language import gazetteer
 from exposure.language.packs import ENGLISH
-from exposure.resources import load
 
 _PREFIX = re.compile(r"(?:co|re|ex)-")
 # From this ratio on, a word such as "feed" is likelier a verb than a noun. "Resort" is far below it.
@@ -21,8 +22,8 @@ _WHEN = {Sort.YEAR: "In what year", Sort.DAY: "On what date", Sort.PERIOD: "When
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    """Returns a list of conf/wording.yaml."""
-    entries = load("wording.yaml")[name]
+    """Returns a list of `wording.yaml`."""
+    entries = ENGLISH.pack("wording")[name]
     return frozenset(entries.split() if isinstance(entries, str) else entries)
 
 
@@ -367,7 +368,7 @@ def _of_a_noun(words: list[str], sort: Sort, is_one_of_many: bool = False) -> Wo
     key = head.lower().removeprefix("ex-")
     is_a_role = (
         key in listed("roles") | listed("people")
-        or key in resources.words("titles")
+        or key in ENGLISH.words("titles")
         or gazetteer.kinds("nouns").get(key) == "PERSON"
     )
     is_a_person = sort is Sort.PERSON and (

@@ -63,8 +63,7 @@ def _fill_names(items: list[Item], path: str, aliases: str | None, given: str | 
     if aliases is not None:
         table = name_table.NameTable(read_file_rows("items.aliases", aliases, *name_table.LAYOUTS), aliases, language)
     source = language_of(given) if given else translation.language_of_items(items, table, language)
-    if source.is_english and not language.is_english:
-        translation.mark_english_templates(items)
+    translation.mark_english_templates(items, source, language)
     advice = f"If they are in {language.name} already, give items.language={language.code}"
     if table is None:
         if source is not language:

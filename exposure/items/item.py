@@ -10,7 +10,7 @@ from exposure.facts.catalogue import Catalogue
 from exposure.identity import fingerprint
 from exposure.language import dates
 from exposure.language.names import is_usable_alias
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Item:
     """True if the subject or the object has no name in the study's language."""
 
 
-def accepted_answers(name: str, aliases: Iterable[str] = (), language: Language = ENGLISH) -> list[str]:
+def accepted_answers(name: str, aliases: Iterable[str], language: Language) -> list[str]:
     names = [name, *(alias for alias in aliases if is_usable_alias(alias, name, language))]
     return list(dict.fromkeys([*names, *dates.spellings(name, language)]))
 
@@ -80,8 +80,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
                 "give the column a date format, or write dates as 1841-09-08"
             )
         item.property = item.property or relation.property
-        if not catalogue.language.is_english and (written := dates.spellings(item.object, catalogue.language)):
-            item.object = written[0]
+        item.object = dates.as_usually_written(item.object, catalogue.language)
         own = accepted_answers(item.object, item.object_aliases, catalogue.language)
         # "born in" may be typed for a year and for a town, and neither answers the other's question.
         siblings = true_objects[item.subject, relation.name, bool(dates.DATE.fullmatch(item.object))]

@@ -11,7 +11,7 @@ from exposure.items.date_cells import with_dates
 from exposure.items.item import Item, accepted_answers
 from exposure.items.rows import ColumnCheck, Row, find_id, plain_name
 from exposure.language.names import is_usable_alias
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 
 _COLUMNS = ("id", "label", "aliases", "alias", "language")
 LAYOUTS = tuple(frozenset((key, names)) for names in ("aliases", "alias") for key in ("id", "label"))
@@ -37,7 +37,7 @@ class Entry:
 
 
 class NameTable:
-    def __init__(self, rows: Iterable[Row], path: str, language: Language = ENGLISH) -> None:
+    def __init__(self, rows: Iterable[Row], path: str, language: Language) -> None:
         """Rows with the same id are one entity. A row with no id is an entity of its own.
 
         A row is left out if its `language` is another. As in Wikidata, "zh-hans" is Chinese and "mul" any language.
@@ -103,7 +103,7 @@ class Filling:
         ]
 
 
-def fill_names(items: Sequence[Item], table: NameTable, language: Language = ENGLISH) -> Filling:
+def fill_names(items: Sequence[Item], table: NameTable, language: Language) -> Filling:
     """Adds the table's names after each fact's own aliases. It must run before answers are derived from them."""
     filling = Filling()
 

@@ -8,8 +8,7 @@ from exposure.facts.catalogue import Catalogue, fill
 from exposure.facts.fitting import fitted, why_unfit, without_a_second_article
 from exposure.identity import fingerprint
 from exposure.language.answers import contains
-from exposure.language.packs import Language
-from exposure.resources import load
+from exposure.language.packs import ENGLISH, Language
 from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
 CLOSED_BOOK, RETRIEVED = "closed_book", "retrieved"
@@ -49,7 +48,7 @@ def templates(item: FactItemRow, catalogue: Catalogue, subject: str) -> list[str
 
 def with_subject(wording: str, subject: str, language: Language) -> str:
     """Puts the subject into a wording, with the contractions of the language, such as "d'Ulm" for "de Ulm"."""
-    wording = without_a_second_article(wording, "{subject}", subject) if language.is_english else wording
+    wording = without_a_second_article(wording, "{subject}", subject) if language.has("wording") else wording
     before, slot, after = wording.partition("{subject}")
     for junction, together in language.pack("questions").get("joins", ()) if slot else ():
         text, count = re.subn(junction, together, f"{before}|{subject}", count=1)
@@ -66,9 +65,7 @@ def why_unaskable(item: ItemRow, catalogue: Catalogue) -> str | None:
         return "no_name_in_this_language"
     if item["question"]:
         return None
-    is_worded = catalogue.language.is_english or catalogue.speaks(
-        catalogue.describe(item["relation"], item["templates"])
-    )
+    is_worded = catalogue.speaks(catalogue.describe(item["relation"], item["templates"]))
     return why_unfit(item, catalogue) if is_worded else NO_WORDING
 
 
@@ -93,7 +90,7 @@ def question_row(
         question=question,
         answers=item["answers"] if answers is None else answers,
         passages=[],
-        wording=f"v{load('questions.yaml')['version']}",
+        wording=f"v{ENGLISH.pack('questions')['version']}",
         second_item_id=second_item_id,
         false_answer=false_answer,
     )

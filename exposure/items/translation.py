@@ -10,7 +10,6 @@ from exposure.items.name_table import NameTable
 from exposure.language import dates
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import ENGLISH, Language
-from exposure.language.scripts import is_in_script
 
 _MOST_STRANGERS = 0.2
 
@@ -20,15 +19,16 @@ def language_of_items(items: Sequence[Item], table: NameTable | None, language: 
 
     So is any other file if many of its names are not among those that the table has for their ids.
     """
-    if language.is_english or any(item.is_from_a_benchmark for item in items):
+    if any(item.is_from_a_benchmark for item in items):
         return ENGLISH
     sides = {side for item in items for side in ((item.subject, item.subject_id), (item.object, item.object_id))}
     is_listed = [name in entry.names for name, id_ in sides if table and id_ and (entry := table.with_id(id_))]
     return ENGLISH if is_listed.count(False) > _MOST_STRANGERS * len(is_listed) else language
 
 
-def mark_english_templates(items: Sequence[Item]) -> None:
-    for item in items:
+def mark_english_templates(items: Sequence[Item], source: Language, language: Language) -> None:
+    """Marks the templates of a file that is English although the study is not. The relation model still reads them."""
+    for item in items if source is ENGLISH and source is not language else ():
         item.templates = [each + IN_ENGLISH for each in item.templates]
 
 
@@ -48,7 +48,7 @@ def translate(items: Sequence[Item], table: NameTable, source: Language, languag
         objects = _names(item.object, item.object_id, table, language)
         item.question = item.context = item.options = None
         item.answers = item.wordings = item.wording_kinds = ()
-        item.templates = item.templates if source.is_english else ()
+        item.templates = [each for each in item.templates if each.endswith(IN_ENGLISH)]
         if not subjects or not objects:
             item.lacks_a_name = True
             continue
@@ -68,7 +68,7 @@ def _names(name: str, entity_id: str | None, table: NameTable, language: Languag
     def likeness_to_a_label(each: str) -> tuple[bool, bool, bool, float, bool, int]:
         frequency = language.frequencies.get(language.casefold(each), 0)
         is_simplified = each == language.plain_script(each)
-        return each == label, is_in_script(each, language.code), each == name, frequency, is_simplified, len(each)
+        return each == label, language.is_in_script(each), each == name, frequency, is_simplified, len(each)
 
     main = max(usable, key=likeness_to_a_label, default=None)
     return [main, *(each for each in usable if each != main)] if main else []

@@ -6,42 +6,36 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 import regex
 
 from exposure.language.packs import ENGLISH, Language
 from exposure.language.scripts import UNSPACED, UNSPACED_LETTER, fold_name
-from exposure.resources import load
 from exposure.rows import Marks
 
 ERROR_KINDS = ("abstained", "wrong_type", "rival", "copy", "other")
 
 _SHORTEST_RESPELT = 4
-_ARTICLES = frozenset(("a", "an", "the"))
 _POSSESSIVE = re.compile(r"['’]s\b")
 _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _FIGURE = re.compile(r"(?:(?<![\w)])(?<!\d )[-−])?(?<![\d.])\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\.?\d)")
 _INSIDE_A_TOKEN = re.compile(r"(?<=\b\w)\.(?=\w\b)|(?<=\d),(?=\d{3}\b)|(?<=\w)['’](?=\w)")
-_LOCAL_TOKEN = regex.compile(
+_TOKEN_OF_ANY_SCRIPT = regex.compile(
     rf"(?V1)\d+(?:[.,]\d+)*|[\p{{Katakana}}ー]+|[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+[+#]*"
 )
 _MLQA_TOKEN = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _PUNCTUATION = regex.compile(r"[\p{P}!-/:-@\[-`{-~]")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
 
-_YES_OR_NO = frozenset((b" yes ", b" no ", b" true ", b" false "))
-
-
-def section(name: str) -> Any:
-    return load("marking.yaml")[name]
+# Unicode does not take these letters apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans("øłđðıħŧə", "olddihte", "ʻʼ") | str.maketrans({"þ": "th", "æ": "ae", "œ": "oe"})
 
 
 @cache
-def pattern(*names: str, language: Language = ENGLISH) -> re.Pattern[str]:
+def pattern(*names: str, language: Language) -> re.Pattern[str]:
     """Matches what any of the named patterns matches, in the language or in English, which models often slip into."""
-    sources = section("patterns"), language.pack("words").get("patterns", {})
+    sources = [each.pack("words").get("patterns", {}) for each in dict.fromkeys((ENGLISH, language))]
     listed = (each for name in names for source in sources for each in source.get(name, ()))
     return re.compile("|".join(f"(?:{each})" for each in listed), re.IGNORECASE)
 
@@ -54,7 +48,7 @@ def tokens(text: str) -> list[str]:
         plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
         plain = UNSPACED_LETTER.sub(r" \g<0> ", plain)
     found = _WORD.findall(_INSIDE_A_TOKEN.sub("", _POSSESSIVE.sub("", plain.casefold())))
-    return [word for word in found if word not in _ARTICLES] or found
+    return [word for word in found if word not in ENGLISH.words("articles")] or found
 
 
 def contains(text: str, answer: str) -> bool:
@@ -63,13 +57,13 @@ def contains(text: str, answer: str) -> bool:
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(tokens(text))} "
 
 
-def content_words(text: str, language: Language = ENGLISH) -> set[str]:
+def content_words(text: str, language: Language) -> set[str]:
     """The stems of the words that are no stop words."""
-    found = tokens(text) if language.is_english else _local_tokens(text, language)
+    found = tokens(text) if language.traits.answer_tokens == "squad" else _tokens_in(text, language)
     return {language.stem(word) for word in found if word not in language.stop_words}
 
 
-def without_abstention(output: str, language: Language = ENGLISH) -> str:
+def without_abstention(output: str, language: Language) -> str:
     return pattern("abstention", language=language).sub(" ", output)
 
 
@@ -96,10 +90,10 @@ def as_written(answer: str, response: str) -> str:
     return answer
 
 
-def holds_an_answer(output: str, answers: Sequence[str], language: Language = ENGLISH) -> bool:
+def holds_an_answer(output: str, answers: Sequence[str], language: Language) -> bool:
     """This is `em`. It is `contains`, with care for what that overlooks: signs, decimals, Ł, and the A of vitamin A."""
     output = _without_refusal(output, answers, language)
-    if not language.is_english:
+    if language.traits.answer_tokens == "mlqa":
         return any(_holds_inflected(output, answer, language) for answer in answers)
     said = _exact(output)
     for answer in map(_exact, answers):
@@ -112,7 +106,7 @@ def holds_an_answer(output: str, answers: Sequence[str], language: Language = EN
     return False
 
 
-def score(output: str, answers: Sequence[str], language: Language = ENGLISH) -> Marks:
+def score(output: str, answers: Sequence[str], language: Language) -> Marks:
     output = _without_refusal(output, answers, language)
     given, *golds = (_squad_tokens(each, language) for each in (output, *answers))
     return {
@@ -147,39 +141,35 @@ def _unaccented(text: str) -> str:
     """Writes a text in lower case and plain letters, so that Łódź is lodz. Marks of other scripts are no accents."""
     if text.isascii():
         return text.lower()
-    letters, parts = section("letters"), unicodedata.normalize("NFKD", text).casefold()
-    return "".join(letters.get(each, each) for each in unicodedata.normalize("NFC", _ACCENTS.sub("", parts)))
+    parts = unicodedata.normalize("NFKD", text).casefold()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", parts)).translate(_PLAIN_LETTERS)
 
 
 def _holds_inflected(text: str, answer: str, language: Language) -> bool:
     """The answer's tokens occur side by side, and the last may have one of the language's endings."""
-    said = _local_tokens(text, language)
+    said = _tokens_in(text, language)
     for variant in language.variants_of(answer):
         forms = [variant, *(base + each for base in language.bases_of(variant) for each in language.traits.endings)]
-        for wanted in filter(None, (_local_tokens(form, language) for form in forms)):
+        for wanted in filter(None, (_tokens_in(form, language) for form in forms)):
             if any(said[first : first + len(wanted)] == wanted for first in range(len(said))):
                 return True
     return False
 
 
 @lru_cache(maxsize=1 << 14)
-def _local_tokens(text: str, language: Language) -> list[str]:
+def _tokens_in(text: str, language: Language) -> list[str]:
     """Words or unspaced characters, without case, accents and articles."""
     plain = language.plain_script(language.casefold(unicodedata.normalize("NFKC", text)))
     plain = plain.translate(str.maketrans(language.traits.letters))
-    found = list(map(_unaccented, _LOCAL_TOKEN.findall(plain)))
-    return [each for each in found if each not in _articles(language)] or found
-
-
-def _articles(language: Language) -> list[str]:
-    return language.pack("words").get("articles", "").split()
+    found = list(map(_unaccented, _TOKEN_OF_ANY_SCRIPT.findall(plain)))
+    return [each for each in found if each not in language.words("articles")] or found
 
 
 def _squad_tokens(text: str, language: Language) -> list[str]:
-    """Normalises text exactly as SQuAD does, and MLQA in other languages, so that figures match published ones."""
-    if not language.is_english:
+    """Normalises text exactly as SQuAD or MLQA does, so that figures match published ones."""
+    if language.traits.answer_tokens == "mlqa":
         found = _MLQA_TOKEN.findall(_PUNCTUATION.sub("", text.lower()))
-        return [each for each in found if each not in _articles(language)]
+        return [each for each in found if each not in language.words("articles")]
     return re.sub(r"\b(?:a|an|the)\b", " ", _ASCII_PUNCTUATION.sub("", text.lower())).split()
 
 
@@ -188,6 +178,6 @@ def _token_f1(given: list[str], gold: list[str]) -> float:
     return 2 * shared / (len(given) + len(gold)) if shared else 0.0
 
 
-def is_yes_or_no(answers: Sequence[str], language: Language = ENGLISH) -> bool:
-    own = map(fold_name, language.pack("words").get("yes_or_no", "").split())
-    return _YES_OR_NO.union(own).issuperset(map(fold_name, answers))
+def is_yes_or_no(answers: Sequence[str], language: Language) -> bool:
+    listed = ENGLISH.words("yes_or_no") | language.words("yes_or_no")
+    return set(map(fold_name, answers)) <= set(map(fold_name, listed))

@@ -1,4 +1,8 @@
-"""Recognises and writes dates in their usual English spellings."""
+"""Recognises and writes dates.
+
+English and ISO spellings are read in every language, since files of facts have them. A language's own spellings come
+from the month names and patterns of Unicode's CLDR.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -78,19 +82,19 @@ class FoundDate(NamedTuple):
     start: int
     end: int
     day: date | None
-    """None for a year alone."""
+    """None for a year or a month alone."""
 
 
 def parse(text: str, language: Language) -> date | None:
     """Reads the language's own spellings, and the English and ISO ones."""
-    if (day := parse_english(text)) or language.is_english:
+    if (day := parse_english(text)) or not language.traits.has_cldr_dates:
         return day
     return next((each.day for each in find(text, language) if each.start == 0 and each.end >= len(text) - 3), None)
 
 
 def spellings(text: str, language: Language) -> list[str]:
-    """Returns the usual ways to write the day that `text` names, with the commonest first, or nothing."""
-    if language.is_english:
+    """Returns the usual ways to write the day that `text` names, or nothing if it names no day."""
+    if not language.traits.has_cldr_dates:
         return english_spellings(text)
     if not re.search(r"\d{4}", text) or not (day := parse(text, language)):
         return []
@@ -108,8 +112,16 @@ def spellings(text: str, language: Language) -> list[str]:
     return list(dict.fromkeys([*found, day.isoformat()]))
 
 
+def as_usually_written(text: str, language: Language) -> str:
+    """Rewrites a day in CLDR's first spelling, since a file may give it in English. Any other text stays as it is."""
+    written = spellings(text, language) if language.traits.has_cldr_dates else []
+    return written[0] if written else text
+
+
 def find(text: str, language: Language) -> Iterator[FoundDate]:
     """Yields each day and each year that stands alone, in the order of the text."""
+    if not language.traits.has_cldr_dates:
+        return (FoundDate(*each.span(), parse_english(each[0])) for each in find_dates(text))
     found: list[FoundDate] = []
     for expression in _expressions(language) if re.search(r"\d{4}", text) else ():
         for match in expression.finditer(text):

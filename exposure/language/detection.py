@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from exposure.language.packs import Language, language_of
-from exposure.language.scripts import is_in_script
 
 _LEAST_CHARACTERS, _LEAST_SHARE = 40, 0.2
-# No other language has this share of English function words, and looking for them saves loading the detector.
-_ENGLISH_FUNCTION_WORDS = 0.25
-_EASILY_CONFUSED = ({"no", "nb", "nn", "da"}, {"hr", "bs", "sr", "sh"}, {"ms", "id"})
+# No other language has this share of a pack's function words, and looking for them saves loading the detector.
+_OF_FUNCTION_WORDS = 0.25
 # The detector knows these by ISO 639-3 codes, and they are written alike.
 _PART_OF = {"wuu": "zh", "yue": "zh", "arz": "ar", "ary": "ar"}
 
@@ -20,9 +18,7 @@ def other_language_of(texts: Sequence[str], language: Language) -> Language | No
     words = " ".join(texts).lower().split()
     if not words:
         return None
-    if language.is_english and sum(word in language.stop_words for word in words) > _ENGLISH_FUNCTION_WORDS * len(
-        words
-    ):
+    if sum(word in language.words("function") for word in words) > _OF_FUNCTION_WORDS * len(words):
         return None
     import py3langid
 
@@ -32,7 +28,7 @@ def other_language_of(texts: Sequence[str], language: Language) -> Language | No
     for text in texts:
         code = py3langid.classify(text)[0]
         sizes[_PART_OF.get(code, code)] += len(text)
-    akin = next((each for each in _EASILY_CONFUSED if language.code in each), {language.code})
+    akin = {language.code, *language.traits.resembles}
     code, size = sizes.most_common(1)[0]
     is_plain = sum(sizes[each] for each in akin) < _LEAST_SHARE * sizes.total() < size and len(code) == 2
     return language_of(code) if is_plain else None
@@ -40,7 +36,7 @@ def other_language_of(texts: Sequence[str], language: Language) -> Language | No
 
 def are_in_another_script(names: Sequence[str], language: Language) -> bool:
     lettered = [name for name in names if any(map(str.isalpha, name))]
-    return sum(is_in_script(name, language.code) for name in lettered) < _LEAST_SHARE * len(lettered)
+    return sum(map(language.is_in_script, lettered)) < _LEAST_SHARE * len(lettered)
 
 
 def limits_of(language: Language) -> list[str]:

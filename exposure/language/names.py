@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from exposure.identity import key
 from exposure.language.packs import ENGLISH, Language
 from exposure.language.scripts import has_letters
-from exposure.resources import words
 
 _WORD = r"(?:[A-ZÀ-ÖØ-ÞČŁŠŽ](?:\.|['’]?[^\W\d_]+(?:-[^\W\d_]+)*))"
 _PARTICLE = r"(?:van|von|de|der|da|di|del|du|la|le)"
@@ -28,13 +27,13 @@ def surname(name: str) -> str | None:
     parts = name.split()
     if len(parts) < 2 or not _CAPITALISED_RUN.fullmatch(name) or _NOT_A_SURNAME.fullmatch(parts[-1]):
         return None
-    return None if parts[-1].lower() in words("function") else parts[-1]
+    return None if parts[-1].lower() in ENGLISH.words("function") else parts[-1]
 
 
 def may_precede_a_name(word: str) -> bool:
     """Tells whether a capitalised word is a title or just the first word of a sentence, and no given name."""
     plain = word.lower().rstrip(".")
-    return plain in words("titles") or (plain in words("function") and not word.endswith("."))
+    return plain in ENGLISH.words("titles") or (plain in ENGLISH.words("function") and not word.endswith("."))
 
 
 def without_titles(name: str) -> str:
@@ -63,22 +62,22 @@ def key_of_name(name: str) -> int:
     return key_of_entity_named([name], is_person=False)
 
 
-def is_usable_alias(alias: str, name: str, language: Language = ENGLISH) -> bool:
+def is_usable_alias(alias: str, name: str, language: Language) -> bool:
     """Rejects aliases that would match noise. Wikidata lists "at" and "AT" for Austria, and flags for countries."""
     is_code = len(alias) <= 2 and alias.islower() and not name.islower()
-    is_function_word = alias.lower() in words("function") and alias not in ("US", "WHO")
+    is_function_word = alias.lower() in ENGLISH.words("function") and alias not in ("US", "WHO")
     # "USA" is a name in Spanish too, although "usa" is a verb.
-    is_function_word |= not language.is_english and not alias.isupper() and language.is_function_word(alias)
+    is_function_word |= not alias.isupper() and language.is_function_word(alias)
     return len(alias) > 1 and not is_code and not is_function_word and has_letters(alias)
 
 
-def searched_aliases(name: str, aliases: Iterable[str], other_name: str) -> Iterator[str]:
+def searched_aliases(name: str, aliases: Iterable[str], other_name: str, language: Language) -> Iterator[str]:
     """`other_name` is that of the fact's other entity."""
-    aliases = _without(other_name, aliases)
-    return (alias for alias in dict.fromkeys(aliases) if alias != name and is_usable_alias(alias, name))
+    aliases = without_alias(other_name, aliases)
+    return (alias for alias in dict.fromkeys(aliases) if alias != name and is_usable_alias(alias, name, language))
 
 
-def _without(other_name: str, aliases: Iterable[str]) -> tuple[str, ...]:
+def without_alias(other_name: str, aliases: Iterable[str]) -> tuple[str, ...]:
     """With "Mexico" as an alias of Mexico City, any page that says "Mexico" twice would hold both names of its fact."""
     other_name = other_name.casefold()
     return tuple(alias for alias in aliases if alias.casefold() != other_name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.language.scripts import UNSPACED_LETTER, characters_of_a_word
 
 ELLIPSIS = " […] "
@@ -36,7 +36,7 @@ class Passage(NamedTuple):
     """About 200 words around the object, and around the subject too if it is that near."""
 
 
-def cut_passage(text: str, subject: Span, object_: Span, language: Language = ENGLISH) -> Passage:
+def cut_passage(text: str, subject: Span, object_: Span, language: Language) -> Passage:
     left, right = sorted((subject, object_))
     gap = right[0] - left[1]
     context, is_far = language.scaled(_CONTEXT), gap > language.scaled(_MAX_GAP)

@@ -1,4 +1,7 @@
-"""Knows the scripts that put no spaces between words, and the script of each language."""
+"""What Unicode says of characters: which scripts put no spaces between words, and what each character folds to.
+
+Folded words have no case, accents or wide forms. They are what `count` searches.
+"""
 
 import html
 import re
@@ -22,7 +25,6 @@ _CHARACTERS_OF_A_WORD = (
     (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"), 5.5),
 )
 _LEAST_SHARE = 0.3
-_SEVERAL_SCRIPTS = {"zh": "Han", "ja": "Han Hiragana Katakana", "ko": "Hangul Han", "sr": "Cyrillic Latin"}
 
 REFERENCE = re.compile(r"&#?[0-9A-Za-z]{2,8};")
 MOST_LETTERS = 3
@@ -60,22 +62,6 @@ def characters_of_a_word(text: str) -> float | None:
 def word_count(text: str) -> int:
     length = characters_of_a_word(text)
     return round(len(text) / length) if length else len(text.split())
-
-
-def is_in_script(text: str, code: str) -> bool:
-    """Tells whether the text has a letter of a script in which this language is written."""
-    return bool(_script_of(code).search(text))
-
-
-@cache
-def _script_of(code: str) -> regex.Pattern[str]:
-    if code == "en":
-        return regex.compile(r"\p{Latin}")
-    from babel.core import get_global
-
-    usual = get_global("likely_subtags").get(code, "und_Zyyy").split("_")[1]
-    scripts = _SEVERAL_SCRIPTS.get(code, usual).split()
-    return regex.compile(r"\p{L}" if usual == "Zyyy" else "|".join(rf"\p{{Script={each}}}" for each in scripts))
 
 
 def segments(text: str, code: str) -> list[str]:

@@ -14,6 +14,7 @@ from exposure.corpus.shards import Shard
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.language.packs import language_of
+from exposure.models.prompts import is_a_preset
 from exposure.own_files import own_log
 from exposure.progress import say
 from exposure.resources import load
@@ -58,7 +59,7 @@ class Study:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue.load(self.settings.relations, self.language)
+        return Catalogue.load(self.settings.relations, language=self.language)
 
     @cached_property
     def shards(self) -> list[Shard]:
@@ -156,17 +157,15 @@ def existing_study(settings: Settings) -> Study:
 
 
 def for_its_language(settings: Settings) -> Settings:
-    """Replaces the defaults that work only in English. What the user chose in their place stays."""
+    """Puts the language's own prompts and tagger in place of the default ones. What the user chose stays."""
     language = language_of(settings.language)
     for code in settings.other_languages:
         language_of(code)
     if settings.answer.prompts not in ("default", "nanoknow"):
         language_of(settings.answer.prompts).require_pack("answer.prompts")
-    if language.is_english:
-        return settings
     values = settings.model_dump()
-    if settings.answer.prompts == "default" and language.has_pack:
+    if settings.answer.prompts == "default" and is_a_preset(language.code):
         values["answer"]["prompts"] = language.code
     if settings.tagger.engine == "transformers" and settings.tagger.name == load("tagger/transformers.yaml")["name"]:
-        values["tagger"] |= {name: load("tagger/multilingual.yaml")[name] for name in ("engine", "name")}
+        values["tagger"] |= {name: load(f"tagger/{language.traits.tagger}.yaml")[name] for name in ("engine", "name")}
     return Settings.model_validate(values | {"typed": settings.typed})

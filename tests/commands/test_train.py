@@ -6,6 +6,7 @@ from helpers import CATALOGUE, claim
 
 from exposure.cli import load_settings, main
 from exposure.commands.train import labelled_rows
+from exposure.language.packs import ENGLISH
 from exposure.models.verifiers.panel import Panel
 from exposure.sheets import as_csv
 
@@ -55,7 +56,7 @@ def test_training_teaches_a_relation_that_verify_then_uses(tmp_path, capsys):
     assert "accuracy 1.000" not in printed["before"]
 
     settings = load_settings(["verify.verifiers=relation", f"verify.relation_model={tmp_path / 'mine'}"])
-    with Panel.resolve(settings.verify).open() as judge:
+    with Panel.resolve(settings.verify, language=ENGLISH).open() as judge:
         texts = "Tom Reed visited Hull in 1950.", "Tom Reed wrote to Hull in 1950."
         verdicts = judge([claim("Tom Reed", "glorps", "Hull", text) for text in texts])
     assert [verdict.score >= 0.5 for verdict in verdicts] == [True, False]

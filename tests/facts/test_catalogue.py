@@ -3,6 +3,7 @@ from helpers import CATALOGUE
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue, fill
+from exposure.language.packs import ENGLISH
 
 ENTRY = "twin: {cues: [twinned], hypotheses: ['{subject} is twinned with {object}.']"
 ENTRY += ", questions: ['Twin of {subject}?']"
@@ -38,13 +39,13 @@ def test_braces_in_a_name_stay_text():
 
 def test_a_file_adds_a_relation(tmp_path):
     (file := tmp_path / "mine.yaml").write_text(ENTRY + "}")
-    assert Catalogue.load([str(file)]).find("twin").cues == ("twinned",)
+    assert Catalogue.load([str(file)], language=ENGLISH).find("twin").cues == ("twinned",)
 
 
 def test_a_term_list_in_a_file_of_its_own(tmp_path):
     (tmp_path / "drugs.txt").write_text("aspirin|ASA\n\nvitamin B12\nno\n")
     (file := tmp_path / "mine.yaml").write_text("terms: {DRUG: drugs.txt}")
-    found = Catalogue.load([str(file)]).terms["DRUG"].find("😀 ASA, asa and Vitamin B12")
+    found = Catalogue.load([str(file)], language=ENGLISH).terms["DRUG"].find("😀 ASA, asa and Vitamin B12")
     assert [(each.start, each.end, each.name) for each in found] == [(2, 5, "aspirin"), (15, 26, "vitamin B12")]
 
 
@@ -67,4 +68,4 @@ def test_a_term_list_in_a_file_of_its_own(tmp_path):
 def test_a_bad_file_names_its_fault(tmp_path, text, message):
     (file := tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(ExposureError, match=message):
-        Catalogue.load([str(file)])
+        Catalogue.load([str(file)], language=ENGLISH)

@@ -15,6 +15,7 @@ from exposure.errors import ExposureError
 from exposure.items.files import read_items
 from exposure.items.other_tables import read_answers, read_edits
 from exposure.items.rows import list_in_a_cell
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
 from exposure.stages.extract.statements import read_aliases
@@ -85,7 +86,7 @@ def test_an_exported_date_gives_the_item_of_a_clean_one(tmp_path, written):
 @pytest.mark.slow
 def test_a_date_as_a_question_s_answer_is_found_in_the_text(tmp_path):
     asked = item(tmp_path, {"question": QUESTION, "answers": "12-Feb-1809"})
-    counter = Projection(make_queries(Table.from_pylist([vars(asked)]))[0], 10, 10, 0)
+    counter = Projection(make_queries(Table.from_pylist([vars(asked)]), ENGLISH)[0], 10, 10, 0)
     days = ("February 12, 1809", "12 February 1809", "February 13, 1809")
     counter.add(documents_of([f"Abraham Lincoln was born on {day} in Kentucky." for day in days]))
     assert counter.counts()["lexical_so"].to_pylist() == [2]

@@ -11,6 +11,7 @@ from exposure.items.name_table import NameTable
 from exposure.items.nanoknow import find_folder
 from exposure.items.other_tables import copies_by_item, read_copies
 from exposure.items.rows import Row, find_id, known_id
+from exposure.language.packs import ENGLISH
 from exposure.stages.ask.retrieved import retrieved_passages
 from exposure.store.study import Study
 
@@ -60,7 +61,7 @@ def test_contexts_and_tables_of_names():
     originals = [Item(name, question="Who?", answers=["Ada"], context=f"Of {name}") for name in ("5", "6")]
     fill_contexts(items := [Item("6.0", question="Who?", answers=["Ada"])], originals, "")
     assert items[0].context == "Of 6"
-    assert NameTable([Row("", {"id": "6", "aliases": "Ada"})], "").with_id("6.0").aliases == ["Ada"]
+    assert NameTable([Row("", {"id": "6", "aliases": "Ada"})], "", ENGLISH).with_id("6.0").aliases == ["Ada"]
 
 
 def test_topics_and_qrels(tmp_path):

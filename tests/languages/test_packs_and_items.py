@@ -12,7 +12,7 @@ from exposure.language.detection import are_in_another_script, limits_of, other_
 from exposure.language.packs import language_of, packs
 from exposure.models.prompts import make_prompt
 from exposure.models.relation.query import locate_pair
-from exposure.resources import load
+from exposure.resources import CONF
 from exposure.stages.ask.kinds import QuestionWriter
 from exposure.stages.other_languages import settings_of_other
 from exposure.stages.pipeline import run_stage
@@ -32,8 +32,10 @@ def item(subject, relation, object_, **more):
 def test_a_pack_is_complete(code):
     catalogue, language = catalogue_in(code), language_of(code)
     assert all(catalogue.speaks(each) and each.english and each.cues for each in catalogue.relations.values())
-    assert set(load("languages/relations.yaml")) <= set(catalogue.relations)
-    assert set(load("questions.yaml")) | {"gap", "named"} <= set(language.pack("questions"))
+    assert set(language_of("en").pack("more_relations")) <= set(catalogue.relations)
+    assert set(language_of("en").pack("questions")) | {"gap", "named"} <= set(language.pack("questions"))
+    # These files turn on rules whose code holds English words.
+    assert not any(map(language.has, ("grammar", "wording", "confidence", "kinds", "countries")))
     for name in language.pack("words")["patterns"]:
         assert not pattern(name, language=language).search("")
     fields = dict.fromkeys(("examples", "passages", "passage", "question", "answer", "reasoning", "option"), "?")
@@ -42,8 +44,9 @@ def test_a_pack_is_complete(code):
 
 
 def test_every_listed_language_has_a_code_and_valid_traits():
-    for code in load("languages/traits.yaml"):
-        assert language_of(code).traits.model_fields_set
+    for folder in (CONF / "languages").iterdir():
+        language = language_of(folder.name)
+        assert language.name and language.traits.model_fields_set
 
 
 @pytest.mark.parametrize(

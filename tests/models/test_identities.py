@@ -3,6 +3,7 @@ from helpers import CATALOGUE
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
 from exposure.models.engines import engine_identity, open_engine, resolve_revision, vllm_engine
 from exposure.models.verifiers.panel import Panel
 from exposure.stages.extract.miner import Miner
@@ -29,9 +30,9 @@ def test_an_engines_identity_is_what_affects_its_answers(engine, same, other):
 
 def test_each_kind_of_item_has_a_panel_of_its_own():
     settings = load_settings(["verify.questions=llm", "verify.model=openai", "verify.model.name=m"]).verify
-    both = Panel.resolve(settings, has_facts=True, has_questions=True)
-    assert both.for_facts() == Panel.resolve(settings, has_facts=True, has_questions=False)
-    assert both.for_questions() == Panel.resolve(settings, has_facts=False, has_questions=True)
+    both = Panel.resolve(settings, has_facts=True, has_questions=True, language=ENGLISH)
+    assert both.for_facts() == Panel.resolve(settings, has_facts=True, has_questions=False, language=ENGLISH)
+    assert both.for_questions() == Panel.resolve(settings, has_facts=False, has_questions=True, language=ENGLISH)
     assert "verify.model.name" in both.for_questions().identity().keys() - both.for_facts().identity().keys()
 
 

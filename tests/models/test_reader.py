@@ -4,6 +4,7 @@ import pytest
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.relation.runtime import load_relation_model
 from exposure.models.verifiers.panel import Panel
@@ -37,9 +38,10 @@ NEIGHBOURS = [
 
 def verdicts(rows):
     claims = [
-        Answered(asked, (answer,), text, at := text.index(answer), at + len(answer)) for text, answer, asked in rows
+        Answered(asked, (answer,), text, at := text.index(answer), at + len(answer), ENGLISH)
+        for text, answer, asked in rows
     ]
-    with Panel.resolve(load_settings([]).verify, has_facts=False, has_questions=True).open() as judge:
+    with Panel.resolve(load_settings([]).verify, has_facts=False, has_questions=True, language=ENGLISH).open() as judge:
         return judge(claims)
 
 

@@ -10,6 +10,7 @@ from exposure import registry
 from exposure.cli import load_settings, main
 from exposure.commands.fetch import models_of
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
 from exposure.models.engines import check_engine, engine_class, engine_identity, open_engine
 from exposure.models.engines.vllm_engine import VllmSettings
 from exposure.models.prompts import Prompt
@@ -47,14 +48,16 @@ def test_a_tagger_and_an_extractor():
 
 def test_a_verifier(tmp_path):
     keys = ["verify.verifiers=near", f"verify.near_model={tmp_path}"]
-    wide, narrow = (Panel.resolve(load_settings([*keys, *more]).verify) for more in ([], ["verify.most_gap=2"]))
+    wide, narrow = (
+        Panel.resolve(load_settings([*keys, *more]).verify, language=ENGLISH) for more in ([], ["verify.most_gap=2"])
+    )
     passage = claim("Tom Noel", "place of birth", "Leeds", "Tom Noel was born in Leeds.")
     for panel, score in ((wide, 1), (narrow, 0)):
         with panel.open() as judge:
             assert judge([passage])[0].score == score
     assert wide.identity() != narrow.identity() and narrow.identity()["verify.most_gap"] == 2
     (tmp_path / "model.safetensors").write_text("other weights")
-    assert Panel.resolve(wide.settings).identity() != wide.identity()
+    assert Panel.resolve(wide.settings, language=ENGLISH).identity() != wide.identity()
 
 
 def test_fetch_and_config_know_them(capsys):

@@ -4,6 +4,7 @@ import pytest
 from helpers import claim
 
 from exposure.cli import load_settings
+from exposure.language.packs import ENGLISH
 from exposure.models.engines.base import Completion
 from exposure.models.verifiers.claim import Verdict
 from exposure.models.verifiers.llm import verdict_of
@@ -39,7 +40,7 @@ CASES = [
 
 def judge(verifiers):
     with Panel.resolve(
-        load_settings([f"verify.verifiers={verifiers}", "verify.model=transformers"]).verify
+        load_settings([f"verify.verifiers={verifiers}", "verify.model=transformers"]).verify, language=ENGLISH
     ).open() as panel:
         return panel([claim(*fact, text) for fact, text, _ in CASES])
 

@@ -9,6 +9,7 @@ from fake_server import serve
 from helpers import documents_of, write_lines, write_shard
 
 from exposure.language.names import invented_names
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
 
@@ -64,7 +65,7 @@ def study(run, tmp_path_factory):
 
 
 def test_the_best_and_the_sample_are_those_of_one_pass_with_no_spark(study):
-    queries, _ = make_queries(pa.Table.from_pylist([QUESTIONS[0] | {"item_id": "moons"}]))
+    queries, _ = make_queries(pa.Table.from_pylist([QUESTIONS[0] | {"item_id": "moons"}]), ENGLISH)
     projection = Projection(queries, 1000, 1000, 0)
     for shard in range(2):
         projection.add(documents_of(texts_of(shard), 100 * shard))

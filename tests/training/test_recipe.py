@@ -10,6 +10,7 @@ import pytest
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.masking import masked
 from training import recipe
 from training.relations import HELD_OUT, RELATIONS, unstated, with_slots
@@ -120,7 +121,7 @@ def test_a_relation_whose_cue_is_in_the_text_is_no_negative():
 
 
 def test_the_model_is_trained_on_the_wording_that_the_catalogue_gives_it():
-    for relation in Catalogue.load().relations.values():
+    for relation in Catalogue.load(language=ENGLISH).relations.values():
         assert relation.hypotheses[0].rstrip(".") in map(with_slots, RELATIONS[relation.property].wordings)
 
 

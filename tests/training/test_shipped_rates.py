@@ -1,10 +1,11 @@
 from exposure.cli import load_settings
+from exposure.language.packs import ENGLISH
 from exposure.models.verifiers.panel import Panel
 from exposure.stages.verify.correction import shipped_rates_for
 
 
 def panel(*keys):
-    return Panel.resolve(load_settings(["verify.verifiers=relation", *keys]).verify, True, False)
+    return Panel.resolve(load_settings(["verify.verifiers=relation", *keys]).verify, True, False, language=ENGLISH)
 
 
 def test_the_rates_are_those_of_the_shipped_model_and_ranker():
@@ -18,7 +19,7 @@ def test_they_hold_for_no_other_verifier():
 
 def test_questions_have_rates_with_the_shipped_reader_alone():
     def rates(*keys):
-        return shipped_rates_for(Panel.resolve(load_settings(keys).verify, False, True)).questions
+        return shipped_rates_for(Panel.resolve(load_settings(keys).verify, False, True, language=ENGLISH)).questions
 
     assert rates(), "run `python -m training.answers --ship`, which measures them for a new model"
     assert not rates("verify.questions=match") and not rates("verify.threshold=0.7")

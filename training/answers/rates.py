@@ -28,5 +28,6 @@ def write(model: AnswerModel, sources: Sources, benchmarks: Benchmarks) -> None:
     bands, answers = np.array([each.band for each in found]), np.array([each.answers for each in found])
     passages = {name: Scored(bands[own], scores[own]) for name, own in (("statements", answers), ("decoys", ~answers))}
     rates = rates_of(passages, _STATEMENT_BANDS).model_copy(update={"missed": _MISSED})
-    measured = {"reader_model": model.folder.revision, "threshold": THRESHOLD, "rates": rates.model_dump(mode="json")}
+    measured = {"reader_model": model.folder.revision, "threshold": THRESHOLD, "language": "en"}
+    measured |= {"rates": rates.model_dump(mode="json")}
     _FILE.write_text(_HEADING + yaml.safe_dump(measured, default_flow_style=None, sort_keys=False), encoding="utf-8")

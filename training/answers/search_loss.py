@@ -39,7 +39,7 @@ def search(
         for each in questions.values()
     ]
     names, texts = list(questions), [each.text for each in questions.values()]
-    queries, _ = make_queries(pa.table({"item_id": names, "question": texts, "answers": answers}))
+    queries, _ = make_queries(pa.table({"item_id": names, "question": texts, "answers": answers}), ENGLISH)
     queries = replace(queries, least=_LOOSEST) if loosely else queries
     for first in range(0, len(pages), _PAGES_AT_ONCE):
         batch, words = queries.fold(pa.array(pages[first : first + _PAGES_AT_ONCE]))

@@ -36,7 +36,9 @@ def main() -> None:
         print(f"{name} accepted, by band:", *map("{}/{}".format, accepted, np.bincount(bands)))
     measured = {"relation_model": model.folder.revision, "ranker": ranker_revision(), "threshold": THRESHOLD}
     text = yaml.safe_dump(
-        measured | {"rates": rates_of(passages).model_dump(mode="json")}, default_flow_style=None, sort_keys=False
+        measured | {"language": "en", "rates": rates_of(passages).model_dump(mode="json")},
+        default_flow_style=None,
+        sort_keys=False,
     )
     (_CONF / RATES_FILE).write_text(_HEADING + text, encoding="utf-8")
 

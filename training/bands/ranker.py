@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from exposure.arrays import Ints
 from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.query import Query
 from exposure.models.relation.runtime import RelationModel
 from exposure.models.verifiers.relation import wording_of
@@ -28,7 +29,7 @@ _UNFITTED = Weights(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, n
 
 
 def fit_ranker(sources: Sources, model: RelationModel) -> Weights:
-    chance, catalogue = random.Random(0), Catalogue.load()
+    chance, catalogue = random.Random(0), Catalogue.load(language=ENGLISH)
     pages, dev_pages = pages_of(sources, "train"), pages_of(sources, "dev")
     pairs, weights = _labelled(sources, pages, catalogue, chance)
     # Each relation gets chance co-mentions in proportion to the weight of its statements.
@@ -53,7 +54,7 @@ def fit_ranker(sources: Sources, model: RelationModel) -> Weights:
 
 def ranker_scores(pairs: Sequence[Pair], catalogue: Catalogue, weights: Weights) -> Ints:
     relations, batch, found = as_batch(pairs, [relation_of(pair, catalogue) for pair in pairs])
-    return BandRanker(relations, weights).scores(batch, found)
+    return BandRanker(relations, weights, ENGLISH).scores(batch, found)
 
 
 def model_scores(pairs: Sequence[Pair], catalogue: Catalogue, model: RelationModel) -> list[float]:
@@ -122,7 +123,7 @@ def _table(pairs: Sequence[Pair], catalogue: Catalogue, chance: random.Random) -
         for pair, own in zip(pairs, is_own, strict=True)
     ]
     relations, batch, found = as_batch(pairs, known)
-    rows, features = BandRanker(relations, _UNFITTED).features(batch, found)
+    rows, features = BandRanker(relations, _UNFITTED, ENGLISH).features(batch, found)
     kept = is_general(features) | ~is_own[rows]
     distinct, columns = np.unique(features[kept], return_inverse=True)
     places = rows[kept].astype(np.int32), columns.astype(np.int32)

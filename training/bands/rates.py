@@ -7,6 +7,7 @@ import numpy as np
 
 from exposure.arrays import Ints
 from exposure.facts.catalogue import Catalogue
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.query import Example, gap
 from exposure.models.relation.runtime import RelationModel
 from exposure.stages.count.ranking import BandRanker, Weights
@@ -33,14 +34,17 @@ class Scored(NamedTuple):
 
 def scored_passages(sources: Sources, weights: Weights, model: RelationModel) -> dict[str, Scored]:
     """The passages of the `dev` subjects, by the name of their curve."""
-    catalogue, rows = Catalogue.load(), [row for table in _TABLES for row in labelled(sources, table, "dev")]
+    catalogue, rows = (
+        Catalogue.load(language=ENGLISH),
+        [row for table in _TABLES for row in labelled(sources, table, "dev")],
+    )
 
     def scored(own: list[Example]) -> Scored:
         queries = [each.query for each in own]
         pairs = [Pair("", "", each.passage, each.subject, each.object, False) for each in queries]
         typed = [catalogue.describe(each.wordings[0].split(" | ")[1]) for each in queries]
         relations, batch, found = as_batch(pairs, typed)
-        ranker = BandRanker(relations, weights)
+        ranker = BandRanker(relations, weights, ENGLISH)
         return Scored(ranker.bands(ranker.scores(batch, found)), np.array(model.scores(queries))[:, 0])
 
     near = [each for each in rows if gap((each.query.subject, each.query.object)) <= _FAR]

@@ -15,6 +15,7 @@ from faker.providers.person.en import Provider as EnglishNames
 
 from exposure.facts.catalogue import Catalogue
 from exposure.language import gazetteer
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.folder import Design
 from exposure.models.relation.query import Example, Query, as_typed, gap
 from training import recipe as of_the_masked_model
@@ -61,7 +62,7 @@ _AS_A_VERB = re.compile(r"\{subject\} (.+) \{object\}\.?")
 
 
 def examples(sources: Sources, round_: int) -> list[Example]:
-    chance, catalogue = random.Random(f"{SEED} {round_}"), Catalogue.load()
+    chance, catalogue = random.Random(f"{SEED} {round_}"), Catalogue.load(language=ENGLISH)
     names, own = InventedNames(chance), _own(sources, round_, chance)
     one_way = [each for each in own if each.stated[0] and _ONE_WAY.search(each.query.wordings[0])]
     of_people = [each for each in own if each.stated[0] and names.of_a_person(each.query) is not None]

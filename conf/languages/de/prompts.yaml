@@ -1,4 +1,4 @@
-# The German forms of the prompts in conf/prompts.yaml that the model under study reads. They are model-written.
+# The German forms of the prompts in ../en/prompts.yaml that the model under study reads. They are model-written.
 answer:
   chat: "Beantworte die Frage in wenigen Worten.\n{examples}{passages}Frage: {question}"
   plain: "{examples}{passages}Frage: {question}\nAntwort:"

@@ -1,4 +1,4 @@
-# The German frames of conf/questions.yaml, and those for relations that have no entry. They are model-written.
+# The German frames of ../en/questions.yaml, and those for relations that have no entry. They are model-written.
 version: 1
 simple: 'Gesucht ist {noun} von {subject}. Wie lautet die Antwort?'
 complex: 'Wenn man {subject} in einem Lexikon nachschlägt: Was wird dort als {noun} angegeben?'

@@ -1,4 +1,4 @@
-# The German wordings of each relation. They are model-written. docs/languages.md describes the fields.
+# The German wordings of each relation. They are model-written. docs/inputs.md describes the fields.
 
 place of birth:
   noun: der Geburtsort

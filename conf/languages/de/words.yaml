@@ -1,4 +1,4 @@
-# The German words that counting, mining and marking need. They are model-written. docs/languages.md describes them.
+# The German words that counting, mining and marking need. They are model-written.
 articles: der die das den dem des ein eine einer einem einen eines
 titles: herr herrn frau dr prof professor könig königin kaiser kaiserin papst präsident präsidentin general graf herzog sir
 yes_or_no: ja nein wahr falsch

@@ -1,4 +1,4 @@
-# The Spanish forms of the prompts in conf/prompts.yaml that the model under study reads. They are model-written.
+# The Spanish forms of the prompts in ../en/prompts.yaml that the model under study reads. They are model-written.
 answer:
   chat: "Responde a la pregunta en pocas palabras.\n{examples}{passages}Pregunta: {question}"
   plain: "{examples}{passages}Pregunta: {question}\nRespuesta:"

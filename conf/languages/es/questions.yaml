@@ -1,4 +1,4 @@
-# The Spanish frames of conf/questions.yaml, and those for relations that have no entry. They are model-written.
+# The Spanish frames of ../en/questions.yaml, and those for relations that have no entry. They are model-written.
 version: 1
 simple: 'Indica {noun} de {subject}.'
 complex: 'Si buscaras {subject} en una enciclopedia, ¿qué figuraría como {noun}?'

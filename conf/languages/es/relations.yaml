@@ -1,4 +1,4 @@
-# The Spanish wordings of each relation. They are model-written. docs/languages.md describes the fields.
+# The Spanish wordings of each relation. They are model-written. docs/inputs.md describes the fields.
 
 place of birth:
   noun: el lugar de nacimiento

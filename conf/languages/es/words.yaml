@@ -1,4 +1,4 @@
-# The Spanish words that counting, mining and marking need. They are model-written. docs/languages.md describes them.
+# The Spanish words that counting, mining and marking need. They are model-written.
 articles: el la los las un una unos unas
 titles: señor señora don doña sr sra dr doctor profesor rey reina papa presidente presidenta general conde duque sir
 yes_or_no: sí no verdadero falso

@@ -1,4 +1,4 @@
-# The French forms of the prompts in conf/prompts.yaml that the model under study reads. They are model-written.
+# The French forms of the prompts in ../en/prompts.yaml that the model under study reads. They are model-written.
 answer:
   chat: "Réponds à la question en quelques mots.\n{examples}{passages}Question : {question}"
   plain: "{examples}{passages}Question : {question}\nRéponse :"

@@ -1,4 +1,4 @@
-# The French frames of conf/questions.yaml, and those for relations that have no entry. They are model-written.
+# The French frames of ../en/questions.yaml, and those for relations that have no entry. They are model-written.
 version: 1
 simple: 'Indique {noun} de {subject}.'
 complex: "Si l'on cherchait {subject} dans une encyclopédie, qu'y trouverait-on comme étant {noun} ?"

@@ -1,4 +1,4 @@
-# The French wordings of each relation. They are model-written. docs/languages.md describes the fields.
+# The French wordings of each relation. They are model-written. docs/inputs.md describes the fields.
 
 place of birth:
   noun: le lieu de naissance

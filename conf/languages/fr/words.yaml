@@ -1,4 +1,4 @@
-# The French words that counting, mining and marking need. They are model-written. docs/languages.md describes them.
+# The French words that counting, mining and marking need. They are model-written.
 articles: le la les l un une des du
 titles: monsieur madame mme dr docteur professeur roi reine pape président présidente général comte duc sir
 yes_or_no: oui non vrai faux

@@ -1,4 +1,4 @@
-# The Chinese forms of the prompts in conf/prompts.yaml that the model under study reads. They are model-written.
+# The Chinese forms of the prompts in ../en/prompts.yaml that the model under study reads. They are model-written.
 answer:
   chat: "请用几个字回答问题。\n{examples}{passages}问题：{question}"
   plain: "{examples}{passages}问题：{question}\n答案："

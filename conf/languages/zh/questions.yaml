@@ -1,4 +1,4 @@
-# The Chinese frames of conf/questions.yaml, and those for relations that have no entry. They are model-written.
+# The Chinese frames of ../en/questions.yaml, and those for relations that have no entry. They are model-written.
 version: 1
 simple: '请说出{subject}的{noun}。'
 complex: '如果在百科全书里查{subject}，书中给出的{noun}会是什么？'

@@ -1,4 +1,4 @@
-# The Chinese wordings of each relation. They are model-written. docs/languages.md describes the fields.
+# The Chinese wordings of each relation. They are model-written. docs/inputs.md describes the fields.
 
 place of birth:
   noun: 出生地

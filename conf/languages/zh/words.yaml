@@ -1,4 +1,4 @@
-# The Chinese words that counting, mining and marking need. They are model-written. docs/languages.md describes them.
+# The Chinese words that counting, mining and marking need. They are model-written.
 yes_or_no: 是 否 不是 对 错 是的
 kinds:
   AWARD: '(?:[奖獎]|[勋勳]章)$'

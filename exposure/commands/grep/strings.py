@@ -14,7 +14,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from exposure.arrays import Ints, run_starts
 from exposure.commands.grep.expressions import PADDED_LENGTH, Expression, caseless, padded, translated
 from exposure.errors import ExposureError, first_line
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.language.scripts import has_letters
 from exposure.stages.count.names import Named, NameIndex
 
@@ -40,7 +40,7 @@ class Searcher(Protocol):
         """Where the string first occurs, in code points of the one text in `text`."""
 
 
-def searcher_for(strings: Sequence[str], match: str, ignore_case: bool, language: Language = ENGLISH) -> Searcher:
+def searcher_for(strings: Sequence[str], match: str, ignore_case: bool, language: Language) -> Searcher:
     if match == "regex":
         return Expressions(strings, ignore_case)
     sought = list(map(caseless, strings)) if ignore_case else strings
@@ -94,7 +94,7 @@ class Texts:
 class Names:
     """Finds names as `count` does: as whole words, and with its rules for capitals, accents and punctuation."""
 
-    def __init__(self, strings: Sequence[str], language: Language = ENGLISH) -> None:
+    def __init__(self, strings: Sequence[str], language: Language) -> None:
         if wordless := next((each for each in strings if not has_letters(each)), None):
             raise ExposureError(f"{wordless!r} has no letter or digit, so it is no name; use grep.match=text")
         self._index = NameIndex([Named((each,)) for each in strings], language)

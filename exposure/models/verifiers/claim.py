@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol, Self, TypedDict
 
 from exposure.facts.catalogue import Catalogue, Relation, fill
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 
 
 class Looseness(IntEnum):
@@ -55,7 +55,7 @@ class Claim:
     relation: Relation
     object: Mention
     passage: str
-    language: Language = ENGLISH
+    language: Language
     typed_relation: str = ""
     has_templates: bool = False
     looseness: int = Looseness.EXACT

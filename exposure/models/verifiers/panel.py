@@ -38,11 +38,11 @@ class Panel:
     revisions: dict[str, str]
     has_facts: bool
     has_questions: bool
-    language: Language = ENGLISH
+    language: Language
 
     @classmethod
     def resolve(
-        cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False, language: Language = ENGLISH
+        cls, settings: VerifySettings, has_facts: bool = True, has_questions: bool = False, *, language: Language
     ) -> Self:
         revisions = verifiers_of(settings, has_facts, has_questions).revisions()
         return cls(settings, revisions, has_facts, has_questions, language)
@@ -73,7 +73,8 @@ class Panel:
         if self.has_facts:
             identity["verify.verifiers"] = sorted(set(settings.verifiers))
             identity |= {"verify.threshold": self.sure} if self.sure > SURE else {}
-        if not self.language.is_english:
+        # As with the threshold, the default is left out.
+        if self.language is not ENGLISH:
             identity["language"] = self.language.code
         if not self.language.has_pack:
             identity["verify.without_pack"] = settings.without_pack
@@ -86,7 +87,7 @@ class Panel:
 
     def _judge_each_kind(self, loaded: Mapping[str, Any], claims: Sequence[Claim | Answered]) -> list[Verdict]:
         facts = [claim for claim in claims if isinstance(claim, Claim)]
-        questions = [replace(claim, language=self.language) for claim in claims if isinstance(claim, Answered)]
+        questions = [claim for claim in claims if isinstance(claim, Answered)]
         of_facts: Iterator[Verdict] = repeat(Verdict(None, NO_LANGUAGE_PACK))
         of_questions = of_facts
         if facts and self._can_read(self.settings.verifiers):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 from exposure.language.answers import is_yes_or_no
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.relation.query import PassageQuery
 from exposure.models.verifiers.claim import Verdict
@@ -32,11 +32,12 @@ class Answered:
     passage: str
     start: int
     end: int
-    language: Language = ENGLISH
+    language: Language
 
     @classmethod
-    def of(cls, row: QuestionRow) -> Self:
-        return cls(row["question"], tuple(row["answers"]), row["passage"], row["object_start"], row["object_end"])
+    def of(cls, row: QuestionRow, language: Language) -> Self:
+        span = row["object_start"], row["object_end"]
+        return cls(row["question"], tuple(row["answers"]), row["passage"], *span, language)
 
     @property
     def is_yes_or_no(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 
 from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
 from exposure.language import dates
+from exposure.language.packs import ENGLISH
 from exposure.language.scripts import fold_name
 from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Query, as_typed
@@ -53,7 +54,9 @@ def tested_wording(typed: str, relation: Relation, has_templates: bool) -> str:
     return as_typed(typed)
 
 
-_built_in = cache(Catalogue.load)
+@cache
+def _built_in() -> Catalogue:
+    return Catalogue.load(language=ENGLISH)
 
 
 def query_of(claim: Claim) -> Query:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from exposure.items.questions import ADVERSARIAL
 from exposure.language.answers import contains, tokens, without_abstention
-from exposure.resources import words
+from exposure.language.packs import ENGLISH
 
 Kind = Literal["empty", "identical", "repeating"]
 
@@ -99,7 +99,7 @@ def _is_a_stub(reply: str, question: Asked) -> bool:
     return all(
         not wants_a_short_answer
         if len(word) == 1 and word.isascii()
-        else word in words("function") or any(each.startswith(word) for each in asked)
+        else word in ENGLISH.words("function") or any(each.startswith(word) for each in asked)
         for word in said
     )
 
@@ -133,7 +133,7 @@ def _stock_reply(given: Sequence[tuple[str, Asked]]) -> tuple[str, int]:
     wanted = {answer for question in missed for answer in question["answers"][:1]}
     is_often_right = 2 * len(missed) < sum(reply == stock for reply, _ in plain)
     # A model that mostly declines but is right when it does answer is cautious, not broken.
-    is_cautious = without_abstention(stock) != stock and any(_is_right(*each) for each in plain)
+    is_cautious = without_abstention(stock, ENGLISH) != stock and any(_is_right(*each) for each in plain)
     if is_cautious or is_often_right or len(wanted) < _FEWEST_DIFFERENT_ANSWERS:
         return stock, 0
     return stock, sum(reply.strip() == stock for reply, _ in given)

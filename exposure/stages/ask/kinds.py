@@ -1,4 +1,4 @@
-"""Writes each kind of question about a fact. docs/questions.md describes the kinds."""
+"""Writes each kind of question about a fact. docs/method.md describes the kinds."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,6 @@ from exposure.items.questions import (
 )
 from exposure.language import gazetteer
 from exposure.language.answers import contains
-from exposure.resources import load
 from exposure.rows import FactItemRow, ItemRow, QuestionRow
 
 _GAP = "____"
@@ -42,6 +41,7 @@ class QuestionWriter:
         `absent_names` are the invented names that the corpus does not hold.
         """
         self._catalogue, self._rivals, self._absent_names = catalogue, rivals, absent_names
+        self._language = catalogue.language
         self._about: dict[str, list[FactItemRow]] = defaultdict(list)
         self._with_object: dict[tuple[str, str], list[FactItemRow]] = defaultdict(list)
         for item in items:
@@ -61,7 +61,7 @@ class QuestionWriter:
                 raise Unaskable("question_contains_answer")
         elif item["subject"] is None:
             raise Unaskable("item_is_no_fact")
-        elif not (self._catalogue.language.has_pack and self._catalogue.speaks(self._relation(item))):
+        elif not (self._language.has_pack and self._catalogue.speaks(self._relation(item))):
             raise Unaskable(NO_WORDING)
         elif reason := why_unfit(item, self._catalogue):
             raise Unaskable(reason)
@@ -81,7 +81,7 @@ class QuestionWriter:
         return question_row(item, kind, _fair([*given, *own, blank], item["answers"]))
 
     def _two_hop(self, item: FactItemRow) -> QuestionRow:
-        own = accepted_answers(item["object"], item["object_aliases"])
+        own = accepted_answers(item["object"], item["object_aliases"], self._language)
         if not (noun := self._noun(item)) or not set(item["answers"]) <= set(own):
             raise Unaskable("first_hop_names_no_one_thing")
         hop = self._frame("hop", noun=noun, subject=item["subject"])
@@ -103,7 +103,9 @@ class QuestionWriter:
         if relation.object != ("PERSON",) and not has_an_inverse:
             raise Unaskable("too_many_subjects_could_be_right")
         subjects = self._with_object[item["relation"], item["object"]]
-        names = (accepted_answers(each["subject"], each["subject_aliases"]) for each in (item, *subjects))
+        names = (
+            accepted_answers(each["subject"], each["subject_aliases"], self._language) for each in (item, *subjects)
+        )
         answers = list(dict.fromkeys(name for own in names for name in own))
         opposite = relation if relation.symmetric else inverse
         wordings = (
@@ -145,7 +147,7 @@ class QuestionWriter:
         """
         if self._relation(item).several:
             raise Unaskable("another_object_could_be_true")
-        language = self._catalogue.language
+        language = self._language
         others, turn = self._objects[item["relation"]], key(item["item_id"])
         drawn = (others[(turn + step) % len(others)] for step in range(min(len(others), _MOST_TRIES)))
         for name in (*self._rivals.get(item["item_id"], ()), *drawn):
@@ -163,17 +165,12 @@ class QuestionWriter:
 
     def _noun(self, item: FactItemRow) -> str:
         relation = self._relation(item)
-        noun = relation.name * self._catalogue.language.is_english if relation.noun is None else relation.noun
-        return (
-            re.sub(r"\bdate\b", "year", noun)
-            if time_sort(item["object"], self._catalogue.language) is Sort.YEAR
-            else noun
-        )
+        noun = relation.name * self._catalogue.can_reword if relation.noun is None else relation.noun
+        return re.sub(r"\bdate\b", "year", noun) if time_sort(item["object"], self._language) is Sort.YEAR else noun
 
     def _frame(self, name: str, /, subject: str = "", **fields: str) -> str:
-        language = self._catalogue.language
-        frames = load("questions.yaml") if language.is_english else language.pack("questions")
-        text = frames[name].format(subject="{subject}", **fields)
+        language = self._language
+        text = language.pack("questions")[name].format(subject="{subject}", **fields)
         return with_subject(text, subject, language) if subject else text
 
 

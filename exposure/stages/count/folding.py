@@ -1,7 +1,8 @@
-"""Splits UTF-8 into folded words in one pass. A word is known by a 64-bit hash of its letters.
+"""Splits a batch of UTF-8 into folded words in one pass. A word is known by a 64-bit hash of its letters.
 
-Folding only makes more strings equal, so a name that occurs in a text also occurs among the text's folded words.
-`spelling` then decides which of those hits are real. In a script without spaces, each character is a word.
+Folded words have no case, accents or wide forms. Folding only makes more strings equal, so a name that occurs in a text
+also occurs among the text's folded words. `spelling` then decides which of those hits are real. In a script without
+spaces, each character is a word.
 """
 
 import re
@@ -17,8 +18,8 @@ from numpy.typing import NDArray
 
 from exposure.arrays import Flags, Ints, expand
 from exposure.language import scripts
+from exposure.language.packs import Language
 from exposure.language.scripts import DROPPED, LETTER, MOST_LETTERS, REFERENCE, SPACE, UNDERSCORE, character_of
-from exposure.language.scripts import unescaped as unescaped
 
 Hashes = NDArray[np.uint64]
 ODD, EMPTY = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xCBF29CE484222325)
@@ -219,7 +220,7 @@ class FoldedBatch:
     def _starts_before(self) -> np.ndarray:
         return self._continuations - np.arange(len(self._continuations), dtype=np.int32)
 
-    def sentence_breaks(self, starts: Ints, ends: Ints, in_any_script: bool = False) -> Ints:
+    def sentence_breaks(self, starts: Ints, ends: Ints, language: Language) -> Ints:
         """Estimates how many sentences end in each span of bytes: at a line end, or at ". " after no initial.
 
         Only the text in the spans is read, and that once, however many of them overlap.
@@ -231,7 +232,7 @@ class FoldedBatch:
         stops = places[(text == ord(".")) | (text == ord("\n"))]
         is_stop = (self.bytes[stops + 1] == ord(" ")) & ~_is_capital(self.bytes[stops - 1])
         breaks = stops[is_stop | (self.bytes[stops] == ord("\n"))]
-        if in_any_script:
+        if not language.traits.has_only_ascii_stops:
             wide = places[text >= 0xE0]
             encoded = sum(self.bytes[wide + step].astype(np.int64) << 16 - 8 * step for step in range(3))
             breaks = np.union1d(breaks, wide[np.isin(encoded, _OTHER_STOPS)])

@@ -13,20 +13,20 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import islice
 from math import log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import regex
 from cleanco import basename
 from cleanco.termdata import terms_by_country, terms_by_type
 
 from exposure.arrays import Flags
 from exposure.language import dates, gazetteer
-from exposure.language.packs import Language
+from exposure.language.packs import ENGLISH, Language
 from exposure.language.passages import LINE_BREAK_IN_A_WORD
 from exposure.language.scripts import folded_words
 from exposure.models.verifiers.claim import Looseness
-from exposure.resources import load, words
 from exposure.stages.count.folding import FoldedBatch
 from exposure.stages.count.names import Hits, Named
 from exposure.stages.count.phrases import Phrases, words_of_texts
@@ -89,7 +89,7 @@ def _bare(name: str, language: Language) -> str:
     if " " in name and re.sub(r"[^\w ]", "", name).lower().rpartition(" ")[2] in _ends_of_legal_forms():
         name = basename(name).rstrip(",") or name
     first, _, rest = name.partition(" ")
-    return rest if rest and first.lower() in language.pack("words").get("articles", "the a an").split() else name
+    return rest if rest and first.lower() in (language.words("articles") or ENGLISH.words("articles")) else name
 
 
 @cache
@@ -125,11 +125,10 @@ def _spelled_otherwise(name: str, language: Language) -> Iterator[str]:
     for at in range(len(parts) - 1) if len(parts) == 2 or "-" in name else ():
         yield " ".join([*parts[:at], parts[at] + parts[at + 1], *parts[at + 2 :]])
     yield from _renumbered(name.split(), language)
-    if language.is_english and (turned := re.fullmatch(r"(.+?) (?:of|on) (?:the )?(.+)", name)):
+    if (turns := _rules(language).get("turned")) and (turned := re.fullmatch(turns, name)):
         yield f"{turned[2]} {turned[1]}"
-    if (surname_first := re.fullmatch(r"([^,]+), ([^,]+)", name)) and surname_first[2].split()[
-        0
-    ] in gazetteer.given_names():
+    surname_first = re.fullmatch(r"([^,]+), ([^,]+)", name)
+    if surname_first and surname_first[2].split()[0] in gazetteer.given_names():
         yield f"{surname_first[2]} {surname_first[1]}"
     *before, last = parts
     if last[-1:].islower() and last.isalpha() and (not before or parts[0] not in gazetteer.given_names()):
@@ -148,15 +147,9 @@ def _renumbered(parts: list[str], language: Language) -> Iterator[str]:
 
 
 def _inflections(word: str, language: Language) -> list[str]:
-    """The singular and the plural, and for a common noun also the commonest words with the same stem."""
-    if not language.is_english:
-        found = [word + ending for ending in language.traits.endings[:_MOST_INFLECTIONS]]
-    elif re.search(r"[^sui]s$", word):
-        found = [word[:-1], re.sub(r"ies$", "y", word), re.sub(r"(?<=[sxzho])es$", "", word)]
-    else:
-        found = [re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s", word + "es" * word.endswith(tuple("sxzho"))]
-    if language.is_english and word[0].isupper() and word.endswith(("a", "pe")):
-        found.append(word.removesuffix("a") + "an")
+    """The word with other endings, and for a common noun also the commonest words with the same stem."""
+    found = [word + ending for ending in language.traits.endings[:_MOST_INFLECTIONS]]
+    found += [other for rule, new in _inflection_rules(language) if (other := rule.sub(new, word, 1)) != word]
     if word.islower() or language.traits.capitalises_nouns or word.endswith("ic"):
         related = _words_by_stem(language).get(language.stem(word.lower()), ())[:_MOST_INFLECTIONS]
         found += [each if word.islower() else each.capitalize() for each in related]
@@ -202,7 +195,7 @@ def _telling_words(parts: list[str], is_person: bool, language: Language) -> Ite
     if not commonness:
         return
     first, last = next(iter(commonness)), next(reversed(commonness))
-    has_a_title = first.lower() in words("titles") and len(commonness) == len(parts)
+    has_a_title = first.lower() in ENGLISH.words("titles") and len(commonness) == len(parts)
     if is_person or has_a_title:
         # "Alexander the Great" and "Joan of Arc" go by their first names.
         yield first if {"the", "of"} & set(parts) else last
@@ -260,14 +253,20 @@ def _words_by_stem(language: Language) -> dict[str, list[str]]:
     return found
 
 
+def _rules(language: Language) -> dict[str, Any]:
+    return language.pack("words").get("forms", {})
+
+
+@cache
+def _inflection_rules(language: Language) -> list[tuple[regex.Pattern[str], str]]:
+    return [(regex.compile(old), new) for old, new in _rules(language).get("inflections", ())]
+
+
 @cache
 def _numbers(language: Language) -> list[tuple[str, ...]]:
-    """The numbers up to ten, each as a Roman numeral, in digits, and in English also as ordinals."""
-    spelled = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-    return [
-        (numeral, str(number), *([word, f"{number}{word[-2:]}"] if language.is_english else []))
-        for number, (numeral, word) in enumerate(zip(_ROMAN, spelled, strict=True), 1)
-    ]
+    """The numbers up to ten, each as a Roman numeral, in digits, and as the ordinals that the pack lists."""
+    ordinals = [each.split("|") for each in _rules(language).get("ordinals", "").split()] or [[]] * len(_ROMAN)
+    return [(numeral, str(at + 1), *ordinals[at]) for at, numeral in enumerate(_ROMAN)]
 
 
 @cache
@@ -279,18 +278,19 @@ def _other_names_of_places(language: Language) -> dict[str, list[Form]]:
         if text.isupper():
             yield Form(text, Looseness.RESPELLED, Capitals.ALL)
         else:
-            capitals = Capitals.FIRST if text.split()[-1][0].isupper() and language.is_english else Capitals.ANY
-            inflected = _inflections(text.lower() if not language.is_english else text, language)
+            keeps_capitals = language.traits.capitalises_adjectives
+            capitals = Capitals.FIRST if text.split()[-1][0].isupper() and keeps_capitals else Capitals.ANY
+            inflected = _inflections(text if keeps_capitals else text.lower(), language)
             yield from (Form(each, Looseness.RESPELLED, capitals) for each in (text, *inflected))
 
-    listed = load("countries.yaml") if language.is_english else {"adjectives": {}, "aliases": {}}
+    listed = language.pack("countries") or {"adjectives": {}, "aliases": {}}
     places = language.pack("words").get("places", {}) | listed["adjectives"]
     found: dict[str, list[Form]] = {}
     for country, adjectives in places.items():
         aliases = listed["aliases"].get(country, country).split("|")
         forms = [form for each in (country, *aliases, *adjectives.split("|")) for form in named(each)]
         found |= dict.fromkeys((each.casefold() for each in (country, *aliases)), forms)
-    for state in us.STATES if language.is_english else ():
+    for state in us.STATES if _rules(language).get("american_states") else ():
         short = [Form(state.abbr, Looseness.SHORTENED, Capitals.ALL)]
         if state.ap_abbr and state.ap_abbr != state.name:
             short.append(Form(state.ap_abbr, Looseness.SHORTENED, Capitals.FIRST))
@@ -301,7 +301,7 @@ def _other_names_of_places(language: Language) -> dict[str, list[Form]]:
 
 
 class LooseForms:
-    """It holds only arrays, which are cheap to send to the workers."""
+    """Finds the derived forms of all entities. It holds only arrays, which are cheap to send to the workers."""
 
     def __init__(self, entities: Sequence[Named], language: Language) -> None:
         texts, traits = [], []

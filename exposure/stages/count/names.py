@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.arrays import Flags, Ints, expand, run_starts
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.language.scripts import has_letters, unescaped
 from exposure.stages.count import spelling
 from exposure.stages.count.folding import FoldedBatch, compiled
@@ -57,7 +57,7 @@ class _Form(NamedTuple):
 class NameIndex:
     """The names to search for. It holds only arrays, which are cheap to send to the workers."""
 
-    def __init__(self, entities: Sequence[Named], language: Language = ENGLISH) -> None:
+    def __init__(self, entities: Sequence[Named], language: Language) -> None:
         self.entity_count, self.language = len(entities), language
         # A surname is found as an entity of its own, numbered after the real ones.
         surnames: dict[str, int] = {}
@@ -82,7 +82,7 @@ class NameIndex:
         self._cores = pa.array(cores, pa.large_string())
         self._has_signs = np.isin(np.arange(len(cores)), list(self._signs))
         touching = [number for number, (a, b) in self._signs.items() if a[-1:].strip() or b[:1].strip()]
-        self._touches_its_signs = np.isin(np.arange(len(cores)), touching if language.is_english else [])
+        self._touches_its_signs = np.isin(np.arange(len(cores)), touching if language.traits.strict_spelling else [])
         words = words_of_texts(cores)
         # Most matches would be everyday words in lower case. Every spelling keeps the capital of the last word.
         longest_ending = self._takes_an_ending * longest_of(language.traits.endings)
@@ -182,16 +182,13 @@ class NameIndex:
 def _forms(names: Sequence[str], entity: int, language: Language) -> Iterator[_Form]:
     seen: set[tuple[str, bool]] = set()
     for place, name in enumerate(names):
-        if language.is_english and has_letters(name):
-            yield _Form(name, entity, place)
-        elif has_letters(name):
-            for text in language.variants_of(name):
-                inflected = (_Form(base, entity, place, True, base == text) for base in language.bases_of(text))
-                # A variant of one name may be another name of the same entity, and must not be found twice.
-                for form in (_Form(text, entity, place), *inflected):
-                    if (form.text, form.takes_an_ending) not in seen:
-                        seen.add((form.text, form.takes_an_ending))
-                        yield form
+        for text in language.variants_of(name) if has_letters(name) else ():
+            inflected = [_Form(base, entity, place, True, base == text) for base in language.bases_of(text)]
+            # A variant of one name may be another name of the same entity, and must not be found twice.
+            for form in (_Form(text, entity, place), *inflected):
+                if (form.text, form.takes_an_ending) not in seen:
+                    seen.add((form.text, form.takes_an_ending))
+                    yield form
 
 
 @compiled

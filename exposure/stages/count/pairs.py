@@ -220,9 +220,7 @@ def _is_named_again(met: _Meetings, hits: Hits, batch: FoldedBatch, language: La
     is_named = hits.looseness[met.left[1:]] <= np.maximum(hits.looseness[met.left[:-1]], Looseness.RESPELLED)
     rows = np.flatnonzero((met.pair[:-1] == met.pair[1:]) & (met.right[:-1] == met.right[1:]) & is_named)
     starts = batch.byte_positions(hits.start[met.left[[rows, rows + 1]]])
-    return np.isin(
-        np.arange(len(met.pair)), rows[batch.sentence_breaks(starts[0], starts[1], not language.is_english) > 0]
-    )
+    return np.isin(np.arange(len(met.pair)), rows[batch.sentence_breaks(starts[0], starts[1], language) > 0])
 
 
 def _in_one_document(plan: Plan, hits: Hits, keys: Ints, documents: int) -> tuple[Ints, Ints]:

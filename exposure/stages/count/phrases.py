@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.arrays import Flags, Ints, bounds
+from exposure.language.packs import Language
 from exposure.language.scripts import folded_words
 from exposure.stages.count.folding import EMPTY, ODD, FoldedBatch, Hashes, Words, compiled
 
@@ -17,26 +18,24 @@ _SHIFT, _EIGHTHS, _SEVEN = np.uint64(29), np.uint64(3), np.uint64(7)
 _LONGEST_OPEN_WORD = 48
 
 
-def words_of(batch: FoldedBatch) -> Words:
-    """The words of an English batch without its articles, and without their letters."""
-    words, (a, an, the) = batch.words, _articles()
-    kept = np.flatnonzero((words.hash != a) & (words.hash != an) & (words.hash != the))
+def without_articles(words: Words, language: Language) -> Words:
+    """Leaves out the letters of the words too."""
+    is_kept = np.ones(len(words.hash), bool)
+    for article in _articles(language):
+        is_kept &= words.hash != article
+    kept = np.flatnonzero(is_kept)
     hashes, start, end, is_capital = words.hash[kept], words.start[kept], words.end[kept], words.is_capital[kept]
     edges = np.searchsorted(kept, words.edges)
     return Words(hashes, start, end, is_capital, edges, words.letters[:0], words.letter_edges[:0])
 
 
 def words_of_texts(texts: Sequence[str]) -> Words:
-    return batch_of(texts).words
-
-
-def batch_of(texts: Sequence[str]) -> FoldedBatch:
-    return FoldedBatch(pa.array(texts, pa.large_string()))
+    return FoldedBatch(pa.array(texts, pa.large_string())).words
 
 
 @cache
-def _articles() -> Hashes:
-    return words_of_texts(["a an the"]).hash
+def _articles(language: Language) -> Hashes:
+    return words_of_texts(sorted(language.words("articles"))).hash
 
 
 def longest_of(endings: Sequence[str]) -> int:

@@ -13,10 +13,9 @@ from exposure.arrays import Flags, Ints, bounds
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.identity import key
 from exposure.language import dates
-from exposure.language.names import _without, is_usable_alias, key_of_entity_named
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.names import is_usable_alias, key_of_entity_named, without_alias
+from exposure.language.packs import Language
 from exposure.language.scripts import has_letters
-from exposure.resources import words
 from exposure.stages.count.forms import LooseForms
 from exposure.stages.count.names import Named, NameIndex
 from exposure.stages.count.ranking import BandRanker, shipped_weights
@@ -25,16 +24,18 @@ OF_THE_NAME, OF_SEVERAL_ALIASES = -1, -2
 _PERSON = ("PERSON",)
 
 
-def is_too_common(name: str, language: Language = ENGLISH) -> bool:
+def is_too_common(name: str, language: Language) -> bool:
     if len(name) > 24 or (name.isupper() and len(name) > 1):
         return False
-    parts = name.lower().split()
-    everyday = len(parts) <= 2 and all(part in words("function") or part in words("common") for part in parts)
-    everyday = everyday if language.is_english else language.casefold(name) in language.stop_words
+    if common := language.words("common"):
+        parts = name.lower().split()
+        everyday = len(parts) <= 2 and all(part in language.stop_words or part in common for part in parts)
+    else:
+        everyday = language.casefold(name) in language.stop_words
     return everyday or bool(re.fullmatch(r"\w|\d{1,3}", name))
 
 
-def spellings_of(name: str, language: Language = ENGLISH) -> list[str]:
+def spellings_of(name: str, language: Language) -> list[str]:
     """Returns all that is searched for on account of one name or alias."""
     return [name, *dates.spellings(name, language)]
 
@@ -113,8 +114,12 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
             relation = catalogue.describe(row["relation"], row["templates"])
             if row.get("lacks_a_name"):
                 row |= {"subject": "", "subject_aliases": [], "object": "", "object_aliases": []}
-            subject = side(row["subject"], _without(row["object"], row["subject_aliases"]), relation.subject == _PERSON)
-            object_ = side(row["object"], _without(row["subject"], row["object_aliases"]), relation.object == _PERSON)
+            subject = side(
+                row["subject"], without_alias(row["object"], row["subject_aliases"]), relation.subject == _PERSON
+            )
+            object_ = side(
+                row["object"], without_alias(row["subject"], row["object_aliases"]), relation.object == _PERSON
+            )
             triples.append((subject[0], object_[0], cue_sets.setdefault(relation.cues, len(cue_sets))))
             relation_numbers.append(relations.setdefault((relation.name, relation.cues), (len(relations), relation))[0])
             common.append(subject[1] + object_[1])

@@ -1,4 +1,7 @@
-"""Counts the documents that may answer each question, and keeps the best passages and a sample of each band."""
+"""Counts the documents that may answer each question, and keeps the best passages and a sample of each band.
+
+Such a document holds an answer in a passage that is relevant to the question. docs/method.md has the formula.
+"""
 
 from typing import NamedTuple
 
@@ -214,7 +217,10 @@ def _weigh(
 
 
 def windows(batch: FoldedBatch, document: Ints, start: Ints, end: Ints) -> tuple[Ints, Ints]:
-    """Takes and returns positions in the bytes of the batch."""
+    """Cuts the passages around many answers at once. It takes and returns positions in the bytes of the batch.
+
+    `passages.window` is the definition, and takes the unusual cases.
+    """
     low, high = batch.raw_edges[document] + 1, batch.raw_edges[document + 1] - 1
     first, last, is_plain = start.copy(), end.copy(), np.ones(len(start), bool)
     _widen(batch.bytes, _IS_SPACE, low, high, first, last, is_plain)

@@ -1,4 +1,8 @@
-"""Turns a question into weighted terms, and an answer into the phrases that stand for it, in each language."""
+"""Turns questions into the weighted terms and the answer phrases that a scan searches with.
+
+The corpus is never stemmed. By the trait `question_terms`, a word of a question is found either as each known word that
+has its stem, or as any word that starts with its stem.
+"""
 
 import os
 from bisect import bisect_left
@@ -18,15 +22,14 @@ from exposure.arrays import Ints, bounds
 from exposure.identity import key
 from exposure.language import dates
 from exposure.language.answers import is_yes_or_no
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.language.passages import PASSAGE_WORDS
 from exposure.language.scripts import HAN, UNSPACED_LETTER, folded_words, segments
 from exposure.stages.count.folding import FoldedBatch, Words
-from exposure.stages.count.phrases import Phrases, longest_of, words_of, words_of_texts
+from exposure.stages.count.phrases import Phrases, longest_of, without_articles, words_of_texts
 
 ANY_ENDING, LISTED_ENDING = 1000, -1
 _RAREST = 1e-8
-_EMPTY_WORDS = frozenset(("s", "t", "name", "kind", "type", "called", "known"))
 # A shorter stem starts too many other words, so only a short ending may follow it.
 _SHORTEST_OPEN_STEM, _SHORT_ENDING, _LONG_ENDING = 4, 2, 8
 # Without a stemmer, this many letters stand for a word's stem.
@@ -38,8 +41,9 @@ MOST_TERMS = 16
 # The terms near an answer must have this share of the question's weight. Together with the answer they must also
 # reach this weight, unless every term of the question is there.
 LEAST_SHARE, LEAST_WEIGHT = 0.2, 12.0
-# Other languages lose more of a question to inflection and compounds. Without word frequencies, weights are guesses.
-_LEAST_ELSEWHERE, _LEAST_WITH_GUESSES = (0.14, 10.0), (0.14, 8.0)
+# A search by stem starts loses more of a question to inflection and compounds. Without word frequencies, weights are
+# guesses.
+_LEAST_BY_STEM_STARTS, _LEAST_WITH_GUESSES = (0.14, 10.0), (0.14, 8.0)
 
 
 class Phrase(NamedTuple):
@@ -61,19 +65,20 @@ class Term(NamedTuple):
         return -log(-expm1(-PASSAGE_WORDS * max(self.frequency, _RAREST)))
 
 
+def _by_word_forms(language: Language) -> bool:
+    return language.traits.question_terms == "word_forms"
+
+
 def terms_of(question: str, language: Language) -> list[Term]:
     """Returns a term for each word that is no stop word. Two of them may have one stem."""
-    if language.is_english:
-        words = [word for word in _english_words(question) if word not in _EMPTY_WORDS]
-    else:
-        words = _local_words(question, language)
-    content = [word for word in dict.fromkeys(words) if word not in language.stop_words]
-    return [_term(word, language) for word in content]
+    stop_words, empty = language.stop_words, language.words("empty_in_questions")
+    words = dict.fromkeys(_words(question, language))
+    return [_term(word, language) for word in words if word not in stop_words and word not in empty]
 
 
 def answer_phrases(answer: str, language: Language) -> list[Phrase]:
-    if language.is_english:
-        return [Phrase(" ".join(words))] if (words := _english_words(answer)) else []
+    if _by_word_forms(language):
+        return [Phrase(" ".join(words))] if (words := _words(answer, language)) else []
     found = []
     for text in language.variants_of(answer) if folded_words(answer) else ():
         found.append(Phrase(text))
@@ -86,17 +91,15 @@ def answer_phrases(answer: str, language: Language) -> list[Phrase]:
 
 def answer_weight(answer: str, language: Language) -> float:
     """Returns the weight of an answer: that of its rarest word, plus half that of each other word."""
-    words = _english_words(answer) if language.is_english else _local_words(answer, language)
+    words = _words(answer, language)
     weights = [_term(word, language).weight for word in words] or [0.0]
     return (max(weights) + sum(weights)) / 2
 
 
-def _english_words(text: str) -> list[str]:
-    return [word for word in folded_words(text) if word not in ("a", "an", "the")]
-
-
-def _local_words(text: str, language: Language) -> list[str]:
-    """A segmenter cuts a name that it does not know into single characters, so those are also taken two by two."""
+def _words(text: str, language: Language) -> list[str]:
+    if _by_word_forms(language):
+        return [word for word in folded_words(text) if word not in language.words("articles")]
+    # A segmenter cuts a name that it does not know into single characters, so those are also taken two by two.
     pieces = [language.casefold(each) for each in segments(text.replace("'", " ").replace("’", " "), language.code)]
     single = [each if len(each) == 1 and UNSPACED_LETTER.match(each) else "" for each in pieces]
     pairs = [
@@ -107,8 +110,8 @@ def _local_words(text: str, language: Language) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _term(word: str, language: Language) -> Term:
-    if language.is_english:
-        forms, frequencies = _english()
+    if _by_word_forms(language):
+        forms, frequencies = _word_forms(language)
         stem = language.stem(word)
         return Term(stem, frequencies.get(stem, 0), tuple(map(Phrase, dict.fromkeys([word, *forms.get(stem, ())]))))
     *before, last = folded_words(word)
@@ -161,18 +164,19 @@ def _cumulative(language: Language) -> tuple[list[str], list[float]]:
 
 
 @cache
-def _english() -> tuple[dict[str, list[str]], dict[str, float]]:
-    """Returns the word forms of each English stem, and the sum of their frequencies."""
+def _word_forms(language: Language) -> tuple[dict[str, list[str]], dict[str, float]]:
+    """Returns the word forms of each stem, and the sum of their frequencies."""
     from Stemmer import Stemmer
     from wordfreq import get_frequency_dict, word_frequency
 
-    known = {word: share for word, share in get_frequency_dict("en").items() if word.isascii() and word.isalpha()}
-    known |= {str(number): word_frequency(str(number), "en") for number in range(2100)}
+    code = language.code
+    known = {word: share for word, share in get_frequency_dict(code).items() if word.isascii() and word.isalpha()}
+    known |= {str(number): word_frequency(str(number), code) for number in range(2100)}
     forms: dict[str, list[str]] = defaultdict(list)
     frequency: dict[str, float] = defaultdict(float)
-    for word, stem in zip(known, Stemmer("english", 0).stemWords(list(known)), strict=True):
+    for word, stem in zip(known, Stemmer(code, 0).stemWords(list(known)), strict=True):
         frequency[stem] += known[word]
-        if word not in ENGLISH.stop_words:
+        if word not in language.stop_words:
             forms[stem].append(word)
     return dict(forms), dict(frequency)
 
@@ -222,7 +226,7 @@ class Queries:
     def fold(self, texts: pa.Array) -> tuple[FoldedBatch, Words]:
         """Returns the batch, and those of its words among which distances are counted."""
         batch = FoldedBatch(texts, self.forms.needs_letters or self.answers.needs_letters)
-        return batch, words_of(batch) if self.language.is_english else batch.words
+        return batch, without_articles(batch.words, self.language) if _by_word_forms(self.language) else batch.words
 
 
 def sources() -> list[str]:
@@ -230,7 +234,7 @@ def sources() -> list[str]:
     return [version("wordfreq"), version("pystemmer")]
 
 
-def make_queries(items: pa.Table, language: Language = ENGLISH) -> tuple[Queries, pa.Table]:
+def make_queries(items: pa.Table, language: Language) -> tuple[Queries, pa.Table]:
     """Returns the queries and their rows of `item_keys`. A question that cannot be searched for has null keys."""
     numbers: dict[str, int] = {}
     forms: dict[tuple[Phrase, int], None] = {}
@@ -249,7 +253,7 @@ def make_queries(items: pa.Table, language: Language = ENGLISH) -> tuple[Queries
         # A passage that answers a yes-or-no question does not say "yes", so we search for the question's rarest word.
         if is_yes_or_no(answers, language):
             answers = [each.forms[0].text for each in sorted(found, key=lambda each: each.frequency)[:1]]
-        elif not language.is_english:
+        elif not _by_word_forms(language):
             answers = [form for each in answers for form in (each, *dates.spellings(each, language))]
         sought = {
             phrase: answer_weight(each, language) for each in answers for phrase in answer_phrases(each, language)
@@ -284,6 +288,6 @@ def make_queries(items: pa.Table, language: Language = ENGLISH) -> tuple[Queries
 
 
 def _least(language: Language) -> tuple[float, float]:
-    if language.is_english:
+    if _by_word_forms(language):
         return LEAST_SHARE, LEAST_WEIGHT
-    return _LEAST_ELSEWHERE if language.frequencies else _LEAST_WITH_GUESSES
+    return _LEAST_BY_STEM_STARTS if language.frequencies else _LEAST_WITH_GUESSES

@@ -14,7 +14,7 @@ from exposure.arrays import Flags, Ints, bounds, expand
 from exposure.facts.catalogue import Relation
 from exposure.identity import key
 from exposure.language.packs import ENGLISH, Language
-from exposure.resources import CONF, words
+from exposure.resources import CONF
 from exposure.stages.count.folding import FoldedBatch, Hashes
 from exposure.stages.count.phrases import index_in
 from exposure.store.bands import WEIGHTS_FILE
@@ -67,7 +67,7 @@ def is_general(features: Hashes) -> Flags:
 class BandRanker:
     """A relation that has no weights of its own is scored by its cues and by what all relations share."""
 
-    def __init__(self, relations: Sequence[Relation], weights: Weights, language: Language = ENGLISH) -> None:
+    def __init__(self, relations: Sequence[Relation], weights: Weights, language: Language) -> None:
         self._weights, self._language = weights, language
         order = np.argsort(weights.features)
         self._features, self._by_feature = weights.features[order], np.append(weights.weights[order], 0)
@@ -77,7 +77,7 @@ class BandRanker:
             for number, relation in enumerate(relations)
             for cue in relation.cues
             for word in cue.lower().split()
-            if word == cue.lower() or word not in words("function")
+            if word == cue.lower() or word not in ENGLISH.words("function")
         }
         self._cues = np.array(sorted(cues), np.uint64)
 
@@ -111,7 +111,7 @@ class BandRanker:
         stems = np.append(np.where(tokens.is_capital & ~is_cue, ord("X"), tokens.stem), 0)
         cues = np.append(is_cue, False)
 
-        breaks = batch.sentence_breaks(in_bytes[1], in_bytes[2], not self._language.is_english).clip(max=3)
+        breaks = batch.sentence_breaks(in_bytes[1], in_bytes[2], self._language).clip(max=3)
         gap = np.searchsorted(_GAPS * self._language.traits.length, found.spans[2] - found.spans[1], side="right")
         apart = np.where(breaks > 0, 3, gap // 5)
         cue_beside = cues[inner] | cues[np.where(inner > first[_HEAD], inner - 1, -1)]

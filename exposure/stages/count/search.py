@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from exposure.cluster import scan
 from exposure.corpus.shards import Documents
 from exposure.identity import Identity, fingerprint, key, short_fingerprint
 from exposure.language.names import invented_names
-from exposure.models.prompts import describe_files
+from exposure.language.packs import ENGLISH, Language
 from exposure.settings import Settings
 from exposure.stages.count import queries
 from exposure.stages.count.counter import CoOccurrences
@@ -59,9 +60,29 @@ def search_identity(study: Study) -> Identity:
     identity |= {"code version": CODE_VERSIONS["counts"], "code version of passages": CODE_VERSIONS["candidates"]}
     rules = {
         "band ranker": ranker_revision()[:8],
-        "rules of the language": short_fingerprint(study.language.identity()),
+        "rules of the language": short_fingerprint(_data_of(study.language)),
     }
-    return identity | rules | describe_files("words.yaml")
+    return identity | rules
+
+
+def _data_of(language: Language) -> list[object]:
+    """All that a scan reads of its language and of English, with the versions of the libraries that it asks."""
+    traits = language.traits
+    is_asked = {
+        "wordfreq": True,
+        "babel": traits.has_cldr_dates,
+        "icu4py": traits.question_terms == "stem_starts",
+        "opencc": traits.conversions,
+        "stopwordsiso": not language.words("function"),
+    }
+    return [
+        traits.model_dump(exclude_defaults=True),
+        # Only marking reads the patterns, and only mining the kinds.
+        [each.pack("words") | {"patterns": None, "kinds": None} for each in (language, ENGLISH)],
+        language.pack("countries"),
+        ENGLISH.pack("kinds"),
+        [version(library) for library, asked in is_asked.items() if asked],
+    ]
 
 
 def digests_of(study: Study, items: pa.Table) -> Ints:

@@ -1,4 +1,7 @@
-"""Decides whether a stretch of text that matched when folded is really a spelling of the name."""
+"""Decides whether a stretch of text that matched when folded is really a spelling of the name, or a bare surname.
+
+The traits `strict_spelling` and `strict_surnames` each choose between two sets of rules.
+"""
 
 import re
 import unicodedata
@@ -7,7 +10,7 @@ from functools import cache, lru_cache
 import regex
 
 from exposure.language import gazetteer, names, scripts
-from exposure.language.packs import ENGLISH, Language
+from exposure.language.packs import Language
 from exposure.language.scripts import DROPPED, SPACE, UNDERSCORE, UNSPACED, unescaped
 
 _SAME_SIGN = str.maketrans(
@@ -20,7 +23,6 @@ _SAME_SIGN = str.maketrans(
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _AFTER_AN_INITIAL = re.compile(r"(?<=\b\w\.) ")
 _NAME_BEFORE = re.compile(r"(?<![\w'’])(\w[\w'’-]+|\w\.)[ \xa0]$")
-_MAY_BE_LOWER_CASE = frozenset(("the", "a", "an"))
 _LONGEST_ENDING = 12
 
 _DOTS = "·・•‧∙･゠"
@@ -50,16 +52,18 @@ def split_signs(name: str) -> tuple[str, str, str]:
     return name[:start], name[start:end], name[end:].removesuffix(".")
 
 
-def normalise(text: str, language: Language = ENGLISH) -> str:
+def normalise(text: str, language: Language) -> str:
+    """Gives signs and spaces one form. Unless spelling is strict, it also takes out what writers may leave out."""
     text = unicodedata.normalize("NFC", text).translate(_SAME_SIGN)
-    if not language.is_english:
-        text = with_plain_signs(text).translate(_SAME_SIGN)
-    text = _AFTER_AN_INITIAL.sub("", " ".join(text.split()))
-    return text if language.is_english else comparable(text, language)
+    if language.traits.strict_spelling:
+        return _AFTER_AN_INITIAL.sub("", " ".join(text.split()))
+    text = _AFTER_AN_INITIAL.sub("", " ".join(_with_plain_signs(text).translate(_SAME_SIGN).split()))
+    text = _OPTIONAL_GAP.sub("", text).translate(str.maketrans(language.traits.letters))
+    return re.sub(f"[{marks}]", "", text) if (marks := language.traits.optional_marks) else text
 
 
 @lru_cache(maxsize=1 << 16)
-def spells(text: str, name: str, language: Language = ENGLISH) -> bool:
+def spells(text: str, name: str, language: Language) -> bool:
     """Tells whether the text spells the name.
 
     The text may have more capitals than the name, as headlines do. It may have fewer only in minor words such as "the".
@@ -67,12 +71,13 @@ def spells(text: str, name: str, language: Language = ENGLISH) -> bool:
     if _BLANK_LINE.search(text):
         return False
     text, name = normalise(unescaped(text), language), normalise(name, language)
-    # English does not take "ss" for "ß", nor "fi" for its ligature.
-    if (language.is_english and len(text) != len(name)) or not same_letters(text, name, language):
+    is_strict = language.traits.strict_spelling
+    # A strict spelling does not take "ss" for "ß", nor "fi" for its ligature.
+    if (is_strict and len(text) != len(name)) or not _has_the_same_letters(text, name, language):
         return False
     pairs = list(zip(text.split(), name.split(), strict=True))
     for index, (written, expected) in enumerate(pairs):
-        may_open = not language.is_english or expected.lower() in _MAY_BE_LOWER_CASE
+        may_open = not is_strict or expected.lower() in language.words("articles")
         is_minor = index < len(pairs) - 1 and (index > 0 or may_open) and language.is_function_word(expected)
         loses_a_capital = any(e.isupper() and w.islower() for w, e in zip(written, expected, strict=False))
         if loses_a_capital and not is_minor:
@@ -101,40 +106,20 @@ def _endings(language: Language) -> frozenset[str]:
     return frozenset(language.casefold(normalise(each, language)) for each in language.traits.endings)
 
 
-def has_signs(before: str, after: str, leading: str, trailing: str, language: Language = ENGLISH) -> bool:
+def has_signs(before: str, after: str, leading: str, trailing: str, language: Language) -> bool:
     texts = (each.translate(_SAME_SIGN) for each in (before, after, leading, trailing))
-    if not language.is_english:
-        texts = (with_plain_signs(each).replace(" ", "") for each in texts)
+    if not language.traits.strict_spelling:
+        texts = (_with_plain_signs(each).replace(" ", "") for each in texts)
     before, after, leading, trailing = texts
     return before.endswith(leading) and after.startswith(trailing)
 
 
-def surname(name: str, language: Language) -> str | None:
-    return names.surname(name) if language.is_english else _last_part(name, language)
-
-
-def stands_alone(before: str, after: str, language: Language = ENGLISH) -> bool:
-    """Tells whether a surname between these texts stands alone, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
-    if not language.is_english:
-        return _has_no_name_beside(before, after, language)
-    if before.endswith("-") or (after[:1] in " \xa0-" and after[1:2].isupper()):
-        return False
-    word = _NAME_BEFORE.search(before)
-    return word is None or not word[1][0].isupper() or names.may_precede_a_name(word[1])
-
-
-def with_plain_signs(text: str) -> str:
+def _with_plain_signs(text: str) -> str:
     """Writes wide forms and ligatures as plain ones, and gives all quotation marks one form."""
     return unicodedata.normalize("NFKC", text.translate(_SAME_QUOTE_OR_DOT))
 
 
-def comparable(text: str, language: Language) -> str:
-    """Takes out what the language's writers may leave out. The text has its plain signs and single spaces already."""
-    text = _OPTIONAL_GAP.sub("", text).translate(_same_letters(language))
-    return re.sub(f"[{marks}]", "", text) if (marks := language.traits.optional_marks) else text
-
-
-def same_letters(text: str, name: str, language: Language) -> bool:
+def _has_the_same_letters(text: str, name: str, language: Language) -> bool:
     if language.casefold(text) == language.casefold(name):
         return True
     # French and Greek often write a capital without its accent, as in "Etats-Unis" and "ΑΘΗΝΑ".
@@ -142,14 +127,17 @@ def same_letters(text: str, name: str, language: Language) -> bool:
         language.traits.has_bare_capitals
         and len(text) == len(name)
         and all(
-            one.casefold() == other.casefold() or (one.isupper() and one == _bare(other).upper())
+            one.casefold() == other.casefold()
+            or (one.isupper() and one == unicodedata.normalize("NFD", other)[0].upper())
             for one, other in zip(text, name, strict=True)
         )
     )
 
 
-def _last_part(name: str, language: Language) -> str | None:
+def surname(name: str, language: Language) -> str | None:
     """Returns the last part of a person's name. In a script without capitals, a dot must set it apart."""
+    if language.traits.strict_surnames:
+        return names.surname(name)
     *given, last = _NAME_PARTS.split(name)
     if not given or not given[0] or not language.traits.has_surname_last or _NO_SURNAME.fullmatch(last):
         return None
@@ -158,10 +146,14 @@ def _last_part(name: str, language: Language) -> str | None:
     return last if (is_capitalised and last.replace("-", "").isalpha()) or is_set_apart else None
 
 
-def _has_no_name_beside(before: str, after: str, language: Language) -> bool:
-    """Tells whether a surname between these texts is no part of another name."""
+def stands_alone(before: str, after: str, language: Language) -> bool:
+    """Tells whether a surname between these texts stands alone, unlike in "Mary Lincoln" or "Lincoln Memorial"."""
     if before.endswith("-") or (after[:1] == "-" and after[1:2].isupper()):
         return False
+    if language.traits.strict_surnames:
+        word = _NAME_BEFORE.search(before)
+        follows_a_name = word and word[1][0].isupper() and not names.may_precede_a_name(word[1])
+        return not follows_a_name and not (after[:1] in " \xa0" and after[1:2].isupper())
     if _ENDS_WITHOUT_A_SPACE.search(before) or _GOES_ON_WITHOUT_A_SPACE.match(after):
         return False
     beside = _WORD_BEFORE.search(before), _WORD_AFTER.match(after)
@@ -175,13 +167,4 @@ def _may_be_a_name(word: str, language: Language) -> bool:
         return word[0].isupper()
     plain = language.casefold(word)
     is_a_noun = language.traits.capitalises_nouns and plain in language.frequencies
-    return not (is_a_noun or plain in language.stop_words or plain in language.pack("words").get("titles", "").split())
-
-
-def _bare(letter: str) -> str:
-    return unicodedata.normalize("NFD", letter)[0]
-
-
-@cache
-def _same_letters(language: Language) -> dict[int, str]:
-    return {ord(letter): same for letter, same in language.traits.letters.items()}
+    return not (is_a_noun or plain in language.stop_words or plain in language.words("titles"))

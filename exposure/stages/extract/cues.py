@@ -1,9 +1,13 @@
-"""The gate, the entities and the pairs of mining in a language with a pack, where cues take the place of patterns."""
+"""Mines in a language whose pack has no grammar.
+
+A relation's cues take the place of its patterns, and the tagger and the relation model decide the rest.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib.metadata import version
 from itertools import permutations
 
 import pyarrow as pa
@@ -11,6 +15,7 @@ import regex
 
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.types import PARENT, Entity, accepted, without_overlap
+from exposure.identity import fingerprint, short_fingerprint
 from exposure.language import dates
 from exposure.language.packs import Language
 from exposure.language.scripts import UNSPACED_LETTER
@@ -18,6 +23,7 @@ from exposure.stages.extract.entities import TYPE_OF_TAG
 from exposure.stages.extract.gate import MAX_SENTENCE_CHARACTERS, Sentence
 from exposure.stages.extract.prose import Prose
 from exposure.stages.extract.sentences import sentence_spans
+from exposure.stages.extract.votes import Candidate, Proposal, at_most
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
 # A page's title often runs into its first sentence, and a tagger then takes the doubled name for one.
@@ -27,12 +33,21 @@ _ASKS = re.compile(r"[?？]\W*$")
 # In English characters: how far apart two names may be, and how near to them their cue must lie.
 _FARTHEST, _CUE_REACH = 140, 30
 _MOST_ENTITIES = 16
+# These stand in for the ranker's log-odds. A name between the two that could be the subject makes a pair less likely.
+_ODDS, _OF_A_NAME_BETWEEN = -1.1, -2.0
 _PLACE_COMES_FIRST = ("P112", "P571", "P131")
 # Of two dates or places in brackets after a name, only the first is that of the birth.
 _OF_A_BIRTH = ("P19", "P569")
+# Mined shards are recognised by these traits. A trait that is added here makes users mine them again.
+_TRAITS = {
+    *("length", "pieces", "inflects", "endings", "finals", "prefixes", "article", "letters", "optional_marks"),
+    *("has_dotless_i", "has_bare_capitals", "has_surname_last", "capitalises_nouns", "frequencies"),
+    *("dates", "first_day", "years_ahead"),
+}
+_LIBRARIES = ("babel", "icu4py", "opencc", "stopwordsiso", "wordfreq")
 
 
-class LocalGate:
+class CueGate:
     """Passes the sentences that have a cue of a relation."""
 
     def __init__(self, catalogue: Catalogue, is_open: bool = False) -> None:
@@ -43,7 +58,7 @@ class LocalGate:
         triggers = {each.name: cues_of(each, language) for each in self._relations}
         for number, original in enumerate(texts.to_pylist()):
             prose = Prose(original)
-            for start, end in sentence_spans(prose.text, language.code):
+            for start, end in sentence_spans(prose.text, language):
                 text = prose.text[start:end]
                 names = [name for name, cues in triggers.items() if self._is_open or cues.search(text)]
                 if names and len(text) > language.scaled(MAX_SENTENCE_CHARACTERS):
@@ -57,6 +72,28 @@ class LocalGate:
                     yield Sentence(number, first, text, names, [], None if written == text else written)
 
 
+def proposals(
+    sentence: Sentence, tagged: Sequence[Entity], catalogue: Catalogue, tally: Counter[str]
+) -> list[Proposal]:
+    """The pairs that are put to the extractors, with the likeliest first."""
+    text, language = sentence.text, catalogue.language
+    entities = entities_of(text, tagged, language)
+    found = [
+        Proposal(text, Candidate(relation.name, subject, object_), relation, _ODDS + _OF_A_NAME_BETWEEN * between)
+        for relation in map(catalogue.relations.__getitem__, sentence.relations)
+        for subject, object_, between in cued_pairs(text, entities, relation, language)
+    ]
+    return at_most(sorted(found, key=lambda each: -each.odds), tally)
+
+
+def identity(catalogue: Catalogue) -> dict[str, object]:
+    """What mining by cues adds to the identity of mined shards."""
+    language, words = catalogue.language, catalogue.language.pack("words")
+    rules = fingerprint(language.traits.model_dump(include=_TRAITS), words.get("titles"), [*map(version, _LIBRARIES)])
+    pack = [[language.code, rules], words.get("kinds"), [each.english for each in catalogue.mined()]]
+    return {"language": language.code, "language pack": short_fingerprint(pack)}
+
+
 @cache
 def cues_of(relation: Relation, language: Language) -> re.Pattern[str]:
     cues = (re.escape(variant) for cue in relation.cues for variant in language.variants_of(cue))
@@ -67,7 +104,9 @@ def cues_of(relation: Relation, language: Language) -> re.Pattern[str]:
 def entities_of(sentence: str, tagged: Sequence[Entity], language: Language) -> list[Entity]:
     """Adds dates and marked titles to a tagger's names, and gives finer types to those that show one."""
     days = [
-        Entity(start, end, "DATE", 1.0, dates.spellings(day.isoformat(), language)[0] if day else sentence[start:end])
+        Entity(
+            start, end, "DATE", 1.0, dates.as_usually_written(day.isoformat(), language) if day else sentence[start:end]
+        )
         for start, end, day in dates.find(sentence, language)
     ]
     titles = [Entity(*each.span(), "WORK", 1.0, each[0]) for each in _TITLE.finditer(sentence)]

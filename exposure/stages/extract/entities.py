@@ -1,4 +1,4 @@
-"""Completes a tagger's entities with what its four tags cannot express: dates, titles and finer types."""
+"""Completes a tagger's entities with what its four tags cannot express: dates, titles of works and finer types."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,8 @@ from exposure.facts.capitals import DOUBTFUL, LIKELY, SURE, WORD, find_names, kn
 from exposure.facts.types import BUILT_IN, PARENT, UNKNOWN, Entity, overlaps, without_overlap
 from exposure.language import gazetteer
 from exposure.language.dates import MONTHS, find_dates
-from exposure.resources import words
+from exposure.language.packs import ENGLISH
+from exposure.stages.extract.sentences import BEFORE_A_PLACE
 
 TYPE_OF_TAG = {
     **{kind: kind for kind in BUILT_IN},
@@ -25,6 +26,8 @@ _TWO_YEARS = re.compile(r"\((\d{4}) ?[–—-] ?(\d{4})\)(?!,? was (?:an?|the|on
 _RULER = re.compile(r"(?:\b(?:King|Queen|Pope|Emperor|Sultan|Tsar)(?: [A-Z]\w+)+| [IVX]+) $")
 _MAY_BE_RETYPED = frozenset((UNKNOWN, *PARENT)) - {"COUNTRY"}
 _HAVE_OF_BEFORE_A_NAME = frozenset(("city", "town", "village", "province", "state"))
+_SHORT_PLACE = re.compile(rf"\b(?:{BEFORE_A_PLACE})\. $")
+_SHORT_PLACE_ANYWHERE = re.compile(rf"(?:{BEFORE_A_PLACE})\. ")
 _SHORTEST_LIKELY_LIFE = 25
 _SURE_OF_A_TYPE = 0.97
 
@@ -67,6 +70,19 @@ def complete(sentence: str, tagged: Sequence[Entity] | None = None) -> list[Enti
     for index, entity in enumerate(entities):
         previous = entities[index] = _retyped(sentence, entity, previous) if entity.type in _MAY_BE_RETYPED else entity
     return [_with_its_article(sentence, each) for each in entities] if " The " in sentence else entities
+
+
+def with_whole_places(sentence: str, entities: Sequence[Entity]) -> list[Entity]:
+    """Joins an abbreviation and the name after it, as in "Pt. Pleasant", where they were taken for two names."""
+    if not _SHORT_PLACE_ANYWHERE.search(sentence):
+        return list(entities)
+    joined: list[Entity] = []
+    for entity in entities:
+        if short := _SHORT_PLACE.search(sentence, max(entity.start - 5, 0), entity.start):
+            joined = [each for each in joined if each.end <= short.start()]
+            entity = Entity(short.start(), entity.end, "PLACE", LIKELY)
+        joined.append(entity)
+    return joined
 
 
 def _terms_of_office(sentence: str) -> Iterator[Entity]:
@@ -171,7 +187,7 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
     if defined and (kind := kind_described(sentence, defined.end())):
         first, *rest = defined[1].split(" ")
         is_a_work = PARENT[kind] == "WORK"
-        if first.lower() not in words("function") or (rest and (first == "The" or is_a_work)):
+        if first.lower() not in ENGLISH.words("function") or (rest and (first == "The" or is_a_work)):
             start = len("The ") if first == "The" and not is_a_work else 0
             known = known_type(sentence[start : defined.end(1)])
             if is_a_work or (not known and (kind != "PERSON" or " and " not in defined[1])):
@@ -194,14 +210,12 @@ def find_titles(sentence: str, names: list[Entity]) -> Iterator[Entity]:
 
 
 def _apposed(sentence: str) -> Entity | None:
-    """Finds a title at the start of a sentence, as in "Death in Venice, a novella by", but not in "In Venice, a novella
-    by".
-    """
+    """Finds a title that opens a sentence, as in "Death in Venice, a novella", but not "In Venice, a novella"."""
     if not (opening := _APPOSED.match(sentence)) or " " not in opening[1]:
         return None
     first = opening[1].partition(" ")[0]
     kind = "FILM" if opening["film"] else kind_described(sentence, opening.end())
-    is_a_title = kind and PARENT[kind] == "WORK" and (first == "The" or first.lower() not in words("function"))
+    is_a_title = kind and PARENT[kind] == "WORK" and (first == "The" or first.lower() not in ENGLISH.words("function"))
     return Entity(*opening.span(1), kind, LIKELY) if kind and is_a_title else None
 
 

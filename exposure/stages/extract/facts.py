@@ -1,4 +1,7 @@
-"""The `facts` table: mentions summed up, with the rivals of each fact that can have only one object."""
+"""The `facts` table, which sums up mentions, and the seeded sample of it that becomes the items.
+
+A fact that can have only one object is stored with its rivals. The sample is stratified by frequency and relation.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -220,8 +223,8 @@ class _Names:
         self._aliases: dict[str, list[str]] = defaultdict(list, {name: list(each) for name, each in given.items()})
         self._adjectives: dict[str, list[str]] = defaultdict(list)
         self._language = catalogue.language
-        english = (self._aliases, gazetteer.countries()), (self._adjectives, gazetteer.nationalities())
-        for found, listed in english if catalogue.language.is_english else ():
+        lists = (self._aliases, gazetteer.countries()), (self._adjectives, gazetteer.nationalities())
+        for found, listed in lists if catalogue.language.has("countries") else ():
             for alias, name in listed.items():
                 found[name] += [alias] * (alias != name)
 

@@ -15,12 +15,12 @@ from exposure.facts.capitals import SURE
 from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.types import GIVEN, SUBTYPES, UNKNOWN, Entity, without_overlap
 from exposure.stages.extract import ranker
-from exposure.stages.extract.entities import complete
+from exposure.stages.extract.entities import complete, with_whole_places
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.prefilters import Shortlist, Shortlisted, Triggers
 from exposure.stages.extract.prose import Prose
 from exposure.stages.extract.references import Document, pronouns, with_references
-from exposure.stages.extract.sentences import is_vouched_for, statement_spans, with_whole_places
+from exposure.stages.extract.sentences import is_vouched_for, statement_spans
 
 # Longer sentences are lists and tables rather than prose. They are dropped, and counted as dropped.
 MAX_SENTENCE_CHARACTERS = 3000

@@ -1,4 +1,9 @@
-"""The skeleton of a sentence has one character for each entity, so that a regular expression can match its type."""
+"""Finds the places where a sentence matches the patterns of a relation.
+
+Patterns read a sentence's *skeleton*, which has one character for each entity, so that a regular expression can match
+the entity's type. A pattern that starts with "{subject}... " matches only a predicate, and `owner` finds what that is
+about: in "A, the son of B, was born in C and died in D", it is A who died.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

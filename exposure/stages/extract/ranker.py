@@ -1,21 +1,20 @@
 """A linear ranker that picks the few pairs of entities in a sentence that are worth the relation model's time.
 
-`benchmarks/fit_ranker.py` fits its weights, which are in conf/ranker.yaml.
-
-The features are the entities' types and the words around them, and never the names.
+Its features are the entities' types and the words around them, and never the names. `benchmarks/fit_ranker.py` fits its
+weights, which are in the pack's `ranker.yaml`.
 """
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from exposure.facts.catalogue import Relation
 from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
-from exposure.resources import load
+from exposure.language.packs import ENGLISH
 from exposure.stages.extract.patterns import Reading
 
 LEAST_ODDS = -1.6
@@ -46,7 +45,7 @@ class Ranked(NamedTuple):
 
 class Ranker:
     def __init__(self, relations: Sequence[Relation]) -> None:
-        fitted: dict[str | None, dict[str, float]] = load("ranker.yaml")
+        fitted: dict[Any, dict[str, float]] = ENGLISH.pack("ranker")
         self._of_names = Pairing([each for each in relations if not needs_terms(each)], is_sparing=True)
         self._of_terms = [(each, Pairing([each])) for each in relations if needs_terms(each)]
         self.weighted = [each for each in relations if each.property in fitted and not needs_terms(each)]

@@ -9,6 +9,7 @@ from exposure.facts.capitals import DOUBTFUL, LIKELY, WORD, find_names, may_be_i
 from exposure.facts.types import PARENT, SUBTYPES, UNKNOWN, Entity, overlaps, without_overlap
 from exposure.language import gazetteer
 from exposure.language.names import surname
+from exposure.language.packs import ENGLISH
 from exposure.stages.extract.entities import complete
 from exposure.stages.extract.sentences import sentence_spans
 
@@ -97,7 +98,7 @@ class Document:
     def _topic(self) -> Entity | None:
         """The entity that the document defines in its opening, as in "Alien is a 1979 film"."""
         opening = self._text[: 2 * _OPENING]
-        for start, end in islice(sentence_spans(opening), 2):
+        for start, end in islice(sentence_spans(opening, ENGLISH), 2):
             sentence = opening[start:end]
             subject = _subject_of(sentence) if _DEFINING_VERB.search(sentence) else None
             if subject and subject not in pronouns(sentence) and _DEFINITION.match(sentence, subject.end):
@@ -186,7 +187,7 @@ class Document:
         end, low = offset, max(offset - _REACH, 0)
         while end > low:
             start = max(self._text.rfind("\n", low, end) + 1, low)
-            spans = list(sentence_spans(self._text[start:end]))
+            spans = list(sentence_spans(self._text[start:end], ENGLISH))
             for a, b in reversed(spans[1:] if start == low > 0 else spans):
                 if self._text[start + b - 1] in '.!?"”)' or start == 0:
                     yield start + a, self._text[start + a : start + b]

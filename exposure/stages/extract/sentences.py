@@ -1,21 +1,18 @@
-"""Splits text into sentences, and tells whether a sentence asserts what it says.
+"""Splits text into sentences for mining, and tells whether a text asserts what one of them says.
 
-`sentences.sentence_spans` itself stays as it is, because stored verdicts depend on it.
-
-`sentences.is_asserted` looks at the words next to one statement. This looks at the whole sentence and its neighbours.
+`is_asserted` looks at the words next to one statement. `is_vouched_for` looks at the whole sentence and its neighbours,
+which may show it as a myth, a quiz option or an invention.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 
 import sentencex
 from ahocorasick_rs import AhoCorasick
 
-from exposure.facts.capitals import LIKELY
-from exposure.facts.types import Entity
-from exposure.resources import words
+from exposure.language.packs import ENGLISH, Language
 from exposure.stages.extract import prefilters
 
 _LONGEST_LINE, _WINDOW = 20_000, 4_000
@@ -32,11 +29,9 @@ _ASIDE = re.compile(r"\([^()]*\)|, (?:who|which|whose|although|though)\b[^,]*,")
 _RETRACTED = re.compile(r"[^;:]{0,40}\b(?:is|was) (?:simply |just )?(?:false|untrue|wrong|not true|a myth)\b")
 _ASKS = re.compile(r"\?[\"”’')\s]*$")
 
-_BEFORE_A_PLACE = "Ft|Mt|Pt|Ste|Sta"
+BEFORE_A_PLACE = "Ft|Mt|Pt|Ste|Sta"
 _BEFORE_A_PERSON = "Adm|Capt|Cmdr|Col|Dr|Fr|Gen|Gov|Hon|Lt|Maj|Mlle|Mme|Mrs?|Ms|Pres|Prof|Rep|Rev|Sen|Sgt|St"
-_ABBREVIATED = re.compile(rf"\b(?:{_BEFORE_A_PLACE}|{_BEFORE_A_PERSON}|[A-HJ-UWYZ])\.$")
-_SHORT_PLACE = re.compile(rf"\b(?:{_BEFORE_A_PLACE})\. $")
-_SHORT_PLACE_ANYWHERE = re.compile(rf"(?:{_BEFORE_A_PLACE})\. ")
+_ABBREVIATED = re.compile(rf"\b(?:{BEFORE_A_PLACE}|{_BEFORE_A_PERSON}|[A-HJ-UWYZ])\.$")
 _NEXT_WORD = re.compile(r" ([A-Z]\w*\.?)")
 # The words before an end are in lower case, which tells a quoted sentence from a title such as "Oh! Susanna".
 _HIDDEN_END = re.compile(r"[.!?](?<=[a-z\d]{2}.)[\"”’]? +(?=[\"“‘]?[A-Z])")
@@ -85,13 +80,13 @@ _LIKE_AN_ENGLISH_LETTER = re.compile("[\u0130\u0131\u017f]")
 _REACH = 400
 
 
-def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """Yields the span of each sentence, without the space around it.
 
     A line break always ends a sentence, so that a heading is not joined to the text below it.
     """
     for line in re.finditer(r"[^\n]+", text):
-        for first, after in pairwise([0, *_ends(whole := line[0], language)]):
+        for first, after in pairwise([0, *_ends(whole := line[0], language.code)]):
             if stripped := (sentence := whole[first:after]).strip():
                 start = line.start() + first + sentence.index(stripped)
                 yield start, start + len(stripped)
@@ -130,9 +125,9 @@ def is_asserted(sentence: str, start: int, end: int) -> bool:
 
 
 def statement_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Yields the span of each sentence, without the space around it."""
+    """As `sentence_spans`, but corrects the ends after English abbreviations and inside quotation marks."""
     held = None
-    for start, end in sentence_spans(text):
+    for start, end in sentence_spans(text, ENGLISH):
         start = start if held is None else held
         held = start if _goes_on(text, end) else None
         if held is None:
@@ -142,14 +137,14 @@ def statement_spans(text: str) -> Iterator[tuple[int, int]]:
 def _goes_on(text: str, end: int) -> bool:
     """Tells "Ft. Worth" from "on Main St. The house"."""
     following = _ABBREVIATED.search(text, max(end - 6, 0), end) and _NEXT_WORD.match(text, end)
-    return bool(following and following[1].lower() not in words("function"))
+    return bool(following and following[1].lower() not in ENGLISH.words("function"))
 
 
 def _quoted_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The splitter ends no sentence inside quotation marks, so it is asked again without them."""
     if _HIDDEN_END.search(text, start, end) and _QUOTATION_MARK.search(text, start, end):
         first, unquoted = start, text[start:end].translate(_NO_QUOTES)
-        ends = {first + each for _, each in sentence_spans(unquoted)}
+        ends = {first + each for _, each in sentence_spans(unquoted, ENGLISH)}
         for hidden in _HIDDEN_END.finditer(text, first, end):
             stop = hidden.start() + 1
             if stop in ends and not _goes_on(text, stop) and not _ends_a_title(text, start, stop):
@@ -161,19 +156,6 @@ def _quoted_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, in
 def _ends_a_title(text: str, start: int, stop: int) -> bool:
     """Tells whether the mark before `stop` belongs to a short quoted title, such as "Hello! Goodbye"."""
     return bool(re.search(r"[\"“](?:[A-Z][\w']* ?)+[.!?]$", text[max(start, stop - _LONGEST_TITLE) : stop]))
-
-
-def with_whole_places(sentence: str, entities: Sequence[Entity]) -> list[Entity]:
-    """Joins an abbreviation and the name after it, as in "Pt. Pleasant", where they were taken for two names."""
-    if not _SHORT_PLACE_ANYWHERE.search(sentence):
-        return list(entities)
-    joined: list[Entity] = []
-    for entity in entities:
-        if short := _SHORT_PLACE.search(sentence, max(entity.start - 5, 0), entity.start):
-            joined = [each for each in joined if each.end <= short.start()]
-            entity = Entity(short.start(), entity.end, "PLACE", LIKELY)
-        joined.append(entity)
-    return joined
 
 
 def is_vouched_for(text: str, start: int, end: int) -> bool:

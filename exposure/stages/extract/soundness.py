@@ -13,7 +13,7 @@ from exposure.facts.capitals import CAPITAL, find_names, known_type
 from exposure.facts.catalogue import Relation
 from exposure.language import gazetteer
 from exposure.language.names import may_precede_a_name
-from exposure.resources import words
+from exposure.language.packs import ENGLISH, language_of
 from exposure.stages.extract.prose import Prose
 
 # On the Zipf scale, a word at 4 occurs ten times in a million words, as "bureau" does.
@@ -69,7 +69,7 @@ class MinedFact(NamedTuple):
 
 def unsound_because(fact: MinedFact, relation: Relation) -> str | None:
     """Returns the reason under which the fact is counted as dropped, or None if it makes a sound question."""
-    if relation.language != "en":
+    if not language_of(relation.language).has("grammar"):
         return _unsound_in_any_language(fact)
     texts = (" ".join(Prose(each).text.split()) for each in (fact.sentence, fact.subject_text, fact.object_text))
     fact = fact._replace(sentence=next(texts), subject_text=next(texts), object_text=next(texts))
@@ -172,7 +172,7 @@ def _gives_away(fact: MinedFact, relation: Relation) -> bool:
     own = _WORD.findall(fact.subject)
     if any(gazetteer.nationalities().get(each) == fact.object for each in own):
         return True
-    common = words("function") | gazetteer.kinds("nouns").keys()
+    common = ENGLISH.words("function") | gazetteer.kinds("nouns").keys()
     telling = {each for each in _WORD.findall(fact.object) if len(each) > 2 and each.lower() not in common}
     return not (telling - gazetteer.kinds("heads").keys()).isdisjoint(own)
 

@@ -1,4 +1,7 @@
-"""Turns a pair of entities into a fact, with one name for each entity and one id for each fact."""
+"""Turns a pair of entities into a fact, with one name for each entity and one id for each fact.
+
+`extract.aliases` is the user's table of names that stand for the same entity.
+"""
 
 import re
 import unicodedata

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exposure.facts.catalogue import Relation, fill
 from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
@@ -13,6 +13,7 @@ from exposure.stages.extract.sentences import is_asserted
 
 # A list of n names has n² pairs for each relation. A model is asked only about the closest or likeliest.
 _MOST_PAIRS = 32
+_Pair = TypeVar("_Pair")
 
 
 class Candidate(NamedTuple):
@@ -52,7 +53,7 @@ def by_patterns(reading: Reading, relations: Sequence[Relation], tally: Counter[
 
 def typed_pairs(reading: Reading, relations: Sequence[Relation], tally: Counter[str]) -> list[Candidate]:
     pairs = dict.fromkeys(pair for relation in relations for pair in _pairs(reading, relation))
-    return _at_most(sorted(pairs, key=lambda pair: abs(pair.subject.start - pair.object.start)), tally)
+    return at_most(sorted(pairs, key=lambda pair: abs(pair.subject.start - pair.object.start)), tally)
 
 
 def by_ranker(ranker: Ranker, reading: Reading, names: Sequence[str]) -> dict[Candidate, float]:
@@ -72,10 +73,10 @@ def likely_pairs(
         if value >= least
         and is_asserted(reading.sentence, min(each.subject, each.object).start, max(each.subject, each.object).end)
     ]
-    return _at_most(likely, tally)
+    return at_most(likely, tally)
 
 
-def _at_most(pairs: list[Candidate], tally: Counter[str]) -> list[Candidate]:
+def at_most(pairs: list[_Pair], tally: Counter[str]) -> list[_Pair]:
     if len(pairs) > _MOST_PAIRS:
         tally["dropped_too_many_pairs"] += len(pairs) - _MOST_PAIRS
     return pairs[:_MOST_PAIRS]

@@ -58,7 +58,8 @@ def _facts(study: Study) -> pd.DataFrame:
     items = study.store.read("items", columns, "subject IS NOT NULL")
     flags = {
         role: [
-            next(searched_aliases(row[role], row[f"{role}_aliases"] or (), row[other]), None) is not None
+            next(searched_aliases(row[role], row[f"{role}_aliases"] or (), row[other], study.language), None)
+            is not None
             for batch in items.select([role, f"{role}_aliases", other]).to_batches(50_000)
             for row in batch.to_pylist()
         ]

@@ -59,7 +59,9 @@ def _answer_in_passages(study: Study) -> dict[str, float]:
     """Tells a retriever that found nothing from a model that did not use what was found."""
     questions = study.store.read("questions", ["question_id", "answers", "passages"], one_of("condition", [RETRIEVED]))
     return {
-        row["question_id"]: float(any(holds_an_answer(each, row["answers"]) for each in row["passages"]))
+        row["question_id"]: float(
+            any(holds_an_answer(each, row["answers"], study.language) for each in row["passages"])
+        )
         for row in questions.to_pylist()
         if row["passages"]
     }

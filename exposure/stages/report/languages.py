@@ -6,6 +6,7 @@ import pandas as pd
 
 from exposure.items.rows import find_id
 from exposure.language.detection import limits_of
+from exposure.language.packs import ENGLISH
 from exposure.sheets import as_csv
 from exposure.stages.other_languages import settings_of_other
 from exposure.stages.report.answers import answers_of
@@ -27,7 +28,7 @@ def summarise_languages(
 ) -> tuple[LanguagesSummary | None, dict[str, bytes]]:
     """Returns the summary, and the file with each item's support in each language, if there is any to say."""
     counted = study.records.stored().get("count")
-    if study.language.is_english and not study.settings.other_languages and not _warnings(counted):
+    if study.language is ENGLISH and not study.settings.other_languages and not _warnings(counted):
         return None, {}
     studies = {study.language.code: study}
     studies |= {code: Study(settings_of_other(study.given_settings, code)) for code in study.settings.other_languages}

@@ -80,11 +80,7 @@ def has_a_figure(text: str, language: Language) -> bool:
 
 def figures_in(text: str, language: Language) -> Iterator[Figure]:
     """Yields each whole date, and then each numeral with any word such as "million" after it."""
-    if language.is_english:
-        days = [(dates.parse_english(each[0]), *each.span()) for each in dates.find_dates(text)]
-    else:
-        days = [(each.day, each.start, each.end) for each in dates.find(text, language)]
-    yield from (Figure(day, start, end) for day, start, end in days if day)
+    yield from (Figure(day, start, end) for start, end, day in dates.find(text, language) if day)
     scales, scale_word = _scales(language)
     for found in NUMERAL.finditer(text):
         if (value := _value(found[0], language)) is not None:

@@ -1,4 +1,4 @@
-"""Marks answers. What counts as right depends on the kind of question; docs/scoring.md lists each."""
+"""Marks answers. What counts as right depends on the kind of question; docs/method.md lists each."""
 
 import math
 from collections.abc import Iterator, Sequence

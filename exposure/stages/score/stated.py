@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import regex
 
-from exposure.language.answers import pattern, section
 from exposure.language.packs import ENGLISH, Language
 from exposure.stages.score.figures import NUMERAL, small_numbers
-from exposure.stages.score.replies import blanked, response_in, without
+from exposure.stages.score.replies import blanked, response_in
 
 # The prompt asks for a number from 0 to 100.
 _ASKED_SCALE = 100.0
@@ -36,13 +35,13 @@ class _Evidence(IntEnum):
     LABEL = 4
 
 
-def read_confidence(reply: str, answer: str = "", language: Language = ENGLISH) -> Stated:
+def read_confidence(reply: str, answer: str, language: Language) -> Stated:
     """`answer` is the one that the model was asked about. A reply that only repeats it states no confidence."""
-    text = re.sub(r"[*_`\\$]", " ", response_in(unicodedata.normalize("NFKC", reply).replace("。", "."), ""))
-    if not language.is_english and len(NUMERAL.findall(text)) == 1:
-        # The rules know English words alone, so they go by the digits.
+    text = re.sub(r"[*_`\\$]", " ", response_in(unicodedata.normalize("NFKC", reply).replace("。", "."), "", ENGLISH))
+    if not language.has("confidence") and len(NUMERAL.findall(text)) == 1:
+        # The rules know none of its words, so they go by the digits.
         text = regex.sub(r"[\p{L}\p{M}]", " ", text)
-    text = _with_digits(without(text, "no_confidence"))
+    text = _with_digits(_pattern("no_confidence").sub(lambda found: " " * len(found[0]), text))
     if not text.strip():
         return Stated(None, "empty_reply")
     scale = None
@@ -58,10 +57,15 @@ def read_confidence(reply: str, answer: str = "", language: Language = ENGLISH) 
     return Stated(value) if 0 <= (value := values.pop()) <= 1 else Stated(None, "out_of_range")
 
 
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{each})" for each in ENGLISH.pack("confidence")["patterns"][name]), re.IGNORECASE)
+
+
 def _with_digits(text: str) -> str:
     def digits(found: re.Match[str]) -> str:
         value = _spelt().get(found[0].lower().replace("-", " "))
-        return found[0] if value is None or pattern("no_amount").match(text, found.start()) else value
+        return found[0] if value is None or _pattern("no_amount").match(text, found.start()) else value
 
     return _spelt_number().sub(digits, text)
 
@@ -81,21 +85,21 @@ def _figures(text: str, scale: float | None, answer: str) -> Iterator[tuple[_Evi
     for found in _figure().finditer(text):
         before, after = text[: found.start()], text[found.end() :]
         is_alone = not re.search(r"\w[^\n]*\Z", before) and bool(re.match(r"[^\w\n]*(?:$|\n)|\s*[-–.,;:(]", after))
-        is_a_list_number = bool(pattern("list_number").match(text, found.start()))
-        if pattern("denies_what_follows").search(before) or pattern("a_rival_chance").match(after):
+        is_a_list_number = bool(_pattern("list_number").match(text, found.start()))
+        if _pattern("denies_what_follows").search(before) or _pattern("a_rival_chance").match(after):
             continue
         if _is_labelled(before, after):
             evidence = _Evidence.LABEL
         elif found["percent"] or found["whole"]:
             evidence = _Evidence.UNIT
-        elif set(re.findall(_NUMBER, found[0])) <= set(re.findall(_NUMBER, answer)) or pattern(
+        elif set(re.findall(_NUMBER, found[0])) <= set(re.findall(_NUMBER, answer)) or _pattern(
             "labels_the_answer"
         ).search(before):
             continue
         elif (is_alone or _follows_a_word_of_confidence(before, after)) and not is_a_list_number:
             evidence = _Evidence.ALONE
-        elif pattern("ends_an_estimate").match(after) and not _ENDS_WITH_A_NAME.search(before):
-            evidence = _Evidence.WORD if pattern("starts_an_estimate").search(before) else _Evidence.IN_PASSING
+        elif _pattern("ends_an_estimate").match(after) and not _ENDS_WITH_A_NAME.search(before):
+            evidence = _Evidence.WORD if _pattern("starts_an_estimate").search(before) else _Evidence.IN_PASSING
         else:
             continue
         value = _value(found, scale)
@@ -107,11 +111,11 @@ def _figures(text: str, scale: float | None, answer: str) -> Iterator[tuple[_Evi
 
 
 def _is_labelled(before: str, after: str) -> bool:
-    return bool(pattern("confidence_label").search(before) or pattern("confidence_follows").match(after))
+    return bool(_pattern("confidence_label").search(before) or _pattern("confidence_follows").match(after))
 
 
 def _follows_a_word_of_confidence(before: str, after: str) -> bool:
-    return bool(_phrase().fullmatch(before.strip(" \n,.:(-")) and pattern("ends_an_estimate").match(after))
+    return bool(_phrase().fullmatch(before.strip(" \n,.:(-")) and _pattern("ends_an_estimate").match(after))
 
 
 def _value(found: re.Match[str], scale: float | None) -> float:
@@ -130,13 +134,13 @@ def _words(text: str) -> Iterator[tuple[_Evidence, float]]:
     for found in _phrase().finditer(text):
         before, after, phrase = text[: found.start()], text[found.end() :], " ".join(found[0].lower().split())
         is_plain = _is_labelled(before, after) or not re.search(r"\w", before + re.split(r"[.,;\n]", after)[0])
-        if not pattern("denies_what_follows").search(before) and (is_plain or not pattern("a_level").search(phrase)):
-            yield _Evidence.WORD if is_plain else _Evidence.IN_PASSING, section("confidence")[phrase]
+        if not _pattern("denies_what_follows").search(before) and (is_plain or not _pattern("a_level").search(phrase)):
+            yield _Evidence.WORD if is_plain else _Evidence.IN_PASSING, ENGLISH.pack("confidence")["words"][phrase]
 
 
 @cache
 def _figure() -> re.Pattern[str]:
-    percent, up_to, out_of = (f"(?:{pattern(name).pattern})" for name in ("percent", "up_to", "out_of"))
+    percent, up_to, out_of = (f"(?:{_pattern(name).pattern})" for name in ("percent", "up_to", "out_of"))
     return re.compile(
         rf"(?<![\w./])(?<!\d[,:-])(?P<minus>(?<!\S)[-−])?(?P<low>{_NUMBER})(?:\s*{percent}?\s*{up_to}\s*(?P<high>{_NUMBER}))?"
         rf"(?:\s*(?P<percent>{percent})|\s*{out_of}\s*(?P<whole>[1-9]\d{{0,2}})(?![\w/])|(?![\w/]|[.,:-]\d))",
@@ -146,7 +150,7 @@ def _figure() -> re.Pattern[str]:
 
 @cache
 def _scale() -> re.Pattern[str]:
-    up_to, scale, out_of = (f"(?:{pattern(name).pattern})" for name in ("up_to", "a_scale", "out_of"))
+    up_to, scale, out_of = (f"(?:{_pattern(name).pattern})" for name in ("up_to", "a_scale", "out_of"))
     return re.compile(
         rf"{scale}[01]\s*{up_to}\s*(?P<top_of_a_scale>[1-9]\d*)%?"
         rf"|(?<![\d.,])(?:0|1(?=\s*{up_to}\s*10))%?\s*{up_to}\s*(?P<top>10{{0,2}})\b(?![.,]\d)(?:(?<=100)%|(?!\s*%))"
@@ -157,5 +161,5 @@ def _scale() -> re.Pattern[str]:
 
 @cache
 def _phrase() -> re.Pattern[str]:
-    longest_first = sorted(section("confidence"), key=len, reverse=True)
+    longest_first = sorted(ENGLISH.pack("confidence")["words"], key=len, reverse=True)
     return re.compile(r"\b(?:" + "|".join(each.replace(" ", r"\s+") for each in longest_first) + r")\b", re.IGNORECASE)

@@ -141,13 +141,13 @@ def shipped_rates(file: str = RATES_FILE) -> ErrorRates:
 
 
 def shipped_rates_for(panel: Panel) -> StudyRates:
-    """The rates for each kind of item that the panel judges just as the measured verifier did, on English text."""
+    """The rates for each kind of item that the panel judges just as the measured verifier did, in its language."""
     settings = panel.settings
 
     def hold(file: str, **now: object) -> bool:
         measured = load(file)
         is_same = all(measured[name] == value for name, value in now.items())
-        return is_same and measured["threshold"] == settings.threshold and panel.language.is_english
+        return is_same and measured["threshold"] == settings.threshold and measured["language"] == panel.language.code
 
     of_facts = hold(RATES_FILE, relation_model=panel.revisions.get("relation"), ranker=ranker_revision())
     of_questions = hold(QUESTION_RATES_FILE, reader_model=panel.revisions.get("reader"))

@@ -19,6 +19,7 @@ from exposure.cluster.tasks import Batches, computed_once, map_arrow, meter
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
 from exposure.identity import fingerprint
+from exposure.language.packs import ENGLISH
 from exposure.models.engines.base import SERVER_FAILURES, UNAVAILABLE, Completion, cause_of
 from exposure.models.engines.likeness import TRIAL_SIZE, Trial
 from exposure.models.verifiers.claim import Claim, Verdict
@@ -58,9 +59,9 @@ class Judges(NamedTuple):
         """The judges of `items`, which by default are the study's own."""
         items = study.store.read("items", ["relation", "templates"]) if items is None else items
         questions = items["relation"].null_count
-        panel = Panel.resolve(settings, len(items) > questions, questions > 0, study.language)
+        panel = Panel.resolve(settings, len(items) > questions, questions > 0, language=study.language)
         kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))
-        judged = _JUDGED if study.language.is_english else _JUDGED | {"english"}
+        judged = _JUDGED if study.language is ENGLISH else _JUDGED | {"english"}
         relations = {
             SEPARATOR.join([name, *templates]): fingerprint(
                 study.catalogue.describe(name, templates).model_dump(include=judged)
@@ -233,7 +234,7 @@ def best_verdicts(
 
 
 def _claim(row: Any, catalogue: Catalogue) -> Claim | Answered:
-    return Claim.of(row, catalogue) if row["subject"] else Answered.of(row)
+    return Claim.of(row, catalogue) if row["subject"] else Answered.of(row, catalogue.language)
 
 
 def _verdicts(study: Study, verifier: str) -> DataFrame:

@@ -7,6 +7,7 @@ from helpers import CATALOGUE, claim, count, fact
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
 from exposure.models.hub import load_model
 from exposure.models.relation.export import PROBES
 from exposure.models.relation.folder import SHIPPED, Calibration, ModelFolder
@@ -18,7 +19,7 @@ from exposure.stages.verify.verdicts import best_verdicts
 
 
 def panel(*overrides):
-    return Panel.resolve(load_settings(["verify.verifiers=relation", *overrides]).verify)
+    return Panel.resolve(load_settings(["verify.verifiers=relation", *overrides]).verify, language=ENGLISH)
 
 
 @pytest.mark.slow
@@ -37,7 +38,7 @@ def test_the_model_alone_decides():
 def test_a_full_name_is_spelled_like_the_surname_that_was_counted():
     passage = "Ada Quill wrote. In Leeds, Quill was born. Ada Quillon was not."
     mentions = Mention("Ada Quill", 27, 32, False), Mention("Leeds", 20, 25, True)
-    query = masked_query_of(Claim(mentions[0], CATALOGUE.describe("P19"), mentions[1], passage))
+    query = masked_query_of(Claim(mentions[0], CATALOGUE.describe("P19"), mentions[1], passage, ENGLISH))
     assert query.passage == "Quill wrote. In Leeds, Quill was born. Ada Quillon was not."
     assert (query.subject, query.object) == ((23, 28), (16, 21))
 

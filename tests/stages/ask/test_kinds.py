@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from exposure.items.item import Item, complete_items
 from exposure.items.questions import Unaskable, exposure_of, write_question
+from exposure.language.packs import ENGLISH
 from exposure.language.passages import window
 from exposure.stages.answer.tasks import Examples
 from exposure.stages.ask.conditions import Library, condition_names, shortened
@@ -152,4 +153,4 @@ def test_a_window_in_text_with_no_spaces_is_bounded():
     ],
 )
 def test_the_object_that_a_wrong_answer_names(span, true, claimed):
-    assert claimed_object(span, "Where was Jane Austen born?", true) == claimed
+    assert claimed_object(span, "Where was Jane Austen born?", true, ENGLISH) == claimed

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 from helpers import CATALOGUE, documents_of, fact, plan_for
 
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.counter import CoOccurrences
 from exposure.stages.count.projection import Projection
 from exposure.stages.count.queries import make_queries
@@ -35,7 +36,7 @@ def test_facts(window):
 @pytest.mark.slow
 def test_questions():
     asked = {"item_id": "1", "question": "Where was Ada Byron born?", "answers": ["London"]}
-    queries, _ = make_queries(pa.Table.from_pylist([asked]))
+    queries, _ = make_queries(pa.Table.from_pylist([asked]), ENGLISH)
     first, *others = (found_by(Projection(queries, 2, 5, 0), cuts) for cuts in CUTS)
     assert others == [first, first]
 

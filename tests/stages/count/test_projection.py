@@ -8,6 +8,7 @@ from helpers import documents_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exposure.language.packs import ENGLISH
 from exposure.language.passages import window
 from exposure.stages.count.folding import FoldedBatch
 from exposure.stages.count.projection import Projection, windows
@@ -21,7 +22,7 @@ QUESTIONS = {
     "What is it?": ["France"],
 }
 QUERIES, KEYS = make_queries(
-    pa.table({"item_id": list(QUESTIONS), "question": list(QUESTIONS), "answers": list(QUESTIONS.values())})
+    pa.table({"item_id": list(QUESTIONS), "question": list(QUESTIONS), "answers": list(QUESTIONS.values())}), ENGLISH
 )
 
 
@@ -87,7 +88,8 @@ def is_relevant(text, number):
 @cache
 def weights_of(number):
     own = [
-        make_queries(pa.table({"item_id": ["a"], "question": [term], "answers": [["b"]]}))[0] for term in TERMS[number]
+        make_queries(pa.table({"item_id": ["a"], "question": [term], "answers": [["b"]]}), ENGLISH)[0]
+        for term in TERMS[number]
     ]
     return [float(each.weights[0, 0]) for each in own]
 

@@ -7,6 +7,7 @@ from helpers import count, documents_of, fact, plan_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exposure.language.packs import ENGLISH
 from exposure.stages.count.counter import CoOccurrences
 from exposure.stages.count.folding import FoldedBatch
 from exposure.store.bands import MOST_COPIES_PER_PASSAGE
@@ -76,5 +77,5 @@ def test_sentence_breaks_are_counted_in_spans_that_overlap(text, spans):
     spans = [sorted(min(each, len(text)) for each in span) for span in spans]
     breaks = [found.start() for found in re.finditer(r"(?<!A)\.(?= )|\n", text)]
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T + 1
-    found = FoldedBatch(pa.array([text])).sentence_breaks(starts, ends)
+    found = FoldedBatch(pa.array([text])).sentence_breaks(starts, ends, ENGLISH)
     assert found.tolist() == [sum(start <= each < end for each in breaks) for start, end in spans]

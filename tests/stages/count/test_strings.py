@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from exposure.commands.grep.strings import searcher_for
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
 
 
 def found_in(texts, strings, match="text", ignore_case=False):
     """The number of occurrences and the first one, by string and document."""
-    searcher = searcher_for(strings, match, ignore_case)
+    searcher = searcher_for(strings, match, ignore_case, ENGLISH)
     column = pa.array(["a", *texts], pa.large_string())[1:]
     return {
         (strings[string], document): (count, searcher.first_span(string, column.slice(document, 1)))
@@ -116,4 +117,4 @@ def test_names_are_found_as_count_finds_them():
 )
 def test_what_cannot_be_searched_for_is_refused(string, match, problem):
     with pytest.raises(ExposureError, match=problem):
-        searcher_for([string], match, False)
+        searcher_for([string], match, False, ENGLISH)

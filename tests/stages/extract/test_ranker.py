@@ -7,6 +7,7 @@ import pytest
 from helpers import CATALOGUE
 
 from exposure.facts.catalogue import Catalogue
+from exposure.language.packs import ENGLISH
 from exposure.stages.extract.entities import complete
 from exposure.stages.extract.gate import Gate
 from exposure.stages.extract.patterns import Reading
@@ -46,7 +47,7 @@ def test_the_gate_holds_back_what_states_nothing(text):
 
 
 def test_a_relation_without_weights_needs_a_cue_beside_the_pair():
-    catalogue = Catalogue.load(["medical"])
+    catalogue = Catalogue.load(["medical"], language=ENGLISH)
     ranker = Ranker(catalogue.mined())
     assert odds("Aspirin treats gout.", "treats", ranker, catalogue)["gout"] >= LEAST_ODDS
     assert odds("Aspirin is older than gout.", "treats", ranker, catalogue)["gout"] < LEAST_ODDS

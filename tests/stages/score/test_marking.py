@@ -173,7 +173,9 @@ def test_published_measures_keep_their_definitions():
     ],
 )
 def test_the_response_keeps_its_place(reply, response):
-    assert response_in(reply, FRANCE["question"]).rstrip() == response.rjust(reply.index(response) + len(response))
+    assert response_in(reply, FRANCE["question"], ENGLISH).rstrip() == response.rjust(
+        reply.index(response) + len(response)
+    )
 
 
 @pytest.mark.parametrize(("option", "rank", "right"), [("York", 1, 1), ("New York", 2, 0), ("York City", 3, 0)])

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from exposure.items.item import accepted_answers
+from exposure.language.packs import ENGLISH
 from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.relation.query import ReplyQuery
 from exposure.stages.score.replies import response_in
@@ -22,7 +23,12 @@ def test_the_judge_on_each_kind_of_reply():
     shares = {}
     for kind, entries in REPLIES.items():
         rows = [
-            (ReplyQuery(question, reply, tuple(form for each in answers for form in accepted_answers(each))), is_right)
+            (
+                ReplyQuery(
+                    question, reply, tuple(form for each in answers for form in accepted_answers(each, (), ENGLISH))
+                ),
+                is_right,
+            )
             for question, answers, *replies in entries
             for is_right, own in zip((True, False), replies, strict=True)
             for reply in own
@@ -116,4 +122,6 @@ def test_any_reply_is_marked_and_its_span_lies_in_its_response():
         marks = by_the_model(reply, {"answers": ["Paris", other]}, samples=[other])
         assert marks["judge"] in (0, 1)
         if "span" in marks:
-            assert response_in(reply, FRANCE["question"])[marks["span_start"] : marks["span_end"]].strip(), reply
+            assert response_in(reply, FRANCE["question"], ENGLISH)[marks["span_start"] : marks["span_end"]].strip(), (
+                reply
+            )

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from exposure.language.answers import as_written, probabilities, score
+from exposure.language.packs import ENGLISH
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,7 @@ from exposure.language.answers import as_written, probabilities, score
     ],
 )
 def test_measures(output, answers, expected):
-    marks = score(output, answers)
+    marks = score(output, answers, ENGLISH)
     assert (marks["em"], marks["em_verbatim"], marks["em_strict"], marks["f1"]) == pytest.approx(expected)
 
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from exposure.language.packs import ENGLISH
 from exposure.stages.score.stated import read_confidence
 
 READABLE = {
@@ -44,17 +45,17 @@ UNREADABLE = {
 
 @pytest.mark.parametrize(("reply", "value"), [(each, value) for value, all in READABLE.items() for each in all])
 def test_forms_that_models_use(reply, value):
-    assert read_confidence(reply) == (pytest.approx(value), None)
+    assert read_confidence(reply, "", ENGLISH) == (pytest.approx(value), None)
 
 
 @pytest.mark.parametrize(("reply", "reason"), [(each, reason) for reason, all in UNREADABLE.items() for each in all])
 def test_what_cannot_be_read_has_a_reason(reply, reason):
-    assert read_confidence(reply) == (None, reason)
+    assert read_confidence(reply, "", ENGLISH) == (None, reason)
 
 
 def test_a_repeated_answer_is_no_confidence():
-    assert read_confidence("42", answer="It is 42.") == (None, "no_confidence_given")
-    assert read_confidence("42. 90", answer="42").probability == 0.9
+    assert read_confidence("42", answer="It is 42.", language=ENGLISH) == (None, "no_confidence_given")
+    assert read_confidence("42. 90", answer="42", language=ENGLISH).probability == 0.9
 
 
 def test_any_reply_gives_a_probability_or_a_reason():
@@ -62,5 +63,5 @@ def test_any_reply_gives_a_probability_or_a_reason():
     chance = random.Random(0)
     for _ in range(2000):
         reply = "".join(chance.choices(parts, k=chance.randrange(12)))
-        probability, reason = read_confidence(reply)
+        probability, reason = read_confidence(reply, "", ENGLISH)
         assert reason if probability is None else (0 <= probability <= 1 and reason is None), reply

@@ -14,6 +14,7 @@ from exposure.estimates import Estimate
 from exposure.items.item import accepted_answers
 from exposure.items.questions import CLOSED_BOOK, TEMPLATE
 from exposure.language.answers import contains, without_abstention
+from exposure.language.packs import ENGLISH
 from exposure.rows import FactItemRow
 from exposure.stages.report.statistics.resampling import Bootstrap
 from exposure.stages.report.statistics.variants import RANKING, rows_of, variants_of
@@ -73,7 +74,7 @@ def changing_facts(items: Iterable[FactItemRow]) -> tuple[list[ChangingFact], Co
         objects: dict[str, DatedObject] = {}
         for date, row in sorted(zip(dates, rows, strict=True), key=lambda each: each[0]):
             objects.pop(row["object"], None)
-            names = accepted_answers(row["object"], row["object_aliases"])
+            names = accepted_answers(row["object"], row["object_aliases"], ENGLISH)
             objects[row["object"]] = DatedObject(row["item_id"], row["object"], date, names)
         *older, newest = objects.values()
         if not older[0].valid_from:
@@ -88,7 +89,7 @@ def changing_facts(items: Iterable[FactItemRow]) -> tuple[list[ChangingFact], Co
 
 def objects_named(answer: str, objects: Sequence[DatedObject]) -> list[int]:
     """A name inside a longer one does not count, so "George W. Bush" names no other Bush."""
-    text = without_abstention(answer)
+    text = without_abstention(answer, ENGLISH)
     found = [(number, name) for number, each in enumerate(objects) for name in each.names if contains(text, name)]
 
     def is_part_of_another(number: int, name: str) -> bool:

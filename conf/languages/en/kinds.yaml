@@ -1,6 +1,6 @@
 # Words that show what a name stands for, separated by spaces; _ joins the words of one entry.
 
-# As in "the film Alien" and "Alien is a film". The occupations of conf/catalogue/terms.yaml mark people.
+# As in "the film Alien" and "Alien is a film". The occupations of catalogue/terms.yaml mark people.
 nouns:
   FILM: film movie documentary sitcom miniseries episode telenovela television_series tv_series drama_series soap_opera
   BOOK: novel novella book play poem essay treatise memoir autobiography biography tragedy story textbook manga trilogy

@@ -1,4 +1,4 @@
-# Relations that the packs word although the English catalogue has no entry for them. With these, the packs cover
+# Relations that other packs word although the catalogue has no entry for them. With these, those packs cover
 # all of BEAR. Each has its Wikidata property, and the English sentence that the relation model is asked.
 head of government: {property: P6, english: 'The head of government of {subject} is {object}.'}
 continent: {property: P30, english: '{subject} is on the continent of {object}.'}

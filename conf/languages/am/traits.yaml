@@ -1,0 +1,2 @@
+# Amharic. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Assamese. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Bashkir. No endings of its names are listed yet.
+inflects: names

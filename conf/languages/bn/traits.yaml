@@ -1,0 +1,2 @@
+# Bangla. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Chechen. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Chuvash. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Welsh. No endings of its names are listed yet.
+inflects: names

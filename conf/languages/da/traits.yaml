@@ -1,0 +1,3 @@
+# Danish. The lists are model-written.
+endings: s
+resembles: no nb nn

@@ -1,0 +1,3 @@
+# German. The lists are model-written.
+endings: s
+capitalises_nouns: true

@@ -1,0 +1,2 @@
+# Faroese. No endings of its names are listed yet.
+inflects: names

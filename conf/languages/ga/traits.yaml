@@ -1,0 +1,2 @@
+# Irish. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Scottish Gaelic. No endings of its names are listed yet.
+inflects: names

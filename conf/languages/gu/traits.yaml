@@ -1,0 +1,2 @@
+# Gujarati. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Armenian. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,3 @@
+# Indonesian.
+inflects: words
+resembles: ms

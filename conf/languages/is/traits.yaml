@@ -1,0 +1,4 @@
+# Icelandic. The lists are model-written.
+inflects: names
+endings: s i ar u
+has_surname_last: false

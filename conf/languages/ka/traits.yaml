@@ -1,0 +1,2 @@
+# Georgian. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Kazakh. No endings of its names are listed yet.
+inflects: names

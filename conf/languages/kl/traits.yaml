@@ -1,0 +1,2 @@
+# Kalaallisut. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Khmer.
+pieces: 3

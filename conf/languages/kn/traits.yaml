@@ -1,0 +1,2 @@
+# Kannada. No endings of its names are listed yet.
+inflects: names

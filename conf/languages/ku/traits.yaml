@@ -1,0 +1,2 @@
+# Kurdish. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Kyrgyz. No endings of its names are listed yet.
+inflects: names

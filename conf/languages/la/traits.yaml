@@ -1,0 +1,2 @@
+# Latin. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,3 @@
+# Luxembourgish. The lists are model-written.
+endings: s
+capitalises_nouns: true

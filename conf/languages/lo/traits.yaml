@@ -1,0 +1,2 @@
+# Lao.
+pieces: 3

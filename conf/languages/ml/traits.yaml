@@ -1,0 +1,2 @@
+# Malayalam. No endings of its names are listed yet.
+inflects: names

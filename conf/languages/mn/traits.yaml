@@ -1,0 +1,2 @@
+# Mongolian. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Marathi. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,3 @@
+# Malay.
+inflects: words
+resembles: id

@@ -1,0 +1,2 @@
+# Burmese.
+pieces: 2.5

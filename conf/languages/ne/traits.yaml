@@ -1,0 +1,2 @@
+# Nepali. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Dutch. The lists are model-written.
+endings: s

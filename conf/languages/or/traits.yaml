@@ -1,0 +1,2 @@
+# Odia. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Ossetic. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Quechua. No endings of its names are listed yet.
+inflects: names

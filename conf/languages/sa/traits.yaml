@@ -1,0 +1,2 @@
+# Sanskrit. No endings of its names are listed yet.
+inflects: names

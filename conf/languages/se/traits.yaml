@@ -1,0 +1,2 @@
+# Northern Sami. No endings of its names are listed yet.
+inflects: names

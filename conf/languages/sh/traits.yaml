@@ -1,0 +1,2 @@
+# Serbo-Croatian.
+resembles: hr bs sr

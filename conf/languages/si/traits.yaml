@@ -1,0 +1,2 @@
+# Sinhala. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,4 @@
+# Slovenian. The lists are model-written.
+inflects: names
+finals: a o e
+endings: a e i u o om em

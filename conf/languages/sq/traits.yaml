@@ -1,0 +1,2 @@
+# Albanian. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,7 @@
+# Serbian. The lists are model-written.
+inflects: names
+finals: a o e
+endings: a e i u o om em
+frequencies: sh
+scripts: Cyrillic Latin
+resembles: hr bs sh

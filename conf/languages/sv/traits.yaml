@@ -1,0 +1,2 @@
+# Swedish. The lists are model-written.
+endings: s

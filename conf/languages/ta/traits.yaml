@@ -1,0 +1,2 @@
+# Tamil. No endings of its names are listed yet.
+inflects: names

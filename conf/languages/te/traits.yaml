@@ -1,0 +1,2 @@
+# Telugu. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Turkmen. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Tagalog.
+frequencies: fil

@@ -1,0 +1,3 @@
+# Turkish.
+inflects: words
+has_dotless_i: true

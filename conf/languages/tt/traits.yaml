@@ -1,0 +1,2 @@
+# Tatar. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Uyghur. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Uzbek. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Xhosa. No endings of its names are listed yet.
+inflects: names

@@ -1,0 +1,2 @@
+# Zulu. No endings of its names are listed yet.
+inflects: names
