@@ -1,17 +1,18 @@
-"""Works out which strings a text must hold for a regular expression to match in it.
+"""Cheap tests that spare most text the costly regular expressions of mining, and never lose a match.
 
-An automaton finds thousands of strings in one pass, so this spares most texts most expressions.
+`needed` works out which strings a text must hold for an expression to match in it, and an automaton finds thousands of
+such strings in one pass. With that, `Triggers` picks the sentences in which a relation's triggers match, without
+splitting most lines at all. `Shortlist` then rules out patterns by a sentence's words, before its entities are known,
+since finding those is what costs time.
 """
 
 import re
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from itertools import chain
 from math import fsum, prod
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -27,21 +28,30 @@ from exposure.language.dates import YEAR
 Choice = frozenset[str]
 """Strings of which a text must hold at least one."""
 
-# Python has no public parser for its expressions. Any construct that is not known here is taken to need nothing.
-_PARSER = import_module("re._parser")
+# The syntax that Python and RE2 read alike. An expression with anything else is taken to need nothing.
+_TOKEN = re.compile(
+    r"""(?P<group>\((?!\?)|\(\?:|\(\?P<\w+>) | (?P<lookaround>\(\?<?[=!]) | (?P<flagged_group>\(\?[a-zA-Z-]+:)
+    | (?P<flags>\(\?[a-zA-Z-]+\)) | (?P<close>\)) | (?P<bar>\|)
+    | (?P<repeat>(?:[?*+]|\{\d+(?:,\d*)?\})\??)
+    | (?P<edge>[$^]|\\[ABZz]) | (?P<word_edge>\\b)
+    | (?P<listed>\[(?!\^)-?(?:\\\W|[^][\\-])+-?\])
+    | (?P<any>\[\^?+(?:\\.|[^][\\])+\]|\\[pPx]\{\^?\w+\}|\\[dDsSwWnrt]|\.)
+    | (?P<letter>\\\W|[^\\[({])
+    | (?P<unknown>.)""",
+    re.VERBOSE | re.DOTALL,
+)
 _MOST_STRINGS, _LARGEST_CLASS = 128, 4
 _SHARES = {" ": 0.3, ",": 0.03, ".": 0.03}
 _EMPTY = frozenset([""])
 
 # Strings that are more frequent than this are in most lines, so looking for them first would save nothing.
 _RARE = 0.005
-# Python's parser would read these otherwise than RE2 does: [:alpha:], \Q...\E, {,3} and a class that starts with "]".
-_ONLY_IN_RE2 = re.compile(r"\[:|\\Q|\{,|\[\^?\]")
-_PIECE = re.compile(r"(?P<edge>[$^]|\\[AzB])|(?P<gap>\{\d+,\d\d+\})|\\x\{\w+\}|\\.|\[(?:\\.|[^\]\\])*\]", re.DOTALL)
+_LONG_GAP = re.compile(r"\{\d+,\d\d+\}")
 
 Shortlisted = list[tuple[Relation, Sequence[str]]]
 """Relations, each with those of its patterns that may match."""
 
+# The same limit for the strings that a sentence needs, of which there are far more.
 _FREQUENT = 0.003
 # Without a tagger, an entity has one of these types only if a word list has its name, or a noun near it.
 _LISTED = ("COUNTRY", "NATIONALITY", "AWARD", "PARTY", "SCHOOL", "BAND", "TEAM", "WATER", "BOOK", "MUSIC", "SOFTWARE")
@@ -52,15 +62,22 @@ _POSSESSIVE = re.compile(r"^'?s?")
 _IS_REWRITTEN = re.compile("[(\ue000-\uf8ff]")
 
 
+class _Part(NamedTuple):
+    """What is known of a part of an expression."""
+
+    exact: Choice | None = None
+    """All that it can match, if that is only a few strings."""
+    choices: Sequence[Choice] = ()
+    """The choices that each of its matches fulfils."""
+
+
 @cache
 def needed(expression: str) -> list[Choice]:
     """Returns choices that every match fulfils, the rarest first. A slot for an entity is a choice of marks."""
-    try:
-        with warnings.catch_warnings(action="error", category=FutureWarning):
-            parsed = _PARSER.parse(expression)
-    except (re.error, FutureWarning):
+    tokens = list(_TOKEN.finditer(expression))
+    if any(each.lastgroup in ("unknown", "flags") for each in tokens):
         return []
-    return [] if parsed.state.flags & re.IGNORECASE else _useful(_sequence(parsed)[1])
+    return _useful(_group(iter(tokens)).choices)
 
 
 def frequency(choice: Choice) -> float:
@@ -77,50 +94,67 @@ def _shortest(choice: Choice) -> Choice:
     return frozenset(text for text in choice if sum(map(text.__contains__, choice)) == 1)
 
 
-def _sequence(nodes: Any) -> tuple[Choice | None, list[Choice]]:
-    """Returns all that the nodes can match, if that is only a few strings, and the choices that they need."""
+def _group(tokens: Iterator[re.Match[str]]) -> _Part:
+    """Reads up to the bracket that closes a group, or to the end of the expression."""
+    branches: list[list[_Part]] = [[]]
+    for token in tokens:
+        parts = branches[-1]
+        match token.lastgroup:
+            case "close":
+                break
+            case "bar":
+                branches.append([])
+            case "group":
+                parts.append(_group(tokens))
+            case "lookaround" | "flagged_group":
+                _group(tokens)
+                parts.append(_Part(_EMPTY if token["lookaround"] else None))
+            case "edge" | "word_edge":
+                parts.append(_Part(_EMPTY))
+            case "letter":
+                parts.append(_one_of(token[0][-1]))
+            case "listed":
+                parts.append(_one_of(re.sub(r"\\(\W)", r"\1", token[0][1:-1])))
+            case "repeat":
+                parts.append(_repeated(parts.pop(), token[0]))
+            case _:
+                parts.append(_Part())
+    return _either(list(map(_sequence, branches)))
+
+
+def _one_of(letters: str) -> _Part:
+    # A mark is kept apart from the words beside it, since a sentence has a name in its place.
+    if ANY_MARK.search(letters):
+        return _Part(None, [frozenset(letters)])
+    return _Part(frozenset(letters) if len(letters) <= _LARGEST_CLASS else None)
+
+
+def _repeated(part: _Part, repeat: str) -> _Part:
+    if re.match(r"\+|\{[1-9]", repeat):
+        return _Part(None, _sequence([part]).choices)
+    return _Part(part.exact | _EMPTY if part.exact and repeat[0] == "?" else None)
+
+
+def _sequence(parts: list[_Part]) -> _Part:
     run, is_whole = _EMPTY, True
     choices: list[Choice] = []
-    for kind, value in nodes:
-        exact, own = _node(str(kind), value)
+    for exact, own in parts:
         if exact is not None and len(run) * len(exact) <= _MOST_STRINGS:
             run = frozenset(start + end for start in run for end in exact)
         else:
             choices += [run, *own]
             run, is_whole = exact or _EMPTY, False
-    return run if is_whole else None, [*choices, run]
+    return _Part(run if is_whole else None, [*choices, run])
 
 
-def _node(kind: str, value: Any) -> tuple[Choice | None, list[Choice]]:
-    match kind:
-        case "LITERAL":
-            return _node("IN", [(kind, value)])
-        case "IN" if all(str(each) == "LITERAL" for each, _ in value):
-            letters = frozenset(chr(code) for _, code in value)
-            if any(map(ANY_MARK.match, letters)):
-                return None, [letters]
-            return letters if len(letters) <= _LARGEST_CLASS else None, []
-        case "AT" | "ASSERT" | "ASSERT_NOT":
-            return _EMPTY, []
-        case "SUBPATTERN" if not value[1] & re.IGNORECASE:
-            return _sequence(value[3])
-        case "MAX_REPEAT" | "MIN_REPEAT":
-            least, most, nodes = value
-            if least:
-                return None, _sequence(nodes)[1]
-            exact = _sequence(nodes)[0] if most == 1 else None
-            return exact and exact | _EMPTY, []
-        case "BRANCH":
-            return _either([_sequence(each) for each in value[1]])
-    return None, []
-
-
-def _either(branches: list[tuple[Choice | None, list[Choice]]]) -> tuple[Choice | None, list[Choice]]:
-    exact = [each for each, _ in branches if each is not None]
+def _either(branches: list[_Part]) -> _Part:
+    if len(branches) == 1:
+        return branches[0]
+    exact = [each.exact for each in branches if each.exact is not None]
     if len(exact) == len(branches):
-        return frozenset().union(*exact), []
-    rarest = [(_useful(choices) or [_EMPTY])[0] for _, choices in branches]
-    return None, [frozenset().union(*rarest)]
+        return _Part(whole := frozenset().union(*exact), [whole])
+    rarest = [(_useful(each.choices) or [_EMPTY])[0] for each in branches]
+    return _Part(None, [frozenset().union(*rarest)])
 
 
 class Triggers:
@@ -171,7 +205,7 @@ def _narrowed(texts: pa.Array, expressions: Sequence[str], possible: np.ndarray)
 
 
 def _rarest(trigger: str) -> Choice:
-    choices = [] if _ONLY_IN_RE2.search(trigger) else needed(trigger)
+    choices = needed(trigger)
     return choices[0] if choices and frequency(choices[0]) < _RARE else frozenset()
 
 
@@ -181,9 +215,10 @@ def _within_a_line(expression: str) -> str:
     A word boundary stays, because no sentence starts or ends in the middle of a word. Long gaps lose their limits,
     which RE2 is slow to count.
     """
-    if _ONLY_IN_RE2.search(expression) or "{^" in expression:
+    tokens = list(_TOKEN.finditer(expression))
+    if any(each["unknown"] for each in tokens):
         return ""
-    return _PIECE.sub(lambda piece: "(?:)" if piece["edge"] else "*" if piece["gap"] else piece[0], expression)
+    return "".join("(?:)" if each["edge"] else "*" if _LONG_GAP.match(each[0]) else each[0] for each in tokens)
 
 
 class Shortlist:

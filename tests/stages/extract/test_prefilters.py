@@ -106,9 +106,15 @@ def test_a_users_trigger_finds_its_sentence_in_the_middle_of_a_line(trigger):
     assert triggers.in_sentences(pa.array([sentence]), possible).all()
 
 
+ATOMS = [
+    *("a", "b", "ab", "cab", "ab?", "ab*?", "c+", "a{0}", "a{,2}", "(a|bc)", ".", r"\w", r"\x61", r"\ ", r"\b", "^"),
+    *("[ab]", "[^a]", "[a-c]", "[]a]", "[^]a]", r"[\]a-]", r"[\sa]", "[(|]", "(?=a)", "(?<!b)", "(?i:A)", "(?#c)"),
+]
+
+
 def expression(chance, depth):
     if not depth:
-        return chance.choice(["a", "b", "ab", "cab", "[ab]", "[^a]", ".", r"\b", "(?=a)", "(?<!b)", "(?i:A)"])
+        return chance.choice(ATOMS)
     parts = [expression(chance, depth - 1) for _ in range(chance.randint(1, 3))]
     return f"(?:{chance.choice(['', '', '|']).join(parts)}){chance.choice(['', '', '', '?', '{0,2}', '{1,2}', '{2}'])}"
 
