@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from exposure.cli.defaults import choices_of_store, settings_for, store_named
 from exposure.cli.interrupts import Interrupts
-from exposure.cli.overrides import OVERRIDE, by_key, split, suggestion
+from exposure.cli.overrides import OVERRIDE, by_key, choices_of_store, settings_for, split, store_named, suggestion
 from exposure.cli.usage import HELP
 from exposure.credentials import masked, redacted
 from exposure.errors import ExposureError, first_line, is_the_users_to_mend
@@ -42,8 +41,8 @@ _OPERANDS = {
 _PLAIN_COMMANDS = {
     "plan": "commands.plan.plan",
     "items": "commands.items.show_items",
-    "status": "commands.status.show_status",
-    "compact": "commands.compact.compact",
+    "status": "commands.upkeep.show_status",
+    "compact": "commands.upkeep.compact",
     "fetch": "commands.fetch.fetch_all",
 }
 
@@ -80,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
     def on_start(study: "Study") -> None:
         study.ends_with_the_process = True
-        _call("commands.resume.note_store", settings.store)
+        _call("commands.upkeep.note_store", settings.store)
         interrupts.advice = f"Finished work is kept. To go on: exposure resume {shlex.quote(f'store={settings.store}')}"
 
     if stage == "rewrite":
@@ -90,7 +89,7 @@ def _run_stage(stage: str, settings: Settings, interrupts: Interrupts) -> None:
 
 
 def _resume(given: Mapping[str, str], interrupts: Interrupts) -> None:
-    from exposure.commands.resume import command_to_resume, last_store
+    from exposure.commands.upkeep import command_to_resume, last_store
     from exposure.store.migration import MigratingStore
 
     store = MigratingStore(store_named(given) if "store" in given else last_store() or store_named(given))
@@ -123,7 +122,7 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
         case ["evidence", _, *_]:
             _call("commands.evidence.show_evidence", settings, " ".join(operands))
         case ["validate", "census" | "support" | "relations" | "judge" as kind, path]:
-            _call(f"commands.validate.{kind}.validate_{kind}", settings, path)
+            _call(f"commands.validate.validate_{kind}", settings, path)
         case ["audit"] | ["audit", "facts" | "evidence"]:
             _call("commands.audit.export_sheet", settings, *operands)
         case ["audit", *_]:
@@ -133,7 +132,7 @@ def _run(command: str, arguments: Sequence[str], interrupts: Interrupts) -> None
         case ["train", _, *_]:
             _call("commands.train.train", settings, operands)
         case ["forget", *_]:
-            _call("commands.set_aside.forget", settings, operands)
+            _call("commands.upkeep.forget", settings, operands)
         case ["export", "nanoknow"]:
             _call("commands.export.export_nanoknow", settings)
         case ["export", "documents"]:

@@ -2,7 +2,7 @@ import pytest
 from helpers import write_lines
 
 from exposure.cli import load_settings
-from exposure.commands.validate.census import validate_census
+from exposure.commands.validate import validate_census
 from exposure.errors import ExposureError
 from exposure.store.records import Records, VerifyRecord
 from exposure.store.tables import Store

@@ -1,4 +1,4 @@
-from exposure.commands.validate.relations import score_extraction
+from exposure.commands.validate import score_extraction
 
 
 def mention(subject, name, object_, **texts):

@@ -8,9 +8,9 @@ import pytest
 from helpers import BASE_MODEL, fact, write_shard
 
 from exposure.cli import load_settings
-from exposure.commands.compact import compact
 from exposure.commands.doctor import check_machine
-from exposure.commands.scan_cost import estimate_passes
+from exposure.commands.plan import estimate_passes
+from exposure.commands.upkeep import compact
 from exposure.errors import ExposureError
 from exposure.store.study import Study
 from exposure.store.tables import Store

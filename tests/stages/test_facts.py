@@ -8,7 +8,7 @@ from helpers import QUICK_JVM, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.commands.audit import export_sheet, read_sheets
-from exposure.commands.validate.relations import validate_relations
+from exposure.commands.validate import validate_relations
 from exposure.errors import ExposureError
 from exposure.store.records import ItemsRecord, Records
 

@@ -13,7 +13,7 @@ from helpers import ON_CPU, write_lines, write_shard
 from exposure.cli import load_settings
 from exposure.commands.export import export_nanoknow
 from exposure.commands.plan import plan_answers
-from exposure.commands.validate.judge import validate_judge
+from exposure.commands.validate import validate_judge
 from exposure.errors import ExposureError
 
 pytestmark = pytest.mark.slow

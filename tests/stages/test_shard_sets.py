@@ -10,9 +10,8 @@ from fake_server import serve
 from helpers import count, fact, tables_of, write_lines, write_shard
 
 from exposure.cli import load_settings
-from exposure.commands.compact import compact
-from exposure.commands.status import show_status
-from exposure.commands.validate.support import validate_support
+from exposure.commands.upkeep import compact, show_status
+from exposure.commands.validate import validate_support
 from exposure.errors import ExposureError
 from exposure.store.scans import Scans
 

@@ -15,8 +15,7 @@ from pyspark.sql import functions as F
 
 from exposure.cluster import scan
 from exposure.cluster.tasks import meter
-from exposure.commands.documents.basis import Basis
-from exposure.commands.documents.finding import Finder
+from exposure.commands.documents.finding import Basis, Finder
 from exposure.commands.documents.source import Source, source_of
 from exposure.commands.documents.tasks import Runs, by_shard, enough_tasks
 from exposure.corpus.reader import documents_at

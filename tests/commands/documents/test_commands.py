@@ -11,7 +11,7 @@ import pytest
 from helpers import QUICK_JVM, write_lines, write_shard
 
 from exposure import cli
-from exposure.commands.documents.basis import Basis
+from exposure.commands.documents.finding import Basis
 from exposure.commands.documents.source import source_of
 from exposure.own_files import LIST
 from exposure.store.marks import keep_corrections, key_of_correction

@@ -8,7 +8,7 @@ from helpers import CATALOGUE, mine, triples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exposure.commands.validate.relations import CORE_PROPERTIES
+from exposure.commands.validate import CORE_PROPERTIES
 from exposure.stages.extract.gate import Gate
 
 ADA = "Ada Lovelace"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from exposure.commands.validate.trial import agreement
+from exposure.commands.validate import agreement
 from exposure.estimates import rate
 from exposure.stages.verify.estimate import Sample, estimate_support
 from exposure.strata import Strata

@@ -1,1 +1,0 @@
-"""Scoring the real stages against labels."""
