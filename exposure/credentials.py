@@ -25,6 +25,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def redacted(text: str) -> str:
+    """Hides the credentials in URLs, and the value of any environment variable that has the name of a secret."""
     for name, value in os.environ.items():
         if len(value) >= _SHORTEST_SECRET and is_secret_name(name):
             text = text.replace(value, "***")
@@ -53,14 +54,13 @@ def without_secrets(settings: Mapping[str, Any], prefix: str = "") -> dict[str, 
 
 def masked(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested settings in the form in which they may be printed."""
-    return {
-        name: masked(value, f"{prefix}{name}.")
-        if isinstance(value, dict)
-        else "***"
-        if _may_be_secret(prefix + name)
-        else value
-        for name, value in settings.items()
-    }
+    shown: dict[str, Any] = {}
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            shown[name] = masked(value, f"{prefix}{name}.")
+        else:
+            shown[name] = "***" if _may_be_secret(prefix + name) else value
+    return shown
 
 
 def _may_be_secret(key: str) -> bool:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pkgutil import resolve_name
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,6 +10,7 @@ from filelock import FileLock
 from helpers import assert_one_clear_line, write_lines, write_shard
 
 from exposure import cli
+from exposure.cli.commands import COMMANDS, parse
 from exposure.progress import describe
 from exposure.stages.pipeline import STAGES
 
@@ -69,7 +71,11 @@ def test_commas_part_a_list_of_names():
         ("ask store=a[1]", ["store", "["]),
         ("cuont", ["did you mean count"]),
         ("count good.parquet", ["key=value"]),
-        ("evidence", ["usage"]),
+        ("evidence", ["usage: exposure evidence SUBJECT"]),
+        ("export", ["usage: exposure export nanoknow|documents"]),
+        ("doctor --fast", ["usage: exposure doctor [--deep]"]),
+        ("validate judges a.csv", ["census|support|relations|judge FILE"]),
+        ("correct a.csv b.csv", ["usage: exposure correct FILE"]),
     ],
 )
 def test_mistakes_get_one_clear_line(tmp_path, monkeypatch, arguments, words):
@@ -102,6 +108,43 @@ def test_help_names_every_stage(capsys):
     cli.main(["--help"])
     shown = capsys.readouterr().out
     assert all(f"\n  {stage} " in shown for stage in STAGES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "function", "arguments"),
+    [
+        ("evidence Marie Curie", "show_evidence", ["Marie Curie"]),
+        ("audit", "export_sheet", []),
+        ("audit evidence", "export_sheet", ["evidence"]),
+        ("audit facts b.csv", "read_sheets", [["facts", "b.csv"]]),
+        ("export documents", "export_documents", []),
+        ("grep", "grep", []),
+        ("validate judge a.csv", "validate", ["judge", "a.csv"]),
+        ("doctor", "check_machine", []),
+        ("doctor --deep", "check_machine", [True]),
+        ("forget a b", "forget", [["a", "b"]]),
+    ],
+)
+def test_operands_choose_a_line_of_the_help(typed, function, arguments):
+    name, *operands = typed.split()
+    command, found, keys = parse(name, ["seed=1", *operands, "store=a b"])
+    assert (command.function.rpartition(".")[2], found, keys) == (function, arguments, ["seed=1", "store=a b"])
+
+
+@pytest.mark.slow
+def test_every_command_names_a_function():
+    names = [each.function for each in COMMANDS if each.function]
+    assert all(callable(resolve_name(f"exposure.commands.{name}")) for name in names)
+
+
+@pytest.mark.slow
+def test_help_and_a_mistyped_key_import_nothing_large(tmp_path):
+    program = (
+        "import contextlib, sys; from exposure.cli import main; main(['--help'])\n"
+        "with contextlib.suppress(SystemExit): main(['status', 'stoer=x'])\n"
+        "print(sorted({'pyspark', 'deltalake', 'torch', 'pandas', 'numba'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).endswith("\n[]\n")
 
 
 def test_progress_gives_rate_and_time_left():

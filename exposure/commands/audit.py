@@ -1,10 +1,10 @@
-"""audit: a sheet for people to mark, and what their marks show."""
+"""audit: exports a seeded, stratified sample as a sheet for people to mark, and reads what their marks show."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any, NamedTuple, TypedDict
+from typing import Any
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
@@ -25,11 +25,13 @@ from exposure.store.records import ExtractRecord, VerifyRecord
 from exposure.store.study import Study
 from exposure.terminal import print_estimates
 
+# A sheet of evidence is blind: it hides each row's stratum, which would tell the marker what the verifier said.
 _BLIND_COLUMNS = ("mark", "claim", "text", "note", "doc_id", "subject", "relation", "object", "id")
 _COLUMNS = (*_BLIND_COLUMNS, "stratum", "population")
 
 
 def export_sheet(settings: Settings, table: str = "facts") -> str:
+    """Writes a sample of the table "facts" or "evidence" as a sheet in the store, and returns its path."""
     study, name = Study(settings), f"audit/{table}.csv"
     if study.store.has_file(name):
         raise ExposureError(f"{study.store.path(name)} exists and may hold marks; move it away first")
@@ -37,9 +39,9 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     require_honoured(study, ["audit"])
     with study.exclusive():
         if isinstance(record, ExtractRecord):
-            rows = sample_facts(study, record)
+            rows = _sample_facts(study, record)
         else:
-            rows = sample_evidence(study, record.threshold)
+            rows = _sample_evidence(study, record.threshold)
             _number(study, rows)
     if not rows:
         raise ExposureError(f"the table {table} has no row to audit")
@@ -58,73 +60,7 @@ def export_sheet(settings: Settings, table: str = "facts") -> str:
     return study.store.path(name)
 
 
-def _number(study: Study, rows: Sequence[dict[str, Any]]) -> None:
-    """Gives each row its place in this export. A passage that has a mark already takes that place too."""
-    sheet, marks = fingerprint([row["key"] for row in rows])[:6].upper(), study.store.read("marks").to_pylist()
-    for place, row in enumerate(rows, 1):
-        row.update(sheet=sheet, place=place)
-    drawn = {row["key"]: {"sheet": sheet, "place": row["place"]} for row in rows}
-    if any(row["place"] is None and row["key"] in drawn for row in marks):
-        study.store.replace(
-            "marks", [row | drawn.get(row["key"], {}) if row["place"] is None else row for row in marks]
-        )
-
-
-def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
-    rows, min_n = read_marks(paths), settings.report.min_n
-    measures = {"precision": [row for row in rows if row.stratum != REJECTED]}
-    if rejected := [row for row in rows if row.stratum == REJECTED]:
-        measures["stated though rejected"] = rejected
-
-    def judged(chosen: Sequence[Any], relation: str | None = None) -> list[Judged]:
-        return [
-            Judged((row.relation, row.stratum), row.population, row.marks)
-            for row in chosen
-            if relation in (None, row.relation)
-        ]
-
-    relations = {name: name for name in sorted({row.relation for row in rows})} | {"all": None}
-    shares = {
-        label: {measure: share_marked_yes(judged(chosen, relation), min_n) for measure, chosen in measures.items()}
-        for label, relation in relations.items()
-    }
-    markers = agreement_of_markers(judged(rows), min_n)
-    print_estimates("By the marks, with each stratum weighed by its size", shares)
-    for pair in markers:
-        kappa = "undefined" if pair["kappa"] is None else f"{pair['kappa']:.2f}"
-        print(f"{' and '.join(pair['markers'])} agree on {probability(pair['agreement'])}; Cohen's kappa {kappa}")
-    unmarked = sum(not row.marks for row in rows)
-    if unmarked:
-        print(f"{unmarked:,} of {len(rows):,} rows have no mark. A stratum with none is left out of the figures.")
-    _keep_marks(Study(settings), [row for row in rows if row.key and row.marks])
-    return {"relations": shares, "markers": markers, "unmarked": unmarked}
-
-
-def _keep_marks(study: Study, rows: Sequence[Marked]) -> None:
-    """Keeps the majority's mark on each verified passage, for `verify`. A tie is kept as no mark."""
-    if not rows:
-        return
-    if "count" not in study.records.stored():
-        say(f"audit: {study.store.location} holds no study; name one with store= to correct its support by these marks")
-        return
-    marks = {}
-    for row in rows:
-        lead = 2 * sum(row.marks.values()) - len(row.marks)
-        cell = {"key": row.key, "cell": f"{row.relation}, {row.stratum}", "population": row.population}
-        marks[str(row.key)] = cell | {"stated": lead > 0 if lead else None, "sheet": row.sheet, "place": row.place}
-    with study.exclusive():
-        earlier = {row["key"]: row for row in study.store.read("marks").to_pylist()}
-        study.store.replace("marks", list((earlier | marks).values()))
-    random = sum(row["key"] in marks for row in random_marks(study.store))
-    if chosen := sum(row["stated"] is not None for row in marks.values()) - random:
-        say(
-            f"audit: {chosen:,} marks are no random sample, since earlier rows of the exported sheet have none. "
-            "They settle only their own passages, and the figures above do not describe the study"
-        )
-    say(f"audit: kept the marks of {len(marks):,} passages. Run `exposure verify` to correct the support by them")
-
-
-def sample_facts(study: Study, extracted: ExtractRecord) -> list[dict[str, Any]]:
+def _sample_facts(study: Study, extracted: ExtractRecord) -> list[dict[str, Any]]:
     """Samples facts from each relation and frequency band, each with one of its sentences drawn at random."""
     frames = study.frames  # Spark must be running before any column is built
     names = F.array(*(F.lit(f"seen in {name}") for name in study.strata.names))
@@ -144,7 +80,7 @@ def sample_facts(study: Study, extracted: ExtractRecord) -> list[dict[str, Any]]
     return _shuffled(chosen.join(sentences, "fact_id", "inner"))
 
 
-def sample_evidence(study: Study, threshold: float) -> list[dict[str, Any]]:
+def _sample_evidence(study: Study, threshold: float) -> list[dict[str, Any]]:
     """Samples the passages that the verifier accepted and rejected in each relation, however they were marked."""
     items = study.frames.read("items").select(
         "item_id", "subject", "relation", "object", "templates", "question", "answers"
@@ -185,44 +121,71 @@ def _shuffled(rows: DataFrame) -> list[dict[str, Any]]:
     return [row.asDict() for row in named.orderBy(F.xxhash64("draw"), "key").collect()]
 
 
-class Judged(NamedTuple):
-    """A sampled row: the cell that it was drawn from, that cell's size, and each person's mark."""
+def _number(study: Study, rows: Sequence[dict[str, Any]]) -> None:
+    """Gives each row its place in this export, by which marks are later known to be a random sample.
 
-    cell: Hashable
-    population: int
-    marks: Mapping[str, bool]
+    A stored mark that has no place yet gets that of its passage.
+    """
+    sheet, marks = fingerprint([row["key"] for row in rows])[:6].upper(), study.store.read("marks").to_pylist()
+    for place, row in enumerate(rows, 1):
+        row.update(sheet=sheet, place=place)
+    drawn = {row["key"]: {"sheet": sheet, "place": row["place"]} for row in rows}
+    if any(row["place"] is None and row["key"] in drawn for row in marks):
+        study.store.replace(
+            "marks", [row | drawn.get(row["key"], {}) if row["place"] is None else row for row in marks]
+        )
 
 
-class MarkerAgreement(TypedDict):
-    markers: list[str]
-    agreement: Estimate
-    kappa: float | None
+def read_sheets(settings: Settings, paths: Sequence[str]) -> dict[str, Any]:
+    """Prints and returns the precision and the markers' agreement, and keeps the marks on passages for `verify`."""
+    rows, min_n = read_marks(paths), settings.report.min_n
+    measures = {"precision": [row for row in rows if row.stratum != REJECTED]}
+    if rejected := [row for row in rows if row.stratum == REJECTED]:
+        measures["stated though rejected"] = rejected
+
+    shares = {
+        relation: {
+            measure: _share_marked_yes([row for row in chosen if relation in ("all", row.relation)], min_n)
+            for measure, chosen in measures.items()
+        }
+        for relation in [*sorted({row.relation for row in rows}), "all"]
+    }
+    markers = _agreement_of_markers(rows, min_n)
+    print_estimates("By the marks, with each stratum weighed by its size", shares)
+    for pair in markers:
+        kappa = "undefined" if pair["kappa"] is None else f"{pair['kappa']:.2f}"
+        print(f"{' and '.join(pair['markers'])} agree on {probability(pair['agreement'])}; Cohen's kappa {kappa}")
+    unmarked = sum(not row.marks for row in rows)
+    if unmarked:
+        print(f"{unmarked:,} of {len(rows):,} rows have no mark. A stratum with none is left out of the figures.")
+    _keep_marks(Study(settings), [row for row in rows if row.key and row.marks])
+    return {"relations": shares, "markers": markers, "unmarked": unmarked}
 
 
-def share_marked_yes(rows: Sequence[Judged], min_n: int) -> Estimate:
-    """Estimates the share of yes in the whole population, by weighting each cell by its size.
+def _share_marked_yes(rows: Sequence[Marked], min_n: int) -> Estimate:
+    """Estimates the share of yes in the whole population, by weighting each relation and stratum by its size.
 
     A row on which people differ counts as the share of them who said yes.
     The interval is Wilson's, with Kish's effective sample size.
     """
-    cells: dict[Hashable, list[Judged]] = defaultdict(list)
+    cells: dict[tuple[str, str], list[Marked]] = defaultdict(list)
     for row in rows:
         if row.marks:
-            cells[row.cell].append(row)
+            cells[row.relation, row.stratum].append(row)
     marked = [row for cell in cells.values() for row in cell]
     if len(marked) < min_n:
         return no_estimate(len(marked))
-    weights = [row.population / len(cells[row.cell]) for row in marked]
+    weights = [row.population / len(cells[row.relation, row.stratum]) for row in marked]
     share = fmean([fmean(row.marks.values()) for row in marked], weights)
     low, high = wilson(share, sum(weights) ** 2 / sum(weight**2 for weight in weights))
     return Estimate(n=len(marked), value=share, low=low, high=high)
 
 
-def agreement_of_markers(rows: Sequence[Judged], min_n: int) -> list[MarkerAgreement]:
+def _agreement_of_markers(rows: Sequence[Marked], min_n: int) -> list[dict[str, Any]]:
     """Compares each pair of people. Cohen's kappa is undefined, and so None, if the two only ever gave one mark."""
     from sklearn.metrics import cohen_kappa_score
 
-    pairs: list[MarkerAgreement] = []
+    pairs = []
     for one, other in combinations(sorted({marker for row in rows for marker in row.marks}), 2):
         both = [(row.marks[one], row.marks[other]) for row in rows if {one, other} <= row.marks.keys()]
         has_kappa = len(both) >= min_n and len({mark for pair in both for mark in pair}) > 1
@@ -234,3 +197,27 @@ def agreement_of_markers(rows: Sequence[Judged], min_n: int) -> list[MarkerAgree
             }
         )
     return pairs
+
+
+def _keep_marks(study: Study, rows: Sequence[Marked]) -> None:
+    """Keeps the majority's mark on each verified passage, for `verify`. A tie is kept as no mark."""
+    if not rows:
+        return
+    if "count" not in study.records.stored():
+        say(f"audit: {study.store.location} holds no study; name one with store= to correct its support by these marks")
+        return
+    marks = {}
+    for row in rows:
+        lead = 2 * sum(row.marks.values()) - len(row.marks)
+        cell = {"key": row.key, "cell": f"{row.relation}, {row.stratum}", "population": row.population}
+        marks[str(row.key)] = cell | {"stated": lead > 0 if lead else None, "sheet": row.sheet, "place": row.place}
+    with study.exclusive():
+        earlier = {row["key"]: row for row in study.store.read("marks").to_pylist()}
+        study.store.replace("marks", list((earlier | marks).values()))
+    random = sum(row["key"] in marks for row in random_marks(study.store))
+    if chosen := sum(row["stated"] is not None for row in marks.values()) - random:
+        say(
+            f"audit: {chosen:,} marks are no random sample, since earlier rows of the exported sheet have none. "
+            "They settle only their own passages, and the figures above do not describe the study"
+        )
+    say(f"audit: kept the marks of {len(marks):,} passages. Run `exposure verify` to correct the support by them")

@@ -23,8 +23,7 @@ from exposure.stages.count.spelling import spells, split_signs
 from exposure.stages.typed_keys import require_honoured
 from exposure.stages.verify.error_rates import SAMPLING_ONLY
 from exposure.store.alias_counts import FORM_ROLES, additions_in, forms_in
-from exposure.store.migration import MigratingStore
-from exposure.store.records import CountRecord, Records, VerifyRecord
+from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.study import Study
 from exposure.store.tables import Store, one_of
 
@@ -35,11 +34,11 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def show_evidence(settings: Settings, subject: str) -> None:
-    store = MigratingStore(settings.store)
-    records = Records(store)
-    language = language_of(records.require(CountRecord).language)
-    require_honoured(Study(settings), ["evidence"])
-    shards = records.require(VerifyRecord).shards
+    """Prints the counts and the verified passages of the items that match `subject`, which may also be an item's id."""
+    study = Study(settings)
+    language = language_of(study.records.require(CountRecord).language)
+    require_honoured(study, ["evidence"])
+    store, shards = study.store, study.records.require(VerifyRecord).shards
     if settings.corpus.is_narrowed:
         raise ExposureError("evidence shows the shards that verify last saw; choose others with `exposure verify`")
     item_ids = _find(store, subject)
@@ -48,7 +47,7 @@ def show_evidence(settings: Settings, subject: str) -> None:
     passages = (
         store.read("evidence", where=chosen).sort_by([("score", "descending"), ("rank", "ascending")]).to_pylist()
     )
-    with_aliases = one_of("item_id", [item["item_id"] for item in items if has_aliases(item, language)])
+    with_aliases = one_of("item_id", [item["item_id"] for item in items if _aliases_of(item, language)])
     additions = additions_in(
         store, shards, store.read("support", ["item_id", "lexical_so"], with_aliases), with_aliases
     )
@@ -56,9 +55,16 @@ def show_evidence(settings: Settings, subject: str) -> None:
     for item, counts in zip(items, support, strict=True):
         own, added, forms = ([row for row in rows if row["item_id"] == item["item_id"]] for rows in tables)
         known = None if item["item_id"] in additions.unknown else added
-        print_evidence(item, counts, own, len(shards), language, known, forms)
+        _print_item(item, counts, own, len(shards), language, known, forms)
     if len(item_ids) > _MAX_FACTS:
         print(f"{len(item_ids) - _MAX_FACTS:,} more facts match; give a fuller name or an item id.")
+
+
+def print_changes(changes: Sequence[tuple[ItemRow, SupportRow, SupportRow]]) -> None:
+    """Prints a line for each item, with its support before and after a correction."""
+    for item, *supports in changes:
+        before, after = (_with_bounds(row["support"], row["support_low"], row["support_high"]) for row in supports)
+        print(f"{_safe(item['item_id'])}  {_title(item)}: support was {before}, and is now {after}")
 
 
 def _find(store: Store, subject: str) -> list[str]:
@@ -82,21 +88,36 @@ def _find(store: Store, subject: str) -> list[str]:
     raise ExposureError(f"no item in {store.location} has the subject {subject!r}")
 
 
-def has_aliases(item: ItemRow, language: Language) -> bool:
-    return bool(_aliases_of(item, language))
-
-
-def print_evidence(
+def _print_item(
     item: ItemRow,
     counts: SupportRow,
     passages: Sequence[EvidenceRow],
     shards: int,
     language: Language,
-    added: Sequence[AliasRow] | None = None,
-    forms: Sequence[AliasRow] = (),
+    added: Sequence[AliasRow] | None,
+    forms: Sequence[AliasRow],
 ) -> None:
     """`added` has what the item's aliases add to its counts, and is None if that is not known."""
     console = Console(markup=False, highlight=False, emoji=False)
+    console.print(_title(item), style="bold")
+    sites = "" if counts["sites"] is None else f"; both names on {counts['sites']:,} sites"
+    console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
+    _print_counts(console, item, counts, passages)
+    if _aliases_of(item, language) and added is None:
+        console.print("What each alias adds is not known: the version that made the scan did not record it.")
+    elif added:
+        _print_aliases(console, item, added, passages, language)
+    for role, name in zip(FORM_ROLES, (item["subject"], item["object"]), strict=True):
+        if listed := [f"{row['alias']} ({row['documents']:,})" for row in forms if row["role"] == role]:
+            console.print(_safe(f"Documents added by other forms of {name}: {', '.join(listed)}"), soft_wrap=True)
+    flagged = {"Too common to mean much": counts["common_names"], "Not searched for": counts["ignored_names"]}
+    for label, names in flagged.items():
+        if names:
+            console.print(_safe(f"{label}: {', '.join(names)}"))
+    _print_passages(console, passages)
+
+
+def _print_counts(console: Console, item: ItemRow, counts: SupportRow, passages: Sequence[EvidenceRow]) -> None:
     if item["subject"] is None:
         documents = {"answer, in a relevant passage": (counts["lexical_so"], counts["distinct_lexical_so"])}
     else:
@@ -108,9 +129,6 @@ def print_evidence(
         }
         if counts["co_mentions"] is not None:
             documents["both, by any form"] = counts["co_mentions"], counts["distinct_co_mentions"]
-    console.print(_title(item), style="bold")
-    sites = "" if counts["sites"] is None else f"; both names on {counts['sites']:,} sites"
-    console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
     table = Table("", Column("documents", justify="right"), Column("distinct", justify="right"), box=box.SIMPLE_HEAD)
     for label, numbers in documents.items():
         table.add_row(label, *map(_number, numbers))
@@ -133,17 +151,10 @@ def print_evidence(
         if counts["finding"] == "all_read" and counts["support"] == counts["supported"]:
             console.print(f"Every document was read, so the support is the {counts['supported']:,} that state it.")
         console.print(f"{read} The interval covers sampling {covered}.", soft_wrap=True)
-    if has_aliases(item, language) and added is None:
-        console.print("What each alias adds is not known: the version that made the scan did not record it.")
-    elif added:
-        _print_aliases(console, item, added, passages, language)
-    for role, name in zip(FORM_ROLES, (item["subject"], item["object"]), strict=True):
-        if listed := [f"{row['alias']} ({row['documents']:,})" for row in forms if row["role"] == role]:
-            console.print(_safe(f"Documents added by other forms of {name}: {', '.join(listed)}"), soft_wrap=True)
-    flagged = {"Too common to mean much": counts["common_names"], "Not searched for": counts["ignored_names"]}
-    for label, names in flagged.items():
-        if names:
-            console.print(_safe(f"{label}: {', '.join(names)}"))
+
+
+def _print_passages(console: Console, passages: Sequence[EvidenceRow]) -> None:
+    """A passage that is in several documents is shown once."""
     copies: dict[object, list[EvidenceRow]] = defaultdict(list)
     for row in passages:
         copies[row["passage"] or row["doc_id"], row["supported"], row["marked"]].append(row)
@@ -154,13 +165,6 @@ def print_evidence(
         why = f"as marked; the verifier gave {why}" if row["marked"] else why
         console.print(_safe(f"{verdict} ({why}), {where}"), style="green" if row["supported"] else "red")
         console.print(_highlighted(row, brackets=console.color_system is None), end="\n\n")
-
-
-def print_changes(changes: Sequence[tuple[ItemRow, SupportRow, SupportRow]]) -> None:
-    """Prints a line for each item, with its support before and after a correction."""
-    for item, *supports in changes:
-        before, after = (_with_bounds(row["support"], row["support_low"], row["support_high"]) for row in supports)
-        print(f"{_safe(item['item_id'])}  {_title(item)}: support was {before}, and is now {after}")
 
 
 def _title(item: ItemRow) -> str:

@@ -33,7 +33,9 @@ Line = tuple[str, str]
 
 def show_items(settings: Settings) -> None:
     study = Study(settings)
-    items, writer, doubtful = _items(study), QuestionWriter([], study.catalogue, {}, []), 0
+    if not (items := items_at_hand(study)):
+        raise ExposureError(f"{study.store.location} holds no items; give items.path")
+    writer, doubtful = QuestionWriter([], study.catalogue, {}, []), 0
     for item in items:
         lines = [
             *([] if item["subject"] is None else _of_a_fact(item, study.catalogue)),
@@ -47,13 +49,12 @@ def show_items(settings: Settings) -> None:
     print(f"items: {len(items):,}; doubtful: {doubtful:,}")
 
 
-def _items(study: Study) -> list[ItemRow]:
+def items_at_hand(study: Study) -> list[ItemRow]:
+    """The items of `items.path` in the order of the file, or else the store's if it has any. Nothing is stored."""
     if (given := study.settings.items).path is not None:
         items = read_items(given.path, study.catalogue, given.corpus, given.aliases, given.contexts, given.language)
         return [cast(ItemRow, vars(item)) for item in items]
-    if "items" not in study.records.current():
-        raise ExposureError(f"{study.store.location} holds no items; give items.path")
-    return cast(list[ItemRow], read_sorted(study).to_pylist())
+    return read_sorted(study).to_pylist() if "items" in study.records.current() else []
 
 
 def _of_a_fact(item: FactItemRow, catalogue: Catalogue) -> Iterator[Line]:

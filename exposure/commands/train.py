@@ -33,6 +33,7 @@ class _Passage(NamedTuple):
 
 
 def train(settings: Settings, paths: Sequence[str]) -> Outcome:
+    """Writes the new model to `train.output`, and prints its accuracy on held-out subjects beside the old one's."""
     start = ModelFolder.open(for_its_language(settings).verify.relation_model)
     output = Path(settings.train.output).expanduser()
     if (output / DESCRIPTION).exists() or (output / ADAPTER).exists():
@@ -59,7 +60,10 @@ def train(settings: Settings, paths: Sequence[str]) -> Outcome:
 
 
 def labelled_rows(paths: Sequence[str], catalogue: Catalogue, sees_names: bool = True) -> list[Labelled]:
-    """Says how many rows cannot be used, by reason."""
+    """Reads the files as training rows, and says how many rows cannot be used, by reason.
+
+    `sees_names` tells whether the model reads the names, or has them masked. The two kinds word a relation differently.
+    """
     left_out: Counter[str] = Counter()
     sheets = [path for path in paths if _is_a_sheet(path)]
     passages = list(_from_sheets(sheets, catalogue, left_out)) if sheets else []
@@ -92,11 +96,8 @@ def _is_a_sheet(path: str) -> bool:
 
 def _from_sheets(paths: Sequence[str], catalogue: Catalogue, left_out: Counter[str]) -> Iterator[_Passage]:
     for marked in read_marks(paths):
-        subject, object_, yes = (
-            marked.row.optional("subject"),
-            marked.row.optional("object"),
-            sum(marked.marks.values()),
-        )
+        subject, object_ = marked.row.optional("subject"), marked.row.optional("object")
+        yes = sum(marked.marks.values())
         if not (subject and object_):
             left_out["the item is a question"] += 1
         elif 2 * yes == len(marked.marks):

@@ -1,6 +1,6 @@
-"""validate: scores the real stages against labels.
+"""validate: scores the real stages against labels. docs/accuracy.md has the format of each kind of file.
 
-A fact's truth is a range, from the documents that state it to those and the unclear ones.
+Each figure is given for a held-out half, for the half that was used for tuning, and for both.
 """
 
 import json
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,10 +21,11 @@ import xxhash
 from exposure.errors import ExposureError
 from exposure.estimates import Estimate, from_resamples, resampling_weights
 from exposure.identity import key
-from exposure.items.labelled import read_labelled_documents, read_labels
+from exposure.items.labelled import Triple, read_labelled_documents, read_labels
 from exposure.items.layouts import answers_of
 from exposure.items.readers import read_file_rows
 from exposure.items.rows import known_id
+from exposure.resources import load
 from exposure.settings import Settings
 from exposure.stages import count, extract, score, verify
 from exposure.stages.typed_keys import require_honoured
@@ -32,7 +33,6 @@ from exposure.store.records import VerifyRecord
 from exposure.store.study import Study, existing_study
 from exposure.terminal import print_estimates, print_table
 
-_COLUMNS = frozenset(("id", "stated"))
 # Support is close to the truth if it is within this factor of it, and half a document more.
 _FACTOR = 1.5
 
@@ -53,20 +53,31 @@ _FOUND_IN_REVERSE = {
     "P3373": ("P3373",),
 }
 
-Gold = tuple[Sequence[str], str, Sequence[str], bool]
-"""The subject's names, the property, the object's names, and whether one sentence holds both."""
+_Rows = Sequence[Mapping[str, Any]]
 
-Rows = Sequence[Mapping[str, Any]]
+
+def validate(settings: Settings, kind: str, path: str) -> None:
+    kinds = {
+        "census": validate_census,
+        "support": validate_support,
+        "judge": validate_judge,
+        "relations": validate_relations,
+    }
+    kinds[kind](settings, path)
 
 
 def validate_census(settings: Settings, path: str) -> dict[str, dict[str, float | None]]:
+    """Compares a study's support with a list of the documents that state each fact.
+
+    A fact's truth is a range, from the documents that state it to those and the unclear ones.
+    """
     study = existing_study(settings)
     require_honoured(study, ["evidence"])
     study.records.require(VerifyRecord)
-    facts = _with_the_study(study, path)
+    facts = _census_beside_the_study(study, path)
     is_for_tuning = [xxhash.xxh64_intdigest(f"census {each.casefold()}".encode()) % 2 == 1 for each in facts["subject"]]
-    parts = {name: facts.iloc[rows] for name, rows in halves(is_for_tuning).items()}
-    results = {name: _measures(part, sorted(set(facts["kind"].dropna()))) for name, part in parts.items()}
+    parts = {name: facts.iloc[rows] for name, rows in _halves(is_for_tuning).items()}
+    results = {name: _census_measures(part, sorted(set(facts["kind"].dropna()))) for name, part in parts.items()}
     rows = [
         {"measure": measure} | {name: _shown(own[measure]) for name, own in results.items()}
         for measure in results["all"]
@@ -75,10 +86,10 @@ def validate_census(settings: Settings, path: str) -> dict[str, dict[str, float 
     return results
 
 
-def _with_the_study(study: Study, path: str) -> pd.DataFrame:
+def _census_beside_the_study(study: Study, path: str) -> pd.DataFrame:
     items = {row["item_id"]: row for row in study.store.rows("items", ["item_id", "subject", "question"])}
     facts: dict[str, dict[str, Any]] = {}
-    for row in read_file_rows("the census", path, _COLUMNS):
+    for row in read_file_rows("the census", path, frozenset(("id", "stated"))):
         if (item_id := known_id(row, items, "id")) in facts:
             raise row.error(f"the item {item_id!r} is there twice")
         if "stated" not in row.values:
@@ -92,14 +103,16 @@ def _with_the_study(study: Study, path: str) -> pd.DataFrame:
     if not facts:
         raise ExposureError(f"the census {path} holds no facts")
     for each in study.store.rows("evidence", ["item_id", "doc_id", "supported"]):
-        for name in ("read", "accepted")[: 1 + bool(each["supported"])] if each["item_id"] in facts else ():
-            facts[each["item_id"]][name].add(each["doc_id"])
+        if fact := facts.get(each["item_id"]):
+            fact["read"].add(each["doc_id"])
+            if each["supported"]:
+                fact["accepted"].add(each["doc_id"])
     columns = ["item_id", "support", "support_low", "support_high", "lexical_so"]
     support = study.store.read("support", columns).to_pandas().set_index("item_id")
     return pd.DataFrame.from_dict(facts, orient="index").join(support).fillna({"support": 0})
 
 
-def _measures(facts: pd.DataFrame, kinds: list[str]) -> dict[str, float | None]:
+def _census_measures(facts: pd.DataFrame, kinds: list[str]) -> dict[str, float | None]:
     low, support = facts["stated"].map(len), facts["support"]
     high = low + facts["unclear"].map(len)
     is_close = support.between(low / _FACTOR - 0.5, high * _FACTOR + 0.5)
@@ -128,43 +141,39 @@ def _measures(facts: pd.DataFrame, kinds: list[str]) -> dict[str, float | None]:
 
 
 def _shown(value: float | None) -> str:
-    return (
-        "not enough data" if value is None else f"{value:,.0f}" if value > 1 and value.is_integer() else f"{value:.2f}"
-    )
+    if value is None:
+        return "not enough data"
+    return f"{value:,.0f}" if value > 1 and value.is_integer() else f"{value:.2f}"
 
 
 def validate_support(settings: Settings, path: str) -> dict[str, Any]:
-    """A passage that is no candidate for its fact, or that gets no verdict, counts as "no"."""
+    """Runs `count` and `verify` on labelled passages, and compares the verdicts with the labels.
+
+    A passage that is no candidate for its fact, or that gets no verdict, counts as "no".
+    """
     labels = read_labels(path)
     facts = list({label.fact["id"]: label.fact for label in labels}.values())
-    with trial(settings, [label.text for label in labels], facts, candidates=len(labels)) as study:
+    with _trial(settings, [label.text for label in labels], facts, candidates=len(labels)) as study:
         count.run(study)
         verify.run(study)
         evidence = study.store.read("evidence", ["item_id", "row", "supported"]).to_pylist()
     found = {(row["item_id"], row["row"]): row["supported"] for row in evidence}
-    keys = [(label.fact["id"], row) for row, label in enumerate(labels)]
-    judges: dict[str, list[Any]] = {
-        "+".join(settings.verify.verifiers): [bool(found.get(key)) for key in keys],
-        "any candidate": [key in found for key in keys],
+    pairs = [(label.fact["id"], row) for row, label in enumerate(labels)]
+    judges = {
+        "+".join(settings.verify.verifiers): [bool(found.get(pair)) for pair in pairs],
+        "any candidate": [pair in found for pair in pairs],
     }
     if all(label.baseline is not None for label in labels):
-        judges["ExposureQA's label"] = [label.baseline for label in labels]
-    results = {
-        part: {
-            judge: agreement(*zip(*((labels[r].supported, said[r], keys[r][0]) for r in rows), strict=True))
-            for judge, said in judges.items()
-        }
-        for part, rows in halves([label.is_for_tuning for label in labels]).items()
-    }
-    for part, figures in results.items():
-        print_estimates(part, figures)
-    if without_verdict := sum(found.get(key, False) is None for key in keys):
+        judges["ExposureQA's label"] = [bool(label.baseline) for label in labels]
+    truth, groups = [label.supported for label in labels], [label.fact["id"] for label in labels]
+    results = _compare(truth, judges, groups, [label.is_for_tuning for label in labels])
+    if without_verdict := sum(found.get(pair, False) is None for pair in pairs):
         print(f'{without_verdict:,} candidates got no verdict, and count as "no".')
     return results
 
 
 def validate_judge(settings: Settings, path: str) -> dict[str, Any]:
-    """An answer that gets no verdict counts as judged wrong."""
+    """Runs `score` on labelled answers, and compares its marks with the labels. No verdict counts as "wrong"."""
     rows = list(read_file_rows("the labelled file", path, frozenset(("question", "answers", "answer", "correct"))))
     if not rows:
         raise ExposureError(f"the labelled file {path} holds no answers")
@@ -172,32 +181,54 @@ def validate_judge(settings: Settings, path: str) -> dict[str, Any]:
     questions = [row.required("question") for row in rows]
     items = [{"id": n, "question": questions[n], "answers": answers_of(row)} for n, row in enumerate(rows)]
     answers = [{"item_id": n, "answer": row.optional("answer") or ""} for n, row in enumerate(rows)]
-    with trial(settings, items=items, answers=answers) as study:
+    with _trial(settings, items=items, answers=answers) as study:
         score.run(study)
         scores = {int(row["item_id"]): row for row in study.store.read("scores").to_pylist()}
     measures = {f"judge: {settings.score.judge}": "judge"} | {name: name for name in ("em", "em_verbatim", "em_strict")}
-    results = {
-        part: {
-            name: agreement(*zip(*((labels[n], bool(scores[n][column]), questions[n]) for n in numbers), strict=True))
-            for name, column in measures.items()
+    judges = {name: [bool(scores[n][column]) for n in range(len(rows))] for name, column in measures.items()}
+    return _compare(labels, judges, questions, [key(question) % 2 == 0 for question in questions])
+
+
+def _compare(
+    labels: Sequence[bool], judges: Mapping[str, Sequence[bool]], groups: Sequence[str], is_for_tuning: Sequence[bool]
+) -> dict[str, Any]:
+    """Prints and returns how well each judge's verdicts agree with the labels, in each half and in the whole."""
+    results = {}
+    for part, rows in _halves(is_for_tuning).items():
+        results[part] = {
+            name: agreement([labels[n] for n in rows], [verdicts[n] for n in rows], [groups[n] for n in rows])
+            for name, verdicts in judges.items()
         }
-        for part, numbers in halves([key(question) % 2 == 0 for question in questions]).items()
-    }
-    for part, figures in results.items():
-        print_estimates(part, figures)
+        print_estimates(part, results[part])
     return results
 
 
+def agreement(labels: Sequence[bool], verdicts: Sequence[bool], groups: Sequence[str]) -> dict[str, Estimate]:
+    """`groups` has each row's fact or question. Intervals come from resampling those, since their rows are alike."""
+    names, group = np.unique(groups, return_inverse=True)
+    cells = np.zeros((len(names), 4))
+    np.add.at(cells, (group, 2 * np.array(labels, int) + np.array(verdicts, int)), 1)
+    true_no, false_yes, false_no, true_yes = (resampling_weights(len(names)) @ cells).T
+    fractions = {
+        "accuracy": (true_yes + true_no, true_yes + true_no + false_yes + false_no),
+        "precision": (true_yes, true_yes + false_yes),
+        "recall": (true_yes, true_yes + false_no),
+        "f1": (2 * true_yes, 2 * true_yes + false_yes + false_no),
+    }
+    return {name: from_resamples(len(labels), *parts) for name, parts in fractions.items()}
+
+
 def validate_relations(settings: Settings, path: str) -> dict[str, Any]:
+    """Runs `extract` on documents, and compares the mined facts with their labelled triples."""
     documents = read_labelled_documents(path)
-    with trial(settings, [document.text for document in documents]) as study:
+    with _trial(settings, [document.text for document in documents]) as study:
         extract.run(study)
         mentions = study.store.read("mentions", where=f"score >= {settings.extract.threshold}").to_pylist()
     found = defaultdict(list)
     for mention in mentions:
         found[mention["row"]].append(mention)
     every = [(document.triples, found[row]) for row, document in enumerate(documents)]
-    parts = halves([document.is_for_tuning for document in documents])
+    parts = _halves([document.is_for_tuning for document in documents])
     results = {name: score_extraction([every[row] for row in rows]) for name, rows in parts.items()}
     results["all, by the fact's names alone"] = score_extraction(every, as_written=False)
     print_estimates("Each core property, in all documents", results["all"]["properties"])
@@ -208,34 +239,14 @@ def validate_relations(settings: Settings, path: str) -> dict[str, Any]:
     return results
 
 
-class Mention(TypedDict):
-    """The columns of `mentions` that are compared with the labels."""
-
-    fact_id: str
-    property: str
-    subject: str
-    subject_text: str
-    object: str
-    object_text: str
-
-
-class ExtractionScores(TypedDict):
-    precision: Estimate
-    recall: Estimate
-    properties: dict[str, dict[str, Estimate]]
-    """The precision and the recall of each property."""
-
-
-def score_extraction(
-    documents: Sequence[tuple[Sequence[Gold], Sequence[Mention]]], as_written: bool = True
-) -> ExtractionScores:
-    """Scores each document's mentions against its labelled triples, for the core properties only.
+def score_extraction(documents: Sequence[tuple[Sequence[Triple], _Rows]], as_written: bool = True) -> dict[str, Any]:
+    """Scores each document's rows of `mentions` against its labelled triples, for the core properties only.
 
     Recall counts the triples whose two sides share a sentence, and is averaged over the properties that have any.
     A mined entity matches by its name in the fact or, with `as_written`, also by its words in the sentence.
     Intervals come from resampling documents.
     """
-    counts = np.array([_counts(gold, mentions, as_written) for gold, mentions in documents])
+    counts = np.array([_triple_counts(gold, mentions, as_written) for gold, mentions in documents])
     predicted, right, labelled, found = np.einsum("rd,dcp->crp", resampling_weights(len(documents)), counts)
     shares = np.divide(found, labelled, out=np.zeros_like(found), where=labelled > 0)
     return {
@@ -251,7 +262,7 @@ def score_extraction(
     }
 
 
-def _counts(gold: Sequence[Gold], mentions: Sequence[Mention], as_written: bool) -> np.ndarray:
+def _triple_counts(gold: Sequence[Triple], mentions: _Rows, as_written: bool) -> np.ndarray:
     """Counts, for each property, the mined facts, the right ones, the labelled triples, and those that were found."""
     ours: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
     for row in mentions:
@@ -281,16 +292,15 @@ def _plain(names: Iterable[str]) -> set[str]:
 
 
 @contextmanager
-def trial(
-    settings: Settings, texts: Sequence[str] = (), items: Rows = (), answers: Rows = (), candidates: int | None = None
+def _trial(
+    settings: Settings, texts: Sequence[str] = (), items: _Rows = (), answers: _Rows = (), candidates: int | None = None
 ) -> Iterator[Study]:
     """Yields a study in a temporary folder, in whose corpus text number n is the document in row n."""
     with tempfile.TemporaryDirectory(prefix="exposure-") as name:
         folder = Path(name)
         values: dict[str, Any] = settings.model_dump() | {"store": str(folder / "store"), "other_languages": {}}
         pq.write_table(pa.table({"text": pa.array(texts, pa.string())}), folder / "texts.parquet", row_group_size=100)
-        values["corpus"] |= {"path": str(folder / "texts.parquet"), "text_column": "text", "shards": []}
-        values["corpus"]["where"] = None
+        values["corpus"] = load("config.yaml")["corpus"] | {"path": str(folder / "texts.parquet")}
         values["count"]["candidates"] = candidates or settings.count.candidates
         for section, rows in (("items", items), ("answers", answers)):
             (folder / f"{section}.json").write_text(json.dumps(rows))
@@ -300,23 +310,8 @@ def trial(
             yield study
 
 
-def halves(is_for_tuning: Sequence[bool]) -> dict[str, list[int]]:
+def _halves(is_for_tuning: Sequence[bool]) -> dict[str, list[int]]:
     """The row numbers of the held-out half, the tuning half and the whole. An empty half is left out."""
     rows = range(len(is_for_tuning))
     parts = {"held out": [n for n in rows if not is_for_tuning[n]], "tuning": [n for n in rows if is_for_tuning[n]]}
     return {name: part for name, part in (parts | {"all": list(rows)}).items() if part}
-
-
-def agreement(labels: Sequence[bool], verdicts: Sequence[bool], facts: Sequence[str]) -> dict[str, Estimate]:
-    """Intervals come from a seeded bootstrap over facts, since the passages of one fact are alike."""
-    names, fact = np.unique(facts, return_inverse=True)
-    cells = np.zeros((len(names), 4))
-    np.add.at(cells, (fact, 2 * np.array(labels, int) + np.array(verdicts, int)), 1)
-    true_no, false_yes, false_no, true_yes = (resampling_weights(len(names)) @ cells).T
-    fractions = {
-        "accuracy": (true_yes + true_no, true_yes + true_no + false_yes + false_no),
-        "precision": (true_yes, true_yes + false_yes),
-        "recall": (true_yes, true_yes + false_no),
-        "f1": (2 * true_yes, 2 * true_yes + false_yes + false_no),
-    }
-    return {name: from_resamples(len(labels), *parts) for name, parts in fractions.items()}

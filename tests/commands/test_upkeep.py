@@ -9,7 +9,7 @@ from helpers import BASE_MODEL, fact, write_shard
 
 from exposure.cli import load_settings
 from exposure.commands.doctor import check_machine
-from exposure.commands.plan import estimate_passes
+from exposure.commands.plan import plan_scans
 from exposure.commands.upkeep import compact
 from exposure.errors import ExposureError
 from exposure.store.study import Study
@@ -51,7 +51,7 @@ def test_plan_scales_a_sample_to_the_corpus(tmp_path, capsys):
             ]
             write_shard(tmp_path / f"{number}.parquet", texts)
         study = Study(load_settings([f"corpus.path={tmp_path}", "tagger=fast"]))
-        return estimate_passes(study, [fact("Anna Berg", "P19", "Ulm")])
+        return plan_scans(study, [fact("Anna Berg", "P19", "Ulm")])
 
     small, large = storage(1), storage(8)
     assert [row["stage"] for row in large] == [

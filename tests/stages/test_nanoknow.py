@@ -11,10 +11,12 @@ from fake_server import serve
 from helpers import ON_CPU, write_lines, write_shard
 
 from exposure.cli import load_settings
-from exposure.commands.export import export_nanoknow
+from exposure.commands.items import items_at_hand
+from exposure.commands.nanoknow import export_nanoknow
 from exposure.commands.plan import plan_answers
 from exposure.commands.validate import validate_judge
 from exposure.errors import ExposureError
+from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow
 
@@ -146,7 +148,8 @@ def test_checkpoints_keep_their_own_shards_and_the_plan_is_what_is_sent(run, fol
     keys = ["answer.protocols=zero_shot,few_shot,chain_of_thought", "answer.confidences=self_consistency,p_true"]
     keys += ["answer.samples=2", "answer.runs=2", "answer.temperature=0.5"]
     run("verify ask", tmp_path, f"items.path={folder / 'nq'}")
-    planned = plan_answers(load_settings([f"store={tmp_path}", *ON_CPU, *served(server), *keys]))[-1]["prompts"]
+    study = Study(load_settings([f"store={tmp_path}", *ON_CPU, *served(server), *keys]))
+    planned = plan_answers(study, items_at_hand(study))[-1]["prompts"]
     del server.prompts[:]
     run("answer", tmp_path, *served(server, name="early"), "corpus.first_shards=2", *keys)
     assert len(server.prompts) - 1 == planned and len(set(server.seeds)) == len(server.seeds) > 0

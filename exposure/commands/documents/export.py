@@ -51,6 +51,7 @@ _Tasks = RDD[tuple[int, dict[int, _Wanted]]]
 
 
 def export_documents(settings: Settings) -> str:
+    """Writes one file for each shard that has such documents, and returns their folder."""
     export, basis = settings.export, Basis(settings, "export")
     named = read_item_ids("export.items", export.items) if export.items else []
     named += [Row("export.ids", {"item_id": each}) for each in export.ids]
@@ -108,13 +109,14 @@ def _is_of_an_export(target: Target, name: str) -> bool:
 
 @contextmanager
 def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[tuple[_Tasks, list[str]]]:
-    """Yields what to write, and the items that may have more documents."""
+    """Yields the documents among those that `verify` read, and the items that may have more."""
     study = basis.study
     if "verify" not in study.records.current():
         raise ExposureError("there is no verified sample; run `exposure verify` first, or give export.all=true")
     is_filtered_anew = source.corpus.where not in (None, basis.counted and basis.counted.where)
     if unlike := "corpus.where" if is_filtered_anew else basis.unlike_count() or basis.unlike_verify():
         raise ExposureError(f"the verified sample was made with another {unlike}; give export.all=true to search anew")
+    basis.require_as_counted({"count.candidates", "count.best", "count.thin"})
     if edited := edited_since_count(study, source.shards):
         raise _changed(edited[0])
     # The items of `items.path` are among the study's, and must not replace them.
@@ -146,6 +148,7 @@ def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[t
 
 @contextmanager
 def _all(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[tuple[_Tasks, list[str]]]:
+    """Yields the documents that a pass over the corpus finds, and the items that may have more."""
     finder = Finder(basis, item_ids, basis.study.settings.export.documents)
     shards = scan.checked(basis.study.spark, source.shards, source.corpus)
     with (

@@ -1,10 +1,7 @@
-"""Finds every document of some items, and not only a sample.
-
-A typed key holds for the one command. The study's items, stages and choices stay as they are.
-"""
+"""Finds every document of some items, and not only a sample. Only row numbers and short passages leave the tasks."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial, reduce
@@ -39,15 +36,22 @@ from exposure.store.records import ItemsRecord
 from exposure.store.scan_identities import keys_that_found_the_items, unchanged_since_count
 from exposure.store.study import Study, existing_study
 
+# Only `count` draws the sample of mined facts, so these keys cannot hold for one command alone.
+_CHOOSE_MINED_FACTS = {"items.sample", "items.settled_share"}
 _HITS = pa.schema([OUTPUTS["hits"].field(name) for name in ("shard", "row", "so")])
 
 
 class Basis:
+    """What `rewrite` and `export documents` search with: the keys that were typed, and otherwise those of the study.
+
+    A typed key holds for the one command. The study's items, stages and choices stay as they are.
+    """
+
     def __init__(self, settings: Settings, command: str) -> None:
         # With `items.path` the store may be new. Otherwise a mistyped store must not be made.
         study = Study(settings) if settings.items.path else existing_study(settings)
         require_honoured(study, ["count", "verify", command])
-        self._typed, records = settings.typed, study.records.stored()
+        self._command, self._typed, records = command, settings.typed, study.records.stored()
         counted, verified = records.get("count"), records.get("verify")
         self.counted = counted if counted and counted.is_of_a_corpus else None
         self._verified = verified.settings if verified and self.counted else {}
@@ -55,6 +59,18 @@ class Basis:
             if getattr(settings.items, name) and not settings.items.path:
                 raise ExposureError(f"items.{name} says how to read items.path, which is not given")
         self.study = Study(self._as_counted(study))
+        if not settings.items.path:
+            self.require_as_counted(_CHOOSE_MINED_FACTS)
+        elif unused := sorted(self._typed & _CHOOSE_MINED_FACTS):
+            say(f"{command}: {unused[0]} plays no part, since it chooses among mined facts and items.path is given")
+
+    def require_as_counted(self, keys: Set[str]) -> None:
+        """Refuses those of these keys that were typed with another value than `count` had."""
+        settings = self.study.given_settings
+        # Another corpus than that of `count` is allowed here, so it stays out of the comparison.
+        no_corpus = settings.corpus.model_copy(update={"path": None, "mixture": {}})
+        only_these = settings.model_copy(update={"typed": self._typed & keys, "corpus": no_corpus})
+        require_honoured(Study(only_these), [self._command])
 
     @cached_property
     def items(self) -> pa.Table:
@@ -99,6 +115,7 @@ class Basis:
         return "set of items, aliases or relations"
 
     def unlike_verify(self) -> str | None:
+        """Names a typed key of `verify` that had another value when the study was verified."""
         now = self.study.settings.verify.model_dump()
         different = (name for name in self._typed_of_verify if now[name] != self._verified.get(name, now[name]))
         return next((f"verify.{name}" for name in different), None)
@@ -108,7 +125,10 @@ class Basis:
         return sorted({key.split(".")[1] for key in self._typed if key.startswith("verify.")})
 
     def _as_counted(self, study: Study) -> Settings:
-        """`count.crop` is not taken over, since a removal must also cover the ends of documents."""
+        """Fills in what was not typed with the values that `count` had.
+
+        `count.crop` is not taken over, since a removal must also cover the ends of documents.
+        """
         settings, noted = study.given_settings, keys_that_found_the_items(study)
         count = self.counted.model_dump(include={"window", "best"}) if self.counted else {}
         count = {name: value for name, value in count.items() if f"count.{name}" not in self._typed}

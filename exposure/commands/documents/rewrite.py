@@ -1,4 +1,8 @@
-"""rewrite: writes a new corpus, in which the documents of chosen items are removed or multiplied."""
+"""rewrite: writes a new corpus, in which the documents of chosen items are removed or multiplied.
+
+It finds the documents, decides how often each is to occur, writes the shards, and last of all writes the manifest,
+which says what changed. A folder with no manifest is therefore unfinished, and the same command goes on with it.
+"""
 
 import json
 from collections import Counter
@@ -22,7 +26,7 @@ from exposure.errors import ExposureError
 from exposure.identity import Identity, fingerprint, key
 from exposure.items.other_tables import copies_by_item, read_copies
 from exposure.progress import say
-from exposure.settings import CountSettings, Settings
+from exposure.settings import Settings
 from exposure.store.choices import keep_command
 from exposure.store.scan_identities import identified
 from exposure.store.study import Study
@@ -54,6 +58,8 @@ class ShardEffect(TypedDict):
 
 
 class Manifest(TypedDict):
+    """What a rewrite changed, for each shard and for each item."""
+
     source: str
     where: str | None
     documents: str
@@ -66,87 +72,6 @@ class Manifest(TypedDict):
     other_items: list[ItemEffect]
     shards: list[ShardEffect]
     damaged_shards: list[str]
-
-
-def effects_on_items(
-    co_mentions: DataFrame, changes: DataFrame, items: pa.Table, copies: Mapping[str, int]
-) -> list[ItemEffect]:
-    """Covers the chosen items, and every other item that lost or gained a document. The most affected come first."""
-    times = F.coalesce("copies", F.lit(1))
-    sums = F.count("*"), F.sum((times == 0).cast("long")), F.sum(F.greatest(times - 1, F.lit(0)))
-    rows = co_mentions.join(changes, ["shard", "row"], "left").groupBy("item_key").agg(*sums).collect()
-    by_key = {row[0]: row[1:] for row in rows}
-    effects = []
-    for item_id in items["item_id"].to_pylist():
-        before, lost, gained = by_key.get(key(item_id), (0, 0, 0))
-        if lost or gained or item_id in copies:
-            after = before - lost + gained
-            effects.append(
-                ItemEffect(
-                    item_id=item_id, copies=copies.get(item_id), before=before, lost=lost, gained=gained, after=after
-                )
-            )
-    return sorted(effects, key=lambda each: -(each["lost"] + each["gained"]) / max(each["before"] + each["gained"], 1))
-
-
-def manifest_of(
-    settings: Settings,
-    source: Source,
-    count: CountSettings,
-    shards: Sequence[Shard],
-    tallies: Mapping[str, Counter[str]],
-    items: Sequence[ItemEffect],
-) -> Manifest:
-    written = [
-        ShardEffect(shard=each.name, file=each.file_name, removed=tally[REMOVED], added=tally[COPY])
-        for each in shards
-        if (tally := tallies.get(each.name)) is not None
-    ]
-    return Manifest(
-        source=source.path,
-        where=source.corpus.where,
-        documents=settings.rewrite.documents,
-        window=count.window,
-        crop=count.crop,
-        seed=settings.seed,
-        removed=sum(each["removed"] for each in written),
-        added=sum(each["added"] for each in written),
-        items=[each for each in items if each["copies"] is not None],
-        other_items=[each for each in items if each["copies"] is None],
-        shards=written,
-        damaged_shards=[each.name for each in shards if each.name not in tallies],
-    )
-
-
-def show(manifest: Manifest, folder: str, has_questions: bool) -> None:
-    chosen, others = manifest["items"], manifest["other_items"]
-    _print("The chosen items, in documents that mention them", chosen)
-    _print("Other items that lost or gained such documents", others)
-    notes = {
-        "occur in no document, so nothing was done for them": [each for each in chosen if not each["before"]],
-        "were to be kept, but share documents with a removed item, and removal comes first": [
-            each for each in chosen if each["copies"] and each["lost"]
-        ],
-    }
-    for note, items in notes.items():
-        if items:
-            say(f"rewrite: {len(items):,} chosen items {note}, such as {items[0]['item_id']}")
-    if has_questions:
-        say("rewrite: a question's documents are those with its answer near its words; other wordings may remain")
-    if damaged := manifest["damaged_shards"]:
-        say(f"rewrite: {len(damaged):,} damaged files cannot be searched and were not copied, such as {damaged[0]}")
-    say(
-        f"rewrite: removed {manifest['removed']:,} documents and added {manifest['added']:,} copies "
-        f"(rewrite.documents={manifest['documents']}). {len(others):,} other items lost or gained documents"
-    )
-    say(f"rewrite: the new corpus is {folder}, and its {MANIFEST} says what changed")
-
-
-def _print(title: str, items: Sequence[ItemEffect]) -> None:
-    if items:
-        more = f" (the {_MOST_SHOWN} most affected of {len(items):,})" if len(items) > _MOST_SHOWN else ""
-        rows = [{name: value for name, value in each.items() if value is not None} for each in items[:_MOST_SHOWN]]
-        print_table(title + more, rows)
 
 
 def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study: None) -> Manifest:
@@ -164,27 +89,14 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
 
     with study.exclusive():
         copies = copies_by_item(rows, basis.item_ids)
-        finder, count = Finder(basis, copies, wanted.documents), study.settings.count
+        finder = Finder(basis, copies, wanted.documents)
         if unsearchable := finder.unsearchable:
             raise ExposureError(
                 f"rewrite.items: the documents of {unsearchable[0]} cannot be found, since it has a name or an answer "
                 "with no word to search for; leave it out"
             )
         source = source._replace(shards=identified(study, source.shards))
-        plan = {
-            "rewrite.documents": wanted.documents,
-            "corpus.where": source.corpus.where,
-            "seed": settings.seed,
-            "count.window": count.window,
-            "count.crop": count.crop,
-            "language": settings.language,
-            "the fingerprint of rewrite.items": fingerprint(copies),
-            "the fingerprint of the shards": fingerprint(
-                [(each.file_name, each.fingerprint) for each in source.shards]
-            ),
-            "the fingerprint of the names, the verifier and the marks": finder.identity,
-            "code version": _CODE_VERSION,
-        }
+        plan = _plan(study.settings, source, copies, finder)
         written = _files_to_keep(target, plan)
         if MANIFEST in written:
             finished: Manifest = target.described_in(MANIFEST, "shards")
@@ -206,20 +118,40 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
             finder.documents(co_mentions, finder.frame_of(copies), shards) as pairs,
             computed_once(_changes(pairs)) as changes,
         ):
-            items = effects_on_items(co_mentions, changes, basis.items, copies)
+            items = _effects_on_items(co_mentions, changes, basis.items, copies)
             tallies = _write_shards(study, shards, changes, target, written)
-        result = manifest_of(settings, source, count, checked, tallies, items)
+        result = _manifest_of(study.settings, source, checked, tallies, items)
         target.write(MANIFEST, json.dumps(result, indent=1, ensure_ascii=False).encode())
         target.tidy()
-    show(result, target.location, finder.has_questions)
+    _show(result, target.location, finder.has_questions)
     return result
 
 
-def _files_to_keep(target: Target, plan: Mapping[str, object]) -> set[str]:
+def _plan(settings: Settings, source: Source, copies: Mapping[str, int], finder: Finder) -> Identity:
+    """All that decides the new corpus. An unfinished rewrite goes on only if none of it has changed."""
+    return Identity(
+        {
+            "rewrite.documents": settings.rewrite.documents,
+            "corpus.where": source.corpus.where,
+            "seed": settings.seed,
+            "count.window": settings.count.window,
+            "count.crop": settings.count.crop,
+            "language": settings.language,
+            "the fingerprint of rewrite.items": fingerprint(copies),
+            "the fingerprint of the shards": fingerprint(
+                [(each.file_name, each.fingerprint) for each in source.shards]
+            ),
+            "the fingerprint of the names, the verifier and the marks": finder.identity,
+            "code version": _CODE_VERSION,
+        }
+    )
+
+
+def _files_to_keep(target: Target, plan: Identity) -> set[str]:
     """The files that an earlier run of the same rewrite has finished."""
     if not target.has(STARTED):
         return set()
-    if changed := Identity(plan).changes_since(target.described_in(STARTED, "code version")):
+    if changed := plan.changes_since(target.described_in(STARTED, "code version")):
         raise ExposureError(
             f"rewrite.to {target.location} is not empty: it holds another rewrite ({changed[0]}); name a new folder"
         )
@@ -268,3 +200,83 @@ def _write_shards(
         tallies = arriving.mapPartitionsWithIndex(write).collect()
     shared.destroy()
     return {shard.name: tally for shard, tally in zip(shards, tallies, strict=True)}
+
+
+def _effects_on_items(
+    co_mentions: DataFrame, changes: DataFrame, items: pa.Table, copies: Mapping[str, int]
+) -> list[ItemEffect]:
+    """Covers the chosen items, and every other item that lost or gained a document. The most affected come first."""
+    times = F.coalesce("copies", F.lit(1))
+    sums = F.count("*"), F.sum((times == 0).cast("long")), F.sum(F.greatest(times - 1, F.lit(0)))
+    rows = co_mentions.join(changes, ["shard", "row"], "left").groupBy("item_key").agg(*sums).collect()
+    by_key = {row[0]: row[1:] for row in rows}
+    effects = []
+    for item_id in items["item_id"].to_pylist():
+        before, lost, gained = by_key.get(key(item_id), (0, 0, 0))
+        if lost or gained or item_id in copies:
+            after = before - lost + gained
+            effects.append(
+                ItemEffect(
+                    item_id=item_id, copies=copies.get(item_id), before=before, lost=lost, gained=gained, after=after
+                )
+            )
+    return sorted(effects, key=lambda each: -(each["lost"] + each["gained"]) / max(each["before"] + each["gained"], 1))
+
+
+def _manifest_of(
+    settings: Settings,
+    source: Source,
+    shards: Sequence[Shard],
+    tallies: Mapping[str, Counter[str]],
+    items: Sequence[ItemEffect],
+) -> Manifest:
+    written = [
+        ShardEffect(shard=each.name, file=each.file_name, removed=tally[REMOVED], added=tally[COPY])
+        for each in shards
+        if (tally := tallies.get(each.name)) is not None
+    ]
+    return Manifest(
+        source=source.path,
+        where=source.corpus.where,
+        documents=settings.rewrite.documents,
+        window=settings.count.window,
+        crop=settings.count.crop,
+        seed=settings.seed,
+        removed=sum(each["removed"] for each in written),
+        added=sum(each["added"] for each in written),
+        items=[each for each in items if each["copies"] is not None],
+        other_items=[each for each in items if each["copies"] is None],
+        shards=written,
+        damaged_shards=[each.name for each in shards if each.name not in tallies],
+    )
+
+
+def _show(manifest: Manifest, folder: str, has_questions: bool) -> None:
+    chosen, others = manifest["items"], manifest["other_items"]
+    _print("The chosen items, in documents that mention them", chosen)
+    _print("Other items that lost or gained such documents", others)
+    notes = {
+        "occur in no document, so nothing was done for them": [each for each in chosen if not each["before"]],
+        "were to be kept, but share documents with a removed item, and removal comes first": [
+            each for each in chosen if each["copies"] and each["lost"]
+        ],
+    }
+    for note, items in notes.items():
+        if items:
+            say(f"rewrite: {len(items):,} chosen items {note}, such as {items[0]['item_id']}")
+    if has_questions:
+        say("rewrite: a question's documents are those with its answer near its words; other wordings may remain")
+    if damaged := manifest["damaged_shards"]:
+        say(f"rewrite: {len(damaged):,} damaged files cannot be searched and were not copied, such as {damaged[0]}")
+    say(
+        f"rewrite: removed {manifest['removed']:,} documents and added {manifest['added']:,} copies "
+        f"(rewrite.documents={manifest['documents']}). {len(others):,} other items lost or gained documents"
+    )
+    say(f"rewrite: the new corpus is {folder}, and its {MANIFEST} says what changed")
+
+
+def _print(title: str, items: Sequence[ItemEffect]) -> None:
+    if items:
+        more = f" (the {_MOST_SHOWN} most affected of {len(items):,})" if len(items) > _MOST_SHOWN else ""
+        rows = [{name: value for name, value in each.items() if value is not None} for each in items[:_MOST_SHOWN]]
+        print_table(title + more, rows)

@@ -50,6 +50,7 @@ class Found(TypedDict):
 
 
 def grep(settings: Settings, operands: Sequence[str] = ()) -> list[Found]:
+    """Prints and returns the counts of the strings in `operands`, `grep.strings` and `grep.file`."""
     options = settings.grep
     strings = list(dict.fromkeys([*operands, *options.strings, *(_read_lines(options.file) if options.file else ())]))
     if not strings or "" in strings:
@@ -104,6 +105,7 @@ def _visit(
     options, seed = settings.grep, settings.seed
     searcher, (documents_with, occurrences) = shared.value, np.zeros((2, strings), np.int64)
     examples: dict[int, list[Example]] = defaultdict(list)
+    # A document becomes an example of a string only if its draw is below that string's bar.
     bar = np.full(strings, np.iinfo(np.int64).max if options.examples else -1)
     for documents in up_to_the_crop(batches, settings):
         found = searcher.find(documents.texts)
@@ -120,15 +122,8 @@ def _visit(
                 text = documents.texts.slice(document, 1)
                 passage = _passage(text[0].as_py(), *searcher.first_span(string, text))
                 own = examples[string]
-                own.append(
-                    Example(
-                        draw=draw,
-                        shard=documents.shard,
-                        row=first + document,
-                        doc_id=doc_ids[document],
-                        passage=passage,
-                    )
-                )
+                row, doc_id = first + document, doc_ids[document]
+                own.append(Example(draw=draw, shard=documents.shard, row=row, doc_id=doc_id, passage=passage))
                 own[:] = sorted(own, key=lambda each: each["draw"])[: options.examples]
                 if len(own) == options.examples:
                     bar[string] = own[-1]["draw"]

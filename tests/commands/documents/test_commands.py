@@ -137,11 +137,19 @@ def test_a_sample_refuses_keys_that_it_was_not_made_with(exposure, tmp_path, key
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("key", ["items.sample=2", "items.settled_share=0.99", "count.candidates=9"])
+def test_an_export_refuses_keys_that_only_count_can_honour(exposure, tmp_path, key):
+    with pytest.raises(SystemExit, match=f"count did not have {key}"):
+        exposure("export documents export.to=out", key)
+    assert not (tmp_path / "out").exists()
+
+
 def test_only_typed_keys_overrule_those_of_the_study(home):
     def basis(*keys):
         return Basis(cli.load_settings([f"store={home}/study", *keys]), "rewrite")
 
     assert basis().has_hits and basis("count.window=1200", f"items.path={home}/facts.jsonl").has_hits
+    assert basis("items.sample=1000", f"corpus.path={home}/corpus/a.parquet").has_hits
     for key in ("count.window=null", "count.crop=9", "language=de", f"items.path={home}/items.jsonl"):
         assert not basis(key).has_hits
     assert basis("count.window=null").study.settings.count.window is None
@@ -167,6 +175,7 @@ def test_questions_and_a_filter_need_no_count(exposure, home):
         ("rewrite.to=HOME/corpus/new", {"curie": 0}, "inside the source"),
         ("corpus.shards=c", {"curie": 0}, "no shard matches"),
         ("corpus.where=dump>1", {"curie": 0}, "no column 'dump'"),
+        ("items.sample=2", {"curie": 0}, "count did not have items.sample=2, but 1000"),
         ("items.language=de", {"curie": 0}, "items.path, which is not given"),
         ("other_languages.de.corpus=de", {"curie": 0}, "reads one corpus"),
         ("store=typo", {"curie": 0}, "holds no study"),
