@@ -1,12 +1,12 @@
 """The transformers engine beside the library's `generate`, in batches and on one prompt at a time."""
 
-import json
+import argparse
 import random
-import sys
 import time
 from typing import Any, cast
 
 import torch
+from harness import show
 
 from exposure.cli import load_settings
 from exposure.facts.catalogue import Catalogue
@@ -36,12 +36,15 @@ def generate(model: Any, tokenizer: Any, prompts: list[str], batch_size: int, li
     return answers
 
 
-def main(path: str, *overrides: str) -> None:
-    settings = load_settings(["model=transformers", f"model.batch_size={BATCH_SIZE}", *overrides])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("items", help="facts, such as BEAR's folder")
+    parser.add_argument("keys", nargs="*", metavar="key=value", help="further settings")
+    arguments = parser.parse_args()
+    settings = load_settings(["model=transformers", f"model.batch_size={BATCH_SIZE}", *arguments.keys])
     catalogue = Catalogue.load(language=ENGLISH)
-    questions = [
-        each for item in read_items(path, catalogue) if (each := write_question(cast(ItemRow, vars(item)), catalogue))
-    ]
+    items = read_items(arguments.items, catalogue)
+    questions = [each for item in items if (each := write_question(cast(ItemRow, vars(item)), catalogue))]
     prompts = [prompt_of("answer", each) for each in random.Random(0).sample(questions, PROMPTS)]
     name, revision, limit = str(settings.model.name), resolve_revision(settings.model), settings.answer.max_tokens
     torch.set_num_threads(1)
@@ -57,8 +60,8 @@ def main(path: str, *overrides: str) -> None:
         figures[f"{way}_per_s"] = len(sample) / (time.process_time() - started)
         figures[f"times_{way}"] = figures["engine_per_s"] / figures[f"{way}_per_s"]
         figures[f"same_as_{way}"] = sum(theirs[each.prompt] == each.text for each in sample) / len(sample)
-    print(json.dumps({key: round(value, 2) for key, value in figures.items()}))
+    show(name, **figures)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,7 +1,5 @@
-"""The speed and memory of `exposure count`, beside a bare automaton. The method is in docs/benchmarks.md."""
+"""The speed and memory of `exposure count`, beside a bare automaton."""
 
-import argparse
-import json
 import random
 import re
 import tempfile
@@ -15,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from ahocorasick_rs import AhoCorasick
-from harness import CORES, run_exposure, write_corpus
+from harness import CORES, parser_with_a_corpus, run_exposure, show, write_corpus
 
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
@@ -82,17 +80,12 @@ def count(corpus: Path, items: Path, work: Path) -> Run:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="a folder of parquet shards with real text")
-    parser.add_argument("--items", type=Path, required=True, help="facts, such as BEAR's folder")
+    parser = parser_with_a_corpus(__doc__)
     parser.add_argument("--megabytes", type=float, default=1000)
     parser.add_argument("--facts", type=int, default=1_000_000, help="how many for the second row; 0 skips it")
     parser.add_argument("--times", type=int, default=10, help="how much more text for the third row; 0 skips it")
     arguments = parser.parse_args()
-    source, items = (
-        sorted(arguments.corpus.glob("*.parquet")),
-        read_items(str(arguments.items), Catalogue.load(language=ENGLISH)),
-    )
+    source, items = arguments.corpus, read_items(str(arguments.items), Catalogue.load(language=ENGLISH))
     names = {
         name for item in items for name in (item.subject, item.object, *item.subject_aliases, *item.object_aliases)
     }
@@ -104,23 +97,13 @@ def main() -> None:
             "base": write_corpus(source, work / "base", arguments.megabytes),
         }
         bare = sizes["base"] / bare_loop(sorted(filter(None, names)), work / "base")
-        print(json.dumps({"row": "bare loop", "cores": CORES, "mb": round(sizes["base"]), "mb_per_s": round(bare, 1)}))
+        show("bare loop", cores=CORES, mb=sizes["base"], mb_per_s=bare)
 
         def measure(row: str, corpus: str, facts: Path, start_up: Run) -> None:
             run = count(work / corpus, facts, work)
             speed = (sizes[corpus] - sizes["tiny"]) / (run.seconds - start_up.seconds)
-            figures = run._asdict() | {
-                "start_up": start_up.seconds,
-                "mb": sizes[corpus],
-                "mb_per_s": speed,
-                "of_bare": speed / bare,
-            }
-            print(
-                json.dumps(
-                    {"row": row} | {name: round(value, 2) for name, value in figures.items() if name != "store"}
-                ),
-                flush=True,
-            )
+            figures = {name: value for name, value in run._asdict().items() if name != "store"}
+            show(row, **figures, start_up=start_up.seconds, mb=sizes[corpus], mb_per_s=speed, of_bare=speed / bare)
 
         start_up = count(work / "tiny", arguments.items, work)
         measure(f"{len(items):,} facts", "base", arguments.items, start_up)

@@ -1,16 +1,12 @@
-"""The peak memory of one process that runs `ask`, `answer` and `score`, at some number of facts and at ten times that.
+"""The peak memory of one process that runs `ask`, `answer` and `score`, for some facts and for ten times as many."""
 
-Usage: driver_memory.py [FACTS] [key=value ...]
-"""
-
+import argparse
 import gc
-import json
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 
+from harness import run_alone, show
 from made_up_facts import fill, name
 
 from exposure import registry
@@ -55,23 +51,16 @@ class StandIn(RegisteredEngine):
         pass
 
 
-def in_a_process(*arguments: str) -> tuple[float, float]:
-    """Gives its peak resident memory in MB, and its CPU seconds."""
-    process = subprocess.Popen([sys.executable, __file__, *arguments])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments[0]} failed")
-    return usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime
-
-
-def main(facts: str = "20000", *overrides: str) -> None:
-    runs = []
-    for size in (int(facts), 10 * int(facts)):
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("facts", type=int, nargs="?", default=20_000)
+    parser.add_argument("keys", nargs="*", metavar="key=value", help="further settings")
+    arguments = parser.parse_args()
+    for size in (arguments.facts, 10 * arguments.facts):
         with tempfile.TemporaryDirectory(prefix="exposure-bench-") as store:
-            in_a_process("--fill", store, str(size))
-            megabytes, seconds = in_a_process("--run", store, *overrides)
-        runs.append({"facts": size, "peak_mb": round(megabytes), "cpu_seconds": round(seconds, 1)})
-    print(json.dumps({"runs": runs, "times": round(runs[1]["peak_mb"] / runs[0]["peak_mb"], 2)}))
+            run_alone(__file__, "--fill", store, str(size))
+            cost = run_alone(__file__, "--run", store, *arguments.keys)
+        show(f"{size:,} facts", peak_mb=1000 * cost.total_gb, cpu_seconds=cost.cpu_seconds)
 
 
 if __name__ == "__main__":
@@ -83,4 +72,4 @@ if __name__ == "__main__":
         for stage in ("ask", "answer", "score"):
             run_stage(stage, load_settings([f"store={sys.argv[2]}", *KEYS, *sys.argv[3:]]))
     else:
-        main(*sys.argv[1:])
+        main()

@@ -1,4 +1,4 @@
-"""The speed of extraction on one core, beside NER on every sentence. The method is in docs/benchmarks.md."""
+"""The speed of extraction on one core, beside NER on every sentence."""
 
 import os
 
@@ -7,13 +7,11 @@ from exposure.language.packs import ENGLISH
 os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
-import json
 import random
-import subprocess
-import sys
 import time
 from collections import Counter
-from pathlib import Path
+
+from harness import show
 
 from exposure.cli import load_settings
 from exposure.corpus.listing import list_shards
@@ -64,35 +62,16 @@ def profile(path: str, overrides: list[str]) -> dict[str, float]:
     }
 
 
-def profile_in(checkout: Path, path: str, overrides: list[str]) -> dict[str, float]:
-    """Runs the same measurement with the code of another checkout, in a process of its own."""
-    program = "import json, sys, extract_speed; print(json.dumps(extract_speed.profile(sys.argv[1], sys.argv[2:])))"
-    environment = os.environ | {"PYTHONPATH": f"{checkout}{os.pathsep}{checkout / 'benchmarks'}"}
-    # With -P, the current folder cannot put this checkout's code before the other's.
-    command = [sys.executable, "-P", "-c", program, path, *overrides]
-    printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return json.loads(printed.splitlines()[-1])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
     parser.add_argument("profiles", nargs="*", help=f"{', '.join(PROFILES)}, or settings in quotes")
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="also time the code in this folder")
     arguments = parser.parse_intermixed_args()
     slow = baseline(read(arguments.corpus)) / 1000
-    print(json.dumps({"profile": "NER on every sentence", "kb_per_s": round(slow, 2)}), flush=True)
+    show("NER on every sentence", kb_per_s=slow)
     for name in arguments.profiles or PROFILES:
-        overrides = PROFILES.get(name, name.split())
-        figures = profile(arguments.corpus, overrides)
-        figures["times_baseline"] = figures["kb_per_s"] / slow
-        if arguments.against:
-            other = profile_in(arguments.against.resolve(), arguments.corpus, overrides)["kb_per_s"]
-            figures |= {"other_kb_per_s": other, "times_other": figures["kb_per_s"] / other}
-        print(
-            json.dumps({"profile": name} | {key: round(value, 3) for key, value in figures.items()}),
-            flush=True,
-        )
+        figures = profile(arguments.corpus, PROFILES.get(name, name.split()))
+        show(name, **figures, times_baseline=figures["kb_per_s"] / slow)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 Pairs are found as the gate finds them, by capitals and references. Pairs with a reserved subject are left out.
 """
 
+import argparse
 import gzip
 import json
 import sys
@@ -95,4 +96,8 @@ def main(documents: str, reserved_subjects: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", help="DocRED's training documents")
+    parser.add_argument("reserved_subjects", help="a file with one name on each line")
+    arguments = parser.parse_args()
+    main(arguments.documents, arguments.reserved_subjects)

@@ -1,5 +1,10 @@
-"""What the benchmarks of whole commands share: a corpus of any size, and the cost of one command."""
+"""What the benchmarks share: a corpus of any size, the cost of one command, and the form of their results.
 
+docs/accuracy.md has each benchmark's current figures.
+"""
+
+import argparse
+import json
 import os
 import subprocess
 import sys
@@ -21,6 +26,28 @@ class Cost(NamedTuple):
     cpu_seconds: float
     worker_gb: float
     total_gb: float
+
+
+def parser_with_a_corpus(
+    description: str | None, items: str | None = "facts, such as BEAR's folder"
+) -> argparse.ArgumentParser:
+    """`items` is the help of the option --items, or None for a benchmark that has no such option."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--corpus", type=_shards_in, required=True, help="a folder of parquet shards with real text")
+    if items:
+        parser.add_argument("--items", type=Path, required=True, help=items)
+    return parser
+
+
+def _shards_in(folder: str) -> list[Path]:
+    if not (shards := sorted(Path(folder).glob("*.parquet"))):
+        raise argparse.ArgumentTypeError(f"{folder} has no parquet files")
+    return shards
+
+
+def show(row: str, **figures: float) -> None:
+    """Prints one line of JSON."""
+    print(json.dumps({"row": row} | {name: round(float(value), 3) for name, value in figures.items()}), flush=True)
 
 
 def write_corpus(source: list[Path], folder: Path, megabytes: float) -> float:
@@ -58,3 +85,13 @@ def run_exposure(*arguments: str) -> Cost:
     if process.returncode:
         sys.exit(f"{arguments[0]} failed")
     return Cost(time.perf_counter() - started, sum(cpu.values()), worker / 1e9, total / 1e9)
+
+
+def run_alone(*arguments: str) -> Cost:
+    """Runs Python with these arguments. The kernel's count of its peak memory is exact, but covers only one process."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(arguments)} failed")
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, 0, usage.ru_maxrss * 1024 / 1e9)

@@ -1,4 +1,4 @@
-"""Questions, support and speed in other languages. The method is in docs/benchmarks.md."""
+"""Questions, support and speed in other languages."""
 
 import argparse
 import gzip
@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from harness import write_corpus
+from harness import show, write_corpus
 from scipy.stats import spearmanr
 
 from exposure.cli import load_settings
@@ -24,10 +24,6 @@ from exposure.stages.pipeline import run_stage
 from exposure.store.tables import Store
 
 TIMED_MB, XQUAD_QUESTIONS = 400, 1190
-
-
-def show(row: str, **figures: float) -> None:
-    print(json.dumps({"row": row} | {name: round(float(value), 3) for name, value in figures.items()}), flush=True)
 
 
 def lines_of(file: Path) -> Iterator[dict[str, Any]]:

@@ -1,14 +1,13 @@
 """Whether one very long document takes time in proportion to its length. Prints seconds of CPU for each MB."""
 
-import argparse
 import re
 import time
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from harness import parser_with_a_corpus
 
 from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
@@ -23,8 +22,7 @@ from exposure.store.schemas import SCHEMAS
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="a folder of parquet shards with real text")
+    parser = parser_with_a_corpus(__doc__, items=None)
     parser.add_argument("--facts", required=True)
     parser.add_argument("--questions", required=True)
     parser.add_argument("--megabytes", type=float, nargs="+", default=[5, 50])
@@ -39,8 +37,7 @@ def main() -> None:
         "questions": lambda documents: Projection(queries, 10, 42, 0).add(documents),
         "gate": lambda documents: list(gate.sentences(documents.texts, Counter())),
     }
-    files = sorted(arguments.corpus.glob("*.parquet"))
-    prose = "\n".join(text for file in files for text in pq.read_table(file, columns=["text"])["text"].to_pylist())
+    prose = "\n".join(pq.read_table(arguments.corpus, columns=["text"])["text"].to_pylist())
     for shape, signs in (("prose", "\0"), ("one line", "\n"), ("no sentence breaks", "[\n.!?]")):
         for name, read in readers.items():
             costs = []

@@ -1,4 +1,4 @@
-"""Support against known truth: real statements planted among chance co-mentions. See docs/benchmarks.md."""
+"""Support against known truth: real statements planted among chance co-mentions."""
 
 import argparse
 import random

@@ -1,7 +1,5 @@
-"""Questions projected onto a corpus, beside bm25s. The method is in docs/benchmarks.md."""
+"""SQuAD's questions sought in a corpus to which their paragraphs are added, by `count` and by bm25s."""
 
-import argparse
-import json
 import tempfile
 import time
 from collections.abc import Sequence
@@ -10,7 +8,8 @@ from pathlib import Path
 import bm25s
 import pyarrow as pa
 import pyarrow.parquet as pq
-from count_speed import CORES, count, write_corpus
+from count_speed import count
+from harness import CORES, parser_with_a_corpus, show, write_corpus
 
 from exposure.facts.catalogue import Catalogue
 from exposure.items.files import read_items
@@ -36,10 +35,9 @@ def with_bm25s(texts: Sequence[str], items: Sequence[Item]) -> tuple[list[list[i
     return found, time.process_time() - started
 
 
-def retrieval(corpus: Path, path: Path, items: Sequence[Item], times: int) -> None:
+def retrieval(source: list[Path], path: Path, items: Sequence[Item], times: int) -> None:
     paragraphs = {text: row for row, text in enumerate(dict.fromkeys(item.context or "" for item in items))}
     own = {item.item_id: paragraphs[item.context or ""] for item in items}
-    source = sorted(corpus.glob("*.parquet"))
     texts = [*paragraphs, *(text for file in source for text in pq.read_table(file)["text"].to_pylist())]
     size = sum(len(text.encode()) for text in texts) / 1e6
     found, seconds = with_bm25s(texts, items)
@@ -69,16 +67,8 @@ def retrieval(corpus: Path, path: Path, items: Sequence[Item], times: int) -> No
             show(f"count, {times} times the text", mb_per_core_s=speed, seconds=large.seconds, gb=large.total_gb)
 
 
-def show(row: str, **figures: float) -> None:
-    print(json.dumps({"row": row} | {name: round(value, 3) for name, value in figures.items()}), flush=True)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=Path, required=True, help="SQuAD's development set")
-    parser.add_argument(
-        "--corpus", type=Path, required=True, help="a folder of shards, to which its paragraphs are added"
-    )
+    parser = parser_with_a_corpus(__doc__, items="SQuAD's development set")
     parser.add_argument("--times", type=int, default=10, help="how much more text for the last row; 0 skips it")
     arguments = parser.parse_args()
     retrieval(

@@ -1,15 +1,13 @@
-"""The time and memory of `exposure report` on invented scores. The method is in docs/benchmarks.md."""
+"""The time and memory of `exposure report` on invented scores."""
 
-import json
-import os
-import subprocess
+import argparse
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from harness import run_alone, show
 from scipy.special import expit
 
 from exposure.cli import load_settings
@@ -89,24 +87,20 @@ def fill(study: Study, facts: int) -> None:
         study.records.write(record)
 
 
-def main(answers: int = 1_000_000) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("answers", type=int, nargs="?", default=1_000_000)
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="exposure-bench-") as store:
         # In a process of its own, or the report's peak memory would include what it takes to invent the data.
-        subprocess.run([sys.executable, __file__, "--fill", store, str(answers // len(MODELS))], check=True)
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "exposure", "report", f"store={store}"], stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("report failed")
-        figures = {"seconds": time.perf_counter() - started, "gb": usage.ru_maxrss / 1e6}
-        figures["page_mb"] = (Path(store) / "report" / "index.html").stat().st_size / 1e6
-        print(json.dumps({"answers": answers} | {name: round(value, 2) for name, value in figures.items()}))
+        run_alone(__file__, "--fill", store, str(arguments.answers // len(MODELS)))
+        cost = run_alone("-m", "exposure", "report", f"store={store}")
+        page = (Path(store) / "report" / "index.html").stat().st_size
+    show(f"{arguments.answers:,} answers", seconds=cost.seconds, gb=cost.total_gb, page_mb=page / 1e6)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--fill"]:
         fill(Study(load_settings([f"store={sys.argv[2]}"])), int(sys.argv[3]))
     else:
-        main(*map(int, sys.argv[1:]))
+        main()

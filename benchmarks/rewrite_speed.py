@@ -1,9 +1,5 @@
-"""`exposure rewrite` beside a plain pyarrow copy, and `exposure grep` beside `exposure count`.
+"""`exposure rewrite` beside a plain pyarrow copy, and `exposure grep` beside `exposure count`."""
 
-The method is in docs/benchmarks.md.
-"""
-
-import argparse
 import json
 import random
 import tempfile
@@ -13,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from harness import CORES, Cost, run_exposure, write_corpus
+from harness import CORES, Cost, parser_with_a_corpus, run_exposure, show, write_corpus
 
 from exposure.store.tables import Store
 
@@ -54,32 +50,24 @@ def costs_on(corpus: Path, items: Path, changed: int) -> dict[str, Cost]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="a folder of parquet shards with real text")
-    parser.add_argument("--items", type=Path, required=True, help="facts, such as BEAR's folder")
+    parser = parser_with_a_corpus(__doc__)
     parser.add_argument("--megabytes", type=float, default=2000)
     parser.add_argument("--changed", type=int, default=100, help="how many items are removed or multiplied")
     arguments = parser.parse_args()
-    source = sorted(arguments.corpus.glob("*.parquet"))
 
     with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
         tiny, large = Path(folder, "tiny"), Path(folder, "large")
-        write_corpus(source, tiny, 15)
-        megabytes = write_corpus(source, large, arguments.megabytes)
+        write_corpus(arguments.corpus, tiny, 15)
+        megabytes = write_corpus(arguments.corpus, large, arguments.megabytes)
         start_up, whole = (costs_on(corpus, arguments.items, arguments.changed) for corpus in (tiny, large))
-    print(json.dumps({"cores": CORES, "mb": round(megabytes)}))
+    show("corpus", cores=CORES, mb=megabytes)
     for command, baseline in (("rewrite", "copy"), ("grep", "count")):
         for clock in ("seconds", "cpu_seconds"):
             own, other = (getattr(whole[name], clock) for name in (command, baseline))
             own_start, other_start = (getattr(start_up[name], clock) for name in (command, baseline))
-            figures = {
-                command: own,
-                f"{command}_start_up": own_start,
-                baseline: other,
-                f"{baseline}_start_up": other_start,
-            }
-            figures |= {"speed_ratio": other / own, "without_start_up": (other - other_start) / (own - own_start)}
-            print(json.dumps({"clock": clock} | {name: round(value, 2) for name, value in figures.items()}))
+            figures = {command: own, f"{command}_start_up": own_start, baseline: other}
+            figures |= {f"{baseline}_start_up": other_start, "speed_ratio": other / own}
+            show(clock, **figures, without_start_up=(other - other_start) / (own - own_start))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,6 @@
 It measures CPU time, so a busy machine will do. rewrite_speed.py times the whole commands.
 """
 
-import argparse
-import json
 import random
 import tempfile
 import time
@@ -16,6 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from harness import parser_with_a_corpus, show
 from rewrite_speed import copy_shard
 
 from exposure.cli import load_settings
@@ -64,9 +63,7 @@ def rewrite(study: Study, rows: Rows, changed: int, folder: Path) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="a folder of parquet shards with real text")
-    parser.add_argument("--items", type=Path, required=True, help="facts, such as BEAR's folder")
+    parser = parser_with_a_corpus(__doc__)
     parser.add_argument("--changed", type=int, default=100, help="how many items are removed or multiplied")
     arguments = parser.parse_args()
 
@@ -74,10 +71,10 @@ def main() -> None:
     def timed(name: str) -> Iterator[None]:
         started = time.process_time()
         yield
-        print(json.dumps({"task": name, "cpu_seconds": round(time.process_time() - started, 2)}), flush=True)
+        show(name, cpu_seconds=time.process_time() - started)
 
     with tempfile.TemporaryDirectory(prefix="exposure-bench-") as folder:
-        keys = [f"corpus.path={arguments.corpus}", f"items.path={arguments.items}", f"store={folder}/store"]
+        keys = [f"corpus.path={arguments.corpus[0].parent}", f"items.path={arguments.items}", f"store={folder}/store"]
         study = Study(load_settings(keys))
         current_items(study)
         items = read_sorted(study, COLUMNS)
@@ -90,11 +87,11 @@ def main() -> None:
             for shard in study.shards:
                 list(grep._visit(shared, len(names), study.settings, batches_of(shard), None))
         with timed("copy"):
-            for file in arguments.corpus.glob("*.parquet"):
+            for file in arguments.corpus:
                 copy_shard(file, Path(folder))
         with timed("rewrite"):
             changes = rewrite(study, rows, arguments.changed, Path(folder, "new"))
-    print(json.dumps({"names": len(names), "rows_removed_or_added": changes}))
+    show("sizes", names=len(names), rows_removed_or_added=changes)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
-"""Accuracy and speed of the taggers on a CoNLL file such as WikiGold. The method is in docs/benchmarks.md."""
+"""Accuracy and speed of the taggers on a CoNLL file such as WikiGold."""
 
 import os
 
 os.environ["OMP_NUM_THREADS"] = "1"
 
-import json
+import argparse
 import re
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+
+from harness import show
 
 from exposure.cli import load_settings
 from exposure.facts.types import PARENT, Entity
@@ -70,21 +71,24 @@ def f1(found: Sequence[Sequence[Entity]], gold: Sequence[Sequence[Entity]], with
         }
 
     ours, theirs = spans(found), spans(gold)
-    return round(2 * len(ours & theirs) / (len(ours) + len(theirs)), 3)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
 
 
 def conll_tag(kind: str) -> str:
     return kind if kind in CONLL_TAGS.values() else CONLL_TAGS.get(PARENT.get(kind, ""), "MISC")
 
 
-def main(path: str, *overrides: str) -> None:
-    texts, gold = zip(*read_conll(path), strict=True)
-    for override in overrides or TAGGERS:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("conll", help="the labelled sentences")
+    parser.add_argument("taggers", nargs="*", default=TAGGERS, help="the settings of each tagger, in quotes")
+    arguments = parser.parse_args()
+    texts, gold = zip(*read_conll(arguments.conll), strict=True)
+    for override in arguments.taggers:
         found, seconds = tag(override, texts)
-        figures = {"f1": f1(found, gold, True), "span_f1": f1(found, gold, False)}
-        speed = round(len("".join(texts).encode()) / seconds / 1000, 1)
-        print(json.dumps({"tagger": override, **figures, "kb_per_s": speed}), flush=True)
+        speed = len("".join(texts).encode()) / seconds / 1000
+        show(override, f1=f1(found, gold, True), span_f1=f1(found, gold, False), kb_per_s=speed)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,8 +1,9 @@
 """`exposure answer` beside a bare script that gives vLLM the same prompts, each in a process of its own.
 
-Usage, in an environment that has vLLM: vllm_speed.py [FACTS]
+It needs an environment that has vLLM.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -71,7 +72,7 @@ def measure(side: str, folder: Path) -> dict[str, float]:
     return {"whole_s": wall, "without_loading_s": wall - loading[0], "without_loading_cpu_s": cpu - loading[1]}
 
 
-def compare(facts: int = 200) -> None:
+def compare(facts: int) -> None:
     from made_up_facts import fill
 
     from exposure.cli import load_settings
@@ -99,4 +100,7 @@ if __name__ == "__main__":
         note_loading(Path(sys.argv[2]))
         side(Path(sys.argv[2]))
     else:
-        compare(*map(int, sys.argv[1:]))
+        parser = argparse.ArgumentParser(description=__doc__)
+        parser.add_argument("facts", type=int, nargs="?", default=200)
+        arguments = parser.parse_args()
+        compare(arguments.facts)

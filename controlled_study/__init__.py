@@ -1,1 +1,1 @@
-"""Exposure against a corpus whose true counts are known, and a model trained on it. See docs/controlled-study.md."""
+"""Exposure against a corpus whose true counts are known, and a model trained on it. See docs/accuracy.md."""

@@ -16,8 +16,6 @@ from exposure.store.tables import Store
 
 MINED, GIVEN = "mined", "study"
 _COUNTS = ("support", "support_uncorrected", "lexical_sro", "lexical_so", "subject_frequency")
-# Version 0.1.0 verified this many of an item's co-mentions.
-_UNIFORM_SAMPLE = 32
 _TRIPLE = ["subject", "relation", "object"]
 Figures = dict[str, Any]
 
@@ -78,7 +76,6 @@ def _of_part(facts: pd.DataFrame, evidence: pd.DataFrame, bands: pd.Series, mine
         "interval_holds_with_true_verdicts": _holds_with_true_verdicts(facts[is_sampled], evidence, bands),
         "never_stated_but_supported": share_of(facts["support"][facts["true"] == 0] > 0),
         "interval_width": float((facts["support_high"] / (facts["true"] + 5)).median()),
-        "verdicts_against_a_sample_of_32": len(evidence) / int(facts["lexical_so"].clip(upper=_UNIFORM_SAMPLE).sum()),
     }
 
 

@@ -12,10 +12,6 @@ from controlled_study.world import EXPOSURES
 from exposure.estimates import Estimate, percent
 
 _SHARES = ("mined_recall", "interval_holds", "interval_holds_with_true_verdicts", "never_stated_but_supported")
-_RATIOS = {
-    "interval_width": "median of support_high / (truth + 5)",
-    "verdicts_against_a_sample_of_32": "verdicts, against a sample of 32",
-}
 
 
 def write_results(figures: Figures, folder: Path) -> str:
@@ -37,8 +33,8 @@ def _tables(figures: Figures) -> Iterable[str]:
         for name, part in parts.items()
     }
     rows = [[key, *(_rate(each.get(key)) for each in shares.values())] for key in shares["all"]]
-    rows += [[label, *(f"{part[key]:.2f}" for part in parts.values())] for key, label in _RATIOS.items()]
-    yield _table(["wordings", *parts], rows)
+    rows.append(["median of support_high / (truth + 5)", *(f"{part['interval_width']:.2f}" for part in parts.values())])
+    yield markdown_table(["wordings", *parts], rows)
     errors = {f"{count}, {name}": each for name, part in parts.items() for count, each in part["counts"].items()}
     errors |= {f"support in {shards} shards": each["support"] for shards, each in checkpoints.items()}
     numbers = ("spearman", "mean_absolute_error", "bias")
@@ -46,16 +42,16 @@ def _tables(figures: Figures) -> Iterable[str]:
         [name, *(f"{each[key]:.3f}" for key in numbers), _rate(each["above_0_when_unseen"])]
         for name, each in errors.items()
     ]
-    yield _table(["count", *numbers, "above 0 when unseen"], rows)
+    yield markdown_table(["count", *numbers, "above 0 when unseen"], rows)
     curves = {f"{n} shards, {by}": each[f"by_{by}"] for n, each in checkpoints.items() for by in ("true", "measured")}
     rows = [[str(band), *(_rate(each.get(str(band))) for each in curves.values())] for band in EXPOSURES]
-    yield _table(["recall by exposure", *curves], rows)
+    yield markdown_table(["recall by exposure", *curves], rows)
     unseen = ("never_mentioned", "only_in_decoys")
     rows = [[f"{n} shards", *(_rate(each[key]) for key in unseen)] for n, each in checkpoints.items()]
-    yield _table(["recall of unseen facts", *unseen], rows)
+    yield markdown_table(["recall of unseen facts", *unseen], rows)
 
 
-def _table(header: list[str], rows: list[list[str]]) -> str:
+def markdown_table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |".replace("_", " ") for row in (header, ["---"] * len(header), *rows))
 
 

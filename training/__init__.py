@@ -1,1 +1,1 @@
-"""The data recipe of the relation model that comes with Exposure. docs/relation-model.md describes it."""
+"""The recipes of the models that come with Exposure. The card of each model says how to run its recipe."""

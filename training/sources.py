@@ -24,6 +24,7 @@ _PRONOUN = re.compile(r"(?i:he|she|it|they|we|his|her|its|their|our|my|him|them|
 _OFTEN_UNLABELLED = frozenset(("P131", "P150", "P361", "P527", "P706", "P276", "P1001", "P205", "P206", "P30"))
 _FARTHEST_MENTIONS = 260
 # Model-labelled co-mentions. The file holds only their places in the corpus, and a checksum of the two names.
+_CARD = "exposure/models/relation/shipped/README.md"
 _CO_MENTIONS = Path(__file__).with_name("co_mentions.csv")
 _MARGIN = 130
 
@@ -64,7 +65,7 @@ class Sources:
 
     def _file(self, name: str) -> Path:
         if not (file := self._folder / name).is_file():
-            raise ExposureError(f"the training data lacks {file}; docs/relation-model.md lists its files")
+            raise ExposureError(f"the training data lacks {file}; {_CARD} lists its files")
         return file
 
     def _rows(self, name: str) -> Iterator[dict[str, Any]]:
@@ -180,7 +181,7 @@ class Sources:
 def _pages_in(corpus: Path) -> list[str]:
     shards = sorted(corpus.glob("*.parquet"))
     if not shards:
-        raise ExposureError(f"the training corpus {corpus} has no parquet files; see docs/relation-model.md")
+        raise ExposureError(f"the training corpus {corpus} has no parquet files; see {_CARD}")
     return [page for shard in shards for page in pq.read_table(shard, columns=["text"])["text"].to_pylist()]
 
 

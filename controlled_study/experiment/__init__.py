@@ -1,1 +1,1 @@
-"""A shuffled training run, and a second one after facts were removed and multiplied. See docs/training-runs.md."""
+"""A shuffled training run, and a second one after facts were removed and multiplied. See docs/accuracy.md."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controlled_study.measures import Figures
+from controlled_study.results import markdown_table
 from exposure.estimates import percent, points
 
 
@@ -49,5 +50,6 @@ def _of_group(group: Figures) -> dict[str, str]:
 
 def _table(columns: dict[str, dict[str, str]]) -> str:
     names = next(iter(columns.values()))
-    rows = [[name.replace("_", " "), *(cells.get(name, "") for cells in columns.values())] for name in names]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (["", *columns], ["---"] * (len(columns) + 1), *rows))
+    return markdown_table(
+        ["", *columns], [[name, *(each.get(name, "") for each in columns.values())] for name in names]
+    )

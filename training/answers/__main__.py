@@ -1,39 +1,25 @@
 """Rebuilds the shipped answer model and its error rates: `python -m training.answers --data DIR`."""
 
-import argparse
-import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from exposure.errors import ExposureError
 from exposure.models.relation.answer_model import load_answer_model
-from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, Calibration, ModelFolder
+from exposure.models.relation.folder import ADAPTER, Calibration, ModelFolder
 from training.answers import evaluation, rates, recipe
 from training.answers.benchmarks import Benchmarks
+from training.command_line import parser_for, run, ship, show_step
 from training.sources import Sources
-from training.verifier.__main__ import show_step
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.answers", description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, required=True, help="the folder of training files, beside corpus/ and items/"
-    )
-    parser.add_argument("--output", type=Path, default=Path("build/answers"), help="a stopped run goes on there")
-    parser.add_argument("--ship", action="store_true", help="replace the model that comes with Exposure by the result")
-    parser.add_argument("--evaluate", nargs="?", const="answers", help="only print a model folder's figures")
-    parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the rows that give the figures")
-    arguments = parser.parse_args()
-
+    arguments = parser_for("training.answers", __doc__, "answers", "build/answers").parse_args()
     sources, benchmarks = Sources(arguments.data), Benchmarks(arguments.data)
     model = load_answer_model(arguments.evaluate or _trained(sources, benchmarks, arguments.output), all_cores=True)
     for line in evaluation.figures(model, sources, benchmarks, arguments.split):
         print(line, flush=True)
     if arguments.ship and not arguments.evaluate:
-        for name in (ADAPTER, DESCRIPTION):
-            shutil.copyfile(model.folder.path / name, SHIPPED["answers"] / name)
+        ship(model.folder.path, "answers")
         rates.write(model, sources, benchmarks)
 
 
@@ -70,7 +56,4 @@ def averaged(rounds: Sequence[ModelFolder], output: Path) -> ModelFolder:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ExposureError as error:
-        sys.exit(f"error: {error}")
+    run(main)

@@ -86,5 +86,5 @@ def _rows(file: Path) -> list[dict[str, Any]]:
 
 def _text(file: Path) -> str:
     if not file.is_file():
-        raise ExposureError(f"the training data lacks {file}; docs/relation-model.md lists its files")
+        raise ExposureError(f"the training data lacks {file}; the card of the answer model lists its files")
     return (gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()).decode()

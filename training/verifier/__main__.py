@@ -1,46 +1,31 @@
 """Rebuilds the shipped verifier from public data and its own labels: `python -m training.verifier --data DIR`."""
 
-import argparse
 import random
-import shutil
-import sys
 from collections.abc import Sequence
 from math import log
 from pathlib import Path
 
 import numpy as np
 
-from exposure.errors import ExposureError
 from exposure.models.relation.finetuning import Figures, fit_calibration
-from exposure.models.relation.folder import ADAPTER, DESCRIPTION, SHIPPED, ModelFolder
+from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Example
 from exposure.models.relation.runtime import Int8Backend, load_relation_model
-from exposure.progress import say
+from training.command_line import parser_for, run, ship, show_step
 from training.sources import Sources, Split
 from training.verifier import recipe
 from training.verifier.labels import labelled
 
-_STEPS_BETWEEN_LINES = 20
-
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.verifier", description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of training files, beside corpus/")
-    parser.add_argument("--output", type=Path, default=Path("build/verifier"), help="a stopped run goes on there")
-    parser.add_argument("--ship", action="store_true", help="replace the model that comes with Exposure by the result")
-    parser.add_argument("--evaluate", nargs="?", const="shipped", help="only print a model folder's figures")
-    parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the rows that give the figures")
-    arguments = parser.parse_args()
-
+    arguments = parser_for("training.verifier", __doc__, "shipped", "build/verifier").parse_args()
     sources = Sources(arguments.data)
-    folder = arguments.evaluate or _trained(sources, arguments.output)
-    model = load_relation_model(folder, "cpu")
+    model = load_relation_model(arguments.evaluate or _trained(sources, arguments.output), "cpu")
     for name, rows in _evaluated(sources, arguments.split).items():
         scores = [each[0] for each in model.scores([row.query for row in rows])]
         print(f"{name} ({arguments.split}): {Figures.of(scores, [row.stated[0] for row in rows])}")
     if arguments.ship and not arguments.evaluate:
-        for name in (ADAPTER, DESCRIPTION):
-            shutil.copyfile(folder / name, SHIPPED["shipped"] / name)
+        ship(model.folder.path, "shipped")
 
 
 def _evaluated(sources: Sources, split: Split) -> dict[str, Sequence[Example]]:
@@ -52,11 +37,6 @@ def _evaluated(sources: Sources, split: Split) -> dict[str, Sequence[Example]]:
         "German, Spanish, French and Chinese": list(labelled(sources, "languages", split)),
         "WebRED": list(sources.webred_as_typed(split)),
     }
-
-
-def show_step(done: int, total: int, loss: float) -> None:
-    if done % _STEPS_BETWEEN_LINES == 0:
-        say(f"step {done:,} of {total:,}: loss {loss:.2f}")
 
 
 def _trained(sources: Sources, output: Path) -> Path:
@@ -81,7 +61,4 @@ def calibrated(model: ModelFolder, sources: Sources) -> Path:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ExposureError as error:
-        sys.exit(f"error: {error}")
+    run(main)
