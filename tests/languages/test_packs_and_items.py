@@ -8,12 +8,12 @@ from exposure.errors import ExposureError
 from exposure.items.files import read_items
 from exposure.items.questions import Unaskable
 from exposure.language.answers import pattern
-from exposure.language.detection import are_in_another_script, limits_of, other_language_of
-from exposure.language.packs import language_of, packs
+from exposure.language.packs import language_of, limits_of, packs
 from exposure.models.prompts import make_prompt
 from exposure.models.relation.query import locate_pair
 from exposure.resources import CONF
 from exposure.stages.ask.kinds import QuestionWriter
+from exposure.stages.count.language_check import are_in_another_script, other_language_of
 from exposure.stages.other_languages import settings_of_other
 from exposure.stages.pipeline import run_stage
 from exposure.store.study import for_its_language

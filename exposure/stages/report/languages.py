@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from exposure.items.rows import find_id
-from exposure.language.detection import limits_of
-from exposure.language.packs import ENGLISH
+from exposure.language.packs import ENGLISH, limits_of
 from exposure.sheets import as_csv
 from exposure.stages.other_languages import settings_of_other
 from exposure.stages.report.answers import answers_of
