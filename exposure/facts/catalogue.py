@@ -48,6 +48,7 @@ class Relation(BaseModel):
     gate: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
+    """No verifier matches these, but they are a part of the fingerprint under which verdicts are stored."""
     hypotheses: Wordings
     questions: Wordings
     year_questions: tuple[str, ...] = ()

@@ -23,6 +23,9 @@ PARENT = {kind: parent for parent, kinds in SUBTYPES.items() for kind in (parent
 NAMED = (*PARENT, "AWARD", "EVENT", UNKNOWN)
 BUILT_IN = (*NAMED, "DATE", "NATIONALITY", "TERM", GIVEN)
 
+POSSESSIVES = ("his", "her", "its")
+"""An entity that is one of these pronouns stands for a name with "'s" after it."""
+
 ANY_MARK = re.compile("[\ue000-\uf8ff]")
 _FIRST_MARK, _FIRST_TERM_MARK, _TERM_MARKS = 0xE010, 0xE100, 0x1700
 TERM_MARKS = f"{chr(_FIRST_TERM_MARK)}-{chr(_FIRST_TERM_MARK + _TERM_MARKS)}"

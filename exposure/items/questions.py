@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from exposure.facts.catalogue import Catalogue, fill
 from exposure.facts.fitting import fitted, why_unfit, without_a_second_article
@@ -15,8 +14,6 @@ CLOSED_BOOK, RETRIEVED = "closed_book", "retrieved"
 GIVEN, TEMPLATE, INVENTED = "given", "template", "invented"
 ADVERSARIAL = ("false_premise", "wrong_object", INVENTED)
 NO_WORDING = "no_wording_in_this_language"
-Row = dict[str, Any]
-"""An untyped row, kept for programs that import it. `exposure.rows` has a type for each table."""
 
 
 class Unaskable(Exception):

@@ -243,6 +243,23 @@ def packs() -> list[str]:
     return [code for code, files in _folders().items() if files - {"traits.yaml"}]
 
 
+def limits_of(language: Language) -> list[str]:
+    """Says what counting lacks in this language, so that a low count is not taken for a finding."""
+    found = []
+    if language.traits.inflects == "names":
+        what = "Only the usual endings of a name's last word are" if language.traits.endings else "No other form is"
+        found.append(
+            f"{language.name} inflects names. {what} searched for, so counts are lower bounds unless the other forms "
+            "are given as aliases."
+        )
+    if not language.has_pack:
+        found.append(
+            f"{language.name} has no language pack. S-R-O counts and questions need the items' own templates, and "
+            "support is unknown unless an LLM verifies or verify.without_pack is true."
+        )
+    return found
+
+
 @cache
 def _folders() -> dict[str, set[str]]:
     folders = sorted((each for each in (CONF / "languages").iterdir() if each.is_dir()), key=lambda each: each.name)
@@ -275,20 +292,3 @@ def _converter(name: str) -> Any:
 
 
 ENGLISH = language_of("en")
-
-
-def limits_of(language: Language) -> list[str]:
-    """Says what counting lacks in this language, so that a low count is not taken for a finding."""
-    found = []
-    if language.traits.inflects == "names":
-        what = "Only the usual endings of a name's last word are" if language.traits.endings else "No other form is"
-        found.append(
-            f"{language.name} inflects names. {what} searched for, so counts are lower bounds unless the other forms "
-            "are given as aliases."
-        )
-    if not language.has_pack:
-        found.append(
-            f"{language.name} has no language pack. S-R-O counts and questions need the items' own templates, and "
-            "support is unknown unless an LLM verifies or verify.without_pack is true."
-        )
-    return found

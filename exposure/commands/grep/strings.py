@@ -15,14 +15,13 @@ from exposure.arrays import Ints, run_starts
 from exposure.commands.grep.expressions import PADDED_LENGTH, Expression, caseless, padded, translated
 from exposure.errors import ExposureError, first_line
 from exposure.language.packs import Language
+from exposure.language.passages import Span
 from exposure.language.scripts import has_letters
 from exposure.stages.count.names import Named, NameIndex
 
 # Regular expressions are first tried in groups. A larger group would outgrow the memory that RE2 gives its automaton.
 _EXPRESSIONS_AT_ONCE, _GROUP_LENGTH = 32, 60_000
 _PRIVATE_USE = 0xF0000
-
-Span = tuple[int, int]
 
 
 class Matches(NamedTuple):

@@ -2,12 +2,13 @@
 
 import json
 from functools import cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from exposure.arrays import Ints, lists_by_owner, run_starts
+from exposure.corpus.shards import Documents
 from exposure.language.passages import cut_passage
 from exposure.models.verifiers.claim import Looseness
 from exposure.stages.count.alias_counts import AliasCounts
@@ -17,17 +18,9 @@ from exposure.stages.count.plan import Plan
 from exposure.stages.count.sampling import SampleOfPassages, document_keys, draws
 
 
-class Batch(Protocol):
-    @property
-    def texts(self) -> pa.Array: ...
-    @property
-    def first_row(self) -> int: ...
-    def doc_ids(self) -> list[str]: ...
-    def hashes(self) -> list[int]: ...
-    def sites(self) -> pa.Array: ...
-
-
 class CoOccurrences:
+    """`add` takes each batch of a task. The other methods then give the rows of its tables."""
+
     def __init__(self, plan: Plan, window: int | None, sample_size: int, seed: int) -> None:
         self._plan, self._window, self._seed = plan, window, seed
         self._met, self._so, self._sro = np.zeros((3, len(plan.item_keys)), np.int64)
@@ -35,7 +28,7 @@ class CoOccurrences:
         self._passages: list[pa.Table] = []
         self.aliases = AliasCounts(plan, window)
 
-    def add(self, documents: Batch) -> pa.Table:
+    def add(self, documents: Documents) -> pa.Table:
         """Counts a batch of documents, and returns its rows for the `hits` table."""
         batch = self._plan.index.fold(documents.texts)
         hits = self._plan.forms.added_to(self._plan.index.find(batch), batch)
@@ -60,7 +53,7 @@ class CoOccurrences:
         """Returns the sample: for each item and band, the passages of the documents with the smallest draws."""
         return [table.filter(self.sample.holds(table)) for table in self._passages]
 
-    def _sample(self, documents: Batch, hashes: Ints, edges: Ints, hits: Hits, pairs: Pairs) -> None:
+    def _sample(self, documents: Documents, hashes: Ints, edges: Ints, hits: Hits, pairs: Pairs) -> None:
         doc_ids = documents.doc_ids()
         drawn = draws(self._plan.item_keys[pairs.item], document_keys(self._seed, doc_ids, hashes)[pairs.document])
         admitted = np.flatnonzero(self.sample.add(pairs.item, pairs.band, drawn))
@@ -113,7 +106,7 @@ class CoOccurrences:
             "looseness": int(max(hits.looseness[subject], hits.looseness[object_])) or None,
         }
 
-    def _by_document(self, documents: Batch, hashes: Ints, hits: Hits, pairs: Pairs) -> pa.Table:
+    def _by_document(self, documents: Documents, hashes: Ints, hits: Hits, pairs: Pairs) -> pa.Table:
         exact = np.flatnonzero(hits.looseness == Looseness.EXACT)
         first = exact[run_starts((hits.entity * len(hashes) + hits.document)[exact])]
         first = first[self._plan.key_of_entity[hits.entity[first]] >= 0]

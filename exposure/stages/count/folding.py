@@ -88,6 +88,7 @@ def split(text: np.ndarray, edges: Ints, references: Ints, with_letters: bool) -
 
 
 def _learn(code_points: Iterable[int]) -> None:
+    """Enters what these characters fold to in the tables that the compiled loop reads."""
     for code_point in set(code_points):
         folded = scripts.fold(chr(code_point))
         _LETTERS[code_point, : len(folded.letters)] = list(map(ord, folded.letters))

@@ -101,7 +101,7 @@ def _ends_of_legal_forms() -> frozenset[str]:
 def _respelled(name: str, language: Language) -> Iterator[Form]:
     if day := dates.parse(name, language):
         yield from (Form(each, Looseness.RESPELLED) for each in dates.spellings(name, language))
-        # These are ambiguous, and so do not count as the name itself.
+        # 1/2/1900 may be either of two days, so it is only a loose form and never counts as the name itself.
         for first, second in ((day.day, day.month), (day.month, day.day)):
             yield Form(f"{first}/{second}/{day.year}", Looseness.RESPELLED)
             yield Form(f"{first:02}/{second:02}/{day.year}", Looseness.RESPELLED)

@@ -25,6 +25,7 @@ _PERSON = ("PERSON",)
 
 
 def is_too_common(name: str, language: Language) -> bool:
+    """Tells whether the name is also an everyday word, a letter or a small number, so that its count means little."""
     if len(name) > 24 or (name.isupper() and len(name) > 1):
         return False
     if common := language.words("common"):
@@ -175,7 +176,7 @@ def make_plan(items: pa.Table, catalogue: Catalogue, more_names: Sequence[str] =
 
 
 def _owners(name: str, aliases: Sequence[str], first_number: int, language: Language) -> dict[str, int]:
-    """Two ways to write one date share their spellings, and neither alone is then the reason for those."""
+    """Maps each spelling to the alias that it comes from. Two ways to write one date share their spellings."""
     owners: dict[str, int] = {}
     for number, alias in enumerate(aliases, first_number):
         for spelling in dict.fromkeys(spellings_of(alias, language)):

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from exposure.arrays import Flags, Ints, lists_by_owner, run_starts
+from exposure.corpus.shards import Documents
 from exposure.language.passages import LONGEST_MEAN_WORD, PASSAGE_WORDS, window
-from exposure.stages.count.counter import Batch
 from exposure.stages.count.folding import FoldedBatch, Words, compiled
 from exposure.stages.count.queries import Queries
 from exposure.stages.count.sampling import BandedSample, Smallest, document_keys, draws
@@ -57,7 +57,7 @@ class Projection:
         self._documents = np.zeros(len(queries.item_keys), np.int64)
         self._passages: list[pa.Table] = []
 
-    def add(self, documents: Batch) -> pa.Table:
+    def add(self, documents: Documents) -> pa.Table:
         """Counts a batch, and returns its rows for the `hits` table."""
         batch, words = self._queries.fold(documents.texts)
         found = find_relevant(self._queries, words)
@@ -87,7 +87,7 @@ class Projection:
         return tables
 
     def _keep(
-        self, documents: Batch, hashes: Ints, found: Relevant, band: Ints, batch: FoldedBatch, words: Words
+        self, documents: Documents, hashes: Ints, found: Relevant, band: Ints, batch: FoldedBatch, words: Words
     ) -> None:
         doc_ids = documents.doc_ids()
         item_keys, keys = (

@@ -221,7 +221,7 @@ class Queries:
     answer_bounds: Ints
     language: Language
     least: tuple[float, float]
-    """`LEAST_SHARE` and `LEAST_WEIGHT` for this language."""
+    """The share and the weight that the terms near an answer must reach in this language."""
 
     def fold(self, texts: pa.Array) -> tuple[FoldedBatch, Words]:
         """Returns the batch, and those of its words among which distances are counted."""

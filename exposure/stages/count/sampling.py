@@ -12,6 +12,8 @@ from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE
 
 
 class Smallest:
+    """Keeps the `size` smallest values of each item."""
+
     def __init__(self, size: int, bar: np.ndarray) -> None:
         """`bar` gives each item's starting limit. A value at or above it is not kept."""
         self._size, self.bar = size, bar.copy()

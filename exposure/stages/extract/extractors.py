@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from exposure.errors import ExposureError
+from exposure.facts.types import POSSESSIVES
 from exposure.models.engines.base import Engine, cause_of, is_outage
 from exposure.models.relation.query import Query, Span
 from exposure.models.verifiers.llm import LlmVerifier
@@ -51,7 +52,7 @@ class RelationExtractor:
 
 
 def _claims(proposal: Proposal) -> set[tuple[int, int, int | str]]:
-    """What a fact uses up in its sentence: its pair, and its subject's one object if the relation allows no more."""
+    """What no other fact of the sentence should share: its pair, and its subject's only object."""
     name, subject, object_ = proposal.candidate
     pair = proposal.number, min(subject.start, object_.start), max(subject.start, object_.start)
     return {pair} if proposal.relation.several else {pair, (proposal.number, subject.start, name)}
@@ -61,7 +62,7 @@ def _query(sentence: str, subject: Span, object_: Span, wordings: tuple[str, ...
     """The model hides both names, so "his" gets an "'s" after it, or else "his father" would read "X father"."""
     spans = [subject, object_]
     for start, end in sorted(spans, reverse=True):
-        if sentence[start:end].lower() in ("his", "her", "its"):
+        if sentence[start:end].lower() in POSSESSIVES:
             sentence = f"{sentence[:end]}'s{sentence[end:]}"
             spans = [(a + 2, b + 2) if a >= end else (a, b) for a, b in spans]
     return Query(sentence, spans[0], spans[1], wordings)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from math import inf
 from statistics import fmean
-from typing import Self, TypedDict, cast
+from typing import Self
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Catalogue
@@ -27,7 +27,7 @@ from exposure.stages.extract.entities import complete, with_whole_places
 from exposure.stages.extract.gate import Gate, Level, Sentence
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.references import with_references
-from exposure.stages.extract.statements import Aliases, Unusable, read_aliases, statement
+from exposure.stages.extract.statements import Aliases, Statement, Unusable, read_aliases, statement
 from exposure.versions import CODE_VERSIONS
 
 _MINING = {"name", "property", "subject", "object", "several", "symmetric", "inverse", "patterns"}
@@ -37,16 +37,9 @@ _LEAST_SCORE = 0.1
 _RANKED_OR_MATCHED = {"patterns", "relation"}
 
 
-class ScoredStatement(TypedDict):
+class ScoredStatement(Statement):
     """A row of the table `mentions`, without the columns that say where in the corpus it was found."""
 
-    fact_id: str
-    subject: str
-    relation: str
-    property: str | None
-    object: str
-    subject_text: str
-    object_text: str
     score: float
     extractors: list[str]
 
@@ -214,9 +207,9 @@ class Miner:
             return
         # A pattern's match is part of the vote of `relation`, so the row shows it even if `patterns` was not chosen.
         voters |= {"patterns"} if proposal.is_matched else set()
-        row = cast(ScoredStatement, vars(found) | {"score": score, "extractors": sorted(voters)})
-        row["subject_text"], row["object_text"] = map(sentence.as_written, (found.subject_text, found.object_text))
-        twin = next((each for each in mined.statements if each["fact_id"] == found.fact_id), None)
+        row: ScoredStatement = {**found, "score": score, "extractors": sorted(voters)}
+        row["subject_text"], row["object_text"] = map(sentence.as_written, (row["subject_text"], row["object_text"]))
+        twin = next((each for each in mined.statements if each["fact_id"] == row["fact_id"]), None)
         if twin is None:
             mined.statements.append(row)
         # Where one sentence gives a fact both as "father" and as "child", keep "father", which says more.
@@ -229,6 +222,7 @@ class Miner:
 
 
 def require_mining(settings: Settings, language: Language) -> None:
+    """Refuses a tagger or an extractor that needs what the language's pack lacks."""
     if language.has("grammar"):
         return
     language.require_pack("extract")

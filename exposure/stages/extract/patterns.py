@@ -13,11 +13,10 @@ from typing import NamedTuple
 from exposure.facts import grammar
 from exposure.facts.catalogue import Relation
 from exposure.facts.grammar import Pattern, compile_pattern, expression
-from exposure.facts.types import ANY_MARK, GIVEN, PARENT, UNKNOWN, Entity, TermList, mark, without_overlap
+from exposure.facts.types import ANY_MARK, GIVEN, PARENT, POSSESSIVES, UNKNOWN, Entity, TermList, mark, without_overlap
 from exposure.stages.extract import prefilters
 from exposure.stages.extract.sentences import is_asserted
 
-_POSSESSIVES = frozenset(("his", "her", "its"))
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _EMPTY_BRACKETS = re.compile(r" \([ ;,]*\)")
 
@@ -45,7 +44,7 @@ class Skeleton:
             text += _EMPTY_BRACKETS.sub("", plain[position:start]) if has_brackets else plain[position:start]
             entity_at[len(text)] = entity
             text += mark(kind)
-            if end - start == 3 and plain[start:end].lower() in _POSSESSIVES:
+            if end - start == 3 and plain[start:end].lower() in POSSESSIVES:
                 text += "'s"
             position = end
         return cls(text + plain[position:], entity_at)

@@ -51,7 +51,7 @@ _LONG_GAP = re.compile(r"\{\d+,\d\d+\}")
 Shortlisted = list[tuple[Relation, Sequence[str]]]
 """Relations, each with those of its patterns that may match."""
 
-# The same limit for the strings that a sentence needs, of which there are far more.
+# A choice that is more frequent than this rules out too few sentences to be worth a bit in the shortlist.
 _FREQUENT = 0.003
 # Without a tagger, an entity has one of these types only if a word list has its name, or a noun near it.
 _LISTED = ("COUNTRY", "NATIONALITY", "AWARD", "PARTY", "SCHOOL", "BAND", "TEAM", "WATER", "BOOK", "MUSIC", "SOFTWARE")
@@ -222,7 +222,7 @@ def _within_a_line(expression: str) -> str:
 
 
 class Shortlist:
-    """Each choice of strings that some pattern needs has a bit, so a pattern is tested with one operation."""
+    """Gives a bit to each choice of strings that some pattern needs, so a pattern is tested with one operation."""
 
     def __init__(self, relations: Sequence[Relation], terms: Mapping[str, TermList]) -> None:
         self._terms = terms

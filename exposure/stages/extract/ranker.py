@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exposure.facts.catalogue import Relation
-from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
+from exposure.facts.types import PARENT, POSSESSIVES, UNKNOWN, Entity, accepted
 from exposure.language.packs import ENGLISH
 from exposure.stages.extract.patterns import Reading
 
@@ -156,7 +156,7 @@ def _tokens(sentence: str, entities: Sequence[Entity]) -> tuple[list[str], list[
         tokens += _TOKEN.findall(sentence[position : entity.start].lower().replace("’", "'"))
         places.append(len(tokens))
         tokens.append(PARENT.get(entity.type, entity.type))
-        tokens += ["'", "s"] * (sentence[entity.start : entity.end].lower() in ("his", "her", "its"))
+        tokens += ["'", "s"] * (sentence[entity.start : entity.end].lower() in POSSESSIVES)
         position = entity.end
     return [*tokens, *_TOKEN.findall(sentence[position:].lower().replace("’", "'")), "$", "$"], places
 

@@ -8,6 +8,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from exposure.errors import ExposureError
 from exposure.facts.catalogue import Relation
@@ -27,8 +28,7 @@ _SHORTHAND = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(TypedDict):
     fact_id: str
     subject: str
     relation: str
@@ -68,13 +68,13 @@ def statement(
         raise Unusable("same_name")
     triple = (second, relation.inverse, first) if relation.inverse else (first, relation.name, second)
     return Statement(
-        fingerprint(*triple),
-        sides[0].name,
-        relation.name,
-        relation.property,
-        sides[1].name,
-        sides[0].text,
-        sides[1].text,
+        fact_id=fingerprint(*triple),
+        subject=sides[0].name,
+        relation=relation.name,
+        property=relation.property,
+        object=sides[1].name,
+        subject_text=sides[0].text,
+        object_text=sides[1].text,
     )
 
 

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple, TypeVar
 
 from exposure.facts.catalogue import Relation, fill
-from exposure.facts.types import PARENT, UNKNOWN, Entity, accepted
+from exposure.facts.types import PARENT, POSSESSIVES, UNKNOWN, Entity, accepted
 from exposure.stages.extract.patterns import Reading
 from exposure.stages.extract.ranker import Ranker
 from exposure.stages.extract.sentences import is_asserted
@@ -88,7 +88,7 @@ def question(proposal: Proposal) -> tuple[str, str]:
     names = {each: each.name or sentence[each.start : each.end] for each in (candidate.subject, candidate.object)}
     for entity in sorted(names, reverse=True):
         if entity.type in PARENT or entity.type == UNKNOWN:
-            possessive = "'s" * (sentence[entity.start : entity.end].lower() in ("his", "her", "its"))
+            possessive = "'s" * (sentence[entity.start : entity.end].lower() in POSSESSIVES)
             sentence = sentence[: entity.start] + names[entity] + possessive + sentence[entity.end :]
     return sentence, fill(relation.hypotheses[0], names[candidate.subject], names[candidate.object])
 
