@@ -147,6 +147,7 @@ def test_a_fact_without_a_name_is_not_searched_for():
     assert plan_for(facts, "de")[1]["subject_key"].to_pylist() == [None]
 
 
+@pytest.mark.slow  # It loads the word frequencies of a dozen languages.
 @pytest.mark.parametrize(
     ("language", "question", "answer", "answering", "other"),
     [

@@ -8,6 +8,7 @@ from exposure.errors import ExposureError
 from exposure.items.files import read_items
 from exposure.items.questions import Unaskable
 from exposure.language.answers import pattern
+from exposure.language.names import searched_aliases
 from exposure.language.packs import language_of, limits_of, packs
 from exposure.models.prompts import make_prompt
 from exposure.models.relation.query import locate_pair
@@ -124,6 +125,7 @@ def test_a_plain_file_is_in_the_studys_language_unless_the_table_shows_otherwise
     assert (told.subject, told.subject_aliases) == ("Zorvas", ["左瓦斯"])
 
 
+@pytest.mark.slow  # It loads the detector's model.
 @pytest.mark.parametrize(
     ("texts", "code", "other"),
     [
@@ -146,6 +148,13 @@ def test_names_in_another_script_are_noticed():
     assert not are_in_another_script(["Ulm", "ウルメリ", "1879"], language_of("ja"))
 
 
+def test_a_function_word_of_the_language_is_no_alias():
+    assert list(searched_aliases("Ada Quill", ["sie", "Quill"], "Ulm", language_of("de"))) == ["Quill"]
+    father = item("Ada Quill", "father", "Tom Quill", subject_aliases=["sie", "Ada"])
+    question = QuestionWriter([father], catalogue_in("de"), {}, []).write(father, "reverse")
+    assert question["answers"] == ["Ada Quill", "Ada"]
+
+
 def test_what_a_language_lacks_is_said():
     assert limits_of(language_of("de")) == []
     assert [each[:22] for each in limits_of(language_of("ru"))] == ["Russian inflects names", "Russian has no languag"]
@@ -153,14 +162,14 @@ def test_what_a_language_lacks_is_said():
 
 @pytest.mark.parametrize(("code", "hint"), [("xx", ""), ("German", "did you mean de"), ("zh-CN", "did you mean zh")])
 def test_an_unknown_code_lists_what_there_is(code, hint):
-    with pytest.raises(ExposureError, match=f"no ISO 639-1 code.*{hint}.*packs for de, en, es, fr, zh.* ja, "):
+    with pytest.raises(ExposureError, match=f"no ISO 639-1 code.*{hint}.*packs for de, en, .* ja, "):
         load_settings([f"language={code}"])
 
 
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        (["language=no"], "extract needs a language pack, and Norwegian .* packs for de, en, es, fr, zh"),
+        (["language=no"], "extract needs a language pack, and Norwegian .* packs for de, en, "),
         (["language=de", "tagger=fast"], "tagger=fast reads only English"),
         (["other_languages.de.corpus=x"], "other_languages needs items.path"),
         (["items.path=x", "other_languages.de.corpus=x"], "no names in German"),

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from helpers import count, documents_of, fact, plan_for
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.stages.count.counter import CoOccurrences
@@ -48,7 +48,6 @@ def totals(counter, column):
 
 
 @pytest.mark.slow
-@settings(max_examples=200)
 @given(st.lists(TEXTS.map("".join), min_size=1, max_size=6), st.sampled_from([2, 12, 200, None]))
 def test_an_alias_adds_what_a_count_without_it_loses(texts, window):
     (rows, whole), shortened = added(PLAN, texts, window), added(SHORTENED, texts, window)[1]

@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import documents_of
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.language.packs import ENGLISH
@@ -98,7 +98,6 @@ def answer_weight(number):
     return float(QUERIES.answer_weights[[1, 0, 2][number]])
 
 
-@settings(max_examples=60)
 @given(
     st.lists(st.lists(st.sampled_from([*WORDS, "Odo of Kent"]), max_size=14).map(" ".join), min_size=2, max_size=8),
     st.integers(1, 7),

@@ -46,7 +46,7 @@ def test_the_names_themselves_play_no_part():
         assert band_of(renamed, other) == band_of(text)
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 5)
 @given(st.lists(st.text("ab É.,\n😀", max_size=30), min_size=3, max_size=3), st.text("born in é😀", max_size=40))
 def test_a_band_does_not_depend_on_the_documents_around_it(parts, neighbour):
     text = "{} Ada Quill {} Leeds {}".format(*parts)

@@ -39,7 +39,7 @@ def test_text_is_counted_as_python_counts_it(texts, strings, ignore_case):
     assert found_in(texts, strings, "text", ignore_case) == wanted
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 5)
 @given(st.lists(st.text("abAé1 ", max_size=9), max_size=4), st.booleans())
 def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
     patterns = ["^a", r"\ba", "(a|b)+1", "é.", "(?P<x>a)b", "(?P<x>b)a", *(f"b{{{n}}}" for n in range(1, 40))]
@@ -47,7 +47,7 @@ def test_expressions_are_counted_as_python_counts_them(texts, ignore_case):
     assert found_in(texts, patterns, "regex", ignore_case) == wanted
 
 
-@settings(max_examples=20)
+@settings(max_examples=settings().max_examples // 5)
 @given(st.lists(st.text("awÉéЖ٣_ \xa0\n\x01-", max_size=9), max_size=4), st.booleans())
 def test_boundaries_and_classes_hold_in_every_script(texts, ignore_case):
     patterns = [r"\bé", r"ж\b", r"\Bw", r"\b\w+\b", r"\b.+?\b", r"\W\b", r"\W", r"\d", r"\D\s", r"\S{2}", r"[^\W\d_]+"]

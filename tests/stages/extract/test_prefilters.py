@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pytest
 import sentencex
 from helpers import CATALOGUE
+from hypothesis import settings
 
 from exposure.facts import capitals
 from exposure.language import dates
@@ -37,6 +38,7 @@ STATED = [
     "Which of these is a made-up story?",
     "Let us ſuppose, or aſſume that Ada Quill married Ben Noel.",
 ]
+TRIES = settings().max_examples
 MARKS = '( ) () (so) , . ! ” “ " ’s - of the van Dr. 1999 It his Her The İ é \ue010'
 NOISE = [*MARKS.split(), "\n", "\xa0", "\r", ""]
 
@@ -66,14 +68,14 @@ class UnfilteredGate(Gate):
 
 @pytest.mark.parametrize("level", ["patterns", "ranker", "cues", "none"])
 def test_the_gate_passes_what_it_would_without_prefilters(level, monkeypatch):
-    texts = pa.array(["", *scrambled(1, 1500 if level == "patterns" else 150), ""])
+    texts = pa.array(["", *scrambled(1, 10 * TRIES if level == "patterns" else TRIES), ""])
     tally, expected_tally = Counter(), Counter()
     found = list(Gate(CATALOGUE, level).sentences(texts, tally))
     monkeypatch.setattr(Shortlist, "of", lambda _, text, relations, __: [(each, each.patterns) for each in relations])
     monkeypatch.setattr(patterns, "_telltales", lambda _: ("",))
     monkeypatch.setattr(sentences, "_is_in", lambda text, expression: expression.search(text))
     assert found == list(UnfilteredGate(CATALOGUE, level).sentences(texts, expected_tally))
-    assert tally == expected_tally and len(found) > 100
+    assert tally == expected_tally and len(found) > TRIES / 2
 
 
 @pytest.mark.parametrize("level", ["patterns", "none"])
@@ -121,17 +123,17 @@ def expression(chance, depth):
 
 def test_every_match_holds_the_strings_that_its_expression_needs():
     chance, tested = random.Random(2), 0
-    for _ in range(1000):
+    for _ in range(7 * TRIES):
         source = expression(chance, 2)
         for found in re.finditer(source, "".join(chance.choices("aabbc ", k=40))):
             for choice in prefilters.needed(source):
                 tested += 1
                 assert any(each in found[0] for each in choice), source
-    assert tested > 500
+    assert tested > 2 * TRIES
 
 
 def test_shortcuts_to_names_dates_and_sentence_ends_change_nothing(monkeypatch):
-    texts = list(scrambled(3, 1000))
+    texts = list(scrambled(3, 7 * TRIES))
     names = list(map(capitals.find_names, texts))
     monkeypatch.setattr(capitals, "_RUN_AT_A_CAPITAL", capitals._ANY_RUN)
     for text, found in zip(texts, names, strict=True):

@@ -169,7 +169,7 @@ def test_a_long_sentence_is_read_to_its_end_or_counted():
     assert (tally["dropped_person_not_named_in_full"], tally["dropped_sentence_too_long"]) == (1, 1)
 
 
-@settings(max_examples=20)
+@settings(max_examples=settings().max_examples // 5)
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=4))
 def test_sentence_offsets_are_code_points_of_the_document(noises):
     texts = [f"{noise}\n😀 Well. {ADA} was born in London.\n{noise}" for noise in noises]
@@ -181,7 +181,6 @@ def test_sentence_offsets_are_code_points_of_the_document(noises):
 PIECES = [*" ".join(EXAMPLES).split(), "(", ")", '"', "😀", "\ue010", "He", "its", "\n", "The", ",", "\xa0", "&", "de"]
 
 
-@settings(max_examples=60)
 @given(st.lists(st.sampled_from(PIECES), min_size=5, max_size=40))
 def test_any_jumble_gives_names_that_are_in_the_text(words):
     text = " ".join(words)

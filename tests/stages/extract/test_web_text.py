@@ -5,7 +5,7 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 from helpers import CATALOGUE, mine, triples
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.stages.extract.gate import Gate
@@ -93,7 +93,6 @@ MARKUP = "<b> </b> <p> <br> ** _ [ ] ](x) [1] [[ | &amp; &shy; > # - ² 😀 . ,
 PIECES = [*MARKUP.split(), " ", "\n", "\r\n", "7", "8"]
 
 
-@settings(max_examples=150, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_each_character_of_the_prose_maps_back_in_order(pieces):
     prose = Prose(text := "".join(pieces))

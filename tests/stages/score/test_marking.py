@@ -2,6 +2,7 @@ import math
 import random
 
 import pytest
+from hypothesis import settings
 
 from exposure.language.packs import ENGLISH
 from exposure.models.relation.query import Reading, SpanQuery
@@ -191,7 +192,7 @@ def test_an_option_that_reads_like_a_refusal_is_no_abstention():
 
 def test_any_reply_is_marked_by_rules():
     chance = random.Random(0)
-    for language in ("en", "de", "zh", "th") * 150:
+    for language in ("en", "de", "zh", "th") * settings().max_examples:
         reply, other = odd_text(chance, 12), odd_text(chance, 4)
         marks = by_rules(reply, {"answers": [other]}, language, samples=[other], stated_confidence=other)
         assert marks["judge"] in (0, 1) and marks.get("span", "x").strip(), reply

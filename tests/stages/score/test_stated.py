@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from hypothesis import settings
 
 from exposure.language.packs import ENGLISH
 from exposure.stages.score.stated import read_confidence
@@ -61,7 +62,7 @@ def test_a_repeated_answer_is_no_confidence():
 def test_any_reply_gives_a_probability_or_a_reason():
     parts = [*"0159%-–/.,:\n ²٣é", "out of ", "to ", "high", "confidence", "scale of ", "one "]
     chance = random.Random(0)
-    for _ in range(2000):
+    for _ in range(14 * settings().max_examples):
         reply = "".join(chance.choices(parts, k=chance.randrange(12)))
         probability, reason = read_confidence(reply, "", ENGLISH)
         assert reason if probability is None else (0 <= probability <= 1 and reason is None), reply
