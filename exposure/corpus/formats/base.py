@@ -88,8 +88,8 @@ class Format(ABC):
         """Yields every row of the groups in `split.groups`, in order and in batches whose `len` is their rows.
 
         Each call must cut the batches at the same places, because tasks share a large group by taking turns at its
-        batches. A batch is an Arrow table with the given `columns`, unless the format has its own `decode`. The first
-        of them is the text column.
+        batches. Unless the format has its own `decode`, a batch is an Arrow table with the given `columns`, of which
+        the first holds the text.
         """
 
     def decode(self, batch: Any, shard: Shard, first_row: int, in_sql: Sequence[str]) -> tuple[Documents, Columns]:

@@ -25,6 +25,7 @@ from exposure.settings import CorpusSettings
 
 # JSON's escapes can make a document three times as long as it is in UTF-8.
 MOST_ROW_BYTES = 400_000_000
+# The size of an archive's text is estimated, since finding it out would mean unpacking the file.
 _TYPICAL_COMPRESSION = 3
 # How far into a JSON file we look for the text field before we take corpus.text_column to be wrong.
 _PROBE_BYTES = 1 << 24
