@@ -10,13 +10,18 @@ from rich.table import Column, Table
 from exposure.estimates import Estimate, probability
 
 
+def plain_console(width: int | None = None) -> Console:
+    """A console that prints users' text as it is, and reads no markup in it."""
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
 def print_estimates(title: str, rows: Mapping[str, Mapping[str, Estimate]]) -> None:
     """Prints one line for each entry of `rows`, which must all have the same measures."""
     measures = next(iter(rows.values()))
     table = Table("", *(f"{measure} (95%)" for measure in measures), box=box.SIMPLE_HEAD, pad_edge=False)
     for name, figures in rows.items():
         table.add_row(name, *(f"{probability(each)}, n={each['n']:,}" for each in figures.values()))
-    Console(markup=False, highlight=False, emoji=False, width=160).print(title, table)
+    plain_console(width=160).print(title, table)
 
 
 def print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
@@ -24,7 +29,7 @@ def print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
     table = Table(first, *(Column(name, justify="right") for name in others), box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
         table.add_row(*map(_cell, row.values()))
-    Console(markup=False, highlight=False, emoji=False).print(title, table)
+    plain_console().print(title, table)
 
 
 def _cell(value: Any) -> Any:

@@ -21,8 +21,7 @@ from controlled_study.files import read_truth
 from controlled_study.measures import Figures, count_errors, share_of
 from controlled_study.world import KINDS, STATEMENT
 from exposure.results import StudyTables
-from exposure.stages.report.statistics.learning import difference_between
-from exposure.stages.report.statistics.resampling import Bootstrap
+from exposure.stages.report.resampling import Bootstrap
 
 
 def measure(folder: Path) -> Figures:
@@ -96,5 +95,5 @@ def _of_arm(before: pd.DataFrame, after: pd.DataFrame) -> Figures:
         for name, chosen in (("changed", is_changed), ("untouched", ~is_changed))
     }
     change = (after["em"] - before["em"]).to_numpy()
-    effect = difference_between(Bootstrap.over(after["subject"], min_n=1), change, is_changed, ~is_changed)
+    effect = Bootstrap.over(after["subject"], min_n=1).difference_between(change, is_changed, ~is_changed)
     return groups | {"effect": effect}

@@ -20,7 +20,6 @@ from exposure.stages.count.qrels import QRELS, qrels_of
 from exposure.stages.extract.miner import extractors_of, require_mining
 from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere, say_how_prompted
 from exposure.stages.other_languages import check_other_languages, settings_of_other, store_of
-from exposure.stages.report.display.folder import FILES, report_folder
 from exposure.stages.typed_keys import note_keys, require_honoured
 from exposure.stages.verify.training import check_mixture, check_training, keep_mixture
 from exposure.store.choices import LANGUAGE_KEYS, TAGGER_RUNTIME, keep_command
@@ -185,4 +184,7 @@ def require_room(study: Study, stages: Sequence[str]) -> None:
         if store.folder and (store.folder / FOLDER).is_file():
             raise in_the_way(store.path(FOLDER))
         if "report" in stages:
-            report_folder(store).require_free(FILES)
+            # The report's libraries take a second to import, which no other stage should wait for.
+            from exposure.stages.report import file_names, report_folder
+
+            report_folder(store).require_free(file_names())

@@ -8,7 +8,7 @@ from helpers import assert_one_clear_line
 
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
-from exposure.stages.report.display.folder import report_folder
+from exposure.stages.report import report_folder
 from exposure.store import scan_identities
 from exposure.store.lease import Lease
 from exposure.store.scans import Scans

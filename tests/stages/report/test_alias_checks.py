@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exposure.stages.report.statistics.aliases import alias_checks
+from exposure.stages.report.sections.aliases import alias_checks
 from exposure.strata import Strata
 
 STRATA = Strata([0, 1, 10])
@@ -15,7 +15,9 @@ def checks(share_with_aliases, accuracy, n=900):
     ids = [str(number) for number in range(n)]
     answers = pd.DataFrame({"item_id": ids, "subject": ids, "support": support, "stratum": STRATA.of_all(support)})
     answers["right"] = (random.random(n) < accuracy(level, has)).astype(float)
-    answers = answers.assign(kind="template", condition="closed_book", protocol="zero_shot")
+    answers = answers.assign(
+        kind="template", condition="closed_book", protocol="zero_shot", chance=0.2, commonest_answer=0
+    )
     return alias_checks(answers, pd.DataFrame({"subject": False, "object": has}, ids), STRATA, 10)
 
 

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 
-from exposure.stages.report.statistics.baselines import is_commonest_right
-from exposure.stages.report.statistics.doubt import doubt
-from exposure.stages.report.statistics.given_counts import agreement_of_counts
+from exposure.stages.report.answers import is_commonest_right
+from exposure.stages.report.sections.doubt import doubt
+from exposure.stages.report.sections.given_counts import agreement_of_counts
 from exposure.strata import Strata
 
 
@@ -32,6 +32,7 @@ def test_zeros_and_doubtful_strata_of_rows_that_have_no_finding():
         (9, None, 0, 9),
     ]
     answers = pd.DataFrame(rows, columns=columns).assign(item_id=range(7), subject=range(7), right=1.0)
+    answers = answers.assign(finding=None, error_rates=None, chance=0.2, commonest_answer=0)
     found = doubt(pd.concat([answers, answers]), Strata([0, 1, 6]), 5)
     assert {row["finding"]: row["items"] for row in found["zeros"]} == dict.fromkeys(
         ("never_together", "all_read", "none_in_sample", "not_recorded"), 1
@@ -65,7 +66,10 @@ def test_a_given_count_is_compared_with_its_namesake():
 
 def test_given_counts_are_compared_item_by_item():
     theirs, ours = [0, 1, 2, 4, 8, 8, 30, 5], [3, 0, 4, 8, 16, 16, 9, np.nan]
+    unknown = dict.fromkeys(("lexical_sro", "lexical_so", "subject_frequency"), np.nan)
     given = pd.DataFrame({"theirs": theirs}, list("abcdefgh"))
-    (found,) = agreement_of_counts(given[::-1], pd.DataFrame({"support": ours, "subject": range(8)}, given.index), 5)
+    (found,) = agreement_of_counts(
+        given[::-1], pd.DataFrame({"support": ours, "subject": range(8)}, given.index).assign(**unknown), 5
+    )
     assert (found["items"], found["median_ratio"], found["only_given"], found["only_ours"]) == (7, 2, 1, 1)
     assert found["spearman"]["value"] == pytest.approx(stats.spearmanr(theirs[:7], ours[:7]).statistic)

@@ -8,11 +8,12 @@ from scipy.special import expit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from exposure.stages.report.statistics.calibration import calibration, curves
-from exposure.stages.report.statistics.comparison import compare, editing, paired
-from exposure.stages.report.statistics.dose import binned_spearman, half_recall, logistic
-from exposure.stages.report.statistics.recalibration import recalibration
-from exposure.stages.report.statistics.resampling import Bootstrap
+from exposure.stages.report.fits import logistic
+from exposure.stages.report.resampling import Bootstrap
+from exposure.stages.report.sections.accuracy import half_recall
+from exposure.stages.report.sections.comparisons import compare, editing, paired
+from exposure.stages.report.sections.confidence import calibration, curves, recalibration
+from exposure.stages.report.sections.trends import binned_spearman
 from exposure.strata import Strata, quantile_bins
 
 CHANCE = np.random.default_rng(0)

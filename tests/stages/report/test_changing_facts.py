@@ -4,13 +4,14 @@ from helpers import CATALOGUE
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
-from exposure.stages.report.statistics import crawls
-from exposure.stages.report.statistics.changing_facts import (
+from exposure.stages.report.sections.changing_facts import (
     AGREE,
     DIFFER,
     NOT_FOUND,
     changing_facts,
     choices_of,
+    crawls_of,
+    list_crawls,
     objects_named,
 )
 
@@ -71,7 +72,7 @@ def test_each_fact_counts_once_in_the_case_that_the_models_own_support_gives():
 
 def test_many_days_are_joined_into_months():
     days = pd.date_range("2020-01-01", periods=366).strftime("%Y-%m-%d")
-    listed = crawls.listed(crawls.crawls_of(pd.DataFrame({"value": ["", *days], "documents": 1})))
+    listed = list_crawls(crawls_of(pd.DataFrame({"value": ["", *days], "documents": 1})))
     assert len(listed) == 12 and listed[1] == {"crawl": "2020-02", "first_day": "2020-02-01", "documents": 29}
 
 

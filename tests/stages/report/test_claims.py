@@ -1,6 +1,6 @@
 import pytest
 
-from exposure.stages.report.display.claims import ACCURACY, claim
+from exposure.stages.report.wording import ACCURACY, claim
 
 
 @pytest.mark.parametrize(

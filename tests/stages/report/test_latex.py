@@ -3,8 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exposure.stages.report.display.latex import as_latex, escaped
-from exposure.stages.report.display.tables import Table
+from exposure.stages.report.tables import Table, escaped
 
 
 def test_users_text_stays_text():
@@ -22,7 +21,7 @@ def test_no_special_sign_is_left_bare(text):
 def test_a_table_has_its_figures_and_no_column_without_data():
     change, nothing = {"n": 9, "value": -0.1, "low": -0.2, "high": 0.05}, {"n": 0, "value": None}
     row = {"model": "[a]-b", "difference": change, "chance": nothing}
-    lines = as_latex(Table("t", "Title", [row])).decode().splitlines()
+    lines = Table("t", "Title", [row]).as_latex().decode().splitlines()
     assert lines[1:6:2] == [
         r"\begin{tabular}{lr}",
         r"model & difference \\",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exposure.stages.report.statistics.learning import learning, recency
+from exposure.stages.report.sections.training import learning, recency
 from exposure.strata import Strata
 
 STRATA, AGES = Strata([0, 1, 2, 6, 21, 51]), Strata([0, 1, 4])
@@ -13,6 +13,7 @@ STRATA, AGES = Strata([0, 1, 2, 6, 21, 51]), Strata([0, 1, 4])
 def answers(support, last_seen, right):
     ids = [f"q{number}" for number in range(len(right))]
     columns = {"question_id": ids, "subject": ids, "protocol": "zero_shot", "run": 0, "relation": None}
+    columns |= {"chance": 0.2, "commonest_answer": 0}
     stratum = STRATA.of_all(support := np.array(support, float))
     return pd.DataFrame(
         columns | {"support": support, "stratum": stratum, "last_seen": last_seen, "right": right * 1.0}

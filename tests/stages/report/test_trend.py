@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exposure.stages.report.statistics.sufficiency import answers_needed, verdict_on
-from exposure.stages.report.statistics.trend import trend
+from exposure.stages.report.fits import trend
+from exposure.stages.report.wording import answers_needed, verdict_on
 
 
 def trend_of(support, right, relation="r", subject=None, bounds=None):
