@@ -12,6 +12,7 @@ from exposure.cli import load_settings
 from exposure.stages import report
 from exposure.store.records import CountRecord, ItemsRecord, ScoreRecord, VerifyRecord
 from exposure.store.study import Study
+from exposure.store.tables import Store
 
 pytestmark = pytest.mark.slow
 
@@ -175,6 +176,7 @@ def test_the_files_for_a_paper(summary, folder):
     assert (points[CHAT, "accuracy", "2–5"], points[CHAT, "commonest_answer", "2–5"]) == ("0.3", "0.25")
     tables = {kind: {path.stem for path in (folder / "report/tables").glob(f"*.{kind}")} for kind in ("csv", "tex")}
     assert tables["csv"] - tables["tex"] == {"add_data"}
+    assert report.report_folder(Store(str(folder))).names() <= set(report.file_names())
     for name in ("tables/strata.tex", "method.tex"):
         assert r"chat\_\textless{}b\textgreater{}\&50\%" in (folder / "report" / name).read_text(encoding="utf-8")
     assert CHAT not in Path(folder / "report/index.html").read_text(encoding="utf-8")

@@ -8,6 +8,8 @@ from exposure.stages.report import file_names
 from exposure.stages.report.resampling import Sample
 from exposure.stages.report.sections import Section, model_key, parts_of
 from exposure.stages.report.sections.comparisons import Comparisons
+from exposure.stages.report.sections.provenance import Provenance
+from exposure.store.records import AnswerRecord, ItemsRecord
 
 
 def test_no_two_parts_share_a_name():
@@ -40,3 +42,9 @@ def test_a_part_of_a_sample_keeps_its_own_answers():
     by_run = Sample.of(answers.set_axis([9, 7, 5, 3, 1]), 2, answers["right"].notna()).by("run")
     assert {run: list(sample.column("subject")) for run, sample in by_run.items()} == {0: ["d"], 1: ["a", "c", "e"]}
     assert (by_run[0].rate("right")["value"], by_run[1].rate("right")["value"]) == (None, 2 / 3)
+
+
+def test_stages_are_listed_in_their_own_order_and_not_in_the_stores():
+    records = {"answer": AnswerRecord(dropped={"a": 1}), "items": ItemsRecord(source="file", items=1, dropped={"b": 2})}
+    context = SimpleNamespace(records=records, chosen=None, has_support=False)
+    assert list(Provenance(context, {}).dropped()) == ["items", "answer"]

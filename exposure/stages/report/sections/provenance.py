@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from exposure.stages.report.sections import Section, note, summary_key
-from exposure.store.records import by_stage
+from exposure.store.records import Finished, Record, by_stage
 from exposure.store.scans import total_tally
 from exposure.store.schemas import SCHEMAS
 from exposure.versions import CODE_VERSIONS
@@ -19,7 +19,7 @@ class Provenance(Section):
     def dropped(self) -> dict[str, dict[str, int]]:
         """How many things each stage left out, by reason."""
         records, chosen = self.context.records, self.context.chosen
-        dropped = {stage: record.dropped for stage, record in by_stage(records).items()}
+        dropped = {stage: record.dropped for stage, record in _in_order(records).items()}
         if "extract" in records["items"].inputs:
             tally = records["extract"].tally
             dropped["extract"] = {
@@ -48,7 +48,7 @@ class Provenance(Section):
 
     @note(order=10)
     def stale_stages(self) -> Iterator[str]:
-        for stage, record in by_stage(self.context.records).items():
+        for stage, record in _in_order(self.context.records).items():
             if record.is_from_older_code:
                 yield f"The results of {stage} come from older code, and today's would give others."
         if "ask" in self.context.records and "ask" not in self.context.study.records.current():
@@ -56,3 +56,9 @@ class Provenance(Section):
                 "The questions are older than the last verify. Their strata are up to date, but the error kind "
                 '"rival" rests on the earlier shards until you run ask and score again.'
             )
+
+
+def _in_order(records: Finished) -> dict[str, Record]:
+    """The records in the order in which the stages run. The store gives them in an order that changes by chance."""
+    found = by_stage(records)
+    return {stage: found[stage] for stage in Finished.__annotations__ if stage in found}
