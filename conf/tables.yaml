@@ -196,18 +196,14 @@ corrections:
   about: What `exposure correct` was given.
 qrels:
   about: The documents that given qrels list, with any passage that was fetched.
-shard_support:
-  about: Each item's measures in other shards than those of `verify`.
-weighted_support:
-  about: Each item's measures in a checkpoint's reads, with repeats counted.
+reading_support:
+  about: Each item's measures in other shards or another order than `verify` saw. Each new `verify` empties it.
 shard_evidence:
   about: The evidence for a report on other shards than those of `verify`.
 replies:
   about: Every reply of an LLM as judge or paraphraser, and what the answer model has read in replies.
 digests:
   about: The SHA-256 of each file of the corpus.
-checked_scans:
-  about: Scans without a checksum that were checked against their files.
 units:
   about: The finished scans, with their identities.
 stages:

@@ -39,3 +39,16 @@ def test_relative_links_and_their_anchors_resolve(page):
 def test_the_files_of_the_repository_that_it_names_exist(page):
     named = [token.content for token in inline(page) if token.type == "code_inline"]
     assert [path for path in named if OWN_PATH.fullmatch(path) and not (ROOT / path).exists()] == []
+
+
+def test_every_page_that_the_code_names_exists():
+    folders = ("benchmarks", "conf", "controlled_study", "docker", "exposure", "jobs", "notebooks", "tests", "training")
+    kinds = (".py", ".md", ".yaml", ".html", ".ipynb", ".sh")
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in kinds]
+    missing = [
+        f"{file.relative_to(ROOT)} names {page}"
+        for file in [ROOT / "Makefile", ROOT / "CHANGELOG.md", *files]
+        for page in re.findall(r"docs/[\w-]+\.md", file.read_text(encoding="utf-8"))
+        if not (ROOT / page).exists()
+    ]
+    assert missing == []
