@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from helpers import count, fact
 
 from exposure.cli import load_settings
@@ -13,6 +14,7 @@ def test_every_stratum_above_zero_has_enough_capitals_for_a_point():
     assert len(sizes) == 5 and min(sizes.values()) >= 10
 
 
+@pytest.mark.slow
 def test_each_capital_is_in_as_many_different_documents_as_planned():
     texts, planned = list(capital_documents()), times_stated()
     counts, _ = count([fact(country, "capital", capital) for country, capital in planned], texts)

@@ -29,3 +29,15 @@ def test_items_are_shown_and_flagged_without_a_store(tmp_path, monkeypatch, caps
 def test_without_items_it_says_what_to_give(tmp_path):
     with pytest.raises(SystemExit, match=r"give items\.path"):
         main(["items", f"store={tmp_path / 'none'}"])
+
+
+def test_plan_reads_items_in_their_own_language(tmp_path, monkeypatch, capsys):
+    """Only the first fact has English names, so only that one will be asked."""
+    monkeypatch.chdir(tmp_path)
+    facts = "subject,relation,object,subject_id,object_id\nFrankreich,P36,Paris,Q142,Q90\nHessen,P36,Wiesbaden,Q1,Q2\n"
+    (tmp_path / "facts.csv").write_text(facts)
+    (tmp_path / "names.csv").write_text("id,label,aliases\nQ142,France,\nQ90,Paris,\n")
+    main(
+        ["plan", "items.path=facts.csv", "items.aliases=names.csv", "items.language=de", "model=openai", "model.name=m"]
+    )
+    assert "1 questions for m" in capsys.readouterr().out
