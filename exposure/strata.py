@@ -19,7 +19,6 @@ class Strata:
     @classmethod
     def equally_full(cls, support: np.ndarray, count: int) -> Self:
         """Keeps support 0 apart, and cuts the rest into at most `count` strata of about equal size."""
-
         documents = np.sort(np.floor(support[support >= 0.5] + 0.5))
         starts = np.flatnonzero(np.diff(quantile_bins(documents, count)[0])) + 1
         return cls([0, 1, *documents[starts].astype(int).tolist()])
@@ -59,6 +58,7 @@ def quantile_bins(values: np.ndarray, count: int) -> tuple[np.ndarray, int]:
 
 
 def bins_of_runs(sizes: np.ndarray, count: int) -> tuple[np.ndarray, int]:
+    """Does what `quantile_bins` does for values that are already counted. `sizes` has the count of each, in order."""
     middle = (np.cumsum(sizes) - sizes / 2) / max(sizes.sum(), 1)
     used, number = np.unique((middle * count).astype(int), return_inverse=True)
     return number, max(len(used), 1)

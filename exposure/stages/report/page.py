@@ -24,7 +24,9 @@ from exposure.stages.verify import ShardSet
 from exposure.store.tables import one_of
 
 MOST_BYTES = 9_500_000
-_MOST_ROWS, _MOST_QUESTIONS, _MOST_ANSWERS, _MOST_PASSAGES, _MOST_CHARACTERS = 400, 3000, 12, 2, 2500
+_MOST_ROWS, _MOST_QUESTIONS = 400, 3000
+# These limit what is shown of one question.
+_MOST_ANSWERS, _MOST_PASSAGES, _MOST_CHARACTERS = 12, 2, 2500
 _OF_A_QUESTION = ["question_id", "item_id", "kind", "condition", "support"]
 _OF_AN_ANSWER = [
     *("model", "protocol", "answer", "right", "error_kind", "reason", "answer_probability"),

@@ -101,7 +101,7 @@ def model_key(name: str, order: int = LAST) -> Part:
 def finding(order: int = LAST) -> Part:
     """Marks `method(self, models)`, which yields pairs of a heading and its sentences.
 
-    No finding is asked for about a model whose answers look broken. `wording.claim` words an effect by its interval.
+    `models` leaves out those whose answers look broken. `wording.claim` words an effect by its interval.
     """
     return Part("finding", order)
 
@@ -133,7 +133,7 @@ def table(name: str, title: str, heading: str = RECALL, order: int = LAST, style
         name: The table is saved as tables/NAME.csv and tables/NAME.tex.
         title: Its title on the page.
         heading: The page folds tables with the same heading together.
-        order: Its place among all tables. Each of the present headings has a hundred of its own.
+        order: Its place among all tables. Tables with the same heading share a hundred, such as 110 to 180.
         styles: How to write the cells of some columns for a reader, as in `{"gained": percent}`.
     """
     return Part("table", order, name, title, heading, styles)
