@@ -5,9 +5,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from exposure.stages.verify.estimate import Support
+from exposure.stages.verify.estimate import Support, Verified, sampled_support
 from exposure.stages.verify.evidence import verdicts_wanted
-from exposure.stages.verify.item_support import Verified, sampled_support
 
 SAMPLE_SIZE, ROUNDS, MARGIN, TRIALS = 32, 3, 0.25, 100
 OF_CHANCE = np.array([0.7, 0.2, 0.07, 0.02, 0.007, 0.002, 0.0007, 0.0003])

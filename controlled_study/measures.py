@@ -11,7 +11,7 @@ from controlled_study.files import CHECKPOINTS, checkpoint, read_truth
 from controlled_study.world import KINDS, STATEMENT
 from exposure.estimates import Estimate, rate
 from exposure.stages.extract.statements import alias_key
-from exposure.stages.verify.item_support import Verified, sampled_support
+from exposure.stages.verify.estimate import Verified, sampled_support
 from exposure.store.tables import Store
 
 MINED, GIVEN = "mined", "study"

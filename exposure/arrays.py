@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+Reals = NDArray[np.float64]
+
 
 def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Lists every member of every range. Returns the index of each member's range, and the member itself."""

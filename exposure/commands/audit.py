@@ -17,9 +17,9 @@ from exposure.items.labelled import ACCEPTED, REJECTED, Marked, read_marks, seal
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.sheets import as_csv
-from exposure.stages.count.candidates import with_keys
 from exposure.stages.extract.facts import stratum_number
 from exposure.stages.typed_keys import require_honoured
+from exposure.store.candidates import with_keys
 from exposure.store.marks import random_marks
 from exposure.store.records import ExtractRecord, VerifyRecord
 from exposure.store.study import Study

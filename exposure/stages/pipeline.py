@@ -15,9 +15,8 @@ from exposure.progress import say
 from exposure.settings import GpuModelSettings, Settings
 from exposure.stages import PIPELINE
 from exposure.stages.ask.retrieved import check_passages
-from exposure.stages.count.given_support import has_given_support
-from exposure.stages.count.qrels import QRELS, qrels_of
 from exposure.stages.extract.miner import extractors_of, require_mining
+from exposure.stages.given_counts import QRELS, has_given_support, qrels_of
 from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere, say_how_prompted
 from exposure.stages.other_languages import check_other_languages, settings_of_other, store_of
 from exposure.stages.typed_keys import note_keys, require_honoured

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exposure.arrays import Ints
+from exposure.arrays import Ints, Reals
 from exposure.facts.catalogue import Catalogue
 from exposure.language.packs import ENGLISH
 from exposure.models.relation.query import Example, gap
 from exposure.models.relation.runtime import RelationModel
 from exposure.stages.count.ranking import BandRanker, Weights
 from exposure.stages.verify.error_rates import Curve, ErrorRates, grades_of
-from exposure.stages.verify.estimate import Reals
 from exposure.store.bands import BANDS
 from training.bands.passages import as_batch
 from training.sources import Pair, Sources

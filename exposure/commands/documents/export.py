@@ -16,8 +16,7 @@ from pyspark.sql import functions as F
 from exposure.cluster import scan
 from exposure.cluster.tasks import meter
 from exposure.commands.documents.finding import Basis, Finder
-from exposure.commands.documents.source import Source, source_of
-from exposure.commands.documents.tasks import Runs, by_shard, enough_tasks
+from exposure.commands.documents.source import Runs, Source, by_shard, enough_tasks, source_of
 from exposure.corpus.reader import documents_at
 from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target

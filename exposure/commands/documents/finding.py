@@ -17,16 +17,15 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from exposure.cluster import scan
 from exposure.cluster.tasks import Batches, computed_once, map_arrow, meter
-from exposure.commands.documents.source import up_to_the_crop
-from exposure.commands.documents.tasks import enough_tasks
+from exposure.commands.documents.source import enough_tasks, up_to_the_crop
 from exposure.corpus.reader import documents_at
 from exposure.corpus.shards import Documents, Shard
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
 from exposure.progress import say
 from exposure.settings import Settings, VerifySettings, WhichDocuments
-from exposure.stages.count.qrels import is_counted_in_a_corpus
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
+from exposure.stages.given_counts import is_counted_in_a_corpus
 from exposure.stages.typed_keys import require_honoured
 from exposure.stages.verify.evidence import with_marks
 from exposure.stages.verify.verdicts import Judges, claims_of, drop_failures, with_model_recognised, with_verdicts

@@ -17,8 +17,7 @@ from exposure.cluster import scan
 from exposure.cluster.tasks import computed_once, meter
 from exposure.commands.documents.finding import Basis, Finder
 from exposure.commands.documents.shard_tasks import Message, Rewriter
-from exposure.commands.documents.source import Source, source_of
-from exposure.commands.documents.tasks import Runs, ShardRows, by_shard, enough_tasks
+from exposure.commands.documents.source import Runs, ShardRows, Source, by_shard, enough_tasks, source_of
 from exposure.corpus.edits import COPY, MANIFEST, REMOVED, STARTED
 from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target

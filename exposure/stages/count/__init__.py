@@ -15,12 +15,10 @@ from exposure.cluster.tasks import meter
 from exposure.corpus.shards import Documents, Shard, choose
 from exposure.progress import say
 from exposure.settings import Settings
-from exposure.stages.count import alias_counts, candidates
-from exposure.stages.count.given_support import import_given_support
+from exposure.stages.count import alias_counts, thinning
 from exposure.stages.count.item_scans import ItemScans, identity_of
 from exposure.stages.count.language_check import check_language
 from exposure.stages.count.projection import Bars
-from exposure.stages.count.qrels import import_qrels
 from exposure.stages.count.search import (
     COLUMNS,
     OUTPUTS,
@@ -32,6 +30,8 @@ from exposure.stages.count.search import (
     sought_in,
 )
 from exposure.stages.extract.facts import items_to_count
+from exposure.stages.given_counts import import_given_support, import_qrels
+from exposure.store.candidates import sample_of, text_of_a_passage
 from exposure.store.items import read_sorted
 from exposure.store.records import CountRecord
 from exposure.store.scan_identities import ScanIdentities
@@ -60,7 +60,7 @@ def run(study: Study) -> None:
     study.records.start(work)
     scans = ItemScans(study.store, Scans(study.store, "count", COUNT_TABLES, identities), digests)
     _scan_what_is_missing(study, scans, identities, items, chosen)
-    frames.replace("candidates", candidates.sample_of(frames, chosen, settings.count.candidates, settings.count.best))
+    frames.replace("candidates", sample_of(frames, chosen, settings.count.candidates, settings.count.best))
     record = CountRecord(
         source="corpus",
         shards=chosen,
@@ -99,9 +99,7 @@ def _scan_what_is_missing(
             _count(study, [checked[name] for name in run], sought, scans, item_set)
 
     fill(chosen)
-    if is_resumed and (
-        again := candidates.thinned_too_far(study.frames, [*identities.keys], settings.count.candidates)
-    ):
+    if is_resumed and (again := thinning.thinned_too_far(study.frames, [*identities.keys], settings.count.candidates)):
         scans.set_aside(again, "they kept few passages on account of earlier shards that are now gone or changed")
         fill(again)
 
@@ -130,22 +128,20 @@ def _count(study: Study, shards: Sequence[Shard], sought: Sought, scans: ItemSca
         for group in scan.commit_groups(spark, shards, settings.commit_mb_per_core):
             bars = None
             if questions and settings.thin and study.store.count("counts"):
-                bars = candidates.bars_before(
-                    frames, group[0].name, questions.item_ids.to_pylist(), size, settings.best
-                )
+                bars = thinning.bars_before(frames, group[0].name, questions.item_ids.to_pylist(), size, settings.best)
             with scan.scan(spark, group, partial(_visit, shared, study.settings, bars), OUTPUTS, done) as found:
                 sums = [F.sum(column).alias(column) for column in ("lexical_so", "lexical_sro", "co_mentions")]
                 totals = _in_few_tasks(found["counts"], scan.megabytes(group)).groupBy("item_id", "shard").agg(*sums)
                 append("counts", totals.withColumn("kept_below", F.lit(None)))
                 bands = _in_few_tasks(found["band_counts"], scan.megabytes(group)).groupBy("item_id", "shard", "band")
                 totals = bands.agg(F.sum("documents").alias("documents"))
-                passages = found["shard_candidates"].withColumn("text", candidates.text_of_a_passage())
-                totals = candidates.with_distinct_passages(totals, passages if sought.facts else None, size)
-                append("band_counts", candidates.with_limits(totals, frames.read("band_counts"), size, settings.thin))
+                passages = found["shard_candidates"].withColumn("text", text_of_a_passage())
+                totals = thinning.with_distinct_passages(totals, passages if sought.facts else None, size)
+                append("band_counts", thinning.with_limits(totals, frames.read("band_counts"), size, settings.thin))
                 if questions:
-                    passages = candidates.of_questions_worth_keeping(frames, passages, size, settings)
+                    passages = thinning.of_questions_worth_keeping(frames, passages, size, settings)
                 else:
-                    passages = candidates.worth_keeping(passages, frames.read("band_counts"), size)
+                    passages = thinning.worth_keeping(passages, frames.read("band_counts"), size)
                 append("shard_candidates", passages)
                 if sought.facts:
                     append("alias_counts", _alias_totals(found["alias_counts"], scan.megabytes(group)))

@@ -19,9 +19,8 @@ from exposure.models.relation.answer_model import load_answer_model
 from exposure.models.verifiers.llm import VERDICT_TOKENS, verdict_of
 from exposure.progress import progress, say
 from exposure.rows import AnswerRow, Marks, QuestionRow, ScoreRow
-from exposure.stages.score.judging import Judge, reads_replies
+from exposure.stages.score.judging import Judge, reads_replies, stored_readings
 from exposure.stages.score.marking import mark
-from exposure.stages.score.readings import stored_readings
 from exposure.stages.score.replies import is_all_thought, response_in
 from exposure.stages.verify import expose_imported_models
 from exposure.store.items import current_items

@@ -5,17 +5,27 @@ accepted answer is right, one that only repeats the question is wrong, and figur
 reads everything else.
 """
 
+import json
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
+from exposure.identity import Identity, fingerprint
 from exposure.language.answers import as_written, content_words, holds_an_answer, is_an_answer, pattern
 from exposure.language.packs import Language, language_of
 from exposure.language.scripts import segments, word_count
+from exposure.models.relation.answer_model import AnswerModel
 from exposure.models.relation.query import AnswerQuery, Reading, ReplyQuery, Span, SpanQuery
 from exposure.settings import Settings
 from exposure.stages.score import figures
 from exposure.stages.score.replies import without
+from exposure.store.identities import READER_OF_REPLIES
+from exposure.store.scratch import DiskDict
+from exposure.store.study import Study
+from exposure.store.tables import one_of
+from exposure.versions import CODE_VERSIONS
 
 Read = Callable[[Sequence[AnswerQuery]], list[Reading]]
 
@@ -26,6 +36,8 @@ _DECORATION = ' \t\r\n*"“”„«»`'
 # One comma may be that of "Reno, Nevada". A full stop after a short word may be that of "St. Ives".
 _SEVERAL_PARTS = re.compile(r"[\n;:!?/|=<>{}\[\]\\，；：。？！、…]|, .*, |\w{4}\. ")
 _SENTENCE = re.compile(r"(?:[^.!?。！？।\n]|\.(?=\S))+")
+
+_SECONDS_BETWEEN_COMMITS = 60
 
 
 class Found(NamedTuple):
@@ -140,3 +152,37 @@ class Judge:
 def reads_replies(settings: Settings) -> bool:
     """Whether `score` uses the answer model, which was trained only on the languages that have a pack."""
     return settings.score.judge != "rules" and language_of(settings.language).has_pack
+
+
+@contextmanager
+def stored_readings(study: Study, model: AnswerModel) -> Iterator[Read]:
+    """Yields the model's `read`. The readings lie in the table `replies`, beside those of an LLM as judge."""
+    identity = Identity({"the answer model": model.folder.revision, "code version": CODE_VERSIONS["scores"]})
+    unit = identity.key
+    study.identities.use("score", READER_OF_REPLIES, identity)
+    rows = study.store.rows("replies", ["prompt_id", "text"], one_of("unit", [unit]))
+    known = DiskDict((row["prompt_id"], row["text"]) for row in rows)
+    pending: list[dict[str, Any]] = []
+    committed_at = time.monotonic()
+
+    def commit() -> None:
+        nonlocal committed_at
+        if rows := pending.copy():
+            pending.clear()
+            study.store.append("replies", rows)
+        committed_at = time.monotonic()
+
+    def read(queries: Sequence[AnswerQuery]) -> list[Reading]:
+        names = list(map(fingerprint, queries))
+        new = {name: query for name, query in zip(names, queries, strict=True) if name not in known}
+        for name, reading in zip(new, model.read(list(new.values())), strict=True):
+            known[name] = text = json.dumps(reading)
+            pending.append({"prompt_id": name, "unit": unit, "text": text})
+        if time.monotonic() - committed_at > _SECONDS_BETWEEN_COMMITS:
+            commit()
+        return [Reading(score, span and tuple(span)) for score, span in (json.loads(known[name]) for name in names)]
+
+    try:
+        yield read
+    finally:
+        commit()

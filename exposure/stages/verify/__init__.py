@@ -3,8 +3,8 @@
 from exposure.credentials import without_secrets
 from exposure.progress import say
 from exposure.settings import VerifySettings
-from exposure.stages.count import qrels
-from exposure.stages.count.given_support import GIVEN, fill_given_support, import_given_support
+from exposure.stages import given_counts
+from exposure.stages.given_counts import GIVEN, fill_given_support, import_given_support
 from exposure.stages.verify import correction, groups, support, verdicts
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.readings import (
@@ -39,7 +39,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
     """`settings` and `shards` take the place of those that the command gives."""
     settings = settings or study.settings.verify
     current_items(study)
-    if not qrels.is_counted_in_a_corpus(study) and not qrels.import_qrels(study):
+    if not given_counts.is_counted_in_a_corpus(study) and not given_counts.import_qrels(study):
         import_given_support(study)
     counted = study.records.require(CountRecord)
     shards = shards or chosen_shards(study, counted)
@@ -64,7 +64,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
         if counted.source == GIVEN:
             fill_given_support(study, counted)
         else:
-            qrels.fill_support(study, shards)
+            given_counts.fill_support(study, shards)
     groups.measure(study, counted, shards)
     found = support_by_item(study.store.read("support", ["item_id", "support"]))
     restate_support(study, found)

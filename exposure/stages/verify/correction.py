@@ -11,10 +11,10 @@ from exposure.errors import ExposureError
 from exposure.models.verifiers.panel import Panel
 from exposure.progress import say
 from exposure.resources import load
-from exposure.stages.count.candidates import with_keys
 from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, Labels, StudyRates, grades_of
 from exposure.stages.verify.verdicts import Judges, claims_of, with_verdicts
 from exposure.store.bands import BAND_OF_THE_BEST, ranker_revision
+from exposure.store.candidates import with_keys
 from exposure.store.marks import random_marks
 from exposure.store.study import Study
 

@@ -18,8 +18,8 @@ from pyspark.sql import functions as F
 
 from exposure.arrays import Flags, Ints, lists_by_owner
 from exposure.cluster.tasks import Batches, computed_once, map_arrow
-from exposure.stages.count.candidates import band_counts
 from exposure.store.bands import UNRANKED
+from exposure.store.candidates import band_counts
 from exposure.store.frames import Frames
 from exposure.store.schemas import SCHEMAS
 

@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from scipy.optimize import minimize
 from scipy.special import expit, logit, ndtr
 
-from exposure.arrays import Flags, Ints
-from exposure.stages.verify.estimate import Reals
+from exposure.arrays import Flags, Ints, Reals
 from exposure.store.bands import BANDS
 
 # Scores fall into grades. These are the lowest log-odds of each grade but the first, less those of the threshold.

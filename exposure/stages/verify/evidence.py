@@ -10,16 +10,14 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from exposure.arrays import Ints
+from exposure.arrays import Ints, Reals
 from exposure.cluster.gpus import engines_kept
 from exposure.cluster.tasks import Batches, computed_once, map_arrow
 from exposure.settings import VerifySettings
-from exposure.stages.count import candidates
-from exposure.stages.count.candidates import band_of_a_passage, text_of_a_passage
 from exposure.stages.verify.documents import MOST_EXACT_HITS, Documents, documents_in
-from exposure.stages.verify.estimate import Reals
-from exposure.stages.verify.item_support import Verified, sampled_support
+from exposure.stages.verify.estimate import Verified, sampled_support
 from exposure.stages.verify.verdicts import Judges, claims_of, with_verdicts
+from exposure.store.candidates import band_of_a_passage, documents_by_band, sample_of, text_of_a_passage, with_keys
 from exposure.store.marks import corrections_of
 from exposure.store.records import CountRecord
 from exposure.store.study import Study
@@ -43,8 +41,8 @@ def evidence_in(
     if shards == counted.shards:
         sample = frames.read("candidates")
     else:
-        sample = candidates.sample_of(frames, shards, size, counted.best or 0)
-    bands = candidates.documents_by_band(frames, shards)
+        sample = sample_of(frames, shards, size, counted.best or 0)
+    bands = documents_by_band(frames, shards)
     # The size of the whole table decides, so that every set of a study's shards is measured in the same way.
     is_sampled = not judges.panel.settings.exact and study.store.count("hits") > MOST_EXACT_HITS
     with (
@@ -67,7 +65,7 @@ def with_marks(study: Study, judged: DataFrame, threshold: float, items: pa.Tabl
         said.append(F.col("corrected"))
     if store.count("marks"):
         marks = F.broadcast(frames.read("marks").select("key", "stated"))
-        judged = candidates.with_keys(study, judged).join(marks, "key", "left")
+        judged = with_keys(study, judged).join(marks, "key", "left")
         said.append(F.col("stated"))
     mark = F.coalesce(*said)
     marked = judged.withColumns(

@@ -12,9 +12,8 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.special import expit, gammaln, logit, softmax
 
-from exposure.arrays import Ints
+from exposure.arrays import Ints, Reals
 from exposure.stages.verify.error_rates import GRADES, ErrorRates
-from exposure.stages.verify.estimate import Reals
 
 DRAWS = 1000
 MARKED_NO, MARKED_YES = GRADES, GRADES + 1

@@ -15,17 +15,17 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from exposure.cluster.tasks import Batches, map_arrow
-from exposure.stages.count import qrels
-from exposure.stages.count.candidates import band_counts, band_of_a_passage
+from exposure.stages import given_counts
 from exposure.stages.verify import support
 from exposure.stages.verify.error_rates import StudyRates
+from exposure.stages.verify.estimate import Verified
 from exposure.stages.verify.evidence import evidence_in
-from exposure.stages.verify.item_support import Verified
 from exposure.stages.verify.support import mark_of_a_passage
 from exposure.stages.verify.training import given_reading, mixed
 from exposure.stages.verify.verdicts import Judges
 from exposure.stages.verify.weighted_estimate import Estimator, Found, Schedule, Seen
 from exposure.store.bands import BAND_OF_THE_BEST
+from exposure.store.candidates import band_counts, band_of_a_passage
 from exposure.store.frames import Frames
 from exposure.store.items import current_items
 from exposure.store.readings import (
@@ -118,9 +118,9 @@ def _measure_shards(study: Study, verified: VerifyRecord, shards: list[str], wit
     own = {"reading": key, "has_evidence": with_evidence}
     if judges is None:
         if with_evidence:
-            rows = qrels.evidence_of(qrels.in_shards(study, shards))
+            rows = given_counts.evidence_of(given_counts.in_shards(study, shards))
             store.append("shard_evidence", [row | {"shard_set": key} for row in rows])
-        store.append("reading_support", [row | own for row in qrels.support_in(study, shards)])
+        store.append("reading_support", [row | own for row in given_counts.support_in(study, shards)])
         return
     with evidence_in(study, counted, shards, judges) as (documents, evidence):
         if with_evidence:
@@ -138,7 +138,7 @@ def _measured(study: Study, reading: Reading) -> list[Row]:
     if shards:
         numbers = {shard: number for number, shard in enumerate(shards)}
         schedule = Schedule(np.array([*map(numbers.get, reading.shards)]), np.array(reading.times), reading.is_ordered)
-        if study.records.require(CountRecord).source == qrels.QRELS:
+        if study.records.require(CountRecord).source == given_counts.QRELS:
             estimates = _from_qrels(study, numbers, schedule)
             once = measures_of(study, shards)
             exact = {item_id: {"lexical_so": row["support"]} for item_id, row in estimates.items()}
@@ -167,7 +167,7 @@ def _measured(study: Study, reading: Reading) -> list[Row]:
 
 def _from_qrels(study: Study, numbers: Mapping[str, int], schedule: Schedule) -> dict[str, Row]:
     listed: dict[str, list[int]] = defaultdict(list)
-    for row in study.store.read(qrels.QRELS, ["item_id", "shard"]).to_pylist():
+    for row in study.store.read(given_counts.QRELS, ["item_id", "shard"]).to_pylist():
         if row["shard"] in numbers:
             listed[row["item_id"]].append(numbers[row["shard"]])
     estimates = {}

@@ -11,11 +11,11 @@ from pyspark.sql import functions as F
 
 from exposure.cluster.tasks import Batches, map_arrow
 from exposure.language.names import invented_names, key_of_name
-from exposure.stages.count.candidates import band_of_a_passage, documents_by_band
 from exposure.stages.verify.documents import Documents
 from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, StudyRates
-from exposure.stages.verify.item_support import Verified, item_support
+from exposure.stages.verify.estimate import Verified, item_support
 from exposure.store.bands import BAND_OF_THE_BEST
+from exposure.store.candidates import band_of_a_passage, documents_by_band
 from exposure.store.frames import Frames
 from exposure.store.schemas import SCHEMAS
 

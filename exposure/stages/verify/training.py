@@ -14,7 +14,7 @@ from exposure.items.other_tables import read_order, steps_of, tokens_of
 from exposure.items.rows import Row
 from exposure.progress import say
 from exposure.settings import CorpusSettings, TrainingSettings
-from exposure.stages.count.qrels import qrels_of
+from exposure.stages.given_counts import qrels_of
 from exposure.store.choices import keep_choice, kept_choice
 from exposure.store.readings import Read, Reading, all_counted, chosen_shards
 from exposure.store.records import CountRecord, VerifyRecord

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import poisson
 
-from exposure.arrays import Flags, Ints
+from exposure.arrays import Flags, Ints, Reals
 from exposure.stages.verify.error_rates import ErrorRates
-from exposure.stages.verify.estimate import Reals
-from exposure.stages.verify.item_support import ItemSupport, Verified, item_support
+from exposure.stages.verify.estimate import ItemSupport, Verified, item_support
 
 _Z = 1.96
 # Strata round the support, so an item leaves the stratum 0 at a half.

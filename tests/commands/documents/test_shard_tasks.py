@@ -24,7 +24,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exposure.commands.documents.shard_tasks import Rewriter
-from exposure.commands.documents.tasks import Runs
+from exposure.commands.documents.source import Runs
 from exposure.corpus.edits import Spread
 from exposure.corpus.formats import parquet
 from exposure.corpus.listing import list_shards

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exposure.stages.verify.estimate import Verified, sampled_support
 from exposure.stages.verify.evidence import verdicts_wanted
-from exposure.stages.verify.item_support import Verified, sampled_support
 
 CROWD = dict(enumerate([2100, 600, 210, 60, 21, 6, 2, 1]))
 

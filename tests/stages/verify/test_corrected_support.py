@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exposure.stages.verify.correction import shipped_rates
 from exposure.stages.verify.error_rates import GRADES, ErrorRates, Labels, grades_of
-from exposure.stages.verify.item_support import Verified, item_support
+from exposure.stages.verify.estimate import Verified, item_support
 from exposure.store.bands import BANDS, UNRANKED
 
 RATES, YES, NO = shipped_rates(), 0.98, 0.01

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.stages.verify.correction import shipped_rates
-from exposure.stages.verify.item_support import Verified, item_support
+from exposure.stages.verify.estimate import Verified, item_support
 from exposure.stages.verify.weighted_estimate import Estimator, Found, Schedule
 
 AS_JUDGED = Estimator(0.5, None, 16)

@@ -1,4 +1,4 @@
-"""Decides which passages each shard keeps, and draws from them the sample for any set of shards."""
+"""Decides which passages each shard keeps, so that any set of shards has its full sample and storage stays small."""
 
 import heapq
 from collections.abc import Sequence
@@ -13,50 +13,14 @@ from pyspark.sql import functions as F
 from exposure.cluster.tasks import Batches, map_arrow
 from exposure.settings import CountSettings
 from exposure.stages.count.projection import Bars
-from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE, UNRANKED
+from exposure.store.bands import BANDS, MOST_COPIES_PER_PASSAGE
+from exposure.store.candidates import band_counts, rank_by, with_the_sample_marked
 from exposure.store.frames import Frames
 from exposure.store.schemas import SCHEMAS
-from exposure.store.study import Study
 
 _KEY = pa.schema([SCHEMAS["candidates"].field(name) for name in ("item_id", "shard", "row")])
 _CELL = ["item_id", "shard", "band"]
 _MOST_BROADCAST = 1_000_000
-
-
-def band_counts(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    return frames.read("band_counts").where(F.col("shard").isin(list(shards)))
-
-
-def documents_by_band(frames: Frames, shards: Sequence[str]) -> DataFrame:
-    """For each item, `documents`: a list of its bands, each with its exact number of documents in these shards."""
-    totals = band_counts(frames, shards).repartition("item_id").groupBy("item_id", "band")
-    rows = totals.agg(F.sum("documents").alias("total")).groupBy("item_id")
-    return rows.agg(F.collect_list(F.struct("band", "total")).alias("documents"))
-
-
-def band_of_a_passage() -> Column:
-    return F.coalesce("band", F.lit(UNRANKED))
-
-
-def text_of_a_passage() -> Column:
-    """A number that a fact's documents share if they get the same verdict. Each passage of a question has its own."""
-    of_a_fact = F.xxhash64("passage", "other_passages")
-    return F.when(F.col("subject_start").isNotNull(), of_a_fact).otherwise(F.xxhash64("shard", "row"))
-
-
-def with_keys(study: Study, passages: DataFrame) -> DataFrame:
-    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the document stay the same.
-
-    It does not follow the passage, since another verifier may prefer another of the document's. A sheet that people
-    hold may still name a row by its passage, and that key is then used.
-    """
-    meaning = F.xxhash64("subject", "relation", "object", "question").alias("key")
-    of_passage, of_document = (
-        F.hex(F.xxhash64("key", "item_id", "shard", "row", each)) for each in ("passage", "doc_hash")
-    )
-    is_marked = of_passage.isin(study.store.read("marks", ["key"])["key"].to_pylist())
-    keyed = passages.join(study.frames.read("items").select("item_id", meaning), "item_id", "left")
-    return keyed.withColumn("key", F.when(is_marked, of_passage).otherwise(of_document))
 
 
 def with_distinct_passages(new_counts: DataFrame, of_facts: DataFrame | None, size: int) -> DataFrame:
@@ -64,7 +28,9 @@ def with_distinct_passages(new_counts: DataFrame, of_facts: DataFrame | None, si
     if of_facts is None:
         return new_counts.withColumn("passages", F.col("documents"))
     drawn = of_facts.where(F.col("subject_start").isNotNull())
-    sample = _sampled(drawn.select(*_CELL, "row", "draw", "text").repartition(*_CELL), size, *_CELL).where("is_sampled")
+    sample = with_the_sample_marked(
+        drawn.select(*_CELL, "row", "draw", "text").repartition(*_CELL), size, *_CELL
+    ).where("is_sampled")
     share = F.greatest(F.count_if("is_first") / F.count("*"), F.lit(1 / MOST_COPIES_PER_PASSAGE)).alias("share")
     counts = new_counts.join(sample.groupBy(_CELL).agg(share), _CELL, "left")
     return counts.withColumn("passages", F.ceil(F.col("documents") * F.coalesce("share", F.lit(1.0)))).drop("share")
@@ -95,7 +61,7 @@ def thinned_too_far(frames: Frames, shards: Sequence[str], size: int) -> list[st
 
 def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFrame:
     """Keeps the passages that may enter their band's sample, and those marked `is_best`. Each must have its `text`."""
-    limited = _sampled(passages.repartition(*_CELL), size, *_CELL).join(
+    limited = with_the_sample_marked(passages.repartition(*_CELL), size, *_CELL).join(
         counts.select(*_CELL, "kept_below"), _CELL, "inner"
     )
     return limited.where(((F.col("draw") < F.col("kept_below")) & F.col("is_sampled")) | F.col("is_best"))
@@ -119,7 +85,7 @@ def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thi
         in_order = ranked.repartition("item_id").sortWithinPartitions("item_id", "precedence")
         keys = map_arrow(in_order, partial(_best_so_far, best), _KEY)
     else:
-        keys = ranked.withColumn("rank", _rank("precedence", "item_id", "shard")).where(F.col("rank") <= best)
+        keys = ranked.withColumn("rank", rank_by("precedence", "item_id", "shard")).where(F.col("rank") <= best)
     marks = keys.select(*_KEY.names, F.lit(True).alias("is_best"))
     return passages.drop("is_best").join(marks, _KEY.names, "left")
 
@@ -130,7 +96,7 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
     sums = frames.read("band_counts").where(earlier).groupBy("item_id", "band").sum("documents").collect()
     totals = {(item_id, band): documents for item_id, band, documents in sums}
     ranked = frames.read("shard_candidates").where(earlier & F.col("is_best"))
-    last = ranked.withColumn("rank", _rank("precedence", "item_id")).where(F.col("rank") == best)
+    last = ranked.withColumn("rank", rank_by("precedence", "item_id")).where(F.col("rank") == best)
     precedences: dict[str, float] = dict(last.select("item_id", "precedence").collect())
     return Bars(
         np.array(
@@ -138,49 +104,6 @@ def bars_before(frames: Frames, shard: str, item_ids: Sequence[str], size: int, 
         ),
         np.array([precedences.get(each, 1.0) for each in item_ids]),
     )
-
-
-def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
-    """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
-    # Where a band's distinct passages were not counted, its sample has `size` documents, whether copies or not.
-    goes_by_text = (F.count("passages") == F.count("*")).alias("goes_by_text")
-    limits = (
-        band_counts(frames, shards)
-        .groupBy("item_id", F.col("band").alias("own_band"))
-        .agg(F.min("kept_below").alias("limit"), F.sum("documents").alias("documents"), goes_by_text)
-    )
-    all_kept = F.count("*").over(Window.partitionBy("item_id", "own_band")) == F.col("documents")
-    is_best = F.coalesce("is_best", F.lit(False))
-    usable = (
-        frames.read("shard_candidates")
-        .where(F.col("shard").isin(list(shards)))
-        .drop("item_set")
-        .withColumn("own_band", band_of_a_passage())
-        .join(limits, ["item_id", "own_band"], "inner")
-        # All the windows below then share this one shuffle.
-        .repartition("item_id")
-        .withColumn("is_best", is_best)
-        .withColumn("usable", all_kept | (F.col("draw") < F.col("limit")))
-        .withColumn("is_best", F.col("is_best") & (_rank("precedence", "item_id", "is_best") <= best))
-        .where(F.col("usable") | F.col("is_best"))
-        .withColumn("text", F.when(F.col("goes_by_text"), text_of_a_passage()).otherwise(F.xxhash64("shard", "row")))
-    )
-    return (
-        _sampled(usable, size, "item_id", "own_band", "is_best")
-        .where(F.col("is_best") | F.col("is_sampled"))
-        .withColumn("order", F.coalesce("precedence", F.col("draw") - F.coalesce("band", F.lit(0))))
-        .withColumn("rank", _rank("order", "item_id"))
-        .drop("limit", "documents", "goes_by_text", "usable", "text", "is_first", "is_sampled", "order", "own_band")
-    )
-
-
-def _sampled(passages: DataFrame, size: int, *cell: str) -> DataFrame:
-    """Adds `is_sampled`, by the rule of `SampleOfPassages`, and `is_first` for the smallest draw of each `text`."""
-    earlier = Window.partitionBy(*cell).orderBy("draw", "shard", "row").rowsBetween(Window.unboundedPreceding, -1)
-    has_room = (F.count_if("is_first").over(earlier) < size) & (
-        F.count("*").over(earlier) < size * MOST_COPIES_PER_PASSAGE
-    )
-    return passages.withColumn("is_first", _rank("draw", *cell, "text") == 1).withColumn("is_sampled", has_room)
 
 
 def _passages_so_far() -> Column:
@@ -203,7 +126,3 @@ def _best_so_far(best: int, batches: Batches) -> Batches:
             if kept[-1]:
                 earliest = heapq.nsmallest(best, [*earliest, shard])
         yield batch.select(_KEY.names).filter(pa.array(kept, pa.bool_()))
-
-
-def _rank(by: str, *within: str) -> Column:
-    return F.row_number().over(Window.partitionBy(*within).orderBy(by, "shard", "row"))
