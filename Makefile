@@ -17,7 +17,7 @@ READY := $(VENV)/ready-$(EXTRAS)-$(TORCH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study experiment golden train lock $(STAGES)
+.PHONY: help setup demo test test-unit test-install test-vllm test-cluster lint lint-docker bench controlled-study experiment golden reference train lock $(STAGES)
 
 help:
 	@echo 'make setup        create .venv from the lock file. EXTRAS=dev,vllm adds vLLM; TORCH=cpu is a smaller torch'
@@ -38,6 +38,7 @@ help:
 	@echo '                  train a model on a corpus with known counts, and check Exposure against them'
 	@echo 'make experiment   the same along a shuffled order, and again after removing and multiplying facts'
 	@echo 'make golden       record the output of a stage after raising its code version'
+	@echo 'make reference    write docs/reference.md from the code and conf/'
 	@echo 'make train ARGS="--data DIR"'
 	@echo '                  rebuild the shipped verifier from public data; see docs/contributing.md'
 	@echo 'make lock         update requirements.lock after a change to pyproject.toml'
@@ -63,7 +64,7 @@ test: setup
 	$(BIN)/pytest $(ARGS)
 
 test-unit: setup
-	$(BIN)/pytest --hypothesis-profile quick -m 'not slow and not vllm and not cluster and not install' $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --hypothesis-profile quick -m 'not slow and not vllm and not cluster and not install' $(ARGS)
 
 test-install: setup
 	UV=$(abspath $(UV)) $(BIN)/python -m pytest -m install tests/install $(ARGS)
@@ -111,6 +112,9 @@ experiment: setup
 # Records the output of the stages whose number in exposure/versions.py was raised.
 golden: setup
 	RECORD_GOLDEN=1 $(BIN)/pytest tests/golden
+
+reference: setup
+	$(BIN)/python docs/write_reference.py
 
 train: setup
 	$(BIN)/python -m training.verifier $(ARGS)

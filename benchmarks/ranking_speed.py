@@ -22,7 +22,8 @@ from exposure.items.questions import TEMPLATE, question_row
 from exposure.language.packs import ENGLISH
 from exposure.models.engines import engine_class, open_engine, resolve_revision
 from exposure.rows import ItemRow, TaskRow
-from exposure.stages.answer.options import Options, in_reading_order, rank
+from exposure.stages.answer.options import Options, rank
+from exposure.stages.answer.tasks import in_reading_order
 
 METADATA, BATCH_SIZE = "metadata_relations.json", 32
 
@@ -51,7 +52,7 @@ def run_exposure(folder: Path, model: str, template: int) -> Run:
         started = time.process_time()
         options = Options(items, catalogue, template, settings.answer.most_options, settings.seed)
         questions = [question_row(item, TEMPLATE, None) for item in items]
-        tasks = in_reading_order([cast(TaskRow, each | {"choice": options.of(each)}) for each in questions])
+        tasks = list(in_reading_order(cast(TaskRow, each | {"choice": options.of(each)}) for each in questions))
         lots = (rank(engine, tasks[first : first + step], "default") for first in range(0, len(tasks), step))
         choices = [each.text for lot in lots for each in lot]
         seconds = time.process_time() - started

@@ -5,6 +5,7 @@ The settings of an engine or tagger are in its own file, which `exposure.registr
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -244,12 +245,15 @@ class SectionWithMembers(Section):
     def _check_added_keys(cls, values: Any) -> Any:
         if not isinstance(values, Mapping):
             return values
-        fields: dict[str, Any] = {
-            key: (Text if isinstance(default, str) else type(default), default)
-            for key, default in registry.added_keys(cls.section).items()
-        }
         added = {key: value for key, value in values.items() if key not in cls.model_fields}
-        return {**values, **create_model("AddedKeys", __base__=Section, **fields).model_validate(added).model_dump()}
+        return {**values, **_type_of(*registry.added_keys(cls.section).items()).model_validate(added).model_dump()}
+
+
+@cache
+def _type_of(*defaults: tuple[str, object]) -> type[Section]:
+    """A section with these keys, each of the type of its default."""
+    fields: dict[str, Any] = {key: (Text if isinstance(value, str) else type(value), value) for key, value in defaults}
+    return create_model("AddedKeys", __base__=Section, **fields)
 
 
 class ExtractSettings(SectionWithMembers):

@@ -15,7 +15,7 @@ gc.set_threshold(100_000)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 # `make test-unit` tries fewer examples of each property than `make test` does.
-settings.register_profile("quick", settings.get_profile("seeded"), max_examples=30)
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 settings.load_profile("seeded")
 
 
@@ -31,6 +31,11 @@ def run():
         return Store(str(store))
 
     return run
+
+
+def pytest_sessionfinish():
+    """The collections at the end would spend seconds on objects that are about to go with the process."""
+    gc.freeze()
 
 
 def pytest_ignore_collect(collection_path, config):

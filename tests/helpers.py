@@ -90,11 +90,16 @@ def miner_for(*overrides):
     return Miner.resolve(settings, Catalogue.load(settings.relations, language=ENGLISH))
 
 
+@cache
+def _gate_for(*overrides):
+    return miner_for(*overrides).gate()
+
+
 def mine(text, *overrides):
     """The statements of one document, and the tally."""
     miner, tally = miner_for(*overrides), Counter()
     with miner.open() as read:
-        mined = read(list(miner.gate().sentences(pa.array([text], pa.large_string()), tally)), None)
+        mined = read(list(_gate_for(*overrides).sentences(pa.array([text], pa.large_string()), tally)), None)
     return [row for each in mined for row in each.statements], sum((each.dropped for each in mined), tally)
 
 

@@ -15,6 +15,8 @@ from exposure.store.readings import Reading, key_of_reading
 from exposure.store.records import ANSWER_KEY, CountRecord, Records, ScoreRecord, VerifyRecord
 from exposure.store.tables import Store
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
@@ -176,7 +178,6 @@ def test_a_study_with_no_answers_has_no_results(tmp_path):
     assert results.empty and {"em", "support", "subject"} <= set(results)
 
 
-@pytest.mark.slow
 def test_importing_is_quick_and_reading_needs_no_spark(released):
     program = (
         "import sys, exposure; assert not {'pandas', 'pyarrow'} & set(sys.modules);"
@@ -185,7 +186,6 @@ def test_importing_is_quick_and_reading_needs_no_spark(released):
     subprocess.run([sys.executable, "-c", program, released], check=True)
 
 
-@pytest.mark.slow
 def test_answers_that_score_imported_are_current(released, run, tmp_path):
     folder = shutil.copytree(released, tmp_path / "study")
     item = exposure.open(folder).items.iloc[0]

@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from exposure.caches import cache_folder
+from exposure.caches import avoid_an_unwritable_home, cache_folder
 from exposure.cli.commands import HELP, parse
 from exposure.cli.interrupts import Interrupts
 from exposure.cli.overrides import by_key, choices_of_store, settings_for, split, store_named
@@ -43,6 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Importing torch and Spark makes millions of objects that stay, which the default of 700 would keep walking over.
     gc.set_threshold(100_000)
+    avoid_an_unwritable_home()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if not arguments or arguments[0] == "help" or {"-h", "--help"} & set(arguments):

@@ -95,7 +95,7 @@ _OTHERS = (
     Command(
         "doctor --deep", "the same on each executor of a cluster; names the host that fails", "doctor.check_machine"
     ),
-    Command("fetch", "download the jars and models of a run, for a cluster with no internet", "fetch_for_the_language"),
+    Command("fetch", "download the jars and models of a run, for a cluster with no internet", "fetch.fetch_all"),
     Command("resume", "go on with the last command, with the keys that it had"),
     Command("status", "which stages are done, what failed, and what is set aside", "upkeep.show_status"),
     Command("forget [NAME...]", "delete the work that was set aside when settings changed", "upkeep.forget"),

@@ -18,11 +18,3 @@ def import_tagger(settings: Settings) -> None:
     from exposure.models import taggers
 
     print(taggers.import_tagger(settings.tagger))
-
-
-def fetch_for_the_language(settings: Settings) -> None:
-    """The default tagger depends on the language of the corpus."""
-    from exposure.commands.fetch import fetch_all
-    from exposure.store.study import for_its_language
-
-    fetch_all(for_its_language(settings))

@@ -32,9 +32,9 @@ from exposure.errors import ExposureError
 from exposure.models.hardware import describe_gpus
 from exposure.settings import GpuModelSettings, ModelSettings, Settings
 from exposure.stages import PIPELINE
+from exposure.stages.checks import require_room
 from exposure.stages.extract.miner import Miner
 from exposure.stages.needs import Need, needs_of, require_findable, require_served, runs_elsewhere, runs_in_tasks
-from exposure.stages.pipeline import require_room
 from exposure.store.study import Study
 
 _SECONDS_TO_START, _SECONDS_TO_ANSWER = 120, 300

@@ -104,7 +104,7 @@ def _print_item(
     console.print(_safe(f"item {item['item_id']}; {shards:,} shards{sites}"))
     _print_counts(console, item, counts, passages)
     if _aliases_of(item, language) and added is None:
-        console.print("What each alias adds is not known: the version that made the scan did not record it.")
+        console.print("What each alias adds is not known: the scan holds no counts by alias.")
     elif added:
         _print_aliases(console, item, added, passages, language)
     for role, name in zip(FORM_ROLES, (item["subject"], item["object"]), strict=True):

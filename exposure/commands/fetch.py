@@ -16,7 +16,9 @@ from exposure.store.study import Study
 
 
 def fetch_all(settings: Settings) -> None:
-    print(f"{len(jars_for(settings.spark, Study(settings).libraries))} jars")
+    study = Study(settings)
+    settings = study.settings  # The default tagger depends on the language.
+    print(f"{len(jars_for(settings.spark, study.libraries))} jars")
     for name, revision in models_of(settings):
         if not Path(name).is_dir():
             print(f"{name} at {download(name, revision)}")

@@ -12,6 +12,9 @@ from exposure.language import dates
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import Language
 
+# A spreadsheet counts days from 1900. A number below 3000 is taken for a year.
+_DAY_NUMBER = re.compile(r"(?:\d{5}|[3-9]\d{3})(?:\.\d+)?")
+
 
 @dataclass
 class Item:
@@ -74,7 +77,7 @@ def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
                 "write dates as 1841-09-08 or 8 September 1841"
             )
         relation = catalogue.describe(item.relation, item.templates)
-        if relation.object == ("DATE",) and re.fullmatch(r"\d{5}(?:\.\d+)?", item.object):
+        if relation.object == ("DATE",) and _DAY_NUMBER.fullmatch(item.object):
             raise ExposureError(
                 f"{item.object}, the {item.relation} of {item.subject}, looks like a spreadsheet's number for a day; "
                 "give the column a date format, or write dates as 1841-09-08"

@@ -15,7 +15,7 @@ from exposure.items.readers import (
     read_file_rows,
 )
 from exposure.items.rows import ColumnCheck, Row, known_id
-from exposure.language.packs import ENGLISH
+from exposure.language.packs import Language
 from exposure.settings import MOST_COPIES
 
 # Our own name for each column comes first. The others are those of Pyserini, BEIR and PyTerrier.
@@ -42,12 +42,12 @@ def read_answers(path: str) -> list[tuple[Row, str, str | None]]:
     return answers
 
 
-def read_edits(path: str) -> list[tuple[Row, str, list[str]]]:
+def read_edits(path: str, language: Language) -> list[tuple[Row, str, list[str]]]:
     """Returns each row of `report.edits` with its item id and the answers that its new object makes right."""
     edits, columns = [], ColumnCheck()
     for row in read_file_rows("report.edits", path, frozenset(("item_id", "object"))):
         columns.check(row, ("item_id", "object", "object_aliases"))
-        answers = accepted_answers(object_of(row, "object"), with_dates(row.texts("object_aliases")), ENGLISH)
+        answers = accepted_answers(object_of(row, "object"), with_dates(row.texts("object_aliases")), language)
         edits.append((row, row.required_id("item_id"), answers))
     if not edits:
         raise ExposureError(f"report.edits {path} holds no edits")

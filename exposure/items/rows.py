@@ -285,7 +285,7 @@ def find_id(given: str | None, known: Container[str]) -> str | None:
 def spellings(given: str) -> list[str]:
     """Every id that `given` may stand for, itself first. 1.10 and 1.1, or 007 and 7, are always different ids."""
     # Our topic files write a space in an id as %20, and our CSV files put an apostrophe before a formula.
-    found = [given, unquote(given), given.removeprefix("'")]
+    found = [given, unicodedata.normalize("NFC", given), unquote(given), given.removeprefix("'")]
     if number := _WHOLE_NUMBER.fullmatch(found[-1]):
         found += [number[1] + ending for ending in _NO_FRACTION]
     return list(dict.fromkeys(found))

@@ -13,8 +13,8 @@ from exposure.models.taggers import tagger_class
 from exposure.models.verifiers.panel import verifiers_of
 from exposure.progress import say
 from exposure.settings import GpuModelSettings, LoadedModelSettings, ModelSettings, Settings
-from exposure.stages.extract.miner import extractors_of
-from exposure.stages.score.judging import reads_replies
+from exposure.stages.extract import extractors_of
+from exposure.stages.score import reads_replies
 from exposure.store.choices import last_model
 from exposure.store.tables import Store
 
@@ -77,13 +77,18 @@ def runs_elsewhere(need: Need, settings: Settings, submitted: bool) -> bool:
     return not master_of(settings.spark, submitted).startswith("local")
 
 
-def say_how_prompted(stage: str, model: ModelSettings, is_only_ranked: bool = False) -> None:
-    how = (
-        "with bare statements to rank"
-        if is_only_ranked
-        else engine_class(model).prompting(model, resolve_revision(model))
-    )
-    say(f"prompts: in {stage}, {model.name} is prompted {how}")
+def say_what_is_loaded(needs: Sequence[Need], settings: Settings) -> None:
+    for need in needs:
+        say(f"models: {need}")
+        if model := need.language_model:
+            is_only_ranked = need.stage == "answer" and set(settings.answer.protocols) == {"ranking"}
+            say(f"prompts: in {need.stage}, {model.name} is prompted {how_prompted(model, is_only_ranked)}")
+
+
+def how_prompted(model: ModelSettings, is_only_ranked: bool = False) -> str:
+    if is_only_ranked:
+        return "with bare statements to rank"
+    return engine_class(model).prompting(model, resolve_revision(model))
 
 
 def require_findable(store: Store, key: str, model: ModelSettings) -> None:

@@ -1,4 +1,4 @@
-"""The settings that follow from `language`, and the further studies that `other_languages` asks for."""
+"""The further studies that `other_languages` asks for."""
 
 from typing import Any
 

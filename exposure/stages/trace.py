@@ -10,8 +10,7 @@ from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages import count, verify
-from exposure.stages.score import require_scores
-from exposure.stages.score.replies import claimed_object
+from exposure.stages.score import claimed_object, require_scores
 from exposure.stages.verify import measures_of
 from exposure.store.items import read_sorted
 from exposure.store.readings import reads_of_models

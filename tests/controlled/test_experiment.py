@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from helpers import QUICK_JVM
 
-from controlled_study.experiment.__main__ import main
 from controlled_study.experiment.design import read_arms, read_order, write_design
 from controlled_study.experiment.measures import true_exposure
 from controlled_study.files import write_world
@@ -32,6 +31,8 @@ def test_the_truth_counts_repeats_and_copies(tmp_path):
 
 @pytest.mark.slow
 def test_a_miniature_experiment(tmp_path):
+    from controlled_study.experiment.__main__ import main  # It imports torch, which the unit tests must not wait for.
+
     options = ["--folder", str(tmp_path), "--objects", "1", "--lessons", "1", "--open"]
     main([*options, "report.min_n=100000", QUICK_JVM])
     figures = json.loads((tmp_path / "results.json").read_text())

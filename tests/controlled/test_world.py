@@ -6,6 +6,8 @@ import pytest
 from controlled_study.measures import band_of, count_errors, mined_precision
 from controlled_study.world import EXPOSURES, KINDS, invent, wordings
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_truth_is_what_the_texts_hold(seed):

@@ -79,7 +79,7 @@ def test_an_exported_date_gives_the_item_of_a_clean_one(tmp_path, written):
     assert item(tmp_path, FACT | {"object": written}) == item(tmp_path, FACT)
     question = {"question": QUESTION, "answers": "1809-02-12"}
     assert item(tmp_path, question | {"answers": written}) == item(tmp_path, question)
-    edits = read_edits(saved(tmp_path, {"item_id": "1", "object": written}))
+    edits = read_edits(saved(tmp_path, {"item_id": "1", "object": written}), ENGLISH)
     assert "February 12, 1809" in edits[0][2]
 
 
@@ -126,7 +126,7 @@ def test_a_misspelt_column_of_aliases_is_refused(tmp_path, column):
     with pytest.raises(ExposureError, match="rename it to object_aliases"):
         item(tmp_path, FACT | {column: "x"})
     with pytest.raises(ExposureError, match="rename it to object_aliases"):
-        read_edits(saved(tmp_path, {"item_id": "1", "object": "Ulm", column: "x"}))
+        read_edits(saved(tmp_path, {"item_id": "1", "object": "Ulm", column: "x"}), ENGLISH)
 
 
 def test_other_unknown_columns_are_named_once(tmp_path, capsys):
@@ -174,8 +174,9 @@ def test_a_comma_that_may_mark_thousands_is_refused(tmp_path, written):
 
 
 def test_values_that_would_silently_spoil_a_result_are_refused(tmp_path):
-    with pytest.raises(ExposureError, match="looks like a spreadsheet's number for a day"):
-        item(tmp_path, FACT | {"object": "10608"})
+    for day in ("10608", "5836"):
+        with pytest.raises(ExposureError, match="looks like a spreadsheet's number for a day"):
+            item(tmp_path, FACT | {"object": day})
     with pytest.raises(ExposureError, match="'inf', which is not a number"):
         item(tmp_path, FACT | {"subject_popularity": "inf"})
     with pytest.raises(ExposureError, match=r"line 2: .* has a control character"):

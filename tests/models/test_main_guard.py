@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 START = "from exposure.models.engines.vllm_engine import unguarded_script\ndef main():\n    print(unguarded_script())\n"
 
 

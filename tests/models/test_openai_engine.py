@@ -8,6 +8,8 @@ from exposure.errors import ExposureError
 from exposure.models.engines import open_engine
 from exposure.models.prompts import Prompt
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-not-a-real-key"
 
 

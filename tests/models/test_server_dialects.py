@@ -11,6 +11,8 @@ from exposure.models.engines import open_engine
 from exposure.models.engines.base import Sampling
 from exposure.models.prompts import Prompt
 
+pytestmark = pytest.mark.slow
+
 ASKED = [Prompt("Capital?", "Capital:")]
 THOUGHT = ["Let", " me", " see"] * 10
 

@@ -14,6 +14,8 @@ from exposure.stages.needs import needs_of
 from exposure.store.choices import keep_command, last_model
 from exposure.store.tables import Store
 
+pytestmark = pytest.mark.slow
+
 
 def needs(*keys):
     return [str(each) for each in needs_of(cli.load_settings(keys), list(PIPELINE), True, True)]
@@ -84,7 +86,6 @@ def test_a_mistyped_name_is_refused_before_any_work(server):
     assert last_model(Store("study"), "model") == {} and not Store("study").exists("support")
 
 
-@pytest.mark.slow
 def test_a_mistyped_name_that_was_kept_comes_with_its_remedy(server, capsys):
     cli.main([*server.run, "model.name=alias"])
     assert capsys.readouterr().err.count("models: answer") == 1

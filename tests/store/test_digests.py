@@ -23,6 +23,8 @@ from exposure.store.scans import Scans
 from exposure.store.study import Study
 from exposure.versions import CODE_VERSIONS
 
+pytestmark = pytest.mark.slow
+
 METHOD = Identity({"code version": CODE_VERSIONS["mentions"]})
 TEXTS = ["A.", "Einstein was born in Ulm.", *(random.Random(row).randbytes(500).hex() for row in range(200)), "z"]
 

@@ -24,6 +24,8 @@ from exposure.store.migration.tables import RETIRED
 from exposure.store.records import CountRecord, Records, VerifyRecord
 from exposure.store.tables import Store
 
+pytestmark = pytest.mark.slow
+
 STORES = ["format-1", "format-1-mined", "format-1-served", "format-2", "format-2-served"]
 # The migration rewrites these, and gives `answers` and `verdicts` other keys.
 BOOKKEEPING = {"stages", "choices", "identities", "verdicts", "replies", *RETIRED}
@@ -69,7 +71,6 @@ def test_every_row_opens_before_and_after_and_reading_changes_nothing(stored, na
     assert not any(map(store.exists, RETIRED))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ADDRESSES)
 def test_a_migration_that_is_killed_at_any_step_can_be_done_again(name, tmp_path, monkeypatch):
     opened, left = Store.open_for_writing, [0]
@@ -119,7 +120,6 @@ def test_a_key_that_contradicts_an_earlier_count_is_refused(run, stored):
         run("verify", "study", "count.window=5")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "expected"), [("format-1", (69, 35)), ("format-2", (3, 1))])
 def test_it_can_be_scored_and_reported(run, stored, name, expected):
     seen = tables_of(stored(name), ["exposures"])["exposures"]
@@ -128,14 +128,12 @@ def test_it_can_be_scored_and_reported(run, stored, name, expected):
     assert "The results of count come from older code" in Path(store.path("report/index.html")).read_text()
 
 
-@pytest.mark.slow
 def test_counts_without_bands_can_be_verified_again(run, stored):
     stored("format-1")
     support = (store := run("verify", "study")).read("support")["support"].to_pylist()
     assert len(support) == 69 and 110 < sum(support) <= 131 and store.count("verdicts") == 2 * 131
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "stages", "keys", "said"),
     [
@@ -159,7 +157,6 @@ def test_scans_of_older_code_are_set_aside_and_done_again(run, stored, capsys, n
     assert counts(store) == before == counts(store.inside("set_aside/count-1"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "own"),
     [("format-1-served", ["items.path=items", "verify.questions=llm"]), ("format-2-served", ["tagger=fast"])],

@@ -3,11 +3,12 @@
 import tracemalloc
 
 import pyarrow as pa
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from exposure.identity import fingerprint, fingerprint_of_list
-from exposure.stages.answer import options, tasks
+from exposure.stages.answer import tasks
 from exposure.store.scratch import DiskDict, DiskList, views
 from exposure.store.tables import Store, one_of
 
@@ -27,7 +28,7 @@ def test_keys_come_in_the_order_of_arrow(keys):
 
 
 @given(st.lists(st.tuples(st.lists(WORDS, max_size=2), st.none() | st.lists(WORDS, min_size=1, max_size=3))))
-def test_tasks_are_ranked_in_the_same_order_from_disk(cases):
+def test_tasks_are_sorted_on_disk_as_their_lists_would_be(cases):
     given = [
         {
             "question_id": f"{n:04}",
@@ -36,9 +37,11 @@ def test_tasks_are_ranked_in_the_same_order_from_disk(cases):
         }
         for n, (passages, own) in enumerate(cases)
     ]
-    assert list(tasks.in_reading_order(given)) == options.in_reading_order(given)
+    openings = {id(task): own or [] for task, (_, own) in zip(given, cases, strict=True)}
+    assert list(tasks.in_reading_order(given)) == sorted(given, key=lambda task: (task["passages"], openings[id(task)]))
 
 
+@pytest.mark.slow
 def test_a_table_is_copied_through_the_disk_in_a_fraction_of_its_size(tmp_path):
     store, count, size = Store(str(tmp_path)), 20_000, 1000
     store.append("replies", [{"unit": "stays"}, {"unit": "goes"}])

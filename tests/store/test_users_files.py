@@ -14,7 +14,7 @@ from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
 from exposure.items.readers import read_file_rows
 from exposure.own_files import LIST, OwnFiles, own_log, write_new
-from exposure.stages.pipeline import require_room
+from exposure.stages.checks import require_room
 from exposure.store.lease import Lease
 from exposure.store.set_aside import SetAside
 from exposure.store.study import Study

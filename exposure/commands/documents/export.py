@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any, NamedTuple
 
@@ -60,7 +60,7 @@ def export_documents(settings: Settings) -> str:
     # Only the last export in the store is replaced, or one that was killed.
     if not target.has(_DESCRIPTION) or (target.described_in(_DESCRIPTION, "finished")["finished"] and export.to):
         target.require_empty()
-    own = OwnFiles(target.location, lambda _: filter(partial(_is_of_an_export, target), target.files()))
+    own = OwnFiles(target.location)
     names = {_DESCRIPTION, *(f"{shard.name}.{export.format}" for shard in source.shards)}
     with study.exclusive():
         own.require_free(names)
@@ -89,21 +89,6 @@ def export_documents(settings: Settings) -> str:
             f"such as {sampled[0]}; export.all=true makes a pass for all"
         )
     return target.location
-
-
-def _is_of_an_export(target: Target, name: str) -> bool:
-    """For a folder with no list of our files. Each file of an export names its own shard in every row."""
-    shard, _, kind = name.rpartition(".")
-    if kind not in ("parquet", "jsonl"):
-        return name == _DESCRIPTION
-    with suppress(ValueError, TypeError, OSError, StopIteration), target.open(name) as file:
-        row = (
-            json.loads(file.readline())
-            if kind == "jsonl"
-            else next(pq.ParquetFile(file).iter_batches(1)).to_pylist()[0]
-        )
-        return list(row) == _SCHEMA.names and row["shard"] == shard
-    return False
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""The corpus that a command takes its documents from."""
+"""The corpus that a command takes its documents from, and how its shards are shared out among Spark's tasks.
+
+A task costs far more than a small shard, so small shards go together.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence

@@ -15,6 +15,7 @@ from exposure.models.engines.base import ONLY_THOUGHT, can_be_retried, cause_of
 from exposure.progress import say
 from exposure.rows import Choice, QuestionRow, TaskRow
 from exposure.settings import LoadedModelSettings
+from exposure.stages.answer.breakage import Asked, ModelWarning, symptom_of, warning_about
 from exposure.stages.answer.examiner import Examiner
 from exposure.stages.answer.labels import label_of, note_weights, twins
 from exposure.stages.answer.options import require_choices
@@ -22,8 +23,7 @@ from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
 from exposure.stages.answer.trials import is_mended, trial_of, warn_if_broken
-from exposure.stages.verify import measures_of, write_exposures
-from exposure.stages.verify.training import given_reading, mixed
+from exposure.stages.verify import given_reading, measures_of, mixed, write_exposures
 from exposure.store.items import current_items
 from exposure.store.readings import (
     Read,
@@ -41,7 +41,8 @@ from exposure.store.servers import recognised
 from exposure.store.study import Study
 from exposure.store.tables import one_of
 
-__all__ = ["run", "tasks_of"]
+# What later stages may use, beside this one's tables.
+__all__ = ["Asked", "ModelWarning", "run", "symptom_of", "tasks_of", "twins", "warning_about"]
 
 _ASKED = ["question_id", "item_id", "second_item_id", "kind", "condition", "question", "answers", "passages"]
 

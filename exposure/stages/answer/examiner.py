@@ -18,7 +18,7 @@ from exposure.models.prompts import (
 from exposure.rows import AnswerRow, QuestionRow, TaskRow
 from exposure.settings import AnswerSettings, ModelSettings
 from exposure.stages.answer.options import Ranked, rank
-from exposure.stages.ask.conditions import kept_when_cut, shortened
+from exposure.stages.ask import kept_when_cut, shortened
 from exposure.store.answers import CHAIN_OF_THOUGHT, RANKING, Unit, answer_identity, decoding_identity
 
 _Reply = tuple[Completion, str | None]

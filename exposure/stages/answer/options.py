@@ -147,16 +147,6 @@ def rank(engine: Engine, tasks: Sequence[TaskRow], preset: str) -> list[Completi
     ]
 
 
-def in_reading_order(tasks: Sequence[TaskRow]) -> list[TaskRow]:
-    """Puts tasks whose statements start alike side by side, so that an engine gets them together and shares more."""
-
-    def opening(task: TaskRow) -> tuple[list[str], list[str]]:
-        choice = task["choice"]
-        return task["passages"], [] if isinstance(choice, str) else [choice["frame"][0], *choice["options"]]
-
-    return sorted(tasks, key=opening)
-
-
 def compared_for(task: TaskRow, preset: str = "default") -> list[str]:
     """The texts that the model reads for a task: each statement, after the task's passages."""
     if isinstance(choice := task["choice"], str):

@@ -78,7 +78,7 @@ def tasks_of(
 
 
 def in_reading_order(tasks: Iterable[TaskRow]) -> Iterator[TaskRow]:
-    """Gives the order of its namesake in `exposure.stages.answer.options`, but sorts on disk."""
+    """Puts ranking tasks whose statements start alike side by side, so that an engine can share their openings."""
 
     def key(task: TaskRow) -> str:
         choice = task["choice"]

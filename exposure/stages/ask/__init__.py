@@ -13,15 +13,18 @@ from exposure.models.prompts import Prompt, make_prompt
 from exposure.progress import say
 from exposure.rows import ItemRow, QuestionRow
 from exposure.settings import QuestionSettings
-from exposure.stages.ask.conditions import Library, condition_names
+from exposure.stages.ask.conditions import POSITIONS, Library, condition_names, kept_when_cut, shortened
 from exposure.stages.ask.kinds import QuestionWriter
-from exposure.stages.ask.retrieved import retrieved_passages
+from exposure.stages.ask.retrieved import check_passages, retrieved_passages
 from exposure.stages.verify import current_support
 from exposure.store.items import current_items
 from exposure.store.records import AskRecord, VerifyRecord
 from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, DiskList, views
 from exposure.store.study import Study
+
+# What later stages may use, beside this one's tables.
+__all__ = ["POSITIONS", "check_passages", "condition_names", "kept_when_cut", "run", "shortened"]
 
 _PARAPHRASE_TOKENS = 96
 # These kinds are written from one item alone, so they need no index of all the items.

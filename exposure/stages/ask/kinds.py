@@ -1,4 +1,4 @@
-"""Writes each kind of question about a fact. docs/method.md describes the kinds."""
+"""Writes each kind of question about a fact. docs/experiments.md describes the kinds."""
 
 import re
 from collections import defaultdict

@@ -29,7 +29,7 @@ from exposure.stages.count.search import (
     search_identity,
     sought_in,
 )
-from exposure.stages.extract.facts import items_to_count
+from exposure.stages.extract import items_to_count
 from exposure.stages.given_counts import import_given_support, import_qrels
 from exposure.store.candidates import sample_of, text_of_a_passage
 from exposure.store.items import read_sorted

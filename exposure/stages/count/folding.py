@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from exposure.arrays import Flags, Ints, expand
+from exposure.caches import avoid_an_unwritable_home
 from exposure.language import scripts
 from exposure.language.packs import Language
 from exposure.language.scripts import DROPPED, LETTER, MOST_LETTERS, REFERENCE, SPACE, UNDERSCORE, character_of
@@ -45,6 +46,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @cache
     def native() -> Any:
+        avoid_an_unwritable_home()
         import numba
 
         try:

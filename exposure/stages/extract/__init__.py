@@ -19,14 +19,17 @@ from exposure.facts.types import Entity
 from exposure.identity import key
 from exposure.models.taggers import sparknlp
 from exposure.progress import say
-from exposure.stages.extract.facts import aggregate
+from exposure.stages.extract.facts import aggregate, items_to_count
 from exposure.stages.extract.gate import Sentence
-from exposure.stages.extract.miner import Miner, miner_for
+from exposure.stages.extract.miner import Miner, extractors_of, miner_for, require_mining
 from exposure.store.records import ExtractRecord
 from exposure.store.scan_identities import ScanIdentities
 from exposure.store.scans import Scans, total_tally
 from exposure.store.schemas import SCHEMAS
 from exposure.store.study import Study
+
+# What later stages may use, beside this one's tables.
+__all__ = ["extractors_of", "items_to_count", "require_mining", "run"]
 
 _SENTENCES_PER_TASK = 256
 _MOST_SHARED_COPIES = 16

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from exposure.items.questions import ADVERSARIAL, GIVEN, INVENTED, RETRIEVED, TEMPLATE
 from exposure.language.answers import holds_an_answer
 from exposure.settings import Condition, Kind, Protocol
-from exposure.stages.ask.conditions import condition_names
+from exposure.stages.ask import condition_names
 from exposure.store.readings import matching, measures_of_questions
 from exposure.store.records import ANSWER_KEY
 from exposure.store.study import Study

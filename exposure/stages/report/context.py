@@ -12,12 +12,11 @@ import pyarrow.compute as pc
 
 from exposure.errors import ExposureError
 from exposure.items.questions import GIVEN
-from exposure.stages.answer.breakage import Asked, ModelWarning, symptom_of, warning_about
+from exposure.stages.answer import Asked, ModelWarning, symptom_of, warning_about
 from exposure.stages.report.answers import RANKING, Variant, answers_of, plainest, variants_of
 from exposure.stages.report.resampling import Sample
 from exposure.stages.score import IMPORTED, require_scores
-from exposure.stages.verify import ShardSet, chosen_shard_set, measures_of
-from exposure.stages.verify.training import given_reading, mixed
+from exposure.stages.verify import ShardSet, chosen_shard_set, given_reading, measures_of, mixed
 from exposure.store.readings import Read, Reading, reads_of_models, shards_of
 from exposure.store.records import Finished
 from exposure.store.study import Study

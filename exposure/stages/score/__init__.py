@@ -21,7 +21,7 @@ from exposure.progress import progress, say
 from exposure.rows import AnswerRow, Marks, QuestionRow, ScoreRow
 from exposure.stages.score.judging import Judge, reads_replies, stored_readings
 from exposure.stages.score.marking import mark
-from exposure.stages.score.replies import is_all_thought, response_in
+from exposure.stages.score.replies import claimed_object, is_all_thought, response_in
 from exposure.stages.verify import expose_imported_models
 from exposure.store.items import current_items
 from exposure.store.records import ANSWER_KEY, AskRecord, ScoreRecord, key_of
@@ -29,6 +29,9 @@ from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, batched
 from exposure.store.study import Study
 from exposure.store.tables import one_of
+
+# What later stages may use, beside this one's tables.
+__all__ = ["IMPORTED", "claimed_object", "reads_replies", "require_scores", "run"]
 
 IMPORTED = "imported"
 _MOST_ANSWERS_SHOWN, _MARKED_AT_ONCE = 12, 256

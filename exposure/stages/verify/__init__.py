@@ -6,7 +6,17 @@ from exposure.settings import VerifySettings
 from exposure.stages import given_counts
 from exposure.stages.given_counts import GIVEN, fill_given_support, import_given_support
 from exposure.stages.verify import correction, groups, support, verdicts
+from exposure.stages.verify.error_rates import SAMPLING_ONLY
 from exposure.stages.verify.evidence import evidence_in
+from exposure.stages.verify.groups import (
+    NO_VALUE,
+    GroupsSummary,
+    cells_of,
+    group_findings,
+    highest_groups,
+    sizes_of,
+    summarise_groups,
+)
 from exposure.stages.verify.readings import (
     ShardSet,
     chosen_shard_set,
@@ -14,6 +24,7 @@ from exposure.stages.verify.readings import (
     measures_of,
     write_exposures,
 )
+from exposure.stages.verify.training import by_corpus, check_mixture, check_training, given_reading, keep_mixture, mixed
 from exposure.stages.verify.verdicts import Judges
 from exposure.store.items import current_items
 from exposure.store.marks import identity_of_marks
@@ -23,14 +34,29 @@ from exposure.store.scan_identities import identified
 from exposure.store.scans import total_tally
 from exposure.store.study import Study
 
+# What later stages may use, beside this one's tables.
 __all__ = [
+    "NO_VALUE",
+    "SAMPLING_ONLY",
+    "GroupsSummary",
     "ShardSet",
     "as_it_last_ran",
+    "by_corpus",
+    "cells_of",
+    "check_mixture",
+    "check_training",
     "chosen_shard_set",
     "current_support",
     "expose_imported_models",
+    "given_reading",
+    "group_findings",
+    "highest_groups",
+    "keep_mixture",
     "measures_of",
+    "mixed",
     "run",
+    "sizes_of",
+    "summarise_groups",
     "write_exposures",
 ]
 

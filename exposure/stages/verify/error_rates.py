@@ -85,11 +85,14 @@ class ErrorRates(BaseModel):
     """What `support.error_rates` calls them."""
     statements: Curve
     strangers: Curve
-    """Passages in which the two names meet by chance."""
+    """Passages in which the two names meet by chance. The shipped rates give them the curve of the decoys."""
     decoys: Curve
     """Passages about both things that do not state the item."""
     lookalikes: Curve
-    """Passages that the ranker takes for statements and that are none, such as denials."""
+    """Passages that the ranker takes for statements and that are none, such as denials.
+
+    The shipped rates give them, in every band, the curve that decoys have in the lowest.
+    """
     statement_bands: tuple[float, ...]
     """The share of statements in each band."""
     usual_share: float | None = None

@@ -1,7 +1,10 @@
 """The posterior of how many of an item's documents state it, given its exact band counts and its verified documents.
 
 docs/method.md gives the model. All that is unknown about an item lies on small grids, so the posterior is exact up to
-those grids, and is then sampled with a fixed seed.
+those grids, and is then sampled with a fixed seed. The number of a band's statements in its sample is hypergeometric.
+
+No library does this. Those for quantification estimate one share from one sample, with normal approximations that fail
+at three statements.
 """
 
 from collections.abc import Sequence

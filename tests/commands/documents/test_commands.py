@@ -13,7 +13,6 @@ from helpers import QUICK_JVM, write_lines, write_shard
 from exposure import cli
 from exposure.commands.documents.finding import Basis
 from exposure.commands.documents.source import source_of
-from exposure.own_files import LIST
 from exposure.store.marks import keep_corrections, key_of_correction
 from exposure.store.tables import Store
 
@@ -190,8 +189,7 @@ def test_mistakes_are_found_before_anything_is_written(exposure, home, tmp_path,
 def test_export_says_whether_it_has_the_sample_or_all(exposure, home, tmp_path):
     assert "only the sample" in exposure("export documents export.ids=einstein export.documents=co_mentions")
     assert 2 <= texts_in(home / "study/documents").total() < 4
-    # An earlier release kept no list of its files.
-    (folder := home / "study/documents").joinpath(LIST).unlink()
+    folder = home / "study/documents"
     mine = {folder / name: (folder / "a.parquet").read_bytes() for name in ("_mine.parquet", "_unfinished/notes.txt")}
     for file, content in mine.items():
         file.parent.mkdir(exist_ok=True)

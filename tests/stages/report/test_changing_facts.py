@@ -4,6 +4,7 @@ from helpers import CATALOGUE
 
 from exposure.errors import ExposureError
 from exposure.items.files import read_items
+from exposure.language.packs import ENGLISH, language_of
 from exposure.stages.report.sections.changing_facts import (
     AGREE,
     DIFFER,
@@ -31,7 +32,8 @@ def test_the_newest_object_must_be_known():
             *items("same year", ("Ann", "2021"), ("Bo", "2021-06")),
             *items("never changed", ("Ann", "2021")),
             *items("two languages", ("French", None), ("Dutch", None)),
-        ]
+        ],
+        ENGLISH,
     )
     assert [[each.name for each in fact.objects] for fact in facts] == [["Bo", "Ann"]]
     assert sorted(left_out.values()) == [1, 1]
@@ -43,8 +45,8 @@ def test_the_newest_object_must_be_known():
 )
 def test_which_objects_an_answer_names(answer, named):
     rows = items("USA", ("George H. W. Bush", "1989"), ("George W. Bush", "2001"), object_aliases=["Bush"])
-    ((fact,), _) = changing_facts([*rows, *items("USA", ("Obama", "2009"))])
-    assert objects_named(answer, fact.objects) == named
+    ((fact,), _) = changing_facts([*rows, *items("USA", ("Obama", "2009"))], ENGLISH)
+    assert objects_named(answer, fact.objects, ENGLISH) == named
 
 
 def test_each_fact_counts_once_in_the_case_that_the_models_own_support_gives():
@@ -57,7 +59,7 @@ def test_each_fact_counts_once_in_the_case_that_the_models_own_support_gives():
     values = {f"s{n} {k}": own[k] for n, (own, _) in enumerate(cases) for k in (0, 1)}
     support = pd.DataFrame(dict.fromkeys(("support", "support_low", "support_high"), values), dtype=float)
     support.loc["s0 1", "support_high"] = 9
-    found = choices_of(changing_facts(rows)[0], pd.DataFrame(answers), support, 5)
+    found = choices_of(changing_facts(rows, ENGLISH)[0], pd.DataFrame(answers), support, 5, ENGLISH)
 
     assert [(each["case"], each["facts"]) for each in found["cases"]] == [(DIFFER, 8), (AGREE, 1), (NOT_FOUND, 1)]
     differ = found["cases"][0]
@@ -66,7 +68,9 @@ def test_each_fact_counts_once_in_the_case_that_the_models_own_support_gives():
     assert (differ["newest"]["n"], differ["too_close_to_call"]) == (8, 1)
     assert found["left_out"] == {"its objects have different questions": 1}
 
-    ranked = choices_of(changing_facts(rows)[0], pd.DataFrame(answers).assign(protocol="ranking"), support, 5)
+    ranked = choices_of(
+        changing_facts(rows, ENGLISH)[0], pd.DataFrame(answers).assign(protocol="ranking"), support, 5, ENGLISH
+    )
     assert not ranked["cases"] and sum(ranked["left_out"].values()) == 11
 
 
@@ -97,3 +101,9 @@ def test_dates_as_people_write_them(tmp_path, cell, stored):
 def test_a_date_that_is_in_doubt_is_refused(tmp_path, cell):
     with pytest.raises(ExposureError, match="line 2: valid_from is"):
         dated(tmp_path, cell)
+
+
+def test_a_reply_names_an_object_in_the_language_of_the_study():
+    german = language_of("de")
+    ((fact,), _) = changing_facts(items("Fest", ("1999-03-14", "1998"), ("2005-05-02", "2004")), german)
+    assert objects_named("Am 2. Mai 2005.", fact.objects, german) == [1]

@@ -81,6 +81,7 @@ def simulated(chance, shards):
     return chance.integers(0, shards, size), band, states, is_verified
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", [AS_JUDGED, CORRECTED])
 @pytest.mark.parametrize(("shards", "order"), [(4, [0, 1, 1, 1, 1, 2, 3]), (100, [0, 1, 1, 2])])
 def test_the_interval_holds_the_truth(estimator, shards, order):

@@ -22,7 +22,7 @@ from exposure.items.item import accepted_answers
 from exposure.items.questions import CLOSED_BOOK, TEMPLATE
 from exposure.language.answers import contains, without_abstention
 from exposure.language.dates import first_days
-from exposure.language.packs import ENGLISH
+from exposure.language.packs import Language
 from exposure.rows import FactItemRow
 from exposure.sheets import as_csv
 from exposure.stages.report.answers import RANKING, as_records, rows_of, variants_of
@@ -33,7 +33,7 @@ from exposure.stages.report.sections import Section, extra_file, finding, model_
 from exposure.stages.report.sections.document_groups import DocumentGroups
 from exposure.stages.report.tables import Cells
 from exposure.stages.report.wording import ACCURACY, UNDECIDED, claim, plain, share
-from exposure.stages.verify.groups import cells_of, sizes_of
+from exposure.stages.verify import cells_of, sizes_of
 from exposure.store.items import read_sorted
 from exposure.store.readings import support_by_item
 
@@ -150,7 +150,9 @@ class FactsThatChange(Section):
             facts=len(facts),
             left_out=dict(left_out),
             models={
-                model.name: choices_of(facts, model.answers, _by_item(model.measures), context.min_n)
+                model.name: choices_of(
+                    facts, model.answers, _by_item(model.measures), context.min_n, context.study.language
+                )
                 for model in context.models
             },
             objects=[row for fact in facts[:_MOST_LISTED] for row in _objects(fact, support, crawls.by_object)],
@@ -221,7 +223,8 @@ class FactsThatChange(Section):
         """The facts that change, with the most supported first, and the number left out for each reason."""
         items = read_sorted(self.context.study, _ITEM)
         dated_subjects = items["subject"].filter(pc.is_valid(items["valid_from"])).unique()
-        facts, left_out = changing_facts(items.filter(pc.is_in(items["subject"], dated_subjects)).to_pylist())
+        rows = items.filter(pc.is_in(items["subject"], dated_subjects)).to_pylist()
+        facts, left_out = changing_facts(rows, self.context.study.language)
         support = support_by_item(self.context.measures)
         return sorted(facts, key=lambda fact: -sum(support.get(each.item_id) or 0 for each in fact.objects)), left_out
 
@@ -237,7 +240,7 @@ class FactsThatChange(Section):
         return _Crawls(None, 0, [], pd.DataFrame(columns=BY_CRAWL))
 
 
-def changing_facts(items: Iterable[FactItemRow]) -> tuple[list[ChangingFact], Counter[str]]:
+def changing_facts(items: Iterable[FactItemRow], language: Language) -> tuple[list[ChangingFact], Counter[str]]:
     """Groups the items, and counts by reason the facts with dates whose newest object cannot be told."""
     siblings = defaultdict(list)
     for item in items:
@@ -251,7 +254,7 @@ def changing_facts(items: Iterable[FactItemRow]) -> tuple[list[ChangingFact], Co
         objects: dict[str, DatedObject] = {}
         for day, row in sorted(zip(dates, rows, strict=True), key=lambda each: each[0]):
             objects.pop(row["object"], None)
-            names = accepted_answers(row["object"], row["object_aliases"], ENGLISH)
+            names = accepted_answers(row["object"], row["object_aliases"], language)
             objects[row["object"]] = DatedObject(row["item_id"], row["object"], day, names)
         *older, newest = objects.values()
         if not older[0].valid_from:
@@ -264,9 +267,9 @@ def changing_facts(items: Iterable[FactItemRow]) -> tuple[list[ChangingFact], Co
     return facts, left_out
 
 
-def objects_named(answer: str, objects: Sequence[DatedObject]) -> list[int]:
+def objects_named(answer: str, objects: Sequence[DatedObject], language: Language) -> list[int]:
     """A name inside a longer one does not count, so "George W. Bush" names no other Bush."""
-    text = without_abstention(answer, ENGLISH)
+    text = without_abstention(answer, language)
     found = [(number, name) for number, each in enumerate(objects) for name in each.names if contains(text, name)]
 
     def is_part_of_another(number: int, name: str) -> bool:
@@ -275,7 +278,9 @@ def objects_named(answer: str, objects: Sequence[DatedObject]) -> list[int]:
     return sorted({number for number, name in found if not is_part_of_another(number, name)})
 
 
-def choices_of(facts: Sequence[ChangingFact], answers: pd.DataFrame, support: pd.DataFrame, min_n: int) -> ModelChoices:
+def choices_of(
+    facts: Sequence[ChangingFact], answers: pd.DataFrame, support: pd.DataFrame, min_n: int, language: Language
+) -> ModelChoices:
     """`support` has `support`, `support_low` and `support_high` in what this model read, indexed by item id."""
     replies, rows, left_out = _replies(answers), [], Counter[str]()
     figures = dict(zip(support.index, support[["support", "support_low", "support_high"]].to_numpy(float), strict=True))
@@ -293,7 +298,9 @@ def choices_of(facts: Sequence[ChangingFact], answers: pd.DataFrame, support: pd
             leader = int(value.argmax()) if np.sum(value == value.max()) == 1 else None
             is_close = leader is not None and low[leader] <= np.delete(high, leader).max()
             about = {"fact": number, "subject": fact.subject, "case": _case(value, leader), "is_close": is_close}
-            rows += [about | _outcomes(objects_named(each, fact.objects), len(value), leader) for each in given]
+            rows += [
+                about | _outcomes(objects_named(each, fact.objects, language), len(value), leader) for each in given
+            ]
     found = pd.DataFrame(rows)
     cases = [name for name in (DIFFER, AGREE, NOT_FOUND, NO_LEADER) if rows and (found["case"] == name).any()]
     return ModelChoices(

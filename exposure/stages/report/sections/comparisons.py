@@ -143,7 +143,7 @@ def _edits(study: Study) -> dict[str, list[str]] | None:
     if (path := study.settings.report.edits) is None:
         return None
     known, edits = set(study.store.read("items", ["item_id"])["item_id"].to_pylist()), {}
-    for row, given, answers in read_edits(path):
+    for row, given, answers in read_edits(path, study.language):
         if (item_id := find_id(given, known)) is None or item_id in edits:
             raise row.error(f"the id {given} is there twice" if item_id else f"no item has the id {given}")
         edits[item_id] = answers

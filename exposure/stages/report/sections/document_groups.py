@@ -6,7 +6,7 @@ from exposure.sheets import as_csv
 from exposure.stages.report.context import Models
 from exposure.stages.report.sections import Section, extra_file, finding, note, summary_key, table
 from exposure.stages.report.tables import PARTS_OF_THE_CORPUS, Cells
-from exposure.stages.verify.groups import (
+from exposure.stages.verify import (
     NO_VALUE,
     GroupsSummary,
     cells_of,

@@ -12,7 +12,7 @@ from exposure.stages.report.context import Model
 from exposure.stages.report.resampling import BASELINES, Baselines, Sample
 from exposure.stages.report.sections import Section, in_method, model_finding, model_key, model_table, note
 from exposure.stages.report.tables import SURENESS_OF_COUNTS, Cells
-from exposure.stages.verify.error_rates import SAMPLING_ONLY
+from exposure.stages.verify import SAMPLING_ONLY
 from exposure.store.readings import NOT_LISTED, NOT_RECORDED
 from exposure.strata import Strata
 

@@ -23,8 +23,7 @@ from exposure.stages.report.sections import (
     summary_key,
 )
 from exposure.stages.report.tables import PARTS_OF_THE_CORPUS, Cells
-from exposure.stages.verify import measures_of
-from exposure.stages.verify.training import by_corpus
+from exposure.stages.verify import by_corpus, measures_of
 from exposure.store.readings import Reading, shards_of
 from exposure.store.scans import tallies_of
 from exposure.store.study import Study

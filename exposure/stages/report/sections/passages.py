@@ -7,7 +7,7 @@ import numpy as np
 
 from exposure.estimates import Estimate, percent, points
 from exposure.items.questions import CLOSED_BOOK, RETRIEVED
-from exposure.stages.ask.conditions import POSITIONS
+from exposure.stages.ask import POSITIONS
 from exposure.stages.report.answers import VARIANT, numbers, variants_of
 from exposure.stages.report.context import Model, Models
 from exposure.stages.report.plots import Chart, Point, support_label, with_baselines

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from exposure.estimates import Estimate, no_estimate, percent
-from exposure.stages.answer.labels import twins
+from exposure.stages.answer import twins
 from exposure.stages.report.answers import SAME_QUESTION, about_one_item, numbers
 from exposure.stages.report.context import Model, Models
 from exposure.stages.report.plots import Chart, Point
