@@ -34,7 +34,7 @@ def made_once(folder: Path, make: Callable[[], object]) -> Path:
 
 
 def hub_cache() -> str:
-    """The `cache_dir` for each call to the hub's client or to transformers."""
+    """Returns the `cache_dir` to pass in each call to the Hugging Face Hub's client or to transformers."""
     avoid_an_unwritable_home()
     from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -78,7 +78,7 @@ def _can_be_written(folder: Path) -> bool:
 
 
 def _spare_folder() -> Path:
-    """All of a user's processes on a host share it, so that each model is fetched once."""
+    """Returns a temporary cache that a user's processes on this host share, so that each model is fetched once."""
     folder = Path(tempfile.gettempdir(), f"exposure-cache-{os.getuid()}")
     with suppress(FileExistsError):
         folder.mkdir(mode=0o700)

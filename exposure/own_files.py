@@ -28,7 +28,7 @@ from exposure.errors import ExposureError
 LIST = ".exposure-files.json"
 # Every Delta table that Exposure makes has this property.
 FORMAT_PROPERTY = "exposure.format"
-# Spark and delta-rs name a table's files so. delta-rs adds "#1" to the name until a local file is whole.
+# Spark and delta-rs give a table's files such names. delta-rs adds "#1" to the name until a local file is whole.
 TABLE_FILE = re.compile(r"part-\d+-[0-9a-f-]{36}[-.]c\d+(\.\w+)?\.parquet(#\d+)?")
 _BYTES_AT_ONCE = 1 << 23
 _START_OF_A_LOG = b"This is the log of Spark that Exposure keeps.\n"
@@ -59,7 +59,7 @@ class OwnFiles:
 
     @contextmanager
     def writing(self, names: Collection[str], keep_others: bool = False, same: Collection[str] = ()) -> Iterator[None]:
-        """Is `write` for files that the block writes itself, on any machine. It need not write all of them.
+        """Does what `write` does for files that the block writes itself, on any machine. It may leave some out.
 
         `same` names files that already hold what the block will write, so that nothing is lost whoever wrote them.
         """
@@ -128,7 +128,7 @@ def write_new(location: str, content: bytes) -> None:
 
 
 def own_log(folder: Path) -> Path:
-    """Spark's log, to append to. Its first line tells it from a log of the user's, which makes it take another name."""
+    """Returns the file to append Spark's log to, under the first name that no file of the user's has taken."""
     if folder.is_file():
         raise in_the_way(str(folder))
     folder.mkdir(parents=True, exist_ok=True)
@@ -143,7 +143,7 @@ def own_log(folder: Path) -> Path:
 
 
 def files_of_tables(filesystem: AbstractFileSystem, files: Collection[str]) -> set[str]:
-    """Those of these files that belong to one of Exposure's tables. With `store=.`, `items/` is the user's too."""
+    """Returns the `files` that belong to Exposure's tables. With `store=.`, a user's files may lie among them."""
     logs = {file for file in files if "/_delta_log/" in file}
     folders = {file.partition("/_delta_log/")[0] for file in logs}
     folders |= {posixpath.dirname(file) for file in files if TABLE_FILE.fullmatch(posixpath.basename(file))}
@@ -165,7 +165,7 @@ def unused_files(table: DeltaTable, filesystem: AbstractFileSystem, folder: str)
     replaced, columns = set(unused(full=False)), {field.name for field in table.schema().fields}
 
     def is_left_over(name: str) -> bool:
-        """The log names no file of a write that was killed, and forgets a replaced one after a week."""
+        """Judges by the columns, since the log omits a killed write's files and forgets replaced ones after a week."""
         with suppress(pa.ArrowInvalid), filesystem.open(f"{folder}/{name}") as content:
             return set(pq.read_schema(content).names) == columns
         return False

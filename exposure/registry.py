@@ -25,10 +25,10 @@ TAGGERS = {
 
 @dataclass(frozen=True)
 class Member:
-    """A verifier or an extractor. Its keys lie in the section `verify` or `extract`."""
+    """A verifier or an extractor. Its settings are in the section `verify` or `extract`."""
 
     create: str
-    """The class or function that makes it. It is called with the model, and with the other `keys` by name."""
+    """The "module:name" of its class or factory, which is called with the model and with the other `keys` by name."""
     model_key: str | None = None
     """The key of its model: "model" passes an open engine, and any other passes a hub name and a revision."""
     keys: Mapping[str, str | int | float | bool] = field(default_factory=dict)

@@ -38,7 +38,7 @@ _FIRST = [
 
 
 class UnknownTable(ExposureError, AttributeError):
-    """It is an `AttributeError` too, so that `hasattr` and a notebook's display code work on a study."""
+    """No such table exists. This is also an `AttributeError`, so that `hasattr` and notebooks work on a study."""
 
 
 class StudyTables:
@@ -65,7 +65,7 @@ class StudyTables:
         return sorted(filter(self._store.exists, SCHEMAS))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        """A table that no stage has written yet comes with its columns and no rows."""
+        """Reads one table. If no stage has written it yet, the frame has its columns and no rows."""
         if name not in SCHEMAS:
             raise UnknownTable(f"a study has no table {name!r}; this one has {', '.join(self.tables)}")
         return self._store.read(name).to_pandas()
@@ -109,7 +109,7 @@ class StudyTables:
 
 
 def _questions_of(store: Store, answers: pa.Table, items: pa.Table, scores: pa.Table) -> pa.Table:
-    """An imported answer may have no stored question. Its item then gives the text and the accepted answers."""
+    """Returns each answer's question. For an imported answer with no stored question, its item stands in."""
     questions = matching(answers, store.read("questions", ["question_id", *_OF_THE_QUESTION]), ["question_id"])
     is_implied = pc.and_(pc.is_null(questions["question_id"]), pc.equal(answers["engine"], "imported"))
     columns = {name: questions[name] for name in _OF_THE_QUESTION}
@@ -135,7 +135,7 @@ def _exposures_of(store: Store, answers: pa.Table, questions: pa.Table, current:
         start += model["counts"]
     found = pa.concat_tables(parts or [measures_of_questions(asked, support, None)])
 
-    # An answer's stratum has the bounds of the command that set it, and holds unless the support has changed since.
+    # A stored stratum is kept, with the bounds that it was given under, unless the answer's support has changed since.
     command = last_command(store)
     bounds = (command.settings if command else load("config.yaml"))["strata"]
     anew = pa.array(Strata(bounds).of_all(found["support"].to_numpy()), pa.string())

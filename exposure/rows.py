@@ -108,7 +108,7 @@ class AnswerRow(AnswerKey):
     error: str | None
     engine: str
     unit: str
-    """The answer's identity: the fingerprint of all that affects it."""
+    """The answer's identity, a fingerprint of all that affects it. See exposure/store/answers.py."""
     prompt: NotRequired[str | None]
     token_logprobs: NotRequired[list[float] | None]
     support: NotRequired[float | None]
@@ -185,7 +185,7 @@ class PassageRow(TypedDict):
     relevance: float | None
     precedence: float | None
     band: int | None
-    """None if it is not known, as for a passage of qrels."""
+    """See exposure/store/bands.py. It is None if it is not known, as for a passage of qrels."""
     looseness: int | None
     """None if both names are written as they were given, 1 if one is spelled otherwise, and 2 if one is shortened."""
     rank: int
@@ -199,7 +199,7 @@ class EvidenceRow(PassageRow):
     supported: bool | None
     reason: str | None
     marked: bool | None
-    """Whether `supported` is a person's word."""
+    """Whether a person set `supported`, in an audit or a correction."""
 
 
 class AliasRow(TypedDict):
@@ -246,4 +246,4 @@ class SupportRow(TypedDict):
     finding: str | None
     """`never_together`, `all_read`, `none_in_sample` or `found_in_sample`. None where no passage has a verdict."""
     error_rates: str | None
-    """Whose rates corrected the support: `shipped`, `audit` or `llm`. With `none` or None, it covers sampling only."""
+    """The source of the error rates: `shipped`, `audit` or `llm`. Otherwise the interval covers sampling only."""

@@ -32,7 +32,7 @@ from exposure import credentials, registry
 MODEL_GROUPS = ("model", "extract.model", "verify.model", "ask.model", "score.model")
 MOST_COPIES = 1_000_000
 THINKING_TOKENS = 4096
-# What a user who still types one of these is told to do instead.
+# The advice for a user who types a key that no longer exists.
 REMOVED_KEYS = {
     "extract.nli_model": "`relation` has replaced the extractor `nli`, so leave it out",
     "verify.combine": "several verifiers are always joined by the mean of their log-odds, so leave it out",
@@ -64,7 +64,7 @@ def _require_one_of(names: Iterable[str], name: object) -> None:
 
 
 def _one_of(names: Callable[[], Iterable[str]]) -> AfterValidator:
-    """Like a `Literal`, but it reads the registry each time."""
+    """Validates like a `Literal`, but calls `names` each time, so that later entries of the registry count."""
 
     def check(name: str) -> str:
         if name in REMOVED_METHODS and name not in names():
@@ -120,7 +120,7 @@ class CorpusSettings(Section):
     @field_validator("group_by")
     @classmethod
     def _split_at_commas(cls, entries: list[str]) -> list[str]:
-        """`dump,round(score,1)` is two entries, since the second comma lies in brackets."""
+        """Splits at commas outside brackets and quotes, so that `dump,round(score,1)` is two entries."""
         found = []
         for entry in entries:
             found.append("")
@@ -301,7 +301,7 @@ Confidence = Literal["logprob", "self_consistency", "verbalised", "p_true"]
 
 
 class QuestionSettings(Section):
-    """The keys of `ask` that its record keeps."""
+    """The keys of `ask` other than its model. The stage's record keeps these."""
 
     kinds: Annotated[list[Kind], Field(min_length=1)]
     conditions: Annotated[list[Condition], Field(min_length=1)]

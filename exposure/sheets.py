@@ -8,7 +8,7 @@ _LIKE_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """Starts with a byte order mark, without which Excel misreads accents.
+    """Returns the rows as CSV, with a byte order mark, without which Excel misreads accents.
 
     Text that starts like a formula gets a leading apostrophe, so that a spreadsheet does not run it.
     """

@@ -41,7 +41,7 @@ class Strata:
         return np.array([*self.names, UNKNOWN], object)[number]
 
     def of(self, support: float | None) -> str:
-        """Support is an estimate, so it is rounded to whole documents first."""
+        """Returns the name of the stratum. Support is an estimate, so it is rounded to whole documents first."""
         if support is None:
             return UNKNOWN
         return self.names[bisect_right(self.lower_bounds, int(support + 0.5)) - 1]

@@ -1,4 +1,4 @@
-"""The stages of the pipeline. Each is a module with a function `run(study)`, and reads only earlier stages' tables."""
+"""The stages of the pipeline. Each has a function `run(study)`, and reads the tables of the earlier stages."""
 
 from typing import NamedTuple
 

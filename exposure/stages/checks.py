@@ -100,7 +100,7 @@ def _check_languages(study: Study, stages: Sequence[str]) -> None:
 
 
 def _kinds_to_verify(study: Study, stages: Sequence[str]) -> tuple[bool, bool]:
-    """Whether these stages will judge the passages of facts, and whether those of questions."""
+    """Returns whether these stages will judge passages of facts, and whether they will judge passages of questions."""
     if "extract" in stages or "verify" not in stages:
         return "verify" in stages, False
     has_qrels = qrels_of(study.settings.items) is not None

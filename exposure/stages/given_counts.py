@@ -201,7 +201,7 @@ def _counts_by_item(study: Study) -> dict[str, dict[str, float]]:
 
 
 def _corpus_of_support(study: Study, counts: dict[str, dict[str, float]]) -> str | None:
-    """With counts for several corpora, only the user knows on which of them the model was trained."""
+    """Names the corpus whose given counts are used. With several it raises, since only the user knows the right one."""
     names = {name for own in counts.values() for name in own if name.endswith(_SUPPORT)}
     if (counted := study.records.stored().get("count")) and counted.given in names:
         names = {counted.given}
@@ -215,7 +215,7 @@ def _corpus_of_support(study: Study, counts: dict[str, dict[str, float]]) -> str
 
 
 def _measures(counts: dict[str, dict[str, float]], corpus: str) -> list[dict[str, object]]:
-    """An item that has no count in this corpus gets a null, since its support is unknown and not 0."""
+    """Returns each item's given counts in `corpus`. A missing count is null, since it is unknown and not 0."""
     return [
         {"item_id": item_id, "support": own.get(corpus + _SUPPORT)}
         | {name: None if (count := own.get(f"{corpus}.{name}")) is None else round(count) for name in _LEXICAL}

@@ -92,7 +92,7 @@ def how_prompted(model: ModelSettings, is_only_ranked: bool = False) -> str:
 
 
 def require_findable(store: Store, key: str, model: ModelSettings) -> None:
-    """Looks the model up. A new `model.name` starts from the default engine, which surprises a server's user."""
+    """Raises if the model is not found. A new name resets the engine, so the error suggests the store's last server."""
     try:
         resolve_revision(model)
     except ExposureError as error:

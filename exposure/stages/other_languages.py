@@ -37,7 +37,7 @@ def settings_of_other(settings: Settings, code: str) -> Settings:
 
 
 def check_other_languages(settings: Settings) -> None:
-    """Is called before anything is counted."""
+    """Raises, before anything is counted, if the items have no names in one of the other languages."""
     for code, own in settings.other_languages.items():
         if settings.items.path is None:
             raise ExposureError("other_languages needs items.path, since mined facts have names in one language only")

@@ -29,7 +29,7 @@ def run_stage(stage: str, settings: Settings, on_start: Callable[[Study], None] 
     Args:
         stage: One of `STAGES`, "trace", or "run" for all of `STAGES` in order.
         settings: What `exposure.cli.load_settings` gave.
-        on_start: Is called once the command has passed its checks and `exposure resume` could go on with it.
+        on_start: Called with the study once the checks have passed and the command is stored for `exposure resume`.
 
     Raises:
         ExposureError: For anything that the user can mend. The message names the cause.
@@ -80,7 +80,7 @@ def _run_one(study: Study, stage: str, need: Need) -> None:
 
 
 def _run_in_other_languages(stage: str, settings: Settings) -> None:
-    """Each language is a study of its own. It is only counted and verified if no model is asked in it."""
+    """Runs the stage in each other language's own study. One with no questions is only counted and verified."""
     for code in settings.other_languages if stage != "extract" else ():
         language = language_of(code)
         is_asked = settings.answers.path is None and (language.has_pack or settings.other_languages[code].items)

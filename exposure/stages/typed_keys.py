@@ -33,7 +33,7 @@ _WITHOUT_DRAWS = {"verify", "correct", "evidence", "trace"}
 
 
 def note_keys(study: Study, stage: str) -> None:
-    """Keeps the values with which a stage has just finished. Those of `answer` add up, as its models' answers do."""
+    """Stores the settings that a stage has just finished with. `answer` also keeps those of its earlier models."""
     if stage in _KEYS_OF_STAGES:
         earlier = kept_choice(study.store, keys_of(stage)) or {} if stage == "answer" else {}
         values = {key: value for key, value in _values(study.settings).items() if _stage_of(key) == stage}
@@ -45,7 +45,7 @@ def note_keys(study: Study, stage: str) -> None:
 
 
 def require_honoured(study: Study, commands: Sequence[str]) -> None:
-    """`commands` names the stages that are about to run, or one command that is no stage and builds on them all."""
+    """Raises if a typed key contradicts a finished stage. `commands` has the stages to run, or one other command."""
     order, values, records = list(_KEYS_OF_STAGES), _values(study.settings), study.records.stored()
     last = max(order.index(each) if each in order else len(order) for each in commands)
     owners = {key: _stage_of(key) for key in _typed(study.given_settings, values)}
@@ -65,7 +65,7 @@ def require_honoured(study: Study, commands: Sequence[str]) -> None:
 
 
 def _require_the_corpus_of_count(study: Study) -> None:
-    """A corpus may have been moved since, and is then recognised by its contents."""
+    """Raises if the given corpus is not the one that was counted. A moved corpus is recognised by its contents."""
     corpus, counted = study.settings.corpus, study.records.stored().get("count")
     if corpus.location is None or counted is None or not (keys := corpus_of_count(study)):
         return
@@ -87,7 +87,7 @@ def _used(study: Study, stage: str, key: str) -> list[Any]:
 
 
 def _is_among(key: str, value: Any, used: list[Any]) -> bool:
-    """Some of the groups that were counted may be chosen, and the order of a list does not matter."""
+    """Whether a stage ran with this value. Lists match in any order, and `corpus.group_by` may be a subset."""
     if isinstance(value, list):
         fits = set(value).issubset if key == "corpus.group_by" else set(value).__eq__
         return any(isinstance(each, list) and fits(set(each)) for each in used)
@@ -95,7 +95,7 @@ def _is_among(key: str, value: Any, used: list[Any]) -> bool:
 
 
 def _typed(settings: Settings, values: Mapping[str, Any]) -> list[str]:
-    """A whole group that was typed, as in `corpus.mixture.web={where: ...}`, stands for the keys that it sets."""
+    """Lists the typed keys. A group, as in `corpus.mixture.web={where: ...}`, stands for the keys that it sets."""
     groups = tuple(f"{key}." for key in settings.typed if key.startswith("corpus.mixture"))
     return [key for key, value in values.items() if key in settings.typed or (key.startswith(groups) and value)]
 

@@ -1,1 +1,1 @@
-"""A study's Delta tables, their schemas, and the lock that keeps a second run out."""
+"""A study's Delta tables and their schemas, the records that let work resume, and the lock against a second run."""

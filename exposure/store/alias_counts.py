@@ -27,7 +27,7 @@ class Additions(NamedTuple):
 
 
 def additions_in(store: Store, shards: Sequence[str], counts: pa.Table, where: str = "true") -> Additions:
-    """`counts` has the `item_id` and the `lexical_so` in these shards of the facts that have aliases."""
+    """Sums what each alias adds in these shards. `counts` has `item_id` and `lexical_so` for the facts with aliases."""
     rows = _summed(store, f"{one_of('shard', shards)} AND (role IS NULL OR NOT {_OF_FORMS}) AND {where}")
     recorded = rows.filter(pc.is_null(rows["alias"]))
     documents = recorded["documents"].take(pc.index_in(counts["item_id"], recorded["item_id"]))
@@ -50,7 +50,7 @@ def forms_in(store: Store, shards: Sequence[str], where: str) -> pa.Table:
 
 
 def _summed(store: Store, where: str) -> pa.Table:
-    """The table grows with the number of shards, so it is summed as it is read."""
+    """Sums the rows for each item and alias while it reads them, since the table grows with the number of shards."""
     schema = pa.schema([SCHEMAS["alias_counts"].field(name) for name in (*_KEY, *_SUMS)])
 
     def total(parts: list[pa.Table]) -> pa.Table:

@@ -13,7 +13,7 @@ _PROMPTS = ("answer", "example", "passage", "reason", "conclude", "verbalised", 
 
 
 class Unit(NamedTuple):
-    """What all of a model's answers under one protocol share.
+    """The identity that all of a model's answers under one protocol share: the engine and the decoding settings.
 
     Its key starts with the engine's, so that a server's answers can be found however they were decoded.
     """
@@ -31,7 +31,7 @@ class Unit(NamedTuple):
 
 
 def decoding_identity(settings: AnswerSettings, seed: int, protocol: str) -> Identity:
-    """Holds only the keys of `answer` that matter under this protocol."""
+    """Returns the settings and prompts that affect an answer under this protocol, and no others."""
     identity = Identity({"code version": CODE_VERSIONS["answers"]})
     if protocol == RANKING:
         # The statements are part of each answer's own key, and no setting for writing text applies.
@@ -55,7 +55,10 @@ def decoding_identity(settings: AnswerSettings, seed: int, protocol: str) -> Ide
 
 
 def answer_identity(unit: str, task: TaskRow) -> str:
-    """Examples and options come from the other items, so they can change while the question and the settings stay."""
+    """Adds a task's examples or options to the key of its `Unit`.
+
+    These come from the other items, so they can change while the question and the settings stay the same.
+    """
     if task["protocol"] == RANKING:
         return f"{unit}-{fingerprint(task['choice'])}"
     return f"{unit}-{fingerprint(task['examples'])}" if task["protocol"] == FEW_SHOT else unit

@@ -1,4 +1,8 @@
-"""The bands into which `count` sorts the documents of an item, and from which `verify` samples them."""
+"""Constants of the bands into which `count` sorts an item's documents, and from which `verify` samples them.
+
+A band is a range of scores for how likely a document is to state the item. A cheap linear model, the ranker, gives
+these scores for facts, and relevance gives them for questions.
+"""
 
 from functools import cache
 
@@ -18,7 +22,7 @@ BAND_OF_THE_BEST = len(RELEVANCE_EDGES) + 1
 """A question's best passages are all verified, so `verify` takes them out of their bands and into this one."""
 
 MOST_COPIES_PER_PASSAGE = 128
-"""A band's sample of a fact has at most this many documents for each distinct passage that it may have."""
+"""Copies of a passage share one place in a band's sample, which is capped at this many documents for each place."""
 
 
 @cache

@@ -1,4 +1,7 @@
-"""Reads the bands and the passages that `count` keeps for each shard, and draws the sample of any set of shards."""
+"""Reads the bands and the passages that `count` keeps for each shard, and draws the sample of any set of shards.
+
+Each passage has a random number, its `draw`, and a band's sample is the passages with the smallest draws.
+"""
 
 from collections.abc import Sequence
 
@@ -26,15 +29,15 @@ def band_of_a_passage() -> Column:
 
 
 def text_of_a_passage() -> Column:
-    """A number that a fact's documents share if they get the same verdict. Each passage of a question has its own."""
+    """A hash that a fact's documents share if their passages are equal. For a question, each document has its own."""
     of_a_fact = F.xxhash64("passage", "other_passages")
     return F.when(F.col("subject_start").isNotNull(), of_a_fact).otherwise(F.xxhash64("shard", "row"))
 
 
 def with_keys(study: Study, passages: DataFrame) -> DataFrame:
-    """Adds `key`, which an audit's mark is kept under. It lasts as long as the item and the document stay the same.
+    """Adds `key`, under which an audit's mark is stored. It lasts as long as the item and the document stay the same.
 
-    It does not follow the passage, since another verifier may prefer another of the document's. A sheet that people
+    The key ignores the passage, since another verifier may prefer another of the document's. A sheet that people
     hold may still name a row by its passage, and that key is then used.
     """
     meaning = F.xxhash64("subject", "relation", "object", "question").alias("key")
@@ -47,7 +50,10 @@ def with_keys(study: Study, passages: DataFrame) -> DataFrame:
 
 
 def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> DataFrame:
-    """Takes each question's best passages, and in every band of an item the smallest draws below all shards' limits."""
+    """Returns the passages to verify in these shards: each question's `best`, and a sample of `size` from each band.
+
+    Only draws below every shard's `kept_below` are sampled, since above that some shard has dropped its passages.
+    """
     # Where a band's distinct passages were not counted, its sample has `size` documents, whether copies or not.
     goes_by_text = (F.count("passages") == F.count("*")).alias("goes_by_text")
     limits = (
@@ -81,7 +87,10 @@ def sample_of(frames: Frames, shards: Sequence[str], size: int, best: int) -> Da
 
 
 def with_the_sample_marked(passages: DataFrame, size: int, *cell: str) -> DataFrame:
-    """Adds `is_sampled`, by the rule of `SampleOfPassages`, and `is_first` for the smallest draw of each `text`."""
+    """Adds `is_sampled` within each group of the columns `cell`, and `is_first` for each `text`'s smallest draw.
+
+    The sample is the smallest draws up to `size` distinct texts, which is the rule of `SampleOfPassages`.
+    """
     earlier = Window.partitionBy(*cell).orderBy("draw", "shard", "row").rowsBetween(Window.unboundedPreceding, -1)
     has_room = (F.count_if("is_first").over(earlier) < size) & (
         F.count("*").over(earlier) < size * MOST_COPIES_PER_PASSAGE

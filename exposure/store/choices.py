@@ -61,7 +61,7 @@ def kept_choice(store: Store, key: str) -> Any:
 
 
 def keys_of(stage: str) -> str:
-    """The name of the choice that lists, for each key of a stage, the values that it has finished with."""
+    """The key in `choices` under which the settings that a stage has finished with are kept."""
     return f"keys of {stage}"
 
 
@@ -71,7 +71,7 @@ def last_command(store: Store) -> Command | None:
 
 
 def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
-    """The store's choices, by key, as far as the keys in `given` do not overrule them."""
+    """Returns the store's choices by key, except those that the keys typed in `given` overrule."""
     stored = _stored(store)
     kept = {
         key: stored[key] for key in (*_METHODS, TAGGER_RUNTIME, *LANGUAGE_KEYS) if key in stored and key not in given
@@ -85,12 +85,15 @@ def kept_choices(store: Store, given: Mapping[str, str]) -> dict[str, Any]:
 
 
 def last_model(store: Store, group: str) -> dict[str, Any]:
-    """The keys of the model that the store would choose for `group`, such as "score.model". It may have none."""
+    """The settings of the last model that was used for `group`, such as "score.model". Empty if there was none."""
     return _stored(store).get(group, [{}])[-1]
 
 
 def _kept_model(models: list[dict[str, Any]], group: str, given: Mapping[str, str]) -> dict[str, Any] | None:
-    """A model that is named keeps only its engine, so that the same command gives the same settings anywhere."""
+    """Returns the kept settings of the last model, or of the one that `given` names.
+
+    A named model gets back only its engine and address, so that one command gives the same settings anywhere.
+    """
     if (name := given.get(f"{group}.name")) is not None:
         same = next((each for each in models if each["name"] == name.strip("'\"")), None)
         return same and {key: same[key] for key in ("engine", "base_url", "api_key_env") if key in same}

@@ -11,12 +11,12 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from exposure.store.schemas import SCHEMAS
 from exposure.store.tables import Mode, Store
 
-# Delta's readers ignore a folder whose name starts with an underscore. Spark empties it, so no user may have its name.
+# Delta's readers ignore a folder whose name starts with an underscore. Spark empties this one, so its name is unusual.
 _STAGING = "_exposure_staging"
 
 
 def commits_in_python(store: Store, master: str) -> bool:
-    """On one machine, Spark writes plain parquet and delta-rs commits it.
+    """Whether Spark writes plain parquet that delta-rs then commits, as it does on one machine with a local store.
 
     Delta's own writer costs several seconds at its start and with each commit. It is needed on a cluster and on S3,
     where moving a finished file into the table would be a slow copy.

@@ -11,7 +11,7 @@ JUDGE, PARAPHRASER, READER_OF_REPLIES = "judge", "paraphraser", "reader of repli
 
 
 class Identities:
-    """A role says what an identity is for, such as "count" or "verifier of facts"."""
+    """The stored identities, by role. A role says what an identity is for, such as "count" or "verifier of facts"."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

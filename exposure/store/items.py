@@ -20,9 +20,9 @@ _EXTRAS = ["options", "given_counts", "valid_from"]
 
 
 def current_items(study: Study, will_count: bool = False) -> ItemsRecord:
-    """Brings the table in line with `items.path` where that is set, and otherwise takes it as it is.
+    """Returns the record of the items, after bringing the table in line with `items.path` if that is set.
 
-    Items that were counted in a corpus give way to others only if those will be counted.
+    Items that were counted in a corpus are replaced only if `will_count` says that the new ones will be counted.
     """
     if study.settings.items.path is None:
         return study.records.require(ItemsRecord)

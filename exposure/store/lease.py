@@ -50,7 +50,7 @@ class Lease:
                 self._advance(is_last=True)
 
     def check(self) -> None:
-        """Call this before each write, since another run may have taken over while this one was cut off."""
+        """Raises if another run took the lease while this one was cut off. Call this before each write."""
         is_doubtful = self._is_lost or time.time() - self._renewed > self._patience / 2
         if is_doubtful and not self._advance():
             raise ExposureError(f"another run has taken over the store {self._store}")

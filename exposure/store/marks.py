@@ -19,9 +19,9 @@ Row = dict[str, Any]
 
 
 def random_marks(store: Store) -> list[Row]:
-    """The marks from the top of each exported sheet, as far down as nearly every row has one.
+    """Returns the marks from the top of each exported sheet, as far down as nearly every row has one.
 
-    A sheet is shuffled, so its first rows are a random sample. Rows that a marker picked out are none.
+    A sheet is shuffled, so its first rows are a random sample. Scattered rows that a marker picked out are not.
     """
     sheets = defaultdict(list)
     for row in store.rows("marks"):
@@ -36,7 +36,7 @@ def random_marks(store: Store) -> list[Row]:
 
 
 def identity_of_marks(store: Store) -> str | None:
-    """It is None if nothing was marked."""
+    """A fingerprint of all marks and corrections, or None if there are none."""
     rows = [sorted(map(fingerprint, store.rows(table))) for table in ("marks", "corrections")]
     return fingerprint(rows) if any(rows) else None
 
@@ -47,7 +47,7 @@ def key_of_correction(item: Mapping[str, Any], doc_hash: int) -> str:
 
 
 def keep_corrections(store: Store, rows: Sequence[Row]) -> None:
-    """A later correction of a document replaces the earlier one."""
+    """Stores the corrections. A later correction of a document replaces the earlier one."""
     kept = {(row["item_id"], row["doc_id"], row["key"]): row for row in (*store.rows("corrections"), *rows)}
     store.replace("corrections", list(kept.values()))
 

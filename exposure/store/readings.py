@@ -1,6 +1,7 @@
-"""What each model has read, and the measures of exposure that its answers are joined to. Nothing here needs Spark.
+"""What each model was trained on, and the measures of exposure that its answers are joined to. No Spark is needed.
 
-The report and `results()` both use this join, so that their figures agree.
+A `Reading` says which shards a model read in training, and how often. The report and `results()` both use the join
+here, so that their figures agree.
 """
 
 import json
@@ -45,12 +46,12 @@ OF_A_READING = pa.schema(each for each in SCHEMAS["reading_support"] if each.nam
 
 @dataclass(frozen=True)
 class Reading:
-    """The model read `shards[n]` as often as `times[n]` says. A shard may be listed more than once."""
+    """What a model was trained on: it read `shards[n]` as often as `times[n]` says. A shard may be listed again."""
 
     shards: list[str]
     times: list[float]
     is_ordered: bool
-    """If so, each entry is a row of `training.order`. All were read once, except that the last may be unfinished."""
+    """Whether the entries are rows of `training.order`. Each was then read once, but the last may be unfinished."""
     run: str | None = None
     step: int | None = None
     tokens: int | None = None
@@ -69,7 +70,7 @@ class Reading:
 
     @classmethod
     def of_weights(cls, weights: Mapping[str, float], tokens: int | None = None) -> Self:
-        """Each shard was read so many times, in no known order. A fraction stands for a random part of the shard."""
+        """Takes how often each shard was read, in no known order. A fraction stands for a random part of the shard."""
         shards = sorted(shard for shard, weight in weights.items() if weight)
         return cls(shards, [float(weights[shard]) for shard in shards], False, tokens=tokens)
 
@@ -128,7 +129,7 @@ def reads_in(store: Store) -> dict[str, Read]:
 
 
 def note_model(study: "Study", model: str, read: Read, settings: Mapping[str, object]) -> None:
-    """`settings` has those of each protocol that the model answered under now. Those of other protocols stay."""
+    """Stores what a model has read, and its `settings` by protocol. Those of protocols that are not given stay."""
     earlier = {row["model"]: row for row in study.store.read("models").to_pylist()}
     row = earlier.get(model, {"model": model, "number": len(earlier), "settings": "{}"})
     row |= {"shards": shards_of(read), "training": read.as_json() if isinstance(read, Reading) else None}
@@ -166,6 +167,7 @@ def restate_support(study: "Study", support: Support, model: str | None = None) 
 
 
 def all_counted(shards: list[str], counted: CountRecord) -> list[str]:
+    """Returns `shards`, or raises if any of them has not been counted."""
     if missing := sorted(set(shards) - set(counted.counted)):
         raise ExposureError(
             f"{len(missing):,} of the chosen shards have not been counted, such as {missing[0]}; "
@@ -175,13 +177,13 @@ def all_counted(shards: list[str], counted: CountRecord) -> list[str]:
 
 
 def key_of_reading(verified: str, read: Reading | list[str]) -> str:
-    """The key of its rows in `reading_support` and `shard_evidence`. `verified` is the fingerprint of `verify`."""
+    """The key of the rows for `read` in `reading_support` and `shard_evidence`, given the fingerprint of `verify`."""
     what = (read.shards, read.times, read.is_ordered) if isinstance(read, Reading) else (read,)
     return fingerprint(verified, CODE_VERSIONS["exposures"], *what)
 
 
 def stored_measures(store: Store, verified: VerifyRecord, read: Read) -> pa.Table:
-    """Each item's main measures in what a model has read. It has no rows if they have not been measured."""
+    """Each item's main measures in what a model has read. The table is empty if they have not been measured."""
     if read is None or read == verified.shards:
         return conformed(store.read("support"), OF_A_READING)
     key = key_of_reading(verified.fingerprint, read)
@@ -195,7 +197,7 @@ def forget_readings(store: Store) -> None:
 
 
 def measures_of_questions(questions: pa.Table, measures: pa.Table, counted: CountRecord | None) -> pa.Table:
-    """Has a row for each of `questions`, which need `item_id`, `second_item_id` and `kind`.
+    """Returns the measures for each row of `questions`, which must have `item_id`, `second_item_id` and `kind`.
 
     A two-hop question is as exposed as its rarer fact, and an invented subject not at all.
     """

@@ -77,7 +77,7 @@ class ExtractRecord(Record):
 
 
 class ItemsRecord(Record):
-    """The items have a record of their own, but no command. `count` writes them."""
+    """The record of the table `items`, which has no command of its own. `count` writes it, or reading `items.path`."""
 
     stage, tables = "items", ("items",)
 
@@ -131,7 +131,7 @@ class VerifyRecord(Record):
     verifiers: list[str] = []
     revisions: dict[str, str] = {}
     identities: dict[str, str] = {}
-    """The key of the verifier of facts and of that of questions. There is none if the support came with the items."""
+    """The identity keys of the verifiers of facts and of questions. Empty if the support came with the items."""
     relations: dict[str, str] = {}
     """A fingerprint of the wording of each relation that was judged."""
     relation_files: list[str] = []
@@ -170,7 +170,7 @@ class ScoreRecord(Record):
     stage, tables = "score", ("scores",)
 
     judge: str
-    """It is `trained`, `rules`, or the name of an LLM."""
+    """Who marked the answers: `trained`, `rules`, or the name of an LLM."""
     answers: str
     """The `fingerprint_of_answers` that were scored."""
     has_spans: bool = True
@@ -242,7 +242,7 @@ class Records:
         return record is not None and record.fingerprint == work.fingerprint
 
     def start(self, work: Work) -> None:
-        """The stage has no record while its tables change, so a run that dies leaves it unfinished."""
+        """Removes the stage's record before its tables change, so that a run which dies leaves it unfinished."""
         self._store.delete("stages", one_of("stage", [work.stage]))
 
     def finish(self, work: Work, record: R) -> R:
@@ -256,7 +256,7 @@ class Records:
         self._store.replace("stages", [row], one_of("stage", [record.stage]))
 
     def fingerprint_of_answers(self, answers: pa.Table | None = None) -> str:
-        """Changes whenever the stored answers, or these of them, or their questions do. It shows stale scores."""
+        """A fingerprint of `answers`, by default all stored ones, and of their questions. It shows stale scores."""
         answers = self._store.read("answers", FINGERPRINTED_COLUMNS) if answers is None else answers
         in_order = answers.select(FINGERPRINTED_COLUMNS).sort_by([(name, "ascending") for name in ANSWER_KEY])
         asked = self.usable().get("ask")

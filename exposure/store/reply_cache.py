@@ -35,7 +35,7 @@ _MOST_AT_ONCE = 4096
 def consult(
     study: Study, stage: str, model: ModelSettings, prompts: Iterable[Prompt], max_tokens: int
 ) -> tuple[Sequence[Completion], Identity]:
-    """Greedy replies, in order, and the identity of their model. `stage` is the one that asks, "ask" or "score"."""
+    """Returns a greedy reply to each prompt, in order, and the model's identity. `stage` is "ask" or "score"."""
     ids, distinct = DiskList[str](), DiskDict[str, Prompt]()
     for prompt in prompts:
         ids.append(name := fingerprint(prompt))
@@ -86,7 +86,7 @@ def _stored(study: Study, identity: Identity) -> DiskDict[str, Completion]:
 def _trial(
     study: Study, stage: str, prompts: Mapping[str, Prompt], max_tokens: int, model: ModelSettings
 ) -> Trial | None:
-    """A reply does not keep its prompt, so only those to this command's prompts can be asked again."""
+    """Picks stored replies to ask a server again. Prompts are not stored, so only this command's can be used."""
     if not (known := _stored(study, _identity(stage, model, max_tokens))):
         return None
     names = list(islice((name for name in prompts if name in known), TRIAL_SIZE))
@@ -99,7 +99,7 @@ def _trial(
 
 
 def _rows(replies: Mapping[str, Completion], unit: str) -> pa.RecordBatch:
-    """A prompt that the server failed on gets no row, so that the next run asks it again."""
+    """Returns the rows to store. A prompt that the server failed on gets none, so that the next run asks it again."""
     given = {name: each for name, each in replies.items() if not can_be_retried(each.error)}
     rows = [vars(each) | {"prompt_id": name, "unit": unit} for name, each in given.items()]
     return pa.RecordBatch.from_pylist(rows, SCHEMAS["replies"])

@@ -1,7 +1,8 @@
-"""The identity of each shard's scan, which is the content of its file and the method of the stage.
+"""The identity of each shard's scan, which is the content of its file and the settings of the stage.
 
-A file is known by a digest of all its bytes, and is read for that only when its signature is new. When a finished scan
-no longer fits, the user is told which key or file differs, with both values.
+A file is known by its digest, a hash of all its bytes. The digest is stored under the file's signature, which changes
+whenever the file is written, so a file is hashed only once. When a finished scan no longer fits, the user is told which
+key or file differs, with both values.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -40,7 +41,7 @@ class Origin(NamedTuple):
     corpus: str | None = None
     file: str | None = None
     contents: str | None = None
-    """The file as it is shown to the user."""
+    """The file's number of documents and its sketch, a cheap fingerprint, as they are shown to the user."""
     digest: str | None = None
 
 
@@ -48,7 +49,7 @@ class ScanIdentities:
     """The key that a current scan of each shard has, and the reasons why a finished one has another."""
 
     def __init__(self, study: "Study", stage: str, method: Identity, chosen: Collection[str]) -> None:
-        """`method` has all that affects a scan but its shard. Only the `chosen` and the scanned shards are read."""
+        """`method` has all that affects a scan except its shard. Only `chosen` and scanned shards get digests."""
         self._study, self._stage, corpus = study, stage, study.settings.corpus
         stores = study.store, *(parcel.store for parcel in SetAside(study.store).parcels(stage))
         scanned = {row["shard"] for store in stores for row in store.rows("units", ["shard"], one_of("stage", [stage]))}
@@ -141,7 +142,7 @@ def keys_that_found_the_items(study: "Study") -> dict[str, Any]:
 
 
 def corpus_of_count(study: "Study") -> dict[str, object]:
-    """The keys of `corpus` that name what `count` read. There are none if the store does not tell."""
+    """The keys of `corpus` that name what `count` read. The result is empty if the store has not recorded them."""
     origin, counted = next(iter(_origins_of_count(study).values()), None), study.records.stored().get("count")
     if origin is None or origin.corpus is None or counted is None:
         return {}
@@ -151,7 +152,7 @@ def corpus_of_count(study: "Study") -> dict[str, object]:
 
 
 def unchanged_since_count(study: "Study", shards: Sequence[Shard]) -> set[str]:
-    """The shards whose rows are still those that the stored scans of `count` speak of."""
+    """The shards that have the same digest, text column and filter as when `count` scanned them."""
     return {
         shard.name
         for shard, origin in _beside_their_scans(study, shards)
@@ -206,7 +207,7 @@ def _and_more(shards: Sequence[str]) -> str:
 
 
 def identified(study: "Study", shards: Sequence[Shard]) -> list[Shard]:
-    """Gives the shards their digests, so that their fingerprints show any edit. It writes to the store."""
+    """Gives the shards their digests, so that their fingerprints show any edit. New digests are stored."""
     known = {row["signature"]: row["digest"] for row in study.store.rows("digests")}
     digests = {each.name: each.digest or each.stated_digest or known.get(each.signature) for each in shards}
     unknown = [each for each in shards if not digests[each.name] and each.skipped_bytes is None]

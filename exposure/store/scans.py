@@ -2,6 +2,7 @@
 
 A scan is one shard, searched once under one set of settings. Its rows count only once the table `units` lists it,
 and it is listed only after they are written. Every step here keeps to that order, so a kill loses no finished scan.
+Scans that no longer fit are moved into a parcel, which is a small store under STORE/set_aside.
 """
 
 import json
@@ -22,7 +23,7 @@ COUNT_TABLES = ("counts", "band_counts", "alias_counts", "shard_candidates", "hi
 
 
 class Scan(NamedTuple):
-    """`count` scans a shard again for items that are added later, so its scans also name their set of items."""
+    """One search of a shard. `count` searches a shard again for added items, so its scans also name their item set."""
 
     shard: str
     item_set: str | None = None
@@ -61,7 +62,10 @@ class Scans:
         return {scan.shard for scan in self.reconcile()}
 
     def reconcile(self, items_of: ItemsOf = _everything, later_shards_depend: bool = False) -> set[Scan]:
-        """Sets aside the scans that no longer fit, brings back those that fit again, and returns the current ones."""
+        """Sets aside the scans that no longer fit, brings back those that fit again, and returns the current ones.
+
+        With `later_shards_depend`, a changed shard also makes the scans of all the shards after it unfit.
+        """
         stored, items_of = self._listed(self._store), cache(items_of)
         places = [self._place(None, items_of, later_shards_depend)]
         places += [
@@ -162,7 +166,7 @@ def tallies_of(store: Store, stage: str, shards: Iterable[str]) -> dict[str, dic
 
 
 def _widest_choice(places: Sequence[_Place], shards: Iterable[str], items_of: ItemsOf) -> list[set[Scan]]:
-    """For each place, the scans to use: for each shard as many items as possible, and none of them twice."""
+    """Chooses the scans to use from each place, so that each shard has as many items as possible and none twice."""
 
     def starting_with(first: int, offers: Sequence[tuple[int, str | None]]) -> tuple[int, list[tuple[int, str | None]]]:
         covered, taken = np.zeros(1, bool), []

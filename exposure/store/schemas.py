@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-# A new column needs no migration, since `Store` adds it. Any other change raises this, and goes into store/migration.
+# A new column needs no migration, since `Store` adds it. Any other change needs one, and a higher number here.
 FORMAT_VERSION = 4
 
 _TEXT, _INT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()

@@ -19,7 +19,7 @@ _ROWS_AT_HAND = 1024
 
 
 class DiskDict(MutableMapping[K, T]):
-    """It iterates in the order of its keys, which for texts is that of Arrow's `sort_by`. A value is read as a copy."""
+    """A dict on disk. It iterates in the order of its keys, as Arrow's `sort_by` does, and returns copies of values."""
 
     def __init__(self, pairs: Iterable[tuple[K, T]] = ()) -> None:
         # delta-rs reads the rows that it writes from a thread of its own.
@@ -91,7 +91,7 @@ class _View(Mapping[str, Any]):
 
 
 def views(rows: Sequence[T] | Mapping[Any, T], keys: Iterable[object] | None = None) -> list[T]:
-    """Read-only rows for code that builds an index of them all. Each fetches its values only when they are used."""
+    """Returns read-only rows that fetch their values only when used, so that an index of them all stays small."""
     fetch: Any = lru_cache(_ROWS_AT_HAND)(rows.__getitem__)
     if keys is None:
         keys = rows if isinstance(rows, Mapping) else range(len(rows))
@@ -100,7 +100,7 @@ def views(rows: Sequence[T] | Mapping[Any, T], keys: Iterable[object] | None = N
 
 
 def batched(values: Iterable[T], size: int) -> Iterator[list[T]]:
-    """Python has this in `itertools` only from 3.12 on."""
+    """Stands in for `itertools.batched`, which needs Python 3.12."""
     remaining = iter(values)
     while batch := list(islice(remaining, size)):
         yield batch

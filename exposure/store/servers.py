@@ -1,7 +1,8 @@
 """Recognises the model behind a server, so that one model's work never stands for another's of the same name.
 
 The store notes where it last met each such model, and what the server's list said of it. If either has changed, a few
-stored prompts are asked again. A model that replies otherwise gets a revision of its own, such as `server-2`.
+stored prompts are asked again, which is called a trial. A model that replies otherwise gets a revision of its own,
+such as `server-2`.
 """
 
 import os
@@ -20,7 +21,7 @@ from exposure.settings import ModelSettings
 from exposure.store.choices import keep_choice, kept_choice
 from exposure.store.tables import Store
 
-# vLLM and llama.cpp give the present moment as the time at which a model was made.
+# vLLM and llama.cpp give the current time as a model's `created`, so a time this close to now is ignored.
 _SECONDS_OF_THE_PRESENT = 3600
 
 
@@ -32,7 +33,7 @@ class _Met(TypedDict):
 
 
 def note_server(store: Store, key: str, model: ModelSettings) -> None:
-    """Notes that the work which is stored under these settings came from their address, unless more is known."""
+    """Notes that the work stored under these settings came from their address, unless a server is noted already."""
     if kept_choice(store, note := _note(key, model)) is None:
         keep_choice(store, note, [_first_met(model)])
 
@@ -40,9 +41,9 @@ def note_server(store: Store, key: str, model: ModelSettings) -> None:
 def recognised(
     store: Store, key: str, model: ModelSettings, trial_of: Callable[[ModelSettings], Trial | None]
 ) -> ModelSettings:
-    """The settings under which this model's work is stored. `key` is theirs, such as "score.model".
+    """Returns the settings under which this model's work is stored. `key` names the model, as "score.model" does.
 
-    `trial_of` takes such settings, and gives a trial on the work that is stored under them, or None if there is none.
+    `trial_of` takes a model's settings and returns a trial on the work stored under them, or None if there is none.
     """
     if model.engine != "openai":
         return engine_class(model).with_chat_decided(model, resolve_revision(model))
@@ -89,7 +90,7 @@ def _passes(trial: Trial, model: str, before: str) -> bool:
 
 
 def _fits(before: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
-    """Whether a server's list of its model is the same as when the stored work was done.
+    """Whether the server describes its model as it did when the stored work was done.
 
     A server that is down lists nothing, and its finished work still stands. If nothing was noted and the server now
     shows itself to be vLLM or to have a base model, the work may have been decoded or prompted otherwise.
@@ -111,7 +112,7 @@ def _listed(server: Any) -> dict[str, Any]:
 
 
 def _note(key: str, model: ModelSettings) -> str:
-    """The name of the choice that lists the servers at which a model with these settings was met."""
+    """The key in `choices` that lists the servers at which a model with these settings was met."""
     family = engine_identity(key, model, resolve_revision(model)) | {f"{key}.base_url": None}
     return f"servers of {key} {fingerprint(family, model.label if key == 'model' else None)}"
 

@@ -1,4 +1,4 @@
-"""Finished work that does not fit the current settings. It waits in STORE/set_aside until they return."""
+"""Keeps finished work that does not fit the current settings in STORE/set_aside, in case they are changed back."""
 
 import json
 import re
@@ -32,7 +32,7 @@ class Parcel:
 
 
 class SetAside:
-    """A parcel exists once the table `parcels` lists it. A folder that is not listed is a copy that was cut short."""
+    """A store's parcels. One exists once the table `parcels` lists it; an unlisted folder is an interrupted copy."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

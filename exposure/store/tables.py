@@ -41,6 +41,12 @@ def one_of(column: str, values: Iterable[str]) -> str:
 
 
 class Store:
+    """A folder or URI that holds a study's Delta tables, as in `Store("my-study").read("support")`.
+
+    The methods for tables take a `name` from `SCHEMAS`, which docs/reference.md describes. Their `where` is an SQL
+    condition on the table's columns, such as "support > 0"; `one_of` quotes values for it. Each write is atomic.
+    """
+
     def __init__(self, location: str) -> None:
         location = re.sub("^s3a://", "s3://", location.removeprefix("file://"))
         self.folder = None if "://" in location else Path(location).expanduser().resolve()
@@ -55,7 +61,7 @@ class Store:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keeps a second run out."""
+        """Holds the store's lock during the block, or raises `ExposureError` if another run has it."""
         with ExitStack() as stack:
             try:
                 if self.folder:
@@ -76,7 +82,7 @@ class Store:
         return f"{self.location}/{name}"
 
     def inside(self, folder: str) -> "Store":
-        """A store in a subfolder of this one, which this one's lock protects."""
+        """Returns a store in a subfolder, which is protected by this store's lock."""
         store = Store(self.path(folder))
         store._lease = self._lease
         return store
@@ -88,7 +94,7 @@ class Store:
         return DeltaTable.is_deltatable(self._uri(name), self._options)
 
     def open(self, name: str) -> DeltaTable:
-        """The table, created empty if it is new."""
+        """Returns the Delta table, and creates it empty if it does not exist. It raises if the format is too new."""
         if self._lease:
             self._lease.check()
         if not self.exists(name):
@@ -113,16 +119,17 @@ class Store:
         return table
 
     def open_for_writing(self, name: str) -> DeltaTable:
-        """The table, with any columns that were added to its schema since. Its earlier rows have null in those."""
+        """Opens the table and adds the columns of its schema that it lacks. Its earlier rows have null in those."""
         table = self.open(name)
         stored = {field.name for field in table.schema().fields}
         if missing := [field for field in SCHEMAS[name] if field.name not in stored]:
-            # The number comes first, so that an older release never meets columns that it does not know.
+            # The format number is raised first, so that an older release never meets columns that it does not know.
             table.alter.set_table_properties({FORMAT_PROPERTY: str(FORMAT_VERSION)}, raise_if_not_exists=False)
             table.alter.add_columns(Schema.from_arrow(pa.schema(missing)).fields)
         return table
 
     def read(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> pa.Table:
+        """Returns `columns`, by default all, of the matching rows in no fixed order. A missing table reads as empty."""
         schema = pa.schema([SCHEMAS[name].field(column) for column in columns or SCHEMAS[name].names])
         if not self.exists(name):
             return schema.empty_table()
@@ -137,7 +144,7 @@ class Store:
                     yield from part.to_pylist()
 
     def _scan(self, name: str, columns: Sequence[str], where: str | None) -> pa.RecordBatchReader:
-        """Reading never changes a table, so columns that were added to its schema since are left out here."""
+        """Reads those of the columns that the stored table has. Reading must not change a table, so none is added."""
         table = self.open(name)
         stored = [field.name for field in table.schema().fields]
         present = [column for column in columns if column in stored] or stored[:1]
@@ -154,7 +161,7 @@ class Store:
         self._write(name, rows, "overwrite", where)
 
     def write_rows(self, name: str, rows: Iterable[Mapping[str, Any]], mode: Mode, where: str | None = None) -> None:
-        """Is `append` or `replace`, in one commit, for more rows than memory should hold.
+        """Does what `append` or `replace` does, in one commit, for more rows than memory should hold.
 
         `rows` must not read a table as they come, since delta-rs cannot read while it writes.
         """
@@ -221,6 +228,7 @@ class Store:
         return sum(self.open(name).get_add_actions()["size_bytes"].to_pylist()) if self.exists(name) else 0
 
     def delete(self, name: str, where: str | None = None) -> None:
+        """Deletes the matching rows, or all rows if `where` is None."""
         self.open(name).delete(where)
 
     def update(self, name: str, rows: pa.Table, on: str, where: str = "true") -> None:
@@ -235,7 +243,7 @@ class Store:
         return filesystem.exists(path)
 
     def write_file(self, name: str, content: bytes) -> None:
-        """Never replaces a file. Files that are written again and again go through `OwnFiles`."""
+        """Writes a new file, and raises if it exists. Files that are rewritten go through `OwnFiles`."""
         write_new(self.path(name), content)
 
     def names_in(self, folder: str) -> list[str]:
@@ -255,7 +263,7 @@ class Store:
                 filesystem.rm(path, recursive=True)
 
     def require_room_for_tables(self) -> None:
-        """A table shares its folder with the user's files, but cannot take the place of a file or of another table."""
+        """Raises if a table's name is taken by a file or another program's table. A folder of other files is fine."""
         for name in sorted(SCHEMAS.keys() & self.names_in("")):
             if self.exists(name):
                 self.open(name)

@@ -114,7 +114,7 @@ def _commit(lots: Iterable[Lot]) -> None:
 
 
 def _warn_of_twins(study: Study, examiner: Examiner, read: Read) -> None:
-    """One revision under two labels is a comparison of settings, unless the labels stand for checkpoints."""
+    """Warns if another label has the same weights, unless the two share a revision only to compare settings."""
     if not isinstance(examiner.model, LoadedModelSettings):
         return
     note_weights(study.store, examiner.model.name, examiner.revision)

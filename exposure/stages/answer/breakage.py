@@ -19,9 +19,9 @@ _FEWEST_ANSWERS = 10
 _NEARLY_ALL = 0.9
 # Questions with fewer different right answers than this, such as yes/no or A to D, may well all get the same reply.
 _FEWEST_DIFFERENT_ANSWERS = 6
-# In words.
+# These lengths are in words.
 _LONGEST_STUB, _SHORTEST_SENTENCE = 3, 3
-# In characters.
+# These lengths are in characters.
 _STRETCH, _SHORTEST_LOOP = 4, 12
 _MOST_CHARACTERS_QUOTED = 40
 

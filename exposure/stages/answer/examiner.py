@@ -1,4 +1,4 @@
-"""Putting questions to an engine, by any protocol and with any confidences."""
+"""Puts questions to an engine under any protocol, and collects the confidences that were asked for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Examiner:
         return Unit(engine, decoding_identity(self.settings, self.seed, protocol))
 
     def examine(self, engine: Engine, tasks: Sequence[TaskRow]) -> list[AnswerRow]:
-        """A prompt that is too long is asked again with its passages halved, for as long as that is possible."""
+        """Answers the tasks. A prompt that is too long is asked again with its passages halved, while they can be."""
         tasks, replies, were_shortened = list(tasks), dict[int, _Reply](), set[int]()
         waiting = list(range(len(tasks)))
         while waiting:
@@ -129,7 +129,7 @@ class Examiner:
         return replies
 
     def sampling(self, tasks: Sequence[TaskRow], temperature: float, step: str) -> Sampling | None:
-        """Seeds are hashes. With consecutive seeds, sample 2 of one run could be sample 1 of the next."""
+        """Gives each task a hashed seed. With consecutive seeds, sample 2 of one run could be sample 1 of the next."""
         if not temperature:
             return None
         names = (
@@ -175,7 +175,7 @@ def prompt_of(name: str, task: QuestionRow | TaskRow, preset: str = "default", *
 
 
 def _note_failure(row: AnswerRow, calls: Sequence[Completion]) -> None:
-    """A server's failure must not look like a confidence that the model cannot give, so the row is asked again."""
+    """Marks the row to be asked again if the server failed on a confidence, so that it is not taken as missing."""
     errors = [error for error in (row["error"], *(call.error for call in calls)) if can_be_retried(error)]
     row["error"] = max(errors, key=is_outage, default=None)
 

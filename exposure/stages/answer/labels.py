@@ -17,7 +17,7 @@ _ROLE = "weights"
 
 
 def label_of(model: ModelSettings, revision: str, store: Store) -> str:
-    """Without `model.label`, the first revision in a store goes by the model's name, and others by `name@revision`."""
+    """Returns `model.label`, or else the model's name for its first revision and `name@revision` for later ones."""
     if model.label:
         return model.label
     name = str(model.name)
@@ -42,7 +42,7 @@ def label_of(model: ModelSettings, revision: str, store: Store) -> str:
 
 
 def note_weights(store: Store, name: str, revision: str) -> None:
-    """Notes them while they can be read, since a checkpoint's folder is often deleted once it has answered."""
+    """Stores a fingerprint of the weights now, since a checkpoint's folder is often deleted once it has answered."""
     identities = Identities(store)
     if revision not in identities.noted(_ROLE) and (weights := _read(name, revision)):
         identities.note(_ROLE, {revision: {"weights": weights}})

@@ -54,12 +54,15 @@ class Options:
             return str(reason)
 
     def _group(self, item: FactItemRow) -> tuple[str, bool]:
-        """The objects of "born in" may be towns and years, and the one is no wrong option for the other."""
+        """Names the pool of an item's options. Dates are kept apart, since "born in" may have both towns and years."""
         is_a_time = time_sort(item["object"], self._catalogue.language) is not None
         return item["relation"], is_a_time and fitted(item, self._catalogue).object == DATE
 
     def _given(self, item: ItemRow) -> tuple[str, list[str]]:
-        """A benchmark's options are kept whole if they hold the object. Otherwise only one accepted answer stays."""
+        """Returns the right and the wrong options of a benchmark's item.
+
+        The options are kept whole if they hold the object. Otherwise only one accepted answer stays among them.
+        """
         options = item.get("options") or []
         if item["object"] is not None and item["object"] in options:
             return item["object"], [each for each in options if each != item["object"]]
@@ -83,7 +86,7 @@ class Options:
         return item["object"], wrong
 
     def _frame(self, question: QuestionRow, item: ItemRow) -> list[str]:
-        """A fact's plain question becomes its statement. Any other is followed by the option as its answer."""
+        """Returns the text around an option: a fact's statement for a plain question, and otherwise the question."""
         if question["kind"] in (TEMPLATE, GIVEN) and item["subject"] is not None:
             statements = [
                 # LAMA's templates have a space before the full stop, which no model has seen in training.
@@ -107,7 +110,7 @@ class Options:
 
 
 def statements_of(choice: Choice) -> list[str]:
-    """Each statement starts with a capital, as in BEAR's own probe."""
+    """Returns the statement for each option. Each starts with a capital, as in BEAR's own probe."""
     statements = (option.join(choice["frame"]) for option in choice["options"])
     return [each[:1].upper() + each[1:] for each in statements]
 

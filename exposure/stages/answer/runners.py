@@ -30,12 +30,12 @@ _ANSWERS = SCHEMAS["answers"]
 
 
 class Lot(NamedTuple):
-    """Answers that have been given, and stay where they were made until the next lot is asked for."""
+    """A batch of answers to commit together. It can be read or committed only until the next one is asked for."""
 
     commit: Callable[[], None]
     texts: Callable[[], list[str | None]]
     outages: Counter[str]
-    """How many prompts a server failed on as a whole, by their errors."""
+    """The number of prompts that failed because the server was unavailable, by error."""
 
 
 Runner = Callable[[Iterable[TaskRow], int], Generator[Lot, None, None]]
@@ -44,7 +44,7 @@ Runner = Callable[[Iterable[TaskRow], int], Generator[Lot, None, None]]
 
 @contextmanager
 def open_runner(study: Study, examiner: Examiner) -> Iterator[Runner]:
-    """Nothing starts before there is a task, and what has started serves every call until the block ends."""
+    """Yields a runner. Its engines start with the first task, and serve every call until the block ends."""
     runner = study.settings.answer.runner
     needs_gpus = isinstance(examiner.model, GpuModelSettings)
     in_spark = runner == "spark" or (runner == "auto" and needs_gpus and _has_cluster(study))
@@ -117,7 +117,7 @@ def _in_spark(study: Study, examiner: Examiner) -> Iterator[Runner]:
 def _lots_in_spark(
     study: Study, examiner: Examiner, tasks: Iterable[TaskRow], total: int
 ) -> Generator[Lot, None, None]:
-    """A lot is one Spark task for each engine. Its answers wait on the executors, which also write them."""
+    """Runs one Spark task on each engine for each lot. The answers stay on the executors, which also write them."""
     from exposure.cluster.gpus import engine_count
     from exposure.cluster.tasks import computed_once, map_arrow
 
@@ -139,7 +139,7 @@ def _lots_in_spark(
 
 
 def _packed(tasks: Iterable[TaskRow], step: int) -> list[tuple[bytes]]:
-    """The driver holds a whole lot of tasks at once, so they are compressed as they come."""
+    """Compresses tasks in batches of `step`, since the driver holds all the tasks of a lot at once."""
     return [(zlib.compress(pickle.dumps(some), 1),) for some in batched(tasks, step)]
 
 

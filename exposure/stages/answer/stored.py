@@ -27,7 +27,7 @@ def _key(row: AnswerRow) -> str:
 
 
 class StoredAnswers:
-    """Nothing is written until `rearrange`, so that a run which fails to load its model changes nothing."""
+    """One model's stored answers. Only `rearrange` writes, so a run that fails to load its model changes nothing."""
 
     def __init__(self, study: Study, examiner: Examiner, questions: Mapping[str, QuestionRow]) -> None:
         self._study, self._examiner, self._mine = study, examiner, one_of("model", [examiner.label])
@@ -56,7 +56,7 @@ class StoredAnswers:
             self._recover()
 
     def pending(self) -> Iterator[TaskRow]:
-        """Ranking comes first, so that a server which cannot rank is found out before its answers are paid for."""
+        """Yields the unanswered tasks. Ranking comes first, so a server that cannot rank fails before any cost."""
         for protocol in sorted(self._asked, key=lambda protocol: protocol != RANKING):
             tasks = (self._tasks[protocol].of(*each) for each in self._unanswered(protocol))
             yield from in_reading_order(tasks) if protocol == RANKING else tasks
@@ -77,7 +77,7 @@ class StoredAnswers:
         return self._tasks[row["protocol"]].of(row["question_id"], row["run"])
 
     def discard(self) -> None:
-        """Has the answers under this command's protocols asked again. No later change of settings restores them."""
+        """Marks the answers under this command's protocols to be asked again. They are never restored."""
         self._discarded = DiskList(row for row in self.kept.values() if row["protocol"] in self._asked)
         for row in self._discarded:
             del self.kept[_key(row)]
@@ -90,7 +90,7 @@ class StoredAnswers:
             say(f"answer: {len(keys):,} answers fit again, and come back from {parcel.name}")
 
     def rearrange(self) -> None:
-        """Rows are copied to their new place before they leave the old one, so a kill loses none."""
+        """Sets aside and restores answers. Rows are copied before they are removed, so a kill loses none."""
         store, set_aside = self._study.store, SetAside(self._study.store)
         for rows, may_return in ((self._leaving, True), (self._discarded, False)):
             if rows:

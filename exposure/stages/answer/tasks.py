@@ -24,12 +24,12 @@ _MOST_TRIES = 200
 
 
 def stored_items(study: Study) -> Items:
-    """Only examples and options come from the items, so these are read when they are first needed."""
+    """Returns a function that reads the items on its first call, since only examples and options need them."""
     return cache(lambda: views(DiskDict((item["item_id"], item) for item in study.store.rows("items"))))
 
 
 class Tasks:
-    """The tasks of one protocol. What they add to their questions is chosen once, and waits on disk."""
+    """The tasks of one protocol. Their examples or options are chosen once, and are kept on disk."""
 
     def __init__(
         self, study: Study, questions: Mapping[str, QuestionRow], protocol: str, items: Items, settings: Settings
@@ -65,7 +65,7 @@ def tasks_of(
     items: Sequence[ItemRow] | None = None,
     settings: Settings | None = None,
 ) -> list[TaskRow]:
-    """Each question under each protocol and run. Ranking has only one run, since it draws nothing at random."""
+    """Returns a task for each question and each (protocol, run) in `rounds`. Ranking is not random, so it runs once."""
     by_id = {question["question_id"]: question for question in questions}
     source = (lambda: items) if items else stored_items(study)
     tasks = {name: Tasks(study, by_id, name, source, settings or study.settings) for name in dict(rounds)}

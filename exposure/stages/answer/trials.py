@@ -1,4 +1,4 @@
-"""Asks a few stored answers again, to find out whether a server has the same model or a fault is mended."""
+"""Trials: asks a few stored prompts again, to find out whether a server has the same model or a fault is mended."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ _TRIAL_SIZE = 24
 
 def trial_of(study: Study, questions: Mapping[str, QuestionRow], model: ModelSettings) -> Trial | None:
     examiner = Examiner(model, model.revision or "", study.settings.answer, study.settings.seed)
-    # A unit decides how its answers were decoded, so the trial stays within one.
+    # A trial is decoded in one way, so it takes only answers that were made with the same settings.
     first = nsmallest(TRIAL_SIZE, _answers(study, examiner), lambda row: (row["protocol"] == RANKING, *_order(row)))
     if not first:
         return None
@@ -76,7 +76,7 @@ def _of_written(study: Study, examiner: Examiner, rows: Sequence[AnswerRow]) -> 
 
 
 def _of_ranked(study: Study, examiner: Examiner, questions: Mapping[str, QuestionRow]) -> Trial:
-    """A ranked answer does not keep its statements, so only those to today's questions can be asked again."""
+    """Makes a trial of ranked answers. Their statements are not stored, so only current questions can be used."""
     tasks, unit = Tasks(study, questions, RANKING, stored_items(study), study.settings), examiner.unit(RANKING).key
     current = (row for row in _answers(study, examiner) if row["question_id"] in questions)
     fitting = (row for row in current if row["unit"] == answer_identity(unit, tasks.of(row["question_id"], 0)))
@@ -95,7 +95,10 @@ def _chosen(option: str | None, probability: float | None) -> Completion:
 
 
 def is_mended(examiner: Examiner, stored: StoredAnswers, questions: Mapping[str, QuestionRow], answer: Runner) -> bool:
-    """If the stored answers look broken, asks a few again. An upgrade or a repaired server shows in no setting."""
+    """Whether stored answers that look broken come out healthy when a few are asked again.
+
+    An upgrade or a repaired server changes no setting, so nothing else would show it.
+    """
     symptom = _symptom(stored.asked_now(), questions)
     # A working model can give one stock reply to everything, and a server's replies may cost money.
     if symptom is None or (symptom.kind == "identical" and not isinstance(examiner.model, LoadedModelSettings)):

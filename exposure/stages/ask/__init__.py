@@ -63,7 +63,7 @@ def write_questions(
 def _questions(
     study: Study, items: Mapping[str, ItemRow], dropped: Counter[str], may_consult: bool
 ) -> Iterator[QuestionRow]:
-    """`dropped` is complete once the last question has been taken."""
+    """Yields the questions, and counts those left out in `dropped`. `may_consult` lets an LLM paraphrase them."""
     settings = study.settings.ask
     retrieved = retrieved_passages(study, items.keys())
     plain: Iterable[QuestionRow] = _plain(study, items, dropped)

@@ -44,7 +44,7 @@ def shortened(text: str, answers: Sequence[str], words: int) -> str:
 
 
 def kept_when_cut(question: QuestionRow) -> Sequence[str]:
-    """Cutting a retrieved passage around the answer would credit the retriever with what only we know."""
+    """The answers to keep when a passage is cut. A retrieved passage has none, or the cut would help the retriever."""
     return () if question.get("condition") == RETRIEVED else question["answers"]
 
 

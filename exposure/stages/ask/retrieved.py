@@ -14,7 +14,7 @@ from exposure.store.study import Study
 
 
 def retrieved_passages(study: Study, item_ids: Set[str]) -> dict[str, list[Passage]]:
-    """Each item's best passages, best first. It is empty if `ask.passages` is not set."""
+    """Returns each item's retrieved passages, best first, or nothing if `ask.passages` is not set."""
     settings = study.settings.ask
     if settings.passages is None:
         return {}
@@ -43,7 +43,7 @@ def check_passages(study: Study) -> None:
 
 
 def _looked_up(study: Study, hits: list[Hit]) -> dict[str | None, Passage]:
-    """The passage for each id as the hits write it."""
+    """Looks up the hits' texts in `ask.collection` or the corpus, and returns them by the ids that the hits use."""
     if not hits:
         return {}
     doc_ids, corpus = {each for hit in hits for each in spellings(hit.doc_id or "")}, study.settings.corpus

@@ -14,10 +14,10 @@ from exposure.store.tables import Store, one_of
 
 
 class ItemScans:
-    """An item is known by its digest: a hash of everything about it that affects its counts.
+    """The finished scans, with the items that each looked for.
 
-    A scan is current only while all the items that it looked for are. It cannot be kept for some of them, since a
-    row of `hits` speaks of all the items in a document at once.
+    An item is known by its digest, a hash of all that affects its counts. A scan is current only while all of its
+    items are. It cannot be kept for some of them, since a row of `hits` covers all the items in a document at once.
     """
 
     def __init__(self, store: Store, scans: Scans, digests: Ints) -> None:

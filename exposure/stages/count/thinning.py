@@ -39,8 +39,8 @@ def with_distinct_passages(new_counts: DataFrame, of_facts: DataFrame | None, si
 def with_limits(new_counts: DataFrame, earlier_counts: DataFrame, size: int, thin: bool) -> DataFrame:
     """Adds `kept_below`. Each passage has a random draw, and a shard keeps only those whose draw is below this limit.
 
-    After n distinct passages of a band, about `_enough` of them lie below that / n, and the chance that fewer than
-    `size` do is negligible. So every run of first shards has its full sample, while storage grows only with log n.
+    After n distinct passages of a band, the limit is `_enough(size) / n`. The chance that fewer than `size` draws lie
+    below it is negligible, so the first k shards have a full sample for any k, while storage grows only with log n.
     """
     if not thin:
         return new_counts.withColumn("kept_below", F.lit(1.0))
@@ -68,7 +68,7 @@ def worth_keeping(passages: DataFrame, counts: DataFrame, size: int) -> DataFram
 
 
 def of_questions_worth_keeping(frames: Frames, passages: DataFrame, size: int, settings: CountSettings) -> DataFrame:
-    """Questions have many passages. They are ranked without their text, which then need not be shuffled."""
+    """Does what `worth_keeping` does for questions. Their many passages are ranked without shuffling their text."""
     ranks = passages.select(*_KEY.names, "band", "draw", "precedence", "text")
     marked = with_the_best_marked(ranks, frames.read("shard_candidates"), settings.best, settings.thin)
     kept = worth_keeping(marked, frames.read("band_counts"), size).select(*_KEY.names, "is_best").localCheckpoint()
@@ -77,7 +77,7 @@ def of_questions_worth_keeping(frames: Frames, passages: DataFrame, size: int, s
 
 
 def with_the_best_marked(passages: DataFrame, earlier: DataFrame, best: int, thin: bool) -> DataFrame:
-    """A question's passage is kept if it is among the best of its shard and, with `thin`, of all shards up to it."""
+    """Sets `is_best` on a question's `best` passages of each shard or, with `thin`, of all the shards up to it."""
     columns = [*_KEY.names, "precedence"]
     ranked = passages.where(F.col("precedence").isNotNull()).select(columns)
     if thin:
@@ -115,7 +115,7 @@ def _enough(size: int) -> float:
 
 
 def _best_so_far(best: int, batches: Batches) -> Batches:
-    """Rows come best first, so one is kept unless `best` rows before it lie in its shard or earlier ones."""
+    """Keeps a row unless `best` better rows lie in its shard or earlier ones. Rows must come best first."""
     current, earliest = None, list[str]()
     for batch in batches:
         kept = []

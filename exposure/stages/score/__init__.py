@@ -99,7 +99,7 @@ def _marked(
 
 
 def _has_a_response(answer: AnswerRow) -> bool:
-    """A failed prompt is not a wrong answer, so it gets no marks."""
+    """Whether there is a reply to mark. A failed prompt, or a reply that is all thinking, is not a wrong answer."""
     return answer["answer"] is not None and not is_all_thought(answer["answer"])
 
 
@@ -118,7 +118,7 @@ def _score(answer: AnswerRow, question: QuestionRow, marks: Marks | None) -> Sco
 
 
 def _prompt_for_the_llm(answer: AnswerRow, question: QuestionRow, row: ScoreRow, language: Language) -> Prompt | None:
-    """Empty answers, abstentions, ranked options and adversarial questions are settled without it.
+    """Returns the judge's prompt, or None for empty answers, abstentions, ranked options and adversarial questions.
 
     The LLM sees the response without any thinking or invented questions.
     """
@@ -130,7 +130,7 @@ def _prompt_for_the_llm(answer: AnswerRow, question: QuestionRow, row: ScoreRow,
 
 
 def _judge_by_llm(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mapping[str, Prompt]) -> object:
-    """Returns the judge's identity. A verdict that is not yes or no gives null."""
+    """Puts an LLM's verdicts into `scores`, and returns its identity. A reply that is not yes or no gives null."""
     replies, identity = consult(study, "score", study.settings.score.model, prompts.values(), VERDICT_TOKENS)
     for key, reply in zip(prompts, replies, strict=True):
         chance, reason = verdict_of(reply)

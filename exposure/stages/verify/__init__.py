@@ -62,7 +62,7 @@ __all__ = [
 
 
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
-    """`settings` and `shards` take the place of those that the command gives."""
+    """Runs the stage. `settings` and `shards`, if given, take the place of those of the command."""
     settings = settings or study.settings.verify
     current_items(study)
     if not given_counts.is_counted_in_a_corpus(study) and not given_counts.import_qrels(study):
@@ -81,7 +81,7 @@ def run(study: Study, settings: VerifySettings | None = None, shards: list[str] 
         _start(study, work)
         _judge_and_estimate(study, counted, judges, record)
     else:
-        # A corpus gives the documents of qrels their passages.
+        # The passages of qrels are fetched from the corpus, if one is given, so its shards are part of the identity.
         fetched_from = identified(study, study.shards) if study.settings.corpus.location else []
         work = VerifyRecord.plan([counted], shards, [each.fingerprint for each in fetched_from])
         if study.is_done(work):
@@ -142,7 +142,7 @@ def as_it_last_ran(study: Study) -> Study:
 
 
 def current_support(study: Study) -> Support:
-    """Each item's support. If the user has chosen other shards than `verify` last saw, it first runs on those."""
+    """Returns each item's support. If the user has chosen other shards since `verify`, that is first run on them."""
     current_items(study)
     counted, verified = study.records.require(CountRecord), study.records.require(VerifyRecord)
     if study.settings.corpus.is_narrowed and chosen_shards(study, counted) != verified.shards:

@@ -30,7 +30,7 @@ RATES_FILE, QUESTION_RATES_FILE = "error_rates.yaml", "question_error_rates.yaml
 
 
 def identity(study: Study, judges: Judges) -> list[object]:
-    """All that the rates depend on, beyond the verdicts. It fails if the user asks for rates that cannot be had."""
+    """Returns all that the rates depend on, beyond the verdicts. It raises if the chosen rates are not available."""
     settings, source = judges.panel.settings, _source(study, judges)
     shipped = shipped_rates_for(judges.panel)
     parts: list[object] = [source, shipped_rates().model_dump(), bool(shipped.facts)]
@@ -42,7 +42,7 @@ def identity(study: Study, judges: Judges) -> list[object]:
 
 
 def error_rates(study: Study, judges: Judges) -> StudyRates:
-    """Must be called once `evidence` is written, since the labels are on its passages."""
+    """Returns the study's error rates. Call it after `evidence` is written, since the labels are on its passages."""
     source = _source(study, judges)
     if source == SAMPLING_ONLY:
         return StudyRates()
@@ -113,7 +113,7 @@ def _labeller(study: Study, judges: Judges) -> Judges:
 
 
 def _labelled_by_an_llm(study: Study, evidence: DataFrame, judges: Judges) -> DataFrame:
-    """Samples the accepted and the rejected passages of each band."""
+    """Has an LLM label a sample of the accepted and of the rejected passages in each band."""
     cell, is_accepted = Window.partitionBy("cell"), F.col("score") >= judges.panel.settings.threshold
     sample = (
         evidence.withColumn("cell", F.concat_ws(" ", "is_fact", "band", is_accepted))
@@ -141,7 +141,7 @@ def shipped_rates(file: str = RATES_FILE) -> ErrorRates:
 
 
 def shipped_rates_for(panel: Panel) -> StudyRates:
-    """The rates for each kind of item that the panel judges just as the measured verifier did, in its language."""
+    """Returns the shipped rates for each kind of item, if they were measured with this verifier and language."""
     settings = panel.settings
 
     def hold(file: str, **now: object) -> bool:

@@ -37,7 +37,7 @@ _LEXICAL = {"exact": "lexical_so", "sro": "lexical_sro"}
 
 
 class Exact(NamedTuple):
-    """What a sample is scaled up to."""
+    """The exact totals that a sample of texts is scaled up to."""
 
     names: DataFrame
     """The `documents` of each name's `key`."""
@@ -56,7 +56,7 @@ class Documents(NamedTuple):
     `so` has every item that it mentions, and `exact` those whose names are written as they were given.
     """
     exact: Exact | None
-    """None if every text is there."""
+    """None if `texts` has every text, and so is no sample."""
 
     def totals(self, column: str) -> DataFrame:
         """Each `key` in a column of lists, with its `documents`, its distinct `texts` and its sample's `weight`."""
@@ -128,7 +128,7 @@ def documents_in(frames: Frames, shards: Sequence[str], is_sampled: bool) -> Ite
 
 
 def _distinct(hits: DataFrame, names: list[str]) -> DataFrame:
-    """A document has a row in `hits` for each pass that found something in it. Its copies hold the same."""
+    """Merges `hits` into one row for each text and kind of item. Each scan of a document may have left a row."""
     banded = F.zip_with("so", "bands", lambda item, band: F.struct(item.alias("item_key"), band.alias("band")))
     lists = (*names, "so", *_LEXICAL, "banded")
     return (
@@ -143,7 +143,7 @@ def _distinct(hits: DataFrame, names: list[str]) -> DataFrame:
 
 
 def _scaled(sample: DataFrame, exact: DataFrame, keys: list[str]) -> DataFrame:
-    """A sample is empty only if a few texts have nearly all the copies, so that then counts as one text."""
+    """Scales a sample up to the exact totals. An empty one counts as one text, since a few then have all the copies."""
     joined = exact.join(sample.withColumnRenamed("documents", "sampled"), keys, "left")
     weight = F.col("documents") / F.col("sampled")
     return joined.withColumns(

@@ -11,13 +11,13 @@ from scipy.special import expit, logit, ndtr
 from exposure.arrays import Flags, Ints, Reals
 from exposure.store.bands import BANDS
 
-# Scores fall into grades. These are the lowest log-odds of each grade but the first, less those of the threshold.
+# A grade is a range of the verifier's scores. These are the edges between grades, in log-odds above the threshold.
 _GRADE_EDGES = np.array([-3.0, -1.5, 0.0, 1.0, 2.0, 3.0])
 GRADES = len(_GRADE_EDGES) + 1
 FIRST_ACCEPTED = 3
 # Where each band lies on the scale of the ranker's scores. The low bands are the widest.
 _LEVELS = np.array([-5.3, -2.8, -1.5, -0.4, 0.5, 1.3, 1.9, 2.7])
-# On the census, the search and the choice of passages lose about one in ten of the documents that state a fact.
+# The search and the choice of passages were measured to lose about one in ten of the documents that state a fact.
 _MISSED_FOR_FACTS = 0.1
 SAMPLING_ONLY = "none"
 
@@ -45,12 +45,12 @@ class Curve(BaseModel):
         return np.diff(ndtr(np.array(self.cuts) - centres[..., None]), prepend=0, append=1).clip(min=1e-9)
 
     def of_band(self, band: int) -> Self:
-        """The curve that is in every band as this one is in `band`."""
+        """Returns a curve that gives every band the chances that this one gives `band`."""
         cuts = (np.array(self.cuts) - self.slope * _LEVELS[band]).round(3)
         return type(self)(cuts=tuple(cuts.tolist()), slope=0, doubt=self.doubt)
 
     def refitted(self, bands: Ints, grades: Ints, weights: Reals, firmness: float) -> Self:
-        """The curve that best fits these passages. This one counts as `firmness` further passages, spread evenly."""
+        """Fits a curve to these passages, with this curve as a prior worth `firmness` passages spread evenly."""
         size = weights.sum() ** 2 / (weights**2).sum() if len(weights) else 0.0
         counts = firmness / BANDS * self.chances(np.zeros(1))[:, 0]
         np.add.at(counts, (bands, grades), weights * size / max(weights.sum(), 1e-9))
@@ -82,7 +82,7 @@ class ErrorRates(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     source: str
-    """What `support.error_rates` calls them."""
+    """The name of these rates in the column `support.error_rates`."""
     statements: Curve
     strangers: Curve
     """Passages in which the two names meet by chance. The shipped rates give them the curve of the decoys."""
@@ -116,7 +116,7 @@ class ErrorRates(BaseModel):
         )
 
     def from_labels(self, labels: Labels, source: str) -> Self:
-        """The rates in a user's own labels. These rates count as a few more, which matters only if labels are few."""
+        """Refits the rates to a study's own labels. The old rates act as a weak prior, in case labels are few."""
 
         def refitted(curve: Curve, which: Flags) -> Curve:
             return curve.refitted(labels.band[which], labels.grade[which], labels.weight[which], firmness=4)
@@ -134,7 +134,7 @@ class ErrorRates(BaseModel):
 
 
 class StudyRates(BaseModel):
-    """The rates that correct each kind of item. With None, its verdicts are taken as true."""
+    """The rates that correct each kind of item. Where they are None, the verdicts are taken as true."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -13,7 +13,7 @@ from exposure.stages.verify.error_rates import SAMPLING_ONLY, ErrorRates, grades
 from exposure.store.bands import UNRANKED
 
 # A passage with more copies than this in the sample is left out of the posterior, which takes each verdict for a
-# separate one. Its interval takes a score between these two for either verdict.
+# separate one. The interval of such a passage allows either verdict if its score is between _UNLIKELY and _LIKELY.
 _MUCH_COPIED = 8
 _UNLIKELY, _LIKELY = 0.1, 0.8
 _Z = 1.96
@@ -96,7 +96,7 @@ class Corrected(NamedTuple):
 
 
 class ItemSupport(NamedTuple):
-    """None means unknown."""
+    """One item's support with its 95% interval. None means that a figure is unknown."""
 
     value: float | None
     low: float
@@ -113,7 +113,7 @@ def item_support(
     rates: ErrorRates | None,
     totals: Mapping[int, float] | None = None,
 ) -> ItemSupport:
-    """The support of an item with so many `documents` in each band, corrected by `rates` if there are any.
+    """Estimates an item's support from its number of `documents` in each band, corrected by `rates` if given.
 
     If the documents' weights are not all 1, `totals` gives the weight of all the documents in each band.
     """
@@ -228,7 +228,7 @@ def _by_the_posterior(
 def _corrected(
     bands: tuple[posterior.Band, ...], weights: tuple[float, ...], totals: tuple[float, ...], rates: ErrorRates
 ) -> Corrected:
-    """Most items have a few documents, and many look alike, so their results are kept."""
+    """Draws the support from the posterior. It is cached, since many items have the same few documents and grades."""
     chance, support = np.random.default_rng(0), np.zeros(posterior.DRAWS)
     by_band = np.split(np.array(weights), np.cumsum([sum(band.grades) for band in bands])[:-1])
     for band, draws, weight, total in zip(bands, _draws(bands, rates), by_band, totals, strict=True):
@@ -254,9 +254,9 @@ def _corrected(
 
 
 def _typical(support: Reals, unit: float) -> float:
-    """The mean on the scale of square roots. Less than half a document is none.
+    """Returns the point estimate: the draws' mean on the scale of square roots, or 0 if under half a document.
 
-    The top tenth of the draws is capped, or a slight chance that a whole crowd states the item would lead the mean.
+    The top tenth of the draws is capped, or a slight chance of very many statements would dominate the mean.
     """
     capped = np.minimum(support, np.quantile(support, 0.9))
     documents = np.sqrt(1 + capped / unit).mean() ** 2 - 1 if unit else 0.0

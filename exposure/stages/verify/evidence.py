@@ -27,8 +27,8 @@ _CHOSEN = pa.schema([("item_id", pa.string()), ("rank", pa.int64())])
 
 # These are the default strata and threshold. A user's own play no part, so that changing them costs no verdict.
 _STRATA, _THRESHOLD = Strata([0, 1, 2, 6, 21, 51]), 0.5
-# One verdict in this many goes where it most narrows an interval that does not trust the ranker. The others go where
-# statements are likeliest to be found.
+# One verdict in this many is placed with little regard to the ranker, in case the ranker is wrong for this item. The
+# others go where statements are likeliest to be found.
 _WARY_TURN = 3
 
 
@@ -53,7 +53,7 @@ def evidence_in(
 
 
 def with_marks(study: Study, judged: DataFrame, threshold: float, items: pa.Table | None = None) -> DataFrame:
-    """Adds `supported`, and `marked` where that is a person's word. A correction overrules an audit's mark.
+    """Adds `supported`, and `marked` where a person has set it. A correction overrules an audit's mark.
 
     `items` are those of the passages, if they are not the study's own.
     """
@@ -104,7 +104,7 @@ def verified_in_rounds(
 
 
 def _choose(settings: VerifySettings, size: int, rounds: int, batches: Batches) -> Batches:
-    """A question's best passages are always chosen, and are no part of their bands."""
+    """Yields the passages to verify. A question's best ones are always chosen, and are left out of their bands."""
     for batch in batches:
         rows = []
         for item in batch.to_pylist():
@@ -117,7 +117,7 @@ def _choose(settings: VerifySettings, size: int, rounds: int, batches: Batches) 
             scores = {band: [kept[band][at]["score"] for at in own] for band, own in firsts.items()}
             wanted = verdicts_wanted(documents, scores, size, rounds, settings.margin)
             for band, own in firsts.items():
-                # The copies up to the first passage that is not wanted come free.
+                # Copies share a verdict, so all that come before the first unwanted passage are taken at no cost.
                 chosen += kept[band][: [*own, None][wanted[band]]]
             rows += [{"item_id": item["item_id"], "rank": each["rank"]} for each in chosen]
         yield pa.RecordBatch.from_pylist(rows, _CHOSEN)

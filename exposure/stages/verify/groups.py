@@ -29,7 +29,7 @@ _MOST_TOLD = 5
 
 
 def measure(study: Study, counted: CountRecord, shards: Sequence[str]) -> None:
-    """Must be called once `evidence` and `support` are written."""
+    """Writes both tables and prints their findings. Call it after `evidence` and `support` are written."""
     if not (entries := counted.group_by):
         for table in filter(study.store.exists, ("groups", "group_support")):
             study.store.delete(table)
@@ -49,7 +49,7 @@ def _sizes(frames: Frames, shards: Sequence[str]) -> DataFrame:
 
 
 def _by_band(frames: Frames, shards: Sequence[str], entries: Sequence[str]) -> DataFrame:
-    """A question's best passages are no random sample, so `sampled` and `accepted` leave them out."""
+    """Counts by item, group and band. `sampled` and `accepted` omit the best passages, which are not random."""
     hits = frames.read("hits").where(F.col("shard").isin(list(shards)))
     pairs = hits.select("shard", "row", "groups", "loose", F.inline(F.arrays_zip("so", "bands")))
     items = frames.read("item_keys").select("item_id", F.col("item_key").alias("so"))
@@ -104,7 +104,7 @@ class Losses(TypedDict):
 
 
 class Group(Losses):
-    """Its losses are those of leaving this one group out."""
+    """One group's figures. Its losses are the items that would be lost if only this group were left out."""
 
     value: str
     documents: int
@@ -114,7 +114,7 @@ class Group(Losses):
 
 
 class Threshold(Losses):
-    """Its losses are those of keeping only the documents with at least this value, and those with none."""
+    """A filter that keeps the documents with at least this value or with none, and the items that it would lose."""
 
     at_least: str
     documents: int
@@ -130,7 +130,7 @@ class GroupsSummary(TypedDict):
     support: float
     groups: list[Group]
     thresholds: list[Threshold]
-    """It is empty unless the values are numbers or dates, and all of them are in `groups`."""
+    """Empty unless the values are numbers or dates, and all of them are in `groups`."""
 
 
 def shown_groups(sizes: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
@@ -151,7 +151,7 @@ def shown_groups(sizes: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
 
 
 def summarise(group_by: str, sizes: pd.DataFrame, cells: pd.DataFrame, totals: pd.DataFrame) -> GroupsSummary:
-    """Takes rows of `groups`, those of `group_support` for at least the shown groups, and those of `support`."""
+    """Summarises `sizes` from `groups`, `cells` from `group_support` (the shown groups) and `totals` from `support`."""
     shown, is_ordered = shown_groups(sizes)
     whole = totals.set_index("item_id").reindex(cells["item_id"]).set_index(cells.index)
     is_only_here = (cells["supported"] > 0) & (cells["supported"] == whole["supported"])
@@ -204,7 +204,7 @@ def sizes_of(store: Store, entry: str) -> pd.DataFrame:
 
 
 def cells_of(store: Store, entry: str, column: str, values: Sequence[str]) -> pd.DataFrame:
-    """The rows of `group_support` that have one of these values in `column`. All its rows may not fit in memory."""
+    """Reads the rows of `group_support` with one of these values in `column`. The whole table may not fit in memory."""
     rows = store.read("group_support", where=f"{one_of('group_by', [entry])} AND {one_of(column, values)}")
     return rows.sort_by([("item_id", "ascending"), ("value", "ascending")]).to_pandas()
 

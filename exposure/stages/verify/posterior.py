@@ -82,7 +82,7 @@ class Draws(NamedTuple):
 
 
 def draw(bands: Sequence[Band], rates: ErrorRates) -> list[Draws]:
-    """`bands` has every band of the item's kind, even those with no document."""
+    """Draws from the posterior for each band. `bands` must list every band in order, even those with no document."""
     documents = sum(band.documents for band in bands)
     shares, of_shares = _shares(documents, rates.usual_share)
     stating, other, of_verifier = _verifiers(rates)
@@ -120,7 +120,7 @@ class _Terms:
         spreads, even = _OF_OTHERS, [1.0] * size
         of_others = np.array([log_counts(band.documents - self._counts, others, even, each) for each in spreads])
         ranked = [log_counts(self._counts, statements, rates.statement_bands, each) for each in _OF_STATEMENTS]
-        # If the ranker is blind, statements are spread just as the other documents are.
+        # If the ranker is blind, meaning useless for this item, statements are spread just as the other documents are.
         of_statements = np.array([[*ranked, log_counts(self._counts, statements, even, each)] for each in spreads])
         self._prior = np.exp(of_others[:, None] + of_statements) * widths
 

@@ -1,6 +1,6 @@
-"""Each item's measures in what a model has read, if that is not once each of the shards that `verify` saw.
+"""Measures each item's exposure in what a model was trained on, where that is not one pass over the verified shards.
 
-This needs no scan, since counts and samples are kept for each shard. Results are kept in `weighted_support`.
+This needs no scan, since counts and samples are kept for each shard. Results are kept in `reading_support`.
 """
 
 from collections import Counter, defaultdict
@@ -54,6 +54,8 @@ _NAMES = {"support": "seen", "support_low": "seen_low", "support_high": "seen_hi
 
 @dataclass(frozen=True)
 class ShardSet:
+    """Some counted shards, with access to the measures and the evidence that were found in them."""
+
     store: Store
     shards: list[str]
     name: str | None = None
@@ -108,7 +110,7 @@ def measures_of(study: Study, read: Read) -> pa.Table:
 
 
 def _measure_shards(study: Study, verified: VerifyRecord, shards: list[str], with_evidence: bool) -> None:
-    """Finds what `verify`, as it last ran, would find in these shards. The support comes last, and marks it done."""
+    """Stores what the last `verify` would find in these shards. The support is written last, to mark it done."""
     store, counted, key = study.store, study.records.require(CountRecord), key_of_reading(verified.fingerprint, shards)
     all_counted(shards, counted)
     judges = Judges.as_in(study, verified) if counted.is_of_a_corpus else None
@@ -132,7 +134,7 @@ def _measure_shards(study: Study, verified: VerifyRecord, shards: list[str], wit
 
 
 def _measured(study: Study, reading: Reading) -> list[Row]:
-    """What is unknown in these shards, as for a name that cannot be searched for, stays unknown."""
+    """Returns each item's measures, with shards weighted by how often they were read. Unknown ones stay unknown."""
     shards, estimates, exact = reading.distinct_shards, dict[str, Row](), dict[str, Row]()
     once = measures_of(study, None)
     if shards:
@@ -192,7 +194,7 @@ def _exact_counts(frames: Frames, shards: list[str], schedule: Schedule) -> dict
 
 
 def _estimated(study: Study, own: ShardSet, schedule: Schedule) -> DataFrame:
-    """Has a row for each item that these shards mention."""
+    """Estimates how often the model met each item that these shards mention."""
     frames, verified = study.frames, study.records.require(VerifyRecord)
     rates = StudyRates.model_validate(verified.error_rates)
 
@@ -236,7 +238,7 @@ def _estimate(estimators: Mapping[bool, Estimator], schedule: Schedule, batches:
 
 
 def _found(cells: list[Row], verdicts: list[Row]) -> Found:
-    """A question's best passages are no part of their bands' samples, and form a band of their own."""
+    """Builds an item's `Found`. A question's best passages are not random, so they move into a band of their own."""
     documents = Counter({(each["shard"], each["band"]): each["documents"] for each in cells})
     sample, texts = [], []
     for number, each in enumerate(verdicts):
@@ -265,7 +267,7 @@ def write_exposures(study: Study, model: str, measures: pa.Table) -> None:
 
 
 def expose_imported_models(study: Study, models: Iterable[str]) -> None:
-    """Gives answers that were made elsewhere the reading that this command describes, or the one that they had."""
+    """Measures the exposure of models with imported answers, by this command's training keys or their stored ones."""
     given, earlier = given_reading(study), reads_of_models(study)
     for model in models:
         if (read := given or mixed(study, earlier.get(model))) is None:

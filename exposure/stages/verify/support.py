@@ -69,12 +69,12 @@ def support(
 
 
 def mark_of_a_passage() -> Column:
-    """It is 1 or 0 where people have marked the passage, and otherwise null."""
+    """The column `stated`, which is 1 or 0 where people have marked the passage, and otherwise null."""
     return F.when(F.col("marked"), F.col("supported").cast("double")).alias("stated")
 
 
 def _verdicts(evidence: DataFrame) -> DataFrame:
-    """A question's best passage is listed even if it has no verdict, since it is no part of its band's sample."""
+    """Collects each item's verdicts. Passages with none are listed too, since a best one must still leave its band."""
     text = F.xxhash64("passage").alias("text")
     verdict = F.struct(band_of_a_passage().alias("band"), "is_best", "score", mark_of_a_passage(), "copies", text)
     return evidence.groupBy("item_id").agg(

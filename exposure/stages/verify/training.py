@@ -29,7 +29,7 @@ _NO_FOLDER = "(no folder)"
 
 
 def given_reading(study: Study) -> Reading | None:
-    """The reading that this command describes, if any. All of its shards must have been counted."""
+    """Returns the training order that this command gives, if any. All of its shards must have been counted."""
     if study.settings.training.order is None:
         return None
     counted = study.records.require(CountRecord)
@@ -82,7 +82,7 @@ def reading_of(settings: TrainingSettings, corpus_shards: Collection[str]) -> Re
 
 
 def _shard_of(row: Row, known: Collection[str]) -> str:
-    """A trainer's log names files, so a shard may also be given with its extension."""
+    """Returns the shard that a row names. A trainer's log names files, so the name may have its extension."""
     text = row.required("shard")
     if text in known:
         return text
@@ -113,7 +113,7 @@ def _reads_after(position: int, lengths: Sequence[int], unit: str, settings: Tra
 
 
 class Mixture(NamedTuple):
-    """Only one of `epochs` and `weights` has entries. They go by the names of the corpora."""
+    """The epochs or the weights of each corpus, by its name. Only one of the two has entries."""
 
     epochs: dict[str, float]
     weights: dict[str, float]
@@ -137,7 +137,7 @@ class Mixture(NamedTuple):
             raise ExposureError("corpus.mixture: every corpus has 0, so the model would have read nothing")
 
     def epochs_of(self, sizes: Mapping[str, int], tokens: int | None) -> dict[str, float]:
-        """A weight is a share of the text that was read. Without `tokens`, that is as much as the corpora hold."""
+        """Turns weights, which are shares of the text read, into epochs. `tokens` defaults to the corpora's size."""
         if empty := [name for name, weight in self.weights.items() if weight and not sizes[name]]:
             raise ExposureError(f"corpus.mixture.{empty[0]} has a weight, but no text of it was counted")
         read = sum(sizes[name] for name, weight in self.weights.items() if weight)
@@ -157,7 +157,7 @@ def by_corpus(shards: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _bytes_in(study: Study, shards: Sequence[str]) -> int:
-    """The text of one pass over these shards, after `corpus.where` and `count.crop`."""
+    """The bytes of text in one pass over these shards, after `corpus.where` and `count.crop`."""
     tally = total_tally(study.store, "count", shards)
     return tally.get("bytes", 0) - tally.get("bytes_cropped", 0)
 
@@ -174,12 +174,12 @@ def check_mixture(study: Study, will_count: bool) -> None:
 
 
 def keep_mixture(study: Study) -> None:
-    """What `count` was given holds for every model that is given nothing else, so that it need not be repeated."""
+    """Stores this command's mixture as the default for every model, so that later commands need not repeat it."""
     keep_choice(study.store, _CHOICE, Mixture.given_in(study.settings.corpus))
 
 
 def mixed(study: Study, own: Read) -> Read:
-    """What a model has read under the study's mixture. `own` is what it was given so far, and stays if there is none.
+    """Returns what a model has read under the study's mixture, or `own`, what it was given so far, if there is none.
 
     This command's weights or epochs replace a model's earlier ones, but never its training order.
     """

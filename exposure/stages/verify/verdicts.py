@@ -50,6 +50,8 @@ _FAILED = "(" + " OR ".join(f"reason LIKE '{each}%'" for each in SERVER_FAILURES
 
 
 class Judges(NamedTuple):
+    """The verifiers and the relations' wordings, which together decide every verdict."""
+
     panel: Panel
     relations: dict[str, str]
     """A fingerprint of each relation's wording, by its name and templates. It is part of a claim's id."""
@@ -184,7 +186,7 @@ def _llm_judges(study: Study, settings: VerifySettings, items: pa.Table | None) 
 
 
 def _trial(study: Study, settings: VerifySettings, items: pa.Table | None, model: ModelSettings) -> Trial | None:
-    """A verdict does not keep its passage, so only those on today's candidates can be asked again."""
+    """Picks stored verdicts to ask a server again. Their passages are not stored, so only current candidates serve."""
     judges = cast(Judges, _llm_judges(study, settings.model_copy(update={"model": model}), items))
     mine = one_of("verifier", [each.identity().key for each in by_role(judges.panel).values() if each.members.engine])
     given = f"{mine} AND score IS NOT NULL AND reason IS NULL"

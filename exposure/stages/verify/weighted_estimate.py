@@ -60,7 +60,7 @@ class Found(NamedTuple):
 
 
 class Seen(NamedTuple):
-    """None means unknown. `first` and `last` are places in the schedule, from 1."""
+    """How often a model met an item. None means unknown. `first` and `last` are places in the schedule, from 1."""
 
     value: float | None
     low: float
@@ -101,7 +101,7 @@ class Estimator:
         return seen._replace(first=first, last=last)
 
     def _must_borrow(self, own: Found, everywhere: Found) -> bool:
-        """Late shards keep few passages of a frequent item, so a few of them may have no sample to speak of."""
+        """Whether other shards' verdicts are needed, since late shards may keep few passages of a frequent item."""
         verdicts = len(own.sample.band)
         is_short = verdicts < min(own.documents.sum(), self.least_sample) or own.counts.keys() - set(own.sample.band)
         can_lend = len(everywhere.sample.band) > verdicts and own.counts.keys() <= set(everywhere.sample.band)
@@ -125,7 +125,7 @@ class Estimator:
         return _widened(seen, margin, margin, float(weights[own.shard] @ own.documents))
 
     def _borrowed(self, own: Found, unverified: Ints, weights: Reals, lender: Found) -> Seen:
-        """Takes the verified documents as they are, and each band's share of statements elsewhere for the others."""
+        """Counts verified documents by their verdicts, and the rest by their band's share of statements in `lender`."""
         sample = own.sample._replace(weight=weights[own.sample_shard])
         bands, sizes = np.unique(sample.band, return_counts=True)
         totals = {band: float(sample.weight[sample.band == band].sum()) for band in bands.tolist()}
