@@ -4,6 +4,7 @@ import tarfile
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -156,3 +157,8 @@ def write_rows(file, rows):
         rows = ({name: value for name, value in row.items() if value is not None} for row in rows)
         file.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
     return file
+
+
+def known(keys):
+    """Stands in for `ScanIdentities`, which needs a corpus."""
+    return SimpleNamespace(keys=keys, explain=lambda leaving: "they changed", note=lambda: None)

@@ -24,7 +24,9 @@ def correct(settings: Settings, path: str) -> None:
     require_honoured(study, ["correct"])
     if study.records.require(CountRecord).source != "corpus":
         raise ExposureError("the study's support was given with its items, so there are no verdicts to correct")
-    study = verify.as_it_last_ran(study)
+    # Taking the lock brings the store up to date, and the last verifier can be checked only after that.
+    with study.exclusive():
+        study = verify.as_it_last_ran(study)
     with study.exclusive():
         rows, shards = _read(study, path), study.records.require(VerifyRecord).shards
         chosen = one_of("item_id", {row["item_id"] for row in rows})

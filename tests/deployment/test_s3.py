@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from helpers import assert_one_clear_line
+from helpers import assert_one_clear_line, known
 
 from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.cluster
 
 def test_scans_on_s3_are_set_aside_brought_back_and_forgotten(s3):
     store = Store("s3://bucket/slipped")
-    right, wrong = (Scans(store, "extract", ["mentions"], {"a": identity}) for identity in ("right", "wrong"))
+    right, wrong = (Scans(store, "extract", ["mentions"], known({"a": key})) for key in ("right", "wrong"))
     with store.locked():
         for scans, sentence in ((right, "kept"), (wrong, "slip")):
             assert scans.resume() == set()

@@ -96,7 +96,7 @@ def test_public_tables_open_in_deltalake(store, name):
     table = DeltaTable(store.path(name))
     rows = pa.table(table.scan())
     assert len(rows) and set(PUBLIC_COLUMNS[name].split()) <= set(rows.column_names)
-    assert table.metadata().configuration["exposure.format"] == "3"
+    assert table.metadata().configuration["exposure.format"] == "4"
 
 
 def test_facts_and_mentions(store):

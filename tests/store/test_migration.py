@@ -15,8 +15,10 @@ from deltalake import DeltaTable
 from helpers import tables_of, unpacked
 
 import exposure
-from exposure.cli import load_settings
+from exposure.cli import load_settings, main
 from exposure.errors import ExposureError
+from exposure.language.packs import ENGLISH
+from exposure.models.verifiers.panel import VERIFIER_OF_FACTS, Panel
 from exposure.settings import Settings
 from exposure.store.choices import last_command
 from exposure.store.migration import MigratingStore
@@ -157,30 +159,80 @@ def test_scans_of_older_code_are_set_aside_and_done_again(run, stored, capsys, n
     assert counts(store) == before == counts(store.inside("set_aside/count-1"))
 
 
-@pytest.mark.parametrize(
-    ("name", "own"),
-    [("format-1-served", ["items.path=items", "verify.questions=llm"]), ("format-2-served", ["tagger=fast"])],
-)
-def test_no_mined_shard_verdict_or_answer_is_paid_for_again(run, stored, monkeypatch, name, own):
+def keys_of(name):
+    keys = ["items.path=items", "verify.questions=llm"] if name == "format-1-served" else ["tagger=fast"]
+    keys += ["corpus.path=corpus", "verify.verifiers=llm", "score.judge=llm"]
+    keys += ["answer.protocols=zero_shot,few_shot", "answer.shots=1"]
+    for group in ("model", "verify.model", "score.model"):
+        keys += [f"{group}=openai", f"{group}.name=m", f"{group}.base_url={ADDRESSES[name]}"]
+    return keys
+
+
+@pytest.fixture
+def no_new_work(monkeypatch):
     def fail(*arguments):
         raise AssertionError("finished work was done again")
-
-    def results(store):
-        tables = tables_of(store, ["mentions", "questions", "answers"])
-        tables["answers"] = [row | {"unit": None} for row in tables["answers"]]
-        return tables, sorted((row["item_id"], row["support"]) for row in store.rows("support"))
 
     # No engine may start, so the server's old address is never contacted.
     monkeypatch.setattr("exposure.stages.verify.verdicts.map_arrow", fail)
     monkeypatch.setattr("exposure.stages.extract._mine", fail)
     monkeypatch.setattr("exposure.models.engines.openai_engine.OpenAIEngine.__init__", fail)
     monkeypatch.setattr("exposure.models.engines.server.Server.models", lambda server: {})
-    keys = ["corpus.path=corpus", "verify.verifiers=llm", "score.judge=llm", *own]
-    keys += ["answer.protocols=zero_shot,few_shot", "answer.shots=1"]
-    for group in ("model", "verify.model", "score.model"):
-        keys += [f"{group}=openai", f"{group}.name=m", f"{group}.base_url={ADDRESSES[name]}"]
+
+
+@pytest.mark.parametrize("name", ADDRESSES)
+def test_no_mined_shard_verdict_or_answer_is_paid_for_again(run, stored, no_new_work, name):
+    def results(store):
+        tables = tables_of(store, ["mentions", "questions", "answers"])
+        tables["answers"] = [row | {"unit": None} for row in tables["answers"]]
+        return tables, sorted((row["item_id"], row["support"]) for row in store.rows("support"))
+
+    keys = keys_of(name)
     before = results(stored(name))
     assert results(store := run("verify ask answer score report", "study", *keys)) == before and before[0]["answers"]
     assert ("stratified by" in Path(store.path("report/index.html")).read_text()) == (name != "format-1-served")
     if before[0]["mentions"]:
         assert results(run("extract", "study", *keys)) == before
+
+
+@pytest.mark.parametrize("name", ADDRESSES)
+def test_verdicts_that_no_record_names_are_not_paid_for_again(run, stored, no_new_work, name):
+    before = sorted(stored(name).read("support")["support"].to_pylist())
+    DeltaTable("study/stages").delete("stage = 'verify'")
+    if name == "format-2-served":
+        DeltaTable("study/identities").delete("role LIKE 'verifier%'")
+    assert sorted(run("verify", "study", *keys_of(name)).read("support")["support"].to_pylist()) == before
+
+
+def test_answers_whose_settings_no_table_names_are_not_paid_for_again(run, stored, no_new_work):
+    before = stored("format-1-served").count("answers")
+    DeltaTable("study/models").delete()
+    assert run("answer", "study", *keys_of("format-1-served")).count("answers") == before
+
+
+def test_a_high_threshold_keeps_its_verdicts(stored):
+    store = stored("format-2-served")
+    changed = {"details": """replace(details, '"threshold": 0.5', '"threshold": 0.95')"""}
+    DeltaTable("study/stages").update(changed, predicate="stage = 'verify'")
+    migrate(store)
+    verified = Records(store).require(VerifyRecord)
+    panel = Panel.resolve(verified.used_settings(), language=ENGLISH)
+    assert panel.sure == 0.95 and panel.identity().key in store.read("verdicts")["verifier"].to_pylist()
+
+
+def test_of_two_identities_that_become_one_the_one_in_use_wins(stored):
+    store = stored("format-2-served")
+    rows = pa.table(DeltaTable("study/identities").scan()).to_pylist()
+    used = next(row for row in rows if row["role"] == VERIFIER_OF_FACTS)
+    voted = json.dumps(json.loads(used["settings"]) | {"verify.combine": "vote"})
+    Store("study").replace("identities", [*rows, used | {"identity": "other", "settings": voted, "in_use": False}])
+    migrate(store)
+    assert list(Records(store).require(VerifyRecord).identities) == [VERIFIER_OF_FACTS]
+
+
+def test_a_store_can_be_corrected_at_once(run, stored, no_new_work):
+    row = next(stored("format-2-served").rows("evidence", where="supported"))
+    Path("wrong.csv").write_text(f"item_id,doc_id,supported\n{row['item_id']},{row['doc_id']},no\n")
+    main(["correct", "wrong.csv", "store=study"])
+    where = f"item_id = '{row['item_id']}' AND doc_id = '{row['doc_id']}'"
+    assert Store("study").read("evidence", where=where)["supported"].to_pylist() == [False]

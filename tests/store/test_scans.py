@@ -1,9 +1,8 @@
 """Setting scans aside and bringing them back, on real Delta tables with made-up rows."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
+from helpers import known
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,11 +10,6 @@ from exposure.stages.count.item_scans import ItemScans
 from exposure.store.scans import Scans, total_tally
 from exposure.store.set_aside import SetAside
 from exposure.store.tables import Store
-
-
-def known(keys):
-    """Stands in for `ScanIdentities`, which needs a corpus."""
-    return SimpleNamespace(keys=keys, explain=lambda leaving: "they changed", note=lambda: None)
 
 
 def count(store, digests, shards, later_shards_depend=False):

@@ -27,6 +27,7 @@ from exposure.models.verifiers.panel import SURE, Panel, by_role, verifiers_of
 from exposure.models.verifiers.reader import Answered
 from exposure.progress import say
 from exposure.settings import ModelSettings, VerifySettings
+from exposure.store.migration import claim_verdicts
 from exposure.store.readings import forget_readings
 from exposure.store.records import VerifyRecord, by_stage
 from exposure.store.schemas import SCHEMAS
@@ -120,6 +121,7 @@ def claims_of(study: Study, sample: DataFrame, judges: Judges, items: DataFrame 
 def with_verdicts(study: Study, claims: DataFrame, judges: Judges) -> DataFrame:
     """Adds `score` and `reason`, and first judges the claims that have no verdict yet."""
     judged = []
+    claim_verdicts(study.store, judges.panel)
     with engines_kept(study.spark, judges.panel.members.engine):
         for panel in by_role(judges.panel).values():
             own, key = claims.where(F.col("of_questions") == panel.has_questions), panel.identity().key

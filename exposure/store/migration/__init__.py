@@ -19,10 +19,11 @@ from exposure.own_files import FORMAT_PROPERTY
 from exposure.progress import say
 from exposure.store.migration import keys, tables
 from exposure.store.migration.keys import claim_work
+from exposure.store.migration.verdicts import claim_verdicts
 from exposure.store.schemas import FORMAT_VERSION
 from exposure.store.tables import Store
 
-__all__ = ["MigratingStore", "claim_work"]
+__all__ = ["MigratingStore", "claim_verdicts", "claim_work"]
 
 # Every store that holds any work has one of these tables, so their format stands for the store's.
 _MARKED = ("choices", "stages")
