@@ -11,6 +11,7 @@ from exposure.identity import fingerprint
 from exposure.language import dates
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import Language
+from exposure.rows import ItemRow
 
 # A spreadsheet counts days from 1900. A number below 3000 is taken for a year.
 _DAY_NUMBER = re.compile(r"(?:\d{5}|[3-9]\d{3})(?:\.\d+)?")
@@ -58,6 +59,16 @@ def accepted_answers(name: str, aliases: Iterable[str], language: Language) -> l
 
 def id_of(item: Item) -> str:
     return item.item_id or fingerprint(item.subject, item.relation, item.object, item.question)
+
+
+def title_of(item: ItemRow) -> str:
+    """Names an item in words: a fact as "subject | relation | object", and any other item by its question.
+
+    Only these four columns are read. The text is the user's own, so escape it for the place where it is shown.
+    """
+    if item["subject"] is None:
+        return item["question"]
+    return f"{item['subject']} | {item['relation']} | {item['object']}"
 
 
 def complete_items(items: Sequence[Item], catalogue: Catalogue) -> None:
