@@ -171,7 +171,7 @@ answer:
   prompts: default
   # Which of a fact's statements `ranking` uses, counting from 1.
   template: 1
-  # The most options that `ranking` draws from the objects of a relation.
+  # The most options that `ranking` draws from the objects of a relation. With under 10, it adds others of their type.
   most_options: 100
   # The examples in a `few_shot` prompt.
   shots: 4
@@ -263,7 +263,7 @@ export:
   corpus: corpus
   # For `export documents`: a table whose column `item_id` chooses the items. The default is all items.
   items: null
-  # The ids of the chosen items, in place of that table.
+  # The chosen items, by id or in words, in place of that table. Write words with a comma as `['Paris, Texas']`.
   ids: []
   # Write the documents that state the items, or all that name both things.
   documents: statements

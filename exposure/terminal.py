@@ -1,5 +1,6 @@
 """Prints small tables in a terminal."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,13 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from exposure.estimates import Estimate, probability
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Puts a space for each control character, so that users' text cannot reach a terminal as escape sequences."""
+    return _CONTROL.sub(" ", text)
 
 
 def plain_console(width: int | None = None) -> Console:

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from exposure.cli import load_settings
 from exposure.corpus.shards import Documents
 from exposure.facts.catalogue import Catalogue
+from exposure.items.finder import ItemFinder
 from exposure.language.packs import ENGLISH, language_of
 from exposure.models.verifiers.claim import Claim
 from exposure.settings import CorpusSettings
@@ -50,6 +51,15 @@ def fact(subject, relation, object_, **more):
     row = {"subject": subject, "relation": relation, "object": object_}
     defaults = {"subject_aliases": [], "object_aliases": [], "templates": []}
     return {"item_id": f"{subject}/{relation}/{object_}"} | row | defaults | more
+
+
+def finder_of(items):
+    table = pa.Table.from_pylist(items, SCHEMAS["items"])
+    return ItemFinder(lambda columns: table.select(columns).to_pylist(), CATALOGUE)
+
+
+def finder_of_ids(*item_ids):
+    return finder_of([fact(f"Land {each}", "capital", "Lima", item_id=each, answers=["Lima"]) for each in item_ids])
 
 
 @cache

@@ -65,7 +65,7 @@ _STAGES = (
 _OTHERS = (
     Command("demo", "run everything on a small bundled corpus"),
     Command("items", "show each item's names, statement and question, and flag the doubtful ones", "items.show_items"),
-    Command("evidence SUBJECT", "show the counts and passages of the facts about SUBJECT", "evidence.show_evidence"),
+    Command("evidence SUBJECT", "show counts and passages, by subject, statement or id", "evidence.show_evidence"),
     Command("audit [facts|evidence]", "export a sample as a sheet for people to mark", "audit.export_sheet"),
     Command("audit SHEET...", "precision and agreement from marked sheets", "audit.read_sheets"),
     Command("correct FILE", "overrule verdicts with a table of item_id, doc_id and supported", "correct.correct"),

@@ -24,9 +24,9 @@ from exposure.settings import MODEL_GROUPS, REMOVED_KEYS, Settings
 
 _GROUPS = {"model": "model", "tagger": "tagger"} | {key: f"model@{key}" for key in MODEL_GROUPS[1:]}
 _FREE_FORM = ("spark.conf.", "corpus.mixture.", "other_languages.", *(f"{key}.options." for key in MODEL_GROUPS))
-_BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences|ids)")
+_BARE_LISTS = re.compile(r"strata|.*\.(verifiers|extractors|kinds|conditions|distractors|protocols|confidences)")
 # Commas part the entries of these too, but each entry is any text, such as org/model@step1000 or shard_0*.
-_LISTS_OF_NAMES = ("report.models", "corpus.shards")
+_LISTS_OF_NAMES = ("report.models", "corpus.shards", "export.ids")
 _LISTS_OF_FILES = ("relations", "spark.jars")
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 # These keys take text, which their default of null does not show.

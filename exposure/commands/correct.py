@@ -5,12 +5,14 @@ from typing import Any
 
 from exposure.commands.evidence import print_changes
 from exposure.errors import ExposureError
+from exposure.items.item import title_of
 from exposure.items.readers import read_file_rows
-from exposure.items.rows import find_id, known_id
+from exposure.items.rows import find_id
 from exposure.progress import say
 from exposure.settings import Settings
 from exposure.stages import verify
 from exposure.stages.typed_keys import require_honoured
+from exposure.store.items import stored_finder
 from exposure.store.marks import Row, keep_corrections, key_of_correction
 from exposure.store.records import CountRecord, VerifyRecord
 from exposure.store.study import Study, existing_study
@@ -45,7 +47,8 @@ def _read(study: Study, path: str) -> list[Row]:
     """Reads the whole file before anything is stored, so that one bad row changes nothing."""
     items = {item["item_id"]: item for item in study.store.rows("items")}
     rows = list(read_file_rows("the table of corrections", path, _COLUMNS))
-    marked = [(row, known_id(row, items)) for row in rows if row.truth("supported") is not None]
+    filled = [row for row in rows if row.truth("supported") is not None]
+    marked = list(zip(filled, stored_finder(study).one_of_each(filled), strict=True))
     if not marked:
         raise ExposureError(f"{path}: no row has yes or no in the column `supported`")
     texts: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
@@ -54,16 +57,15 @@ def _read(study: Study, path: str) -> list[Row]:
         texts[each["item_id"]][each["doc_id"]].add(each["doc_hash"])
     found: dict[tuple[str, str], Row] = {}
     for row, item_id in marked:
+        title = title_of(items[item_id])
         if (doc_id := find_id(given := row.required_id("doc_id"), texts[item_id])) is None:
-            raise row.error(
-                f"no document {given!r} was verified for the item {item_id!r}; `exposure evidence` lists those"
-            )
+            raise row.error(f"no document {given!r} was verified for {title!r}; `exposure evidence` lists those")
         if len(hashes := texts[item_id][doc_id]) > 1:
             raise row.error(f"{len(hashes)} different documents have the id {doc_id!r}; mark them in an audit sheet")
         own: Row = {"item_id": item_id, "doc_id": doc_id, "key": key_of_correction(items[item_id], min(hashes))}
         own["supported"] = row.truth("supported")
         if found.setdefault((item_id, doc_id), own) != own:
-            raise row.error(f"an earlier row says the opposite of the item {item_id!r} and the document {doc_id!r}")
+            raise row.error(f"an earlier row says the opposite of {title!r} and the document {doc_id!r}")
     if blank := len(rows) - len(marked):
         say(f"correct: {blank:,} of the {len(rows):,} rows have nothing under `supported`, and change nothing")
     return list(found.values())

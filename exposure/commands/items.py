@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import cast
 
 from exposure.errors import ExposureError
-from exposure.facts.catalogue import Catalogue, Relation, fill
+from exposure.facts.catalogue import Catalogue, Relation
 from exposure.facts.fitting import has_another_type, statement_of, why_unfit
 from exposure.items.files import read_items
+from exposure.items.item import title_of
 from exposure.items.questions import TEMPLATE, Unaskable
 from exposure.language.names import is_usable_alias
 from exposure.language.packs import Language
 from exposure.language.scripts import has_letters
 from exposure.models.verifiers.claim import Looseness
-from exposure.models.verifiers.relation import tested_wording
+from exposure.models.verifiers.relation import tested_statement
 from exposure.rows import FactItemRow, ItemRow
 from exposure.settings import Settings
 from exposure.stages.ask.kinds import QuestionWriter
@@ -43,8 +44,7 @@ def show_items(settings: Settings) -> None:
         ]
         lines.sort(key=lambda line: line[0] == _DOUBTFUL)
         doubtful += lines[-1][0] == _DOUBTFUL
-        cells = "" if item["subject"] is None else f"  {item['subject']} | {item['relation']} | {item['object']}"
-        shown = [item["item_id"] + cells, *(f"  {label:<10} {text}" for label, text in lines)]
+        shown = [f"{item['item_id']}  {title_of(item)}", *(f"  {label:<10} {text}" for label, text in lines)]
         print(*(each.translate(_SHOWN_AS_CODES) for each in shown), "", sep="\n")
     print(f"items: {len(items):,}; doubtful: {doubtful:,}")
 
@@ -67,7 +67,7 @@ def _of_a_fact(item: FactItemRow, catalogue: Catalogue) -> Iterator[Line]:
     yield from _of_a_name("object", object_, item["object_aliases"], subject, relation, language)
     if not why_unfit(item, catalogue):
         yield "statement", statement_of(item, catalogue)
-    yield "tested", fill(tested_wording(item["relation"], relation, bool(item["templates"])), subject, object_)
+    yield "tested", tested_statement(item, catalogue)
     if has_another_type(item, catalogue):
         expected = " or ".join(relation.object).lower()
         yield _DOUBTFUL, f"the object does not fit the catalogue's {relation.name!r}, which takes the type {expected}"

@@ -24,11 +24,11 @@ from exposure.identity import key
 from exposure.items.labelled import Triple, read_labelled_documents, read_labels
 from exposure.items.layouts import answers_of
 from exposure.items.readers import read_file_rows
-from exposure.items.rows import known_id
 from exposure.resources import load
 from exposure.settings import Settings
 from exposure.stages import count, extract, score, verify
 from exposure.stages.typed_keys import require_honoured
+from exposure.store.items import stored_finder
 from exposure.store.records import VerifyRecord
 from exposure.store.study import Study, existing_study
 from exposure.terminal import print_estimates, print_table
@@ -89,9 +89,10 @@ def validate_census(settings: Settings, path: str) -> dict[str, dict[str, float 
 def _census_beside_the_study(study: Study, path: str) -> pd.DataFrame:
     items = {row["item_id"]: row for row in study.store.rows("items", ["item_id", "subject", "question"])}
     facts: dict[str, dict[str, Any]] = {}
-    for row in read_file_rows("the census", path, frozenset(("id", "stated"))):
-        if (item_id := known_id(row, items, "id")) in facts:
-            raise row.error(f"the item {item_id!r} is there twice")
+    rows, finder = list(read_file_rows("the census", path, frozenset(("id", "stated")))), stored_finder(study)
+    for row, item_id in zip(rows, finder.one_of_each(rows, "id"), strict=True):
+        if item_id in facts:
+            raise row.error(f"the item {finder.quoted(item_id)} is there twice")
         if "stated" not in row.values:
             raise row.error("there is no column `stated`, with the ids of the documents that state the fact")
         facts[item_id] = {name: set(row.texts(name)) for name in ("stated", "unclear")} | {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exposure.errors import ExposureError
 from exposure.items.date_cells import object_of, with_dates
+from exposure.items.finder import ItemFinder
 from exposure.items.item import accepted_answers
 from exposure.items.readers import (
     File,
@@ -69,12 +70,14 @@ def read_copies(path: str, default: int | None) -> list[tuple[Row, int]]:
     return [(row, _copies(row, default)) for row in read_item_ids("rewrite.items", path)]
 
 
-def copies_by_item(rows: list[tuple[Row, int]], known: Set[str]) -> dict[str, int]:
+def copies_by_item(rows: list[tuple[Row, int]], items: ItemFinder) -> dict[str, int]:
     """An item may have several rows if they agree, since add_data.csv has one for each model."""
     copies: dict[str, int] = {}
-    for row, number in rows:
-        if (earlier := copies.setdefault(item_id := known_id(row, known), number)) != number:
-            raise row.error(f"{item_id} has copies {number} here and {earlier} further up; keep one of the rows")
+    for (row, number), item_id in zip(rows, items.one_of_each([row for row, _ in rows]), strict=True):
+        if (earlier := copies.setdefault(item_id, number)) != number:
+            raise row.error(
+                f"{items.quoted(item_id)} has copies {number} here and {earlier} further up; keep one of the rows"
+            )
     return copies
 
 

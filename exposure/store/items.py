@@ -1,6 +1,7 @@
 """The `items` table: the user's file, or a sample of the mined facts."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow as pa
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint_of_rows
 from exposure.items.files import read_items
+from exposure.items.finder import ItemFinder
 from exposure.items.item import Item
 from exposure.progress import say
 from exposure.store.records import ItemsRecord, Work
@@ -56,6 +58,10 @@ def items_of_file(study: Study) -> pa.Table:
 def read_sorted(study: Study, columns: Sequence[str] | None = None) -> pa.Table:
     """Reads the items in the order of their ids. Delta keeps no order, and results must not depend on chance."""
     return study.store.read("items", columns).sort_by("item_id")
+
+
+def stored_finder(study: Study) -> ItemFinder:
+    return ItemFinder(partial(study.store.rows, "items"), study.catalogue)
 
 
 def as_table(items: Sequence[Item]) -> pa.Table:

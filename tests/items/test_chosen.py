@@ -1,4 +1,5 @@
 import pytest
+from helpers import finder_of_ids
 
 from exposure.errors import ExposureError
 from exposure.items.other_tables import copies_by_item, read_copies
@@ -7,7 +8,7 @@ from exposure.sheets import as_csv
 
 def copies_in(tmp_path, content, default=None):
     (file := tmp_path / "copies.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return copies_by_item(read_copies(str(file), default), {"a", "007", "-b"})
+    return copies_by_item(read_copies(str(file), default), finder_of_ids("a", "007", "-b"))
 
 
 @pytest.mark.parametrize(

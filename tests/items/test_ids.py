@@ -1,7 +1,7 @@
 """An id that a spreadsheet saved as 1.0 meets the id 1, in every file that refers to one."""
 
 import pytest
-from helpers import write_lines, write_shard
+from helpers import finder_of_ids, write_lines, write_shard
 
 from exposure.cli import load_settings
 from exposure.errors import ExposureError
@@ -45,7 +45,7 @@ def test_which_ids_meet(given, known, found):
 
 def test_copies(tmp_path):
     (path := tmp_path / "copies.csv").write_text("item_id,copies\n1.0,3\n2,0\n")
-    assert copies_by_item(read_copies(str(path), None), {"1", "2.0"}) == {"1": 3, "2.0": 0}
+    assert copies_by_item(read_copies(str(path), None), finder_of_ids("1", "2.0")) == {"1": 3, "2.0": 0}
 
 
 @pytest.mark.parametrize("source", ["ask.collection={}/texts.jsonl", "corpus.path={}/corpus"])

@@ -158,12 +158,14 @@ def test_correct_overrules_verdicts_and_shows_the_change(run, study, capsys):
             corrected(*lines)
     assert not store.count("corrections")
 
-    after = corrected(f"plain,{first},no")
+    after = corrected(f"Ada Quill | P19 | Leeds,{first},no")
     assert (after["plain"]["support"], after["plain"]["supported"]) == (2, 2)
     assert after["crowded"] == before["crowded"] and store.count("verdicts") == verdicts
     assert re.search(r"Ada Quill \| P19 \| Leeds: support was 3\b.*, and is now 2\b", capsys.readouterr().out)
     show_evidence(settings_of(study), "Ada Quill")
-    assert "does not state it (as marked; the verifier gave " in capsys.readouterr().out
+    shown = capsys.readouterr().out
+    assert "does not state it (as marked; the verifier gave " in shown
+    assert "Tested: Ada Quill was born in Leeds.\nQuestion: Where was Ada Quill born?\n" in shown
     plain = corrected(*(f"plain,{each},yes" for each in (first, *others)))["plain"]
     assert (plain["support_low"], plain["support"], plain["support_high"]) == (3, 3, 3)
 

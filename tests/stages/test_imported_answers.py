@@ -30,7 +30,7 @@ def test_answers_made_elsewhere_are_scored_and_reported_with_no_corpus(run, tmp_
 
 
 @pytest.mark.parametrize(
-    ("answers", "message"), [([(9, "a")], "no item has the id 9"), ([(0, "a"), (0, "b")], "line 2: a second")]
+    ("answers", "message"), [([(9, "a")], "unknown item '9'"), ([(0, "a"), (0, "b")], "line 2: a second")]
 )
 def test_answers_that_fit_no_item(run, tmp_path, answers, message):
     with pytest.raises(ExposureError, match=message):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
@@ -22,7 +23,7 @@ from exposure.corpus.shards import Shard
 from exposure.corpus.target import Target
 from exposure.errors import ExposureError
 from exposure.items.other_tables import read_item_ids
-from exposure.items.rows import Row, known_id
+from exposure.items.rows import Row
 from exposure.own_files import OwnFiles
 from exposure.progress import say
 from exposure.settings import Settings
@@ -64,14 +65,15 @@ def export_documents(settings: Settings) -> str:
     names = {_DESCRIPTION, *(f"{shard.name}.{export.format}" for shard in source.shards)}
     with study.exclusive():
         own.require_free(names)
-        item_ids = sorted({known_id(row, basis.item_ids) for row in named} or basis.item_ids)
+        item_ids = sorted(set(chain.from_iterable(basis.item_finder.all_of_each(named))) or basis.item_ids)
         with (_all if export.all else _sample)(basis, source, item_ids) as (tasks, sampled), own.writing(names):
             target.write(_DESCRIPTION, b'{"finished": false}', is_ours=True)
             target.remove(target.files() & names - {_DESCRIPTION})
             documents = _write(study, source.shards, tasks, target)
             described = {"finished": True, "corpus": source.path, "which": export.documents, "items": len(item_ids)}
             described |= {"is_complete": not sampled, "documents": documents, "sampled_items": sampled}
-            target.write(_DESCRIPTION, json.dumps(described, indent=1).encode(), is_ours=True)
+            described["titles"] = dict(sorted(basis.item_finder.titles(item_ids).items()))
+            target.write(_DESCRIPTION, json.dumps(described, indent=1, ensure_ascii=False).encode(), is_ours=True)
     target.tidy()
 
     verb = "state" if export.documents == "statements" else "mention"
@@ -86,7 +88,7 @@ def export_documents(settings: Settings) -> str:
     else:
         say(
             f"export: this is only the sample that verify read. {len(sampled):,} items may have more, "
-            f"such as {sampled[0]}; export.all=true makes a pass for all"
+            f"such as {basis.item_finder.quoted(sampled[0])}; export.all=true makes a pass for all"
         )
     return target.location
 
@@ -113,7 +115,8 @@ def _sample(basis: Basis, source: Source, item_ids: Sequence[str]) -> Iterator[t
     for row in evidence.to_pylist():
         if row["shard"] not in numbers:
             raise ExposureError(
-                f"corpus.path {source.path} lacks the shard {row['shard']}, which has evidence for {row['item_id']}; "
+                f"corpus.path {source.path} lacks the shard {row['shard']}, which has evidence for "
+                f"{basis.item_finder.quoted(row['item_id'])}; "
                 "choose shards with corpus.shards, or search this corpus with export.all=true"
             )
         is_mention_enough = study.settings.export.documents == "co_mentions"

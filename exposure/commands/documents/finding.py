@@ -22,6 +22,7 @@ from exposure.corpus.reader import documents_at
 from exposure.corpus.shards import Documents, Shard
 from exposure.errors import ExposureError
 from exposure.identity import fingerprint, key
+from exposure.items.finder import ItemFinder
 from exposure.progress import say
 from exposure.settings import Settings, VerifySettings, WhichDocuments
 from exposure.stages.count.search import COLUMNS, OUTPUTS, Sought, digests_of, search, sought_in
@@ -81,6 +82,10 @@ class Basis:
     @cached_property
     def item_ids(self) -> set[str]:
         return set(self.items["item_id"].to_pylist())
+
+    @cached_property
+    def item_finder(self) -> ItemFinder:
+        return ItemFinder(lambda columns: self.items.select(columns).to_pylist(), self.study.catalogue)
 
     @property
     def verify(self) -> VerifySettings:

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypedDict
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -29,7 +28,7 @@ from exposure.settings import Settings
 from exposure.store.choices import keep_command
 from exposure.store.scan_identities import identified
 from exposure.store.study import Study
-from exposure.terminal import print_table
+from exposure.terminal import print_table, printable
 
 _MOST_SHOWN = 15
 
@@ -41,6 +40,7 @@ class ItemEffect(TypedDict):
     """Counts are of the item's co-mentions."""
 
     item_id: str
+    title: str
     copies: int | None
     """What was asked for. It is None for an item that only shares documents with a chosen one."""
     before: int
@@ -87,12 +87,12 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
         target.require_empty()
 
     with study.exclusive():
-        copies = copies_by_item(rows, basis.item_ids)
+        copies = copies_by_item(rows, basis.item_finder)
         finder = Finder(basis, copies, wanted.documents)
         if unsearchable := finder.unsearchable:
             raise ExposureError(
-                f"rewrite.items: the documents of {unsearchable[0]} cannot be found, since it has a name or an answer "
-                "with no word to search for; leave it out"
+                f"rewrite.items: the documents of {basis.item_finder.quoted(unsearchable[0])} cannot be found, "
+                "since it has a name or an answer with no word to search for; leave it out"
             )
         source = source._replace(shards=identified(study, source.shards))
         plan = _plan(study.settings, source, copies, finder)
@@ -117,7 +117,7 @@ def rewrite(settings: Settings, on_start: Callable[[Study], None] = lambda study
             finder.documents(co_mentions, finder.frame_of(copies), shards) as pairs,
             computed_once(_changes(pairs)) as changes,
         ):
-            items = _effects_on_items(co_mentions, changes, basis.items, copies)
+            items = _effects_on_items(co_mentions, changes, basis, copies)
             tallies = _write_shards(study, shards, changes, target, written)
         result = _manifest_of(study.settings, source, checked, tallies, items)
         target.write(MANIFEST, json.dumps(result, indent=1, ensure_ascii=False).encode())
@@ -202,23 +202,28 @@ def _write_shards(
 
 
 def _effects_on_items(
-    co_mentions: DataFrame, changes: DataFrame, items: pa.Table, copies: Mapping[str, int]
+    co_mentions: DataFrame, changes: DataFrame, basis: Basis, copies: Mapping[str, int]
 ) -> list[ItemEffect]:
     """Covers the chosen items, and every other item that lost or gained a document. The most affected come first."""
     times = F.coalesce("copies", F.lit(1))
     sums = F.count("*"), F.sum((times == 0).cast("long")), F.sum(F.greatest(times - 1, F.lit(0)))
     rows = co_mentions.join(changes, ["shard", "row"], "left").groupBy("item_key").agg(*sums).collect()
     by_key = {row[0]: row[1:] for row in rows}
-    effects = []
-    for item_id in items["item_id"].to_pylist():
-        before, lost, gained = by_key.get(key(item_id), (0, 0, 0))
-        if lost or gained or item_id in copies:
-            after = before - lost + gained
-            effects.append(
-                ItemEffect(
-                    item_id=item_id, copies=copies.get(item_id), before=before, lost=lost, gained=gained, after=after
-                )
-            )
+    counts = {item_id: by_key.get(key(item_id), (0, 0, 0)) for item_id in sorted(basis.item_ids)}
+    counts = {item_id: own for item_id, own in counts.items() if any(own[1:]) or item_id in copies}
+    titles = basis.item_finder.titles(counts)
+    effects = [
+        ItemEffect(
+            item_id=item_id,
+            title=titles[item_id],
+            copies=copies.get(item_id),
+            before=before,
+            lost=lost,
+            gained=gained,
+            after=before - lost + gained,
+        )
+        for item_id, (before, lost, gained) in counts.items()
+    ]
     return sorted(effects, key=lambda each: -(each["lost"] + each["gained"]) / max(each["before"] + each["gained"], 1))
 
 
@@ -262,7 +267,7 @@ def _show(manifest: Manifest, folder: str, has_questions: bool) -> None:
     }
     for note, items in notes.items():
         if items:
-            say(f"rewrite: {len(items):,} chosen items {note}, such as {items[0]['item_id']}")
+            say(f"rewrite: {len(items):,} chosen items {note}, such as {items[0]['title']!r}")
     if has_questions:
         say("rewrite: a question's documents are those with its answer near its words; other wordings may remain")
     if damaged := manifest["damaged_shards"]:
@@ -277,5 +282,8 @@ def _show(manifest: Manifest, folder: str, has_questions: bool) -> None:
 def _print(title: str, items: Sequence[ItemEffect]) -> None:
     if items:
         more = f" (the {_MOST_SHOWN} most affected of {len(items):,})" if len(items) > _MOST_SHOWN else ""
-        rows = [{name: value for name, value in each.items() if value is not None} for each in items[:_MOST_SHOWN]]
+        rows = [
+            {"item": printable(each["title"])} | {name: value for name, value in each.items() if isinstance(value, int)}
+            for each in items[:_MOST_SHOWN]
+        ]
         print_table(title + more, rows)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation
+from exposure.facts.catalogue import PROPERTY_ID, Catalogue, Relation, fill
 from exposure.language import dates
 from exposure.language.packs import ENGLISH
 from exposure.language.scripts import fold_name
@@ -12,6 +12,7 @@ from exposure.models.relation.folder import ModelFolder
 from exposure.models.relation.query import Query, as_typed
 from exposure.models.relation.runtime import RelationModel, load_relation_model
 from exposure.models.verifiers.claim import Claim, Mention, Verdict
+from exposure.rows import FactItemRow
 
 # The catalogue words a screenwriter like an author. With the names hidden, nothing else tells a film from a novel.
 _CLEARER = {("P58", "{subject} was written by {object}."): "The screenplay of {subject} was written by {object}."}
@@ -52,6 +53,12 @@ def tested_wording(typed: str, relation: Relation, has_templates: bool) -> str:
     if has_templates or is_an_id or relation.english or relation.hypotheses != _built_in().describe(typed).hypotheses:
         return wording_of(relation)
     return as_typed(typed)
+
+
+def tested_statement(item: FactItemRow, catalogue: Catalogue) -> str:
+    """The fact as the relation model is asked about it, for people to read."""
+    relation = catalogue.describe(item["relation"], item["templates"])
+    return fill(tested_wording(item["relation"], relation, bool(item["templates"])), item["subject"], item["object"])
 
 
 @cache

@@ -11,7 +11,6 @@ from exposure.errors import ExposureError
 from exposure.identity import fingerprint
 from exposure.items.other_tables import read_answers
 from exposure.items.questions import ADVERSARIAL, question_row, write_question
-from exposure.items.rows import find_id
 from exposure.language.packs import Language
 from exposure.models.engines.base import ONLY_THOUGHT
 from exposure.models.prompts import Prompt, make_prompt
@@ -23,7 +22,7 @@ from exposure.stages.score.judging import Judge, reads_replies, stored_readings
 from exposure.stages.score.marking import mark
 from exposure.stages.score.replies import claimed_object, is_all_thought, response_in
 from exposure.stages.verify import expose_imported_models
-from exposure.store.items import current_items
+from exposure.store.items import current_items, stored_finder
 from exposure.store.records import ANSWER_KEY, AskRecord, ScoreRecord, key_of
 from exposure.store.reply_cache import consult
 from exposure.store.scratch import DiskDict, batched
@@ -156,13 +155,11 @@ def _implied_questions(study: Study) -> Iterator[QuestionRow]:
 def _import_answers(study: Study, path: str) -> None:
     questions = DiskDict((question["item_id"], question) for question in _implied_questions(study))
     rows, names = DiskDict[str, dict[str, Any]](), dict[str, None]()
-    for row, item_id, text in read_answers(path):
-        item_id = find_id(item_id, questions) or item_id
+    answers, items = read_answers(path), stored_finder(study)
+    for (row, _, text), item_id in zip(answers, items.one_of_each([each[0] for each in answers]), strict=True):
         model = row.optional("model") or PurePosixPath(path).stem
-        if item_id not in questions:
-            raise row.error(f"no item has the id {item_id}")
         if (key := repr((model, item_id))) in rows:
-            raise row.error(f"a second answer for the item {item_id}")
+            raise row.error(f"a second answer for the item {items.quoted(item_id)}")
         names[model] = None
         rows[key] = dict(questions[item_id]) | {
             "model": model,

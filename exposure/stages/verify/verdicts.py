@@ -50,6 +50,13 @@ _TASKS_PER_CORE_AND_COMMIT = 64
 _FAILED = "(" + " OR ".join(f"reason LIKE '{each}%'" for each in SERVER_FAILURES) + ")"
 
 
+def fingerprint_of_wording(catalogue: Catalogue, name: str, templates: Sequence[str]) -> tuple[str, str]:
+    """Returns a relation's key and its value in `Judges.relations`."""
+    judged = _JUDGED if catalogue.language is ENGLISH else _JUDGED | {"english"}
+    wording = catalogue.describe(name, templates).model_dump(include=judged)
+    return SEPARATOR.join([name, *templates]), fingerprint(wording)
+
+
 class Judges(NamedTuple):
     """The verifiers and the relations' wordings, which together decide every verdict."""
 
@@ -64,14 +71,7 @@ class Judges(NamedTuple):
         questions = items["relation"].null_count
         panel = Panel.resolve(settings, len(items) > questions, questions > 0, language=study.language)
         kinds = set(zip(items["relation"].to_pylist(), map(tuple, items["templates"].to_pylist()), strict=True))
-        judged = _JUDGED if study.language is ENGLISH else _JUDGED | {"english"}
-        relations = {
-            SEPARATOR.join([name, *templates]): fingerprint(
-                study.catalogue.describe(name, templates).model_dump(include=judged)
-            )
-            for name, templates in kinds
-            if name is not None
-        }
+        relations = dict(fingerprint_of_wording(study.catalogue, *kind) for kind in kinds if kind[0] is not None)
         return cls(panel, relations)
 
     @classmethod

@@ -68,6 +68,7 @@ def test_rewrite_removes_multiplies_reports_and_resumes(exposure, home, tmp_path
     effects = {each["item_id"]: (each["before"], each["lost"], each["after"]) for each in manifest["items"]}
     assert effects == {"einstein": (4, 4, 0), "curie": (2, 1, 4)}
     assert [(each["item_id"], each["lost"]) for each in manifest["other_items"]] == [("newton", 1)]
+    assert "Newton | " in manifest["other_items"][0]["title"]
     assert "newton" in said and "removal comes first" in said and "searching" not in said
 
     assert "up to date" in exposure("rewrite", einstein=0, curie=4)
@@ -167,7 +168,7 @@ def test_questions_and_a_filter_need_no_count(exposure, home):
     ("keys", "copies", "problem"),
     [
         ("", {"nobody": 0}, "unknown item 'nobody'"),
-        ("", {"band": 0}, "documents of band cannot be found"),
+        ("", {"band": 0}, r"documents of '.* \| .*' cannot be found"),
         ("rewrite.to=null", {"curie": 0}, "needs rewrite.items"),
         ("rewrite.to=.", {"curie": 0}, "not empty"),
         ("rewrite.to=plan.csv", {"curie": 0}, "is a file"),

@@ -11,7 +11,6 @@ from exposure.errors import ExposureError
 from exposure.estimates import Estimate, percent
 from exposure.items.other_tables import read_edits
 from exposure.items.questions import CLOSED_BOOK
-from exposure.items.rows import find_id
 from exposure.language.answers import contains
 from exposure.stages.report.answers import SAME_QUESTION, plainest
 from exposure.stages.report.context import Models
@@ -19,6 +18,7 @@ from exposure.stages.report.resampling import Bootstrap, Sample
 from exposure.stages.report.sections import Section, finding, summary_key, table
 from exposure.stages.report.tables import RECALL, Cells, pick
 from exposure.stages.report.wording import ACCURACY, claim, plain
+from exposure.store.items import stored_finder
 from exposure.store.study import Study
 from exposure.strata import Strata
 
@@ -142,10 +142,10 @@ def _counted(boot: Bootstrap, flags: np.ndarray) -> CountedRate:
 def _edits(study: Study) -> dict[str, list[str]] | None:
     if (path := study.settings.report.edits) is None:
         return None
-    known, edits = set(study.store.read("items", ["item_id"])["item_id"].to_pylist()), {}
-    for row, given, answers in read_edits(path, study.language):
-        if (item_id := find_id(given, known)) is None or item_id in edits:
-            raise row.error(f"the id {given} is there twice" if item_id else f"no item has the id {given}")
+    rows, items, edits = read_edits(path, study.language), stored_finder(study), {}
+    for (row, _, answers), item_id in zip(rows, items.one_of_each([each[0] for each in rows]), strict=True):
+        if item_id in edits:
+            raise row.error(f"the item {items.quoted(item_id)} is there twice")
         edits[item_id] = answers
     return edits
 
