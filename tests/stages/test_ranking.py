@@ -18,7 +18,7 @@ CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "England": "To
 FACTS = [
     {"id": land, "subject": land, "relation": "capital", "object": city, "options": CITIES, "templates": TEMPLATES}
     for land, city in CAPITALS.items()
-] + [{"id": "alone", "subject": "Hamlet", "relation": "author", "object": "Shakespeare"}]
+] + [{"id": "alone", "subject": "bees", "relation": "feed on", "object": "nectar"}]
 RANKED = ["answer.protocols=ranking", f"model.name={BASE_MODEL}"]
 
 

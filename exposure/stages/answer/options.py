@@ -16,9 +16,12 @@ from exposure.items.questions import GIVEN, INVENTED, TEMPLATE, Unaskable
 from exposure.models.engines.base import Completion, Engine, Likelihoods
 from exposure.models.prompts import in_preset, shown_passages, template
 from exposure.rows import Choice, FactItemRow, ItemRow, QuestionRow, TaskRow
+from exposure.stages.answer.further_options import FurtherOptions
 
+# A fact with fewer options than this gets further ones.
+_ENOUGH = 10
 _ADVICE = {
-    "no_options": "give the items a column `options`, or use facts whose relation has more than one object",
+    "no_options": "give the items a column `options`, or add facts with other objects of the same relation",
     "no_such_template": "lower answer.template",
     "no_option_is_right": "one of an item's `options` must be its answer",
     "kind_has_no_options": "add `template` to ask.kinds",
@@ -27,15 +30,16 @@ _ADVICE = {
 
 class Options:
     def __init__(self, items: Sequence[ItemRow], catalogue: Catalogue, template: int, most: int, seed: int) -> None:
-        """`template` counts from 1. `most` limits only the options that are drawn from a relation's objects."""
+        """`template` counts from 1. `most` limits only the options that are drawn, and not an item's own."""
         self._items = {item["item_id"]: item for item in items}
         self._catalogue, self._template, self._most, self._seed = catalogue, template, most, seed
         objects: dict[tuple[str, bool], list[str]] = defaultdict(list)
         self._true: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for item in items:
-            if item["subject"] is not None and not item.get("lacks_a_name"):
-                objects[self._group(item)].append(item["object"])
-                self._true[item["relation"], item["subject"]].add(_plain(item["object"]))
+        facts = [item for item in items if item["subject"] is not None and not item.get("lacks_a_name")]
+        for item in facts:
+            objects[self._group(item)].append(item["object"])
+            self._true[item["relation"], item["subject"]].add(_plain(item["object"]))
+        self._further = FurtherOptions(facts, catalogue)
         # Spellings that differ only in case are one option.
         self._objects = {group: {_plain(name): name for name in sorted(names)} for group, names in objects.items()}
 
@@ -74,15 +78,18 @@ class Options:
         return right[0], [each for each in options if each not in right]
 
     def _drawn(self, item: ItemRow) -> tuple[str, list[str]]:
-        """Takes the relation's other objects, except those that are also right for this subject."""
+        """Takes the relation's other objects, except those that are also right, and further ones if they are few."""
         if item["subject"] is None:
             raise Unaskable("no_options")
         objects = self._objects[self._group(item)]
         also_right = _plain_set([*item["answers"], *item["object_aliases"]])
         also_right |= self._true[item["relation"], item["subject"]]
         wrong = [name for plain, name in objects.items() if plain not in also_right]
+        chance, enough = random.Random(fingerprint(self._seed, item["item_id"])), min(_ENOUGH, self._most)
         if len(wrong) >= self._most:
-            wrong = random.Random(fingerprint(self._seed, item["item_id"])).sample(wrong, self._most - 1)
+            wrong = chance.sample(wrong, self._most - 1)
+        elif len(wrong) < enough - 1:
+            wrong = self._further.wrong_ones(item, wrong, enough - 1, chance)
         return item["object"], wrong
 
     def _frame(self, question: QuestionRow, item: ItemRow) -> list[str]:

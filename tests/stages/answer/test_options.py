@@ -37,7 +37,7 @@ def test_a_benchmarks_options_go_into_its_template():
 def test_drawn_options_hold_no_second_right_answer():
     bolivia = item("Bolivia", "Sucre", object_aliases=["Chuquisaca"])
     others = [item("Bolivia", "La Paz"), item("A", "Chuquisaca"), item("B", "Lima"), item("C", "LIMA")]
-    choice = choice_of(bolivia, *others, item("D", "sucre"), item("Emma", "Austen", "author"))
+    choice = choice_of(bolivia, *others, item("D", "sucre"), item("Emma", "Austen", "author"), most=2)
     assert (choice["options"], choice["right"]) == (["Lima", "Sucre"], "Sucre")
     assert all("Bolivia" in each for each in statements_of(choice))
 
@@ -58,7 +58,7 @@ def test_a_question_is_followed_by_each_option():
 @pytest.mark.parametrize(
     ("first", "kind", "reason"),
     [
-        (item("Peru", "Lima"), "template", "no_options"),
+        (item("bees", "nectar", "feed on"), "template", "no_options"),
         (question_item(["Lima"], None), "given", "no_options"),
         (question_item(["Lima"], ["Quito", "Bern"]), "given", "no_option_is_right"),
         (item("Peru", "Lima", options=["Lima", "Bern"]), "reverse", "kind_has_no_options"),

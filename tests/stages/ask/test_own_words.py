@@ -86,5 +86,5 @@ def test_years_and_towns_are_not_wrong_objects_for_each_other():
     cells = [("Darwin", "1809"), ("Einstein", "Ulm"), ("Kant", "1724"), ("Beethoven", "Bonn")]
     items = [item(subject, "born in", object_) for subject, object_ in cells]
     assert [ask(each, "false_premise", items)["false_answer"] for each in items] == ["1724", "Bonn", "1809", "Ulm"]
-    choice = Options(items, CATALOGUE, 1, 10, 0).of(ask(items[0]))
+    choice = Options(items, CATALOGUE, 1, 2, 0).of(ask(items[0]))
     assert (choice["frame"], choice["options"]) == (["Darwin was born in ", "."], ["1724", "1809"])
