@@ -23,7 +23,7 @@ from exposure.stages.answer.runners import Lot, open_runner
 from exposure.stages.answer.stored import StoredAnswers
 from exposure.stages.answer.tasks import tasks_of
 from exposure.stages.answer.trials import is_mended, trial_of, warn_if_broken
-from exposure.stages.verify import given_reading, measures_of, mixed, write_exposures
+from exposure.stages.verify import given_reading, measure_corpora, measures_of, mixed, write_exposures
 from exposure.store.items import current_items
 from exposure.store.readings import (
     Read,
@@ -61,6 +61,7 @@ def run(study: Study) -> None:
     own = chosen_shards(study, counted) if settings.corpus.is_narrowed else reads_of_models(study).get(label)
     read = given_reading(study) or mixed(study, own)
     measures = measures_of(study, read)
+    measure_corpora(study, read)
     support = support_by_item(measures)
 
     stored = StoredAnswers(study, examiner, questions)

@@ -1,9 +1,9 @@
 """Loads what all sections read: the study, its records, its strata, and each model's answers and exposure."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from exposure.errors import ExposureError
 from exposure.items.questions import GIVEN
+from exposure.progress import say
 from exposure.stages.answer import Asked, ModelWarning, symptom_of, warning_about
 from exposure.stages.report.answers import RANKING, Variant, answers_of, plainest, variants_of
 from exposure.stages.report.resampling import Sample
@@ -22,6 +23,11 @@ from exposure.store.records import Finished
 from exposure.store.study import Study
 from exposure.store.tables import Store
 from exposure.strata import Strata
+
+_MEASURING = (
+    "report: the support in these shards or weights is not stored yet, so it is measured first, "
+    "which may start Spark and the verifier"
+)
 
 
 @dataclass(eq=False)
@@ -91,6 +97,8 @@ class Context:
     """Each item's support and other measures of exposure in those shards."""
     strata: Strata
     models: list[Model]
+    say_measuring: Callable[[], None]
+    """Tells the user, once, that the report has to measure what no earlier stage did."""
 
     @property
     def store(self) -> Store:
@@ -123,10 +131,11 @@ class Context:
 
 def load_context(study: Study) -> Context:
     require_scores(study)
-    chosen = chosen_shard_set(study) if study.store.exists("counts") else ShardSet(study.store, [])
+    notice = cache(partial(say, _MEASURING))
+    chosen = chosen_shard_set(study, notice) if study.store.exists("counts") else ShardSet(study.store, [])
     in_chosen, reads = chosen.measures(), _reported_models(study)
     measures = {
-        name: measures_of(study, read) if read and len(in_chosen) else in_chosen for name, read in reads.items()
+        name: measures_of(study, read, notice) if read and len(in_chosen) else in_chosen for name, read in reads.items()
     }
     answers = {name: answers_of(study, name, own) for name, own in measures.items()}
     strata, questions = _strata(study, answers.values()), _Questions(study.store)
@@ -152,7 +161,7 @@ def load_context(study: Study) -> Context:
                 breakage=questions.breakage_of(name, source["engine"], rows),
             )
         )
-    return Context(study, study.records.usable(), chosen, in_chosen, strata, models)
+    return Context(study, study.records.usable(), chosen, in_chosen, strata, models, notice)
 
 
 def _reported_models(study: Study) -> dict[str, Read]:

@@ -21,10 +21,19 @@ from exposure.stages.verify.readings import (
     ShardSet,
     chosen_shard_set,
     expose_imported_models,
+    measure_corpora,
     measures_of,
     write_exposures,
 )
-from exposure.stages.verify.training import by_corpus, check_mixture, check_training, given_reading, keep_mixture, mixed
+from exposure.stages.verify.training import (
+    check_mixture,
+    check_training,
+    corpora_read,
+    given_reading,
+    has_a_later_checkpoint,
+    keep_mixture,
+    mixed,
+)
 from exposure.stages.verify.verdicts import Judges
 from exposure.store.items import current_items
 from exposure.store.marks import identity_of_marks
@@ -41,17 +50,19 @@ __all__ = [
     "GroupsSummary",
     "ShardSet",
     "as_it_last_ran",
-    "by_corpus",
     "cells_of",
     "check_mixture",
     "check_training",
     "chosen_shard_set",
+    "corpora_read",
     "current_support",
     "expose_imported_models",
     "given_reading",
     "group_findings",
+    "has_a_later_checkpoint",
     "highest_groups",
     "keep_mixture",
+    "measure_corpora",
     "measures_of",
     "mixed",
     "run",

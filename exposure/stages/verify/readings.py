@@ -4,7 +4,7 @@ This needs no scan, since counts and samples are kept for each shard. Results ar
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,7 +21,7 @@ from exposure.stages.verify.error_rates import StudyRates
 from exposure.stages.verify.estimate import Verified
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.support import mark_of_a_passage
-from exposure.stages.verify.training import given_reading, mixed
+from exposure.stages.verify.training import corpora_read, given_reading, has_a_later_checkpoint, mixed
 from exposure.stages.verify.verdicts import Judges
 from exposure.stages.verify.weighted_estimate import Estimator, Found, Schedule, Seen
 from exposure.store.bands import BAND_OF_THE_BEST
@@ -48,6 +48,8 @@ _OF_SEEN = ("support", "support_low", "support_high", "support_uncorrected", "fi
 _ESTIMATES = pa.schema(OF_A_READING.field(name) for name in ("item_id", *_OF_SEEN))
 _EXACT = ("lexical_so", "lexical_sro", "subject_frequency")
 Row = dict[str, Any]
+Notice = Callable[[], None]
+"""Is called before anything is measured, which takes far longer than reading what is stored."""
 
 _NAMES = {"support": "seen", "support_low": "seen_low", "support_high": "seen_high"}
 
@@ -77,36 +79,46 @@ class ShardSet:
         return frames.read("shard_evidence").where(F.col("shard_set") == self.name)
 
 
-def chosen_shard_set(study: Study) -> ShardSet:
+def chosen_shard_set(study: Study, notice: Notice = lambda: None) -> ShardSet:
     """The shards that this command chooses, or those of `verify` if it chooses none."""
     current_items(study)
     is_narrowed = study.settings.corpus.is_narrowed
     shards = chosen_shards(study, study.records.require(CountRecord)) if is_narrowed else None
-    return shard_set_of(study, shards)
+    return shard_set_of(study, shards, notice)
 
 
-def shard_set_of(study: Study, shards: list[str] | None) -> ShardSet:
+def shard_set_of(study: Study, shards: list[str] | None, notice: Notice = lambda: None) -> ShardSet:
     """Any shards that were counted, with their measures and their evidence. None stands for those of `verify`."""
     verified = study.records.require(VerifyRecord)
     if shards is None or shards == verified.shards:
         return ShardSet(study.store, verified.shards)
     key = key_of_reading(verified.fingerprint, shards)
     if not any(study.store.rows("reading_support", ["item_id"], f"{one_of('reading', [key])} AND has_evidence")):
+        notice()
         _measure_shards(study, verified, shards, with_evidence=True)
     return ShardSet(study.store, shards, key)
 
 
-def measures_of(study: Study, read: Read) -> pa.Table:
+def measures_of(study: Study, read: Read, notice: Notice = lambda: None) -> pa.Table:
     """Each item's main measures in what a model has read. Only an order gives `first_seen` and `last_seen`."""
     verified = study.records.require(VerifyRecord)
     if len(found := stored_measures(study.store, verified, read)) or read is None or read == verified.shards:
         return found
+    notice()
     if isinstance(read, Reading):
         key = key_of_reading(verified.fingerprint, read)
         study.store.append("reading_support", [row | {"reading": key} for row in _measured(study, read)])
     else:
         _measure_shards(study, verified, read, with_evidence=False)
     return stored_measures(study.store, verified, read)
+
+
+def measure_corpora(study: Study, read: Read) -> None:
+    """Stores each corpus's part of what a model has read, so that `report` needs neither Spark nor the verifier."""
+    records = study.records.current()
+    if "verify" in records and not has_a_later_checkpoint(read, reads_of_models(study).values()):
+        for part in corpora_read(records["count"], read or records["verify"].shards).values():
+            measures_of(study, part)
 
 
 def _measure_shards(study: Study, verified: VerifyRecord, shards: list[str], with_evidence: bool) -> None:
@@ -270,7 +282,9 @@ def expose_imported_models(study: Study, models: Iterable[str]) -> None:
     """Measures the exposure of models with imported answers, by this command's training keys or their stored ones."""
     given, earlier = given_reading(study), reads_of_models(study)
     for model in models:
-        if (read := given or mixed(study, earlier.get(model))) is None:
+        read = given or mixed(study, earlier.get(model))
+        measure_corpora(study, read)
+        if read is None:
             continue
         measures = measures_of(study, read)
         note_model(study, model, read, {})

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import NamedTuple
 
 from exposure.corpus.listing import without_data_extension
@@ -154,6 +154,27 @@ def by_corpus(shards: Iterable[str]) -> dict[str, list[str]]:
     for shard in sorted(shards):
         found[corpus_of(shard)].append(shard)
     return dict(found)
+
+
+def corpora_read(counted: CountRecord, read: Reading | list[str]) -> dict[str, Reading]:
+    """Splits what a model has read by corpus. The result is empty unless it read several.
+
+    The folders of one corpus count as corpora only if they were given weights or epochs.
+    """
+    has_weights = isinstance(read, Reading) and not read.is_ordered
+    if not has_weights and not counted.mixture:
+        return {}
+    times: dict[str, float] = defaultdict(float)
+    for shard, each in zip(read.shards, read.times, strict=True) if isinstance(read, Reading) else zip(read, repeat(1)):
+        times[shard] += each
+    corpora = by_corpus(times)
+    parts = {name: Reading.of_weights({shard: times[shard] for shard in own}) for name, own in corpora.items()}
+    return parts if len(parts) > 1 else {}
+
+
+def has_a_later_checkpoint(read: Read, others: Iterable[Read]) -> bool:
+    """Of a training run, only the last checkpoint is split by corpus."""
+    return isinstance(read, Reading) and any(isinstance(each, Reading) and read.leads_to(each) for each in others)
 
 
 def _bytes_in(study: Study, shards: Sequence[str]) -> int:

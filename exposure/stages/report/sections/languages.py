@@ -225,10 +225,7 @@ def recall_across(
         "unknown in some language": np.isnan(here + elsewhere),
     }
     samples = {name: main.where(rows) for name, rows in cases.items()}
-    groups: list[SeenGroup] = [
-        {"stated": name, **sample.accuracy(), "commonest_answer": sample.mean("commonest_answer")}
-        for name, sample in samples.items()
-    ]
+    groups: list[SeenGroup] = [{"stated": name, **sample.accuracy()} for name, sample in samples.items()]
     own, theirs = strata.of_all(here), strata.of_all(elsewhere)
     cells = [
         SupportCell(support_here=one, support_elsewhere=other, n=len(sample), accuracy=sample.rate("right"))

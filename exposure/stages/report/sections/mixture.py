@@ -1,6 +1,6 @@
 """Each corpus's part in a mixture: of the text that a model read, of the support, and of the items."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
@@ -10,7 +10,7 @@ import pyarrow as pa
 from exposure.estimates import Estimate
 from exposure.sheets import as_csv
 from exposure.stages.report.answers import about_one_item
-from exposure.stages.report.context import Model, Models
+from exposure.stages.report.context import Context, Model, Models
 from exposure.stages.report.resampling import Sample
 from exposure.stages.report.sections import (
     Section,
@@ -23,10 +23,9 @@ from exposure.stages.report.sections import (
     summary_key,
 )
 from exposure.stages.report.tables import PARTS_OF_THE_CORPUS, Cells
-from exposure.stages.verify import by_corpus, measures_of
-from exposure.store.readings import Reading, shards_of
+from exposure.stages.verify import corpora_read, has_a_later_checkpoint, measures_of
+from exposure.store.readings import Reading
 from exposure.store.scans import tallies_of
-from exposure.store.study import Study
 
 _FIGURES = ["item_id", "lexical_so", "support", "support_low", "support_high"]
 
@@ -105,37 +104,22 @@ class Mixture(Section):
     @once
     def _corpora(self, model: Model) -> dict[str, _Corpus]:
         """The corpora that the model read, by name, if there are several."""
-        times = self._times_read(model)
-        if len(corpora := by_corpus(times)) < 2:
+        context, counted = self.context, self.context.records.get("count")
+        if counted is None or has_a_later_checkpoint(model.read, (each.read for each in context.models)):
             return {}
-        study = self.context.study
-        return {name: _measured(study, {shard: times[shard] for shard in shards}) for name, shards in corpora.items()}
-
-    def _times_read(self, model: Model) -> dict[str, float]:
-        """How often the model read each shard. Of a training run, only the last checkpoint is split by corpus."""
-        context, reading, counted = self.context, model.reading, self.context.records.get("count")
-        has_named_corpora = counted and counted.mixture and context.chosen.shards
-        if reading is None:
-            return (
-                dict.fromkeys(sorted(shards_of(model.read) or context.chosen.shards), 1.0) if has_named_corpora else {}
-            )
-        has_a_later_checkpoint = any(each.reading and reading.leads_to(each.reading) for each in context.models)
-        if reading.is_ordered and (has_a_later_checkpoint or not has_named_corpora):
-            return {}
-        times: dict[str, float] = defaultdict(float)
-        for shard, each in zip(reading.shards, reading.times, strict=True):
-            times[shard] += each
-        return times
+        parts = corpora_read(counted, model.read or context.chosen.shards)
+        return {name: _corpus(context, part) for name, part in parts.items()}
 
 
-def _measured(study: Study, times: Mapping[str, float]) -> _Corpus:
-    tallies = {shard: Counter(tally) for shard, tally in tallies_of(study.store, "count", times).items()}
+def _corpus(context: Context, part: Reading) -> _Corpus:
+    times = dict(zip(part.shards, part.times, strict=True))
+    tallies = {shard: Counter(tally) for shard, tally in tallies_of(context.store, "count", times).items()}
     text = {shard: tally["bytes"] - tally["bytes_cropped"] for shard, tally in tallies.items()}
     return _Corpus(
         documents=sum(tally["documents"] for tally in tallies.values()),
         bytes=sum(text.values()),
         bytes_read=sum(size * times[shard] for shard, size in text.items()),
-        measures=measures_of(study, Reading.of_weights(times)).select(_FIGURES).sort_by("item_id"),
+        measures=measures_of(context.study, part, context.say_measuring).select(_FIGURES).sort_by("item_id"),
     )
 
 
