@@ -16,5 +16,5 @@ CODE_VERSIONS = {
     "answers": 1,
     "scores": 3,
     "exposures": 1,
-    "report": 5,
+    "report": 6,
 }

@@ -5,9 +5,11 @@ import json
 import shutil
 
 import pytest
+from fake_server import serve
 from helpers import write_lines, write_shard
 
 from exposure.errors import ExposureError
+from exposure.store.study import Study
 
 pytestmark = pytest.mark.slow
 
@@ -123,15 +125,28 @@ def test_the_epochs_given_to_count_hold_for_a_model_and_each_corpus_has_its_part
         row["item_id"]: float(row["support"]) for row in table(home, "support_by_corpus") if row["corpus"] == "wiki"
     }
     assert of_wiki == {"curie": 3, "second": 3}
+    assert table(home, "support_by_corpus")[0]["item"] == "Marie Curie | P19 | Warsaw"
     method = (home / "study/report/method.tex").read_text()
     assert "web 1, wiki 3" in method and "Of web, only the documents that meet" in method
 
 
-def test_the_report_takes_other_weights_with_no_new_scan(home, run, tmp_path):
+def test_the_report_of_a_mixture_only_reads(home, run, tmp_path, monkeypatch, capsys):
+    store = shutil.copytree(home / "study", tmp_path / "study")
+    run("", store).delete("reading_support")
+    with serve(lambda prompt, key: (200, "Ulm")) as server:
+        run("ask answer score", store, "model=openai", "model.name=m", f"model.base_url={server.url}")
+    monkeypatch.setattr(Study, "spark", property(lambda study: pytest.fail("the report started Spark")))
+    run("report", store)
+    assert "not stored yet" not in capsys.readouterr().err
+    assert len(json.loads((store / "report/summary.json").read_text())["corpora"]["m"]) == 2
+
+
+def test_the_report_takes_other_weights_with_no_new_scan(home, run, tmp_path, capsys):
     shutil.copytree(home / "study", tmp_path / "study")
     keys = ["corpus.mixture.web.weight=0", "corpus.mixture.wiki.weight=1", "corpus.token_bytes=1"]
     store = run("report", tmp_path / "study", *keys, f"training.tokens={10 * len(''.join(WIKI))}")
     assert seen(store) == {"einstein": 0, "curie": 10, "first": 0, "second": 10, "newton": 0}
+    assert capsys.readouterr().err.count("not stored yet, so it is measured first") == 1
 
 
 @pytest.mark.parametrize(

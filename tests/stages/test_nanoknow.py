@@ -134,14 +134,20 @@ def test_the_page_in_a_browser(store):
         page.on("console", lambda message: problems.append(message.text))
         page.on("request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url))
         page.goto(Path(store.path("report/index.html")).as_uri())
-        page.fill("#search", "THING2y closed_book")
+        page.fill("#search", "THING2y closed book")
         (row,) = page.locator("#questions details:visible").all()
         row.locator("summary").click()
         assert row.locator("mark:visible").all_inner_texts() == ["Town2x"] and row.inner_text().count(MARKUP) == 2
         assert page.title() == "Recall by exposure" and not problems
-        assert (
-            page.evaluate("[...document.images].every(image => image.naturalWidth > 0) && document.images.length") == 6
-        )
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        for medium, width in (("screen", 1280), ("screen", 380), ("print", 680)):
+            page.emulate_media(media=medium)
+            page.set_viewport_size({"width": width, "height": 900})
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            assert len({round(image.bounding_box()["width"]) for image in page.locator(".plots img").all()}) == 1
+            # The note after the plots fills their last row.
+            grid, note = (page.locator(each).bounding_box() for each in (".plots", ".plots aside"))
+            assert note["x"] + note["width"] == pytest.approx(grid["x"] + grid["width"], abs=1)
 
 
 def test_checkpoints_keep_their_own_shards_and_the_plan_is_what_is_sent(run, folder, server, tmp_path):

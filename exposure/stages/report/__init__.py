@@ -27,7 +27,7 @@ def run(study: Study) -> None:
     summary = report.summary()
     # A model whose answers look broken is kept in summary.json and the CSV files, and left out of all that is shown.
     shown_tables, plots = report.tables(context.sound_models), report.plots()
-    page = render_page(context, summary, report.warnings(), shown_tables, plots, report.page_parts())
+    page = render_page(context, report, summary, shown_tables, plots)
 
     files = {
         "summary.json": json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False).encode(),

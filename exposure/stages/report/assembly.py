@@ -3,21 +3,34 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 from exposure.stages.report.context import Context, Model, Models
-from exposure.stages.report.plots import Chart, Plot
+from exposure.stages.report.plots import Chart, Plot, legend_of
 from exposure.stages.report.sections import Part, PartKind, Section, all_parts, parts_of
+from exposure.stages.report.sections.left_out import Omissions, extent
 from exposure.stages.report.tables import Cells, Table
-from exposure.stages.report.wording import FOR_A_START, is_undecided
+from exposure.stages.report.wording import counted, is_undecided
 from exposure.terminal import plain_console
 
 _MOST_MODELS_PLOTTED = 10
+_HEADLINES = 3
 
 
 class Finding(TypedDict):
     about: str
     sentences: list[str]
+
+
+class Opening(NamedTuple):
+    """What the page and the terminal say first about one model."""
+
+    model: str
+    sentences: list[str]
+    extent: str
+    """How many items are left out."""
+    omissions: list[str]
+    is_complete: bool
 
 
 class Report:
@@ -43,10 +56,16 @@ class Report:
             **opening,
             **{part.name: value for part, value in keys if not part.is_optional},
             "findings": self._findings(),
-            "notes": self._sentences("note"),
+            "notes": self._notes(),
             "method": " ".join(self._sentences("in_method")),
             **{part.name: value for part, value in keys if part.is_optional and value is not None},
         }
+
+    def openings(self) -> list[Opening]:
+        return [self._opening(model) for model in self._context.sound_models]
+
+    def basis(self) -> list[str]:
+        return self._sentences("basis")
 
     def warnings(self) -> list[str]:
         return self._sentences("warning")
@@ -72,6 +91,9 @@ class Report:
                 plots.append(drawing.saved_as(part.name))
         return plots
 
+    def legend(self) -> list[tuple[str, str, str]]:
+        return legend_of([model.name for model in self._context.sound_models[-_MOST_MODELS_PLOTTED:]])
+
     def page_parts(self) -> list[str]:
         return [method() for _, method in self._parts("page_part")]
 
@@ -79,11 +101,15 @@ class Report:
         return {part.name: content for part, method in self._parts("extra_file") if (content := method()) is not None}
 
     def print(self) -> None:
-        for model in self._context.sound_models:
+        console = plain_console()
+        for model, opening in zip(self._context.sound_models, self.openings(), strict=True):
+            console.print(f"\n{model.name}", style="bold", soft_wrap=True)
+            console.print(*opening.sentences, sep="\n", soft_wrap=True)
+            lines = [f"{opening.extent}.", *(f"  {each}" for each in opening.omissions)]
+            console.print(*lines, sep="\n", style=None if opening.is_complete else "yellow", soft_wrap=True)
             for _, method in self._parts("in_terminal"):
                 method(model)
-        console = plain_console()
-        for text in self._sentences("note"):
+        for text in self._notes():
             console.print(text, soft_wrap=True)
         # Warnings come last, where they are still on the screen when the command ends.
         for text in self.warnings():
@@ -98,6 +124,9 @@ class Report:
     def _sentences(self, kind: PartKind) -> list[str]:
         return [sentence for _, method in self._parts(kind) for sentence in method()]
 
+    def _notes(self) -> list[str]:
+        return [*self.basis(), *self._sentences("note")]
+
     def _entry(self, model: Model) -> dict[str, Any]:
         return {
             "model": model.name,
@@ -108,25 +137,36 @@ class Report:
             "shortened": model.shortened,
             "asked": model.asked._asdict(),
             **{part.name: method(model) for part, method in self._parts("model_key")},
+            "headline": [] if model.breakage else self._opening(model).sentences,
         }
+
+    def _opening(self, model: Model) -> Opening:
+        left_out = cast(Omissions, self._sections[Omissions]).figures(model)
+        is_complete = not (left_out["omissions"] or left_out["failed_runs"] or left_out["unknown_support"])
+        sentences = self._headlines(model)[:_HEADLINES]
+        return Opening(model.name, sentences, extent(left_out), left_out["sentences"], is_complete)
+
+    def _headlines(self, model: Model) -> list[str]:
+        if model.main.rate("right")["value"] is None:
+            return [f"It has {counted(len(model.main), 'scored answer')}, which is not enough data for an accuracy."]
+        return [sentence for _, method in self._parts("headline") for sentence in method(model)]
 
     def _findings(self) -> list[Finding]:
         """A model whose answers look broken has no findings, since its figures would describe the fault."""
-        models = self._context.sound_models
-        found = [(model.name, self._points_about(model)) for model in models]
-        found += [pair for _, method in self._parts("finding") for pair in method(models)]
-        return [
+        models, found = self._context.sound_models, []
+        for model in models:
+            headlines = self._headlines(model)
+            others = sorted([*headlines[_HEADLINES:], *self._points_about(model)], key=is_undecided)
+            found.append(Finding(about=model.name, sentences=[*headlines[:_HEADLINES], *others]))
+        return found + [
             Finding(about=about, sentences=decided_first)
-            for about, sentences in found
+            for _, method in self._parts("finding")
+            for about, sentences in method(models)
             if (decided_first := sorted(sentences, key=is_undecided))
         ]
 
     def _points_about(self, model: Model) -> Iterator[str]:
         if model.main.rate("right")["value"] is None:
-            yield (
-                f"There are {len(model.main):,} scored answers, which is not enough data. "
-                f"About {FOR_A_START}, on different subjects, would give the accuracy to within 10 points."
-            )
             return
         for _, method in self._parts("model_finding"):
             sentences = list(method(model))

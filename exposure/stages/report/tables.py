@@ -8,7 +8,8 @@ from typing import Any, Self, cast
 from exposure.estimates import Estimate, percent, points, probability
 from exposure.sheets import as_csv
 from exposure.stages.report.resampling import BASELINES
-from exposure.stages.report.wording import plain, share
+from exposure.stages.report.terms import term_of
+from exposure.stages.report.wording import share, whole
 from exposure.terminal import print_table
 
 Cells = Mapping[str, object]
@@ -24,6 +25,10 @@ PARTS_OF_THE_CORPUS = "Parts of the corpus"
 SURENESS_OF_COUNTS = "How sure the counts are"
 
 _USUAL_STYLES = dict.fromkeys(("accuracy", "em", "judge", "coverage"), percent) | {"difference": points}
+# These columns hold estimated numbers of documents.
+_DOCUMENTS = ("support", "support_low", "support_high", "support_kept")
+# A row with 0 in one of these columns is about an empty group, such as a stratum with no items.
+_SIZES = ("n", "count", "items", "facts", "wrong")
 _COMMANDS = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -51,9 +56,13 @@ class Table:
     heading: str = ""
     styles: Styles = field(default_factory=dict)
 
+    @property
+    def filled_rows(self) -> list[Cells]:
+        return [row for row in self.rows if all(row.get(column) != 0 for column in _SIZES)]
+
     def for_reading(self, most_rows: int | None = None) -> Self:
-        """Drops the columns that would tell a reader nothing: figures that no row has data for, such as chance."""
-        rows = self.rows[:most_rows]
+        """Drops what would tell a reader nothing: empty groups, and figures that no row has data for."""
+        rows = (self.filled_rows or self.rows)[:most_rows]
         columns = [column for column in rows[0] if not all(_is_idle(column, row[column]) for row in rows)]
         return replace(self, rows=[pick(row, *columns) for row in rows])
 
@@ -66,6 +75,10 @@ class Table:
         if isinstance(value, dict):
             style = share if column.startswith(BASELINES) else _USUAL_STYLES.get(column, probability)
             return style(cast(Estimate, value))
+        if column in _DOCUMENTS:
+            return whole(value)
+        if column.startswith("share_of_"):
+            return f"{value:.1%}"
         if isinstance(value, int | float):
             return f"{value:,}" if isinstance(value, int) else f"{value:,.0f}" if value >= 100 else f"{value:.2g}"
         return value
@@ -79,7 +92,7 @@ class Table:
         """Gives a bare `tabular`, so that the paper chooses its float, caption and size."""
         rows = self.for_reading().rows
         alignment = "".join("l" if any(isinstance(row[column], str) for row in rows) else "r" for column in rows[0])
-        heading = " & ".join(escaped(plain(column)) for column in rows[0])
+        heading = " & ".join(escaped(term_of(column).heading) for column in rows[0])
         body = [" & ".join(self._latex_cell(column, value) for column, value in row.items()) for row in rows]
         lines = [
             rf"% {self.title}. Ranges are 95 percent intervals. Needs \usepackage{{booktabs}}.",

@@ -1,4 +1,4 @@
-"""Words an estimate as a claim if its interval supports one, and otherwise says how much data would."""
+"""Words an estimate as a claim if its interval supports one, and otherwise says that the question is open."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -7,18 +7,14 @@ from typing import Literal, NamedTuple
 from exposure.estimates import NOT_ENOUGH, Estimate, points, probability
 
 UNDECIDED = "There is not enough data"
-# With this many answers, a rate is known to about 10 points, which is a start for any comparison.
-FOR_A_START = 100
 # Resampling fewer answers than this gives intervals that are too narrow to rest a finding on.
 FEWEST_RESAMPLED = 20
-# An effect shows four times in five once it is 2.8 standard errors, and an interval reaches 1.96 to each side.
-_REACHES = 2.8 / 1.96
 BASELINE_NAMES = {"chance": "chance", "commonest_answer": "the relation's commonest answer"}
 MEASURE_NAMES = {
     "support": "support",
-    "lexical_sro": "lexical S-R-O",
-    "lexical_so": "lexical S-O",
-    "subject_frequency": "subject frequency",
+    "lexical_sro": "documents with names and relation",
+    "lexical_so": "documents with both names",
+    "subject_frequency": "documents with the subject",
     "popularity": "given popularity",
 }
 
@@ -49,18 +45,12 @@ def claim(effect: Estimate, scale: Scale, whether: str, above: str, below: str, 
     wordings = {"above": above, "below": below, "negligible": negligible}
     if (verdict := scale.verdict_on(effect)) in wordings:
         return f"{wordings[verdict]}: {scale.written(effect)}."
-    figure = "" if effect["value"] is None else f": {scale.written(effect)}"
-    return undecided(f"whether {whether}{figure}", effect, scale)
+    figure = "" if effect["value"] is None or effect["n"] < scale.fewest else f": {scale.written(effect)}"
+    return undecided(f"whether {whether}{figure}")
 
 
-def undecided(question: str, effect: Estimate, scale: Scale) -> str:
-    if needed := answers_needed(effect, scale.negligible):
-        needed = max(needed, scale.fewest)
-        return (
-            f"{UNDECIDED} to tell {question}. That would take about {needed:,} answers, and there are {effect['n']:,}."
-        )
-    more = "" if effect["n"] >= FOR_A_START else f"about {FOR_A_START} answers or more, with "
-    return f"{UNDECIDED} to tell {question}. That would take {more}both right and wrong answers at each exposure."
+def undecided(question: str) -> str:
+    return f"{UNDECIDED} to tell {question}."
 
 
 def is_undecided(sentence: str) -> bool:
@@ -75,12 +65,12 @@ def best_of(areas: Mapping[str, Estimate], among: str) -> Iterator[str]:
         return
     first, tells = known[0], "right answers from wrong ones"
     if not (rival := next((name for name in known[1:] if not is_clear(gap_between(best, areas[name]))), None)):
-        yield f"Of {among}, {first} best tells {tells}, with an AUROC of {probability(best)}."
-    elif AUROC.verdict_on(gap := gap_between(best, areas[rival])) == "negligible":
+        yield f"Of {among}, the best at telling {tells} is {first}, with an AUROC of {probability(best)}."
+    elif AUROC.verdict_on(gap_between(best, areas[rival])) == "negligible":
         yield f"Of {among}, {first} and {rival} tell {tells} about equally well: AUROC {probability(best)}."
     else:
         figures = f"the AUROC is {probability(best)} for {first}, and {probability(areas[rival])} for {rival}"
-        yield undecided(f"which of {among} best tells {tells}: {figures}", gap, AUROC)
+        yield undecided(f"which of {among} best tells {tells}: {figures}")
 
 
 def verdict_on(effect: Estimate, negligible: float) -> Verdict:
@@ -96,20 +86,6 @@ def verdict_on(effect: Estimate, negligible: float) -> Verdict:
 def is_clear(effect: Estimate) -> bool:
     """Whether the interval excludes 0."""
     return verdict_on(effect, 0) in ("above", "below")
-
-
-def answers_needed(effect: Estimate, negligible: float) -> int | None:
-    """Estimates how many answers like these would show an effect of the size seen, or one of `negligible` if larger.
-
-    An interval narrows with the root of n. The result is rough, so it is rounded up to one digit.
-    """
-    value, low, high = effect["value"], effect["low"], effect["high"]
-    if value is None or low is None or high is None:
-        return None
-    reach = max(value - low, high - value)
-    needed = effect["n"] * max(_REACHES * reach / max(abs(value), negligible), _REACHES) ** 2
-    unit = 10 ** math.floor(math.log10(needed))
-    return math.ceil(needed / unit) * unit
 
 
 def gap_between(one: Estimate, other: Estimate) -> Estimate:
@@ -130,6 +106,15 @@ def tenths(estimate: Estimate) -> str:
     if estimate["value"] is None:
         return NOT_ENOUGH
     return f"{estimate['value']:,.1f} ({estimate['low']:,.1f} to {estimate['high']:,.1f})"
+
+
+def whole(documents: float) -> str:
+    """An estimated number of documents, rounded as the strata round it."""
+    return f"{math.floor(documents + 0.5):,}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def plain(name: str) -> str:

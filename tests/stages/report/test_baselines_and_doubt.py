@@ -7,6 +7,7 @@ from scipy import stats
 from exposure.stages.report.answers import is_commonest_right
 from exposure.stages.report.sections.doubt import doubt
 from exposure.stages.report.sections.given_counts import agreement_of_counts
+from exposure.stages.report.sections.languages import recall_across
 from exposure.strata import Strata
 
 
@@ -14,6 +15,14 @@ def test_the_commonest_answer_is_each_groups_own():
     accepted = [["Paris", "x"], ["paris", "x"], ["Lutetia", "Paris"], ["Rome", "x"], ["Rome"], ["Oslo"], [], None]
     found = is_commonest_right(pa.chunked_array([accepted[:3], accepted[3:]]), np.array([0, 0, 0, 0, 1, 1, 1, 2]))
     np.testing.assert_array_equal(found, [1, 1, 1, 0, 0, 1, np.nan, np.nan])
+
+
+def test_a_commonest_answer_that_is_never_right_has_an_interval_across_languages():
+    asked = {"kind": "template", "condition": "closed_book", "protocol": "zero_shot", "second_item_id": None}
+    answers = pd.DataFrame({"item_id": range(9), "subject": range(9), "right": 1.0, "support": 0.0, **asked})
+    answers = answers.assign(chance=np.nan, commonest_answer=0.0)
+    nowhere, *_ = recall_across("m", "en", answers, pd.DataFrame({"de": [0.0] * 9}), Strata([0, 1]), 5)["groups"]
+    assert nowhere["commonest_answer"]["value"] == 0 and nowhere["commonest_answer"]["high"] > 0.2
 
 
 def test_questions_with_no_answers_have_no_commonest():

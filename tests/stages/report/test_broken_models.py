@@ -32,7 +32,7 @@ def test_a_broken_model_has_a_warning_in_place_of_findings(run, store, capsys):
     (warning,) = summary["warnings"]
     assert warning["symptom"] == "empty" and "Of 69 answers, 69 are empty" in warning["message"]
     assert summary["findings"] == [] and summary["models"][0]["overall"]["n"] == 69
-    assert page.index("look broken") < page.index("answer.again=true") < page.index("<nav>")
+    assert page.index("look broken") < page.index("answer.again=true") < page.index('id="browse"')
     assert "It is right in" not in page and "<figure>" not in page and "Accuracy by support" not in page
     printed = capsys.readouterr().out
     assert warning["message"] in printed and "answer.again=true" in printed and "accuracy" not in printed

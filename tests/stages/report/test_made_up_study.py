@@ -4,13 +4,15 @@ import csv
 import json
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
 import exposure
 from exposure.cli import load_settings
+from exposure.settings import QuestionSettings
 from exposure.stages import report
-from exposure.store.records import CountRecord, ItemsRecord, ScoreRecord, VerifyRecord
+from exposure.store.records import AskRecord, CountRecord, ItemsRecord, ScoreRecord, VerifyRecord
 from exposure.store.study import Study
 from exposure.store.tables import Store
 
@@ -139,7 +141,7 @@ def test_ranked_figures_are_not_passed_off_as_written_answers(summary):
 
 def test_a_clear_trend_is_a_finding(summary):
     said = said_of(summary, CHAT)
-    assert all(each in said for each in ("Accuracy rises", "Within relations, it rises", "relations survives drawing"))
+    assert all(each in said for each in ("Within relations, accuracy rises", "survives drawing", "The raw trend"))
     assert "for 40, the names never occur together; for 40, none found in a sample" in said
     assert "80 of 240 items could lie in another stratum" in said
     assert "rates that ship with Exposure" in " ".join(summary["notes"])
@@ -198,11 +200,11 @@ def test_results_have_the_new_columns(summary, folder):
     assert json.loads(row["given_counts"]) == {"theirs": 0} and row["item_options"] is None
 
 
-def test_a_small_study_says_how_much_it_lacks_and_strata_can_follow_it(tmp_path):
+def test_a_small_study_claims_nothing_and_strata_can_follow_it(tmp_path):
     summary = reported(tmp_path, range(120, 240, 13), f"report.models=['{CHAT}']", "report.equal_strata=3")
     said = said_of(summary, CHAT)
-    assert re.search(r"not enough data to tell whether accuracy changes with .*? take about [\d,]+ answers", said)
-    assert not re.search("Accuracy (rises|falls)|reaches one half|at support", said)
+    assert "not enough data to tell whether accuracy changes with" in said
+    assert not re.search("ccuracy (rises|falls)|reaches one half|at support|would take", said)
     assert [(row["stratum"], row["n"]) for row in summary["models"][0]["strata"]] == [
         ("0", 0),
         ("1–999", 4),
@@ -220,5 +222,55 @@ def test_given_counts_stratify_a_study_with_no_corpus(tmp_path):
         "51+": 40,
         "all": 79,
     }
-    assert "Accuracy rises with each doubling of the given count theirs" in said_of(summary, CHAT)
-    assert summary["given_counts"] == [] and "1 thinking_unfinished" in " ".join(summary["notes"])
+    assert "accuracy rises with each doubling of the given count theirs" in said_of(summary, CHAT)
+    assert summary["given_counts"] == []
+    assert summary["models"][0]["left_out"]["sentences"] == [
+        "1 item was not answered: thinking unfinished.",
+        "For 79 items the support is unknown. They count in the accuracy, but in no trend.",
+    ]
+
+
+def test_perfect_accuracy_stands_beside_all_that_was_left_out(tmp_path, capsys):
+    study = Study(load_settings([f"store={tmp_path}", f"report.models=['{CHAT}']"]))
+    fill(study, [*range(200, 209), *range(210, 219), 9, 1, 2, 3])
+    study.store.delete("questions", "item_id IN ('i1', 'i2')")
+    for table in ("answers", "scores"):
+        study.store.delete(table, "item_id IN ('i1', 'i2', 'i3')")
+    dropped = {"question_contains_answer": 2, "reverse: no_wording": 5, "retrieved: nothing_was_retrieved": 7}
+    questions = QuestionSettings(**study.settings.ask.model_dump(exclude={"model"}))
+    study.records.write(AskRecord(questions=40, dropped=dropped, settings=questions))
+    study.records.write(ScoreRecord(answers=study.records.fingerprint_of_answers(), judge="rules"))
+    report.run(study)
+
+    (model,) = json.loads((tmp_path / "report/summary.json").read_text(encoding="utf-8"))["models"]
+    accuracy, trend, _ = model["headline"]
+    assert accuracy.startswith("It is right in 100.0%") and accuracy.endswith("leaves out 4 of the 22 items.")
+    assert trend == "Every answer is right, so there is no trend to measure."
+    opening = (tmp_path / "report/index.html").read_text(encoding="utf-8").partition("</article>")[0]
+    printed = capsys.readouterr().out
+    for text in (
+        "Left out: 4 of 22 items.",
+        "2 items were not asked: the question would give the answer away.",
+        "2 items were not answered: thinking unfinished (1); others (1).",
+        "Whether the model was trained on this corpus has not been stated",
+    ):
+        assert text in opening and text in printed
+
+
+def test_the_page_has_no_empty_strata_and_no_jargon_but_the_files_keep_their_names(summary, folder):
+    page = (folder / "report/index.html").read_text(encoding="utf-8")
+    shown = page.partition("<pre>")[0]
+    assert not re.search(r"lexical|span probability|would take|>21–50<", shown)
+    assert "21–50" in (folder / "report/tables/strata.csv").read_text(encoding="utf-8")
+    assert "lexical S-O" in (folder / "report/figures/predictors.csv").read_text(encoding="utf-8")
+    # Every answer has the same stated confidence, which leaves one point to draw.
+    assert "Calibration: probability of the answer" in shown and "Calibration: stated" not in shown
+
+
+def test_strata_and_relations_say_which_items_are_theirs(summary, folder):
+    page = (folder / "report/index.html").read_text(encoding="utf-8")
+    assert page.count("<body>") == 1
+    assert '<a data-items="model=chat_%3Cb%3E%2650%25&amp;stratum=51%2B">51+</a>' in page
+    assert '<a data-items="model=base&amp;relation=r_1">r_1</a>' in page
+    # Only the given count has items at 6–20.
+    assert set(map(unquote, re.findall(r'stratum=([^"]*)"', page))) == {"0", "2–5", "51+"}

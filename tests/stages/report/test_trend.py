@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from exposure.stages.report.fits import trend
-from exposure.stages.report.wording import answers_needed, verdict_on
+from exposure.stages.report.sections.trends import trend_in_words
+from exposure.stages.report.wording import verdict_on
 
 
 def trend_of(support, right, relation="r", subject=None, bounds=None):
@@ -26,6 +27,17 @@ def test_an_easy_frequent_relation_makes_no_trend_within_relations():
     support = np.where(is_easy, chance.integers(50, 900, 600), chance.integers(0, 9, 600))
     found = trend_of(support, chance.random(600) < np.where(is_easy, 0.9, 0.1), is_easy)
     assert (verdict_on(found["pooled"], 0), verdict_on(found["within_relations"], 0)) == ("above", "undecided")
+    said = trend_in_words(found, "support")
+    assert said.startswith("Within relations, the change in accuracy with each doubling of support is not significant")
+    assert "is significant, but may come only from differences between the relations" in said
+
+
+def test_a_trend_that_is_all_between_relations_is_not_claimed():
+    is_easy = np.arange(40) < 20
+    assert "support cannot be measured; the raw trend" in trend_in_words(
+        trend_of(30 * is_easy, is_easy, is_easy), "support"
+    )
+    assert trend_in_words(trend_of(30 * is_easy, is_easy), "support").startswith("Accuracy rises")
 
 
 def test_a_perfect_split_is_a_trend_only_among_enough_subjects():
@@ -62,11 +74,9 @@ def test_noise_is_seldom_a_trend(n, relations):
     assert np.mean([verdict_on(each["within_relations"], 0) != "undecided" for each in found]) <= 0.08
 
 
-def test_the_answers_needed_follow_the_power_of_a_test():
+def test_the_verdict_follows_the_interval():
     def effect(value, reach=0.196):
         return {"n": 100, "value": value, "low": value - reach, "high": value + reach}
 
-    # With a standard error of 0.1, an effect of 0.1 takes 2.8² times the data, and one of 0.02 takes 14² times.
-    assert (answers_needed(effect(0.1), 0.02), answers_needed(effect(0), 0.02)) == (800, 20_000)
     verdicts = [verdict_on(each, 0.02) for each in (effect(0.2), effect(-0.2), effect(0.1), effect(0, 0.01))]
     assert verdicts == ["above", "below", "undecided", "negligible"]

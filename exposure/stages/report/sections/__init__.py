@@ -29,8 +29,8 @@ from exposure.stages.report.tables import RECALL, Styles
 
 LAST = 1000
 PartKind = Literal[
-    "summary_key", "model_key", "finding", "model_finding", "note", "warning", "in_method",
-    "table", "plot", "extra_file", "page_part", "in_terminal",
+    "summary_key", "model_key", "headline", "basis", "finding", "model_finding", "note", "warning",
+    "in_method", "table", "plot", "extra_file", "page_part", "in_terminal",
 ]  # fmt: skip
 S = TypeVar("S", bound="Section")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -96,6 +96,16 @@ def summary_key(name: str, order: int = LAST, is_optional: bool = False) -> Part
 def model_key(name: str, order: int = LAST) -> Part:
     """Marks `method(self, model)`, which returns the value of a key of that model's entry. It is computed once."""
     return Part("model_key", order, name)
+
+
+def headline(order: int = LAST) -> Part:
+    """Marks `method(self, model)`, which yields at most one sentence. A model's first three open the report."""
+    return Part("headline", order)
+
+
+def basis(order: int = LAST) -> Part:
+    """Marks `method(self)`, which yields notes without which the headlines cannot be read. They stand beside them."""
+    return Part("basis", order)
 
 
 def finding(order: int = LAST) -> Part:

@@ -14,9 +14,19 @@ from exposure.stages.report.context import Model, Models
 from exposure.stages.report.fits import logistic
 from exposure.stages.report.plots import Chart, Point, support_label, with_baselines
 from exposure.stages.report.resampling import BASELINES, Accuracy, Bootstrap, Sample, ratio
-from exposure.stages.report.sections import Section, in_terminal, model_finding, model_key, model_table, once, plot
+from exposure.stages.report.sections import (
+    Section,
+    headline,
+    in_terminal,
+    model_finding,
+    model_key,
+    model_table,
+    once,
+    plot,
+)
 from exposure.stages.report.sections.confidence import CONFIDENCES, Calibrations, Confidence
-from exposure.stages.report.sections.trends import Trends
+from exposure.stages.report.sections.left_out import Omissions
+from exposure.stages.report.sections.trends import Trends, leading_trend
 from exposure.stages.report.tables import (
     CONFIDENCE_AND_ERRORS,
     RECALL,
@@ -27,7 +37,16 @@ from exposure.stages.report.tables import (
     print_rows,
     short_name,
 )
-from exposure.stages.report.wording import ACCURACY, BASELINE_NAMES, claim, gap_between, is_clear, share, verdict_on
+from exposure.stages.report.wording import (
+    ACCURACY,
+    BASELINE_NAMES,
+    claim,
+    gap_between,
+    is_clear,
+    share,
+    verdict_on,
+    whole,
+)
 from exposure.strata import UNKNOWN
 from exposure.terminal import plain_console
 
@@ -122,9 +141,11 @@ def crossing(half_recall: HalfRecall) -> str:
     if half_recall["reason"] or half_recall["range"] is None:
         return half_recall["reason"] or NOT_ENOUGH
     found, (least, most) = half_recall["exposure"], half_recall["range"]
-    low = f"under {least:,.0f}" if found["low"] is None else f"{found['low']:,.1f}"
-    high = f"over {most:,.0f}" if found["high"] is None else f"{found['high']:,.1f}"
-    return f"{found['value']:,.1f} ({low} to {high})"
+    if (value := found["value"] or 0) < 1:
+        return "under 1"
+    low = f"under {whole(max(least, 1))}" if found["low"] is None else whole(found["low"])
+    high = f"over {whole(most)}" if found["high"] is None else whole(found["high"])
+    return f"{whole(value)} ({low} to {high})"
 
 
 class Recall(Section):
@@ -189,21 +210,29 @@ class Recall(Section):
         """The accuracy less each baseline, paired by answer."""
         return {name: model.main.difference("right", name) for name in BASELINES}
 
-    @model_finding(order=10)
-    def against_baselines(self, model: Model) -> Iterator[str]:
-        overall = self.overall(model)
-        baselines = {"chance": overall["chance"], "commonest_answer": overall["commonest_answer"]}
-        known = {name: each for name, each in baselines.items() if each["value"] is not None}
+    @headline(order=10)
+    def accuracy(self, model: Model) -> Iterator[str]:
+        overall, items = self.overall(model), self.other(Omissions).figures(model)
         names = BASELINE_NAMES | ({} if self.relations(model) else {"commonest_answer": "the commonest answer"})
-        beside = " and ".join(f"{share(each)} for {names[name]}" for name, each in known.items())
+        beside = " and ".join(f"{share(each)} for {names[name]}" for name, each in self._baselines(model).items())
         against = beside and f", against {beside}"
+        missing = items["items"] - items["items_scored"]
+        without = f"; that leaves out {missing:,} of the {items['items']:,} items" * bool(missing)
         it = "In ranking it" if model.is_ranked else "It"
-        yield f"{it} is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}."
-        if known:
+        yield f"{it} is right in {percent(overall['accuracy'])} of {overall['n']:,} answers{against}{without}."
+
+    @headline(order=40)
+    def against_baselines(self, model: Model) -> Iterator[str]:
+        if known := self._baselines(model):
             lead = self.over_baselines(model)[max(known, key=lambda name: known[name]["value"] or 0)]
-            name = "that baseline" if len(known) == 1 else "the higher baseline"
+            name = "the baseline" if len(known) == 1 else "the higher baseline"
             wordings = (f"It {verb} {name}" for verb in ("beats", "falls short of", "is level with"))
             yield claim(lead, ACCURACY, f"it beats {name}", *wordings)
+
+    def _baselines(self, model: Model) -> dict[str, Estimate]:
+        overall = self.overall(model)
+        both = {"chance": overall["chance"], "commonest_answer": overall["commonest_answer"]}
+        return {name: each for name, each in both.items() if each["value"] is not None}
 
     @model_finding(order=30)
     def rare_against_frequent(self, model: Model) -> Iterator[str]:
@@ -212,9 +241,12 @@ class Recall(Section):
         ]
         if len(known) > 1 and is_clear(gap_between(known[-1]["accuracy"], known[0]["accuracy"])):
             least, most = (f"{percent(row['accuracy'])} at support {row['stratum']}" for row in (known[0], known[-1]))
-            yield f"It is right in {least}, and in {most}."
-        half, pooled = self.half(model), self.other(Trends).by_support(model)["pooled"]
-        if verdict_on(pooled, 0) == "above" and None not in half["exposure"].values():
+            it = "Over all relations together, it" if len(self.relations(model)) > 1 else "It"
+            yield f"{it} is right in {least}, and in {most}."
+        half, trend = self.half(model), self.other(Trends).by_support(model)
+        # The curve is fitted over all relations, so it is quoted only if the trend also holds within them.
+        rises = all(verdict_on(trend[name], 0) == "above" for name in ("pooled", leading_trend(trend)))
+        if rises and None not in half["exposure"].values() and (half["exposure"]["value"] or 0) >= 1:
             yield f"Recall reaches one half at a support of {crossing(half)}."
 
     @model_table("strata", "Accuracy by support", RECALL, order=110)
@@ -255,28 +287,29 @@ class Recall(Section):
             for row in self.strata(model):
                 dots += with_baselines("Accuracy", model, row["stratum"], row["accuracy"], row)
         leading = [(model, name) for model in models if (name := self.other(Confidence).leading(model))]
-        panel = f"Mean {' or '.join(dict.fromkeys(CONFIDENCES[name].title for _, name in leading))}"
+        panel = f"Mean {' or '.join(dict.fromkeys(CONFIDENCES[name].term for _, name in leading))}"
         dots += [
-            Point(panel, model.name, CONFIDENCES[name].title, row["stratum"], row["confidence"][name]["mean"])
+            Point(panel, model.name, CONFIDENCES[name].term, row["stratum"], row["confidence"][name]["mean"])
             for model, name in leading
             for row in self.strata(model)
         ]
-        caption = "Accuracy and confidence by the number of documents that state the fact."
-        return Chart(caption, support_label(models), "", dots)
+        caption = "Answers are grouped by their item's support"
+        caption += ", over all relations." if any(len(self.relations(model)) > 1 for model in models) else "."
+        return Chart("{} by support", caption, support_label(models), "", dots, labels={panel: "Mean confidence"})
 
     @in_terminal(order=10)
     def print_accuracy(self, model: Model) -> None:
         leading = self.other(Confidence).leading(model)
         baselines = [name for name in BASELINES if dict(self.overall(model))[name] != no_estimate(0)]
         headings = ["support", "n", "right", "accuracy (95%)", *map(short_name, baselines)]
-        headings += [CONFIDENCES[leading].title] if leading else []
+        headings += ["confidence"] if leading else []
         columns = (rich.table.Column(each, justify="right", no_wrap=each == "accuracy (95%)") for each in headings)
         grid = rich.table.Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for row in self.by_stratum(model):
+        for row in (each for each in self.by_stratum(model) if each["n"] or each["stratum"] == "all"):
             figures = [percent(row["accuracy"]), *(share(cast(Estimate, dict(row)[name])) for name in baselines)]
             figures += [share(row["confidence"][leading]["mean"])] if leading else []
             grid.add_row(row["stratum"], f"{row['n']:,}", f"{row['correct']:,}", *figures)
-        plain_console().print(f"\n{model.name}{' (ranking)' * model.is_ranked}", grid)
+        plain_console().print(grid)
         if len(variants := self.variants(model)) > 1:
             print_rows([pick(row, *VARIANT, "n", "accuracy", *BASELINES) for row in variants])
 

@@ -12,7 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exposure.estimates import Estimate, no_estimate, percent, probability
+from exposure.items.item import title_of
 from exposure.language.names import searched_aliases
+from exposure.rows import ItemRow
 from exposure.stages.report.answers import plainest
 from exposure.stages.report.context import Model, Models
 from exposure.stages.report.fits import logistic
@@ -144,10 +146,12 @@ class Aliases(Section):
                 f"too harshly. By support: {'; '.join(parts)}."
             )
         for first in found["dominant"][:1]:
+            fact = title_of(cast(ItemRow, first))
             yield (
                 f"For {found['dominated']:,} {of_all}, one alias gives most of the documents with both names: "
-                f"{first['alias']!r} adds {first['added_so']:,} of the {first['lexical_so']:,} for item "
-                f"{first['item_id']}. tables/dominant_aliases.csv lists them; check that each names the right thing."
+                f"{first['alias']!r} adds {first['added_so']:,} of the {first['lexical_so']:,} for {fact} "
+                f"(item {first['item_id']}). tables/dominant_aliases.csv lists them; check that each names the "
+                "right thing."
             )
         if found["not_recorded"]:
             yield (

@@ -18,8 +18,8 @@ from exposure.store.readings import Reading
 from exposure.strata import Strata
 
 _GAPS = {
-    "span": "replies have no answer span. They count in the accuracy, but not in the figures of span probability",
-    "span_probability": "answer spans have no probability, since the places of their tokens were not recorded",
+    "span": "replies have no words that hold an answer. They count in the accuracy, but not in the confidence",
+    "span_probability": "answers have no probability, since the places of their tokens were not recorded",
     "stated_confidence": "stated confidences could not be read",
 }
 _COLUMNS = ["stratum", "protocol", "right", "reason", "has_span", "span_probability", "verbalised", "verbalised_reason"]
@@ -50,7 +50,12 @@ class Asking(Section):
     def gaps(self, model: Model) -> list[Gap]:
         return _gaps(model.answers[_COLUMNS], self.context.strata)
 
-    @table("gaps", "Replies that lack an answer, a span or a confidence, by support", CONFIDENCE_AND_ERRORS, order=450)
+    @table(
+        "gaps",
+        "Replies that lack an answer or a confidence, by support",
+        CONFIDENCE_AND_ERRORS,
+        order=450,
+    )
     def gap_rows(self, models: Models) -> Iterator[Cells]:
         found = [(model, gap) for model in models for gap in self.gaps(model)]
         strata = dict.fromkeys(name for _, gap in found for name in gap["strata"])
@@ -69,9 +74,10 @@ class Asking(Section):
                 yield f"{model.name} got shortened passages in {model.shortened:,} prompts that were too long."
             if (model.asked.kind, model.asked.condition) != (TEMPLATE, CLOSED_BOOK):
                 yield f"The main figures for {model.name} are for {', '.join(model.asked)}."
-            if unscored := self.unscored(model):
-                reasons = ", ".join(f"{count:,} {reason}" for reason, count in unscored.items())
-                yield f"Left out of the figures for {model.name}: {reasons}."
+            # What the main figures leave out stands beside them, so this note is for the other ways of asking.
+            if len(model.variants) > 1 and (unscored := self.unscored(model)):
+                reasons = ", ".join(f"{count:,} {plain(reason)}" for reason, count in unscored.items())
+                yield f"Left out for {model.name}, over all ways of asking: {reasons}."
             for lacks, wording in _GAPS.items():
                 if gaps := [gap for gap in self.gaps(model) if gap["lacks"] == lacks]:
                     reasons = ", ".join(f"{gap['count']:,} {plain(gap['reason'])}" for gap in gaps if gap["reason"])

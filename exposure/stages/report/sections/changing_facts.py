@@ -7,7 +7,7 @@ by a date, the section also follows each object's support over the crawls.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from exposure.estimates import Estimate, no_estimate, percent
 from exposure.items.item import accepted_answers
@@ -27,7 +28,7 @@ from exposure.rows import FactItemRow
 from exposure.sheets import as_csv
 from exposure.stages.report.answers import RANKING, as_records, rows_of, variants_of
 from exposure.stages.report.context import Model, Models
-from exposure.stages.report.plots import COLUMN_WIDTH, Drawing, look_of
+from exposure.stages.report.plots import COLUMN_WIDTH, Drawing, Panel, look_of
 from exposure.stages.report.resampling import Sample
 from exposure.stages.report.sections import Section, extra_file, finding, model_table, note, plot, summary_key, table
 from exposure.stages.report.sections.document_groups import DocumentGroups
@@ -216,7 +217,12 @@ class FactsThatChange(Section):
             "the day on which an object became true. Documents that were not read are estimated."
         )
         rows = [row for fact in facts for row in _points(fact, crawls)]
-        return Drawing(caption, lambda: _figure(facts, crawls), as_csv(list(rows[0]), rows))
+        panels = [
+            Panel(f"{fact['subject']}: {fact['relation']}", partial(_draw_on_the_page, fact=fact, crawls=crawls))
+            for fact in facts
+            if any(any(each["support"]) for each in fact["objects"])
+        ]
+        return Drawing(caption, lambda: _figure(facts, crawls), as_csv(list(rows[0]), rows), panels)
 
     @cached_property
     def _facts(self) -> tuple[list[ChangingFact], Counter[str]]:
@@ -454,12 +460,21 @@ def _figure(facts: Sequence[FactOverTime], crawls: list[Crawl]) -> Figure:
     heights = [1.3 + 0.12 * len(fact["objects"][-_MOST_OBJECTS:]) for fact in facts]
     figure = Figure(figsize=(COLUMN_WIDTH, 0.3 + sum(heights)), layout="constrained")
     for axes, fact in zip(figure.subplots(len(facts), squeeze=False)[:, 0], facts, strict=True):
-        _draw(axes, fact, crawls)
+        keys = _draw(axes, fact, crawls)
+        axes.set_title(f"{fact['subject']}: {fact['relation']}"[:_LONGEST_TITLE])
+        axes.legend(*keys, loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False, labelspacing=0.2)
     figure.supylabel("Support per million documents", fontsize=8)
     return figure
 
 
-def _draw(axes: Any, fact: FactOverTime, crawls: list[Crawl]) -> None:
+def _draw_on_the_page(axes: Any, fact: FactOverTime, crawls: list[Crawl]) -> None:
+    axes.legend(*_draw(axes, fact, crawls), labelspacing=0.2)
+    axes.set_ylabel("Support per million documents")
+    axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def _draw(axes: Any, fact: FactOverTime, crawls: list[Crawl]) -> tuple[list[Any], list[str]]:
+    """Returns the lines and their labels, for a legend."""
     days = [date.fromisoformat(each["first_day"]) for each in crawls]
     sizes = np.array([each["documents"] for each in crawls])
     lines, labels = [], []
@@ -471,10 +486,9 @@ def _draw(axes: Any, fact: FactOverTime, crawls: list[Crawl]) -> None:
             axes.axvline(start, color=look["color"], linestyle=":")
     axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
     axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    axes.set_title(f"{fact['subject']}: {fact['relation']}"[:_LONGEST_TITLE])
     axes.set_ylim(bottom=0)
-    axes.legend(lines, labels, loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False, labelspacing=0.2)
     axes.spines[["top", "right"]].set_visible(False)
+    return lines, labels
 
 
 def _points(fact: FactOverTime, crawls: list[Crawl]) -> Iterator[Mapping[str, object]]:

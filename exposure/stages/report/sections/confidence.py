@@ -11,7 +11,17 @@ from exposure.stages.report.context import Model, Models
 from exposure.stages.report.fits import auroc
 from exposure.stages.report.plots import Chart, Point
 from exposure.stages.report.resampling import Bootstrap, Sample, ratio
-from exposure.stages.report.sections import Section, in_method, model_finding, model_key, model_table, once, plot
+from exposure.stages.report.sections import (
+    Section,
+    basis,
+    headline,
+    in_method,
+    model_finding,
+    model_key,
+    model_table,
+    once,
+    plot,
+)
 from exposure.stages.report.sections.asking import Asking
 from exposure.stages.report.tables import CONFIDENCE_AND_ERRORS, Cells, Styles
 from exposure.stages.report.wording import ACCURACY, BRIER, best_of, claim
@@ -21,23 +31,42 @@ from exposure.strata import quantile_bins
 class Source(NamedTuple):
     column: str
     """The column of `scores` that holds this confidence."""
+    term: str
+    """Its name in the data of the plots."""
     title: str
+    """Its name for a reader."""
     definition: str
 
 
 # The report leads with the first of these that a model has.
 CONFIDENCES = {
     "option": Source(
-        "option_probability", "option probability", "the chosen option's probability, normalised over the options"
+        "option_probability",
+        "option probability",
+        "probability of the option",
+        "the chosen option's probability, normalised over the options",
     ),
-    "span": Source("span_probability", "span probability", "the probability of the tokens of the answer's span"),
+    "span": Source(
+        "span_probability",
+        "span probability",
+        "probability of the answer",
+        "the probability of the words that hold the answer",
+    ),
     "logprob": Source(
-        "answer_probability", "token probability", "the geometric mean of the probabilities of the reply's tokens"
+        "answer_probability",
+        "token probability",
+        "probability per token",
+        "the geometric mean of the probabilities of the reply's tokens",
     ),
-    "self_consistency": Source("self_consistency", "self-consistency", "the share of sampled replies that agree"),
-    "verbalised": Source("verbalised", "verbalised confidence", "the one that the model states"),
-    "p_true": Source("p_true", "P(True)", "the probability that the model calls its answer true"),
+    "self_consistency": Source(
+        "self_consistency", "self-consistency", "agreement of samples", "the share of sampled replies that agree"
+    ),
+    "verbalised": Source("verbalised", "verbalised confidence", "stated confidence", "the one that the model states"),
+    "p_true": Source(
+        "p_true", "P(True)", "self-check, P(True)", "the probability that the model calls its answer true"
+    ),
 }
+_LABELS = {each.term: each.title for each in CONFIDENCES.values()}
 _STYLES: Styles = {"confidence": lambda name: CONFIDENCES[name].title}
 BINS = 10
 _COVERAGES = np.linspace(0.05, 1, 20)
@@ -96,28 +125,43 @@ class Confidence(Section):
             for name, column in self.columns(model).items()
         }
 
+    @headline(order=30)
+    def against_accuracy(self, model: Model) -> Iterator[str]:
+        if leading := self.leading(model):
+            gap = self.by_stratum(model)["all"][leading]["overconfidence"]
+            wordings = (f"On average its confidence is {side} its accuracy" for side in ("above", "below", "close to"))
+            yield claim(gap, ACCURACY, "its confidence is above or below its accuracy", *wordings)
+
     @model_finding(order=80)
     def how_calibrated(self, model: Model) -> Iterator[str]:
         if (leading := self.leading(model)) is None:
             return
-        figures, its = self.by_stratum(model)["all"], f"its {CONFIDENCES[leading].title}"
-        wordings = (f"On average {its} is {side} its accuracy" for side in ("above", "below", "close to"))
-        yield claim(figures[leading]["overconfidence"], ACCURACY, f"{its} is above or below its accuracy", *wordings)
+        figures = self.by_stratum(model)["all"]
         for gap in self.other(Asking).gaps(model):
             if gap["lacks"] == leading == "span":
-                yield f"{gap['count']:,} of its {gap['of']:,} replies had no answer span, and so no span probability."
+                yield (
+                    f"In {gap['count']:,} of its {gap['of']:,} replies no words were found that hold an answer, "
+                    "so those have no confidence."
+                )
         if len(figures) > 1:
-            areas = {CONFIDENCES[name].title: each["auroc"] for name, each in figures.items()}
+            areas = {f"the {CONFIDENCES[name].title}": each["auroc"] for name, each in figures.items()}
             yield from best_of(areas, "its confidences")
         if (gain := (self.recalibrated(model)[leading] or {}).get("gain")) and BRIER.verdict_on(gain) == "above":
             fall = probability(gain)
-            yield f"Knowing the exposure improves {its} on held-out subjects: the Brier score falls by {fall}."
+            yield (
+                "Knowing the exposure improves its confidence on held-out subjects: "
+                f"the mean squared error (Brier score) falls by {fall}."
+            )
 
     @in_method(order=110)
+    def main_confidence_in_method(self) -> Iterator[str]:
+        return self.main_confidence()
+
+    @basis(order=20)
     def main_confidence(self) -> Iterator[str]:
         leading = filter(None, map(self.leading, self.context.sound_models))
         if definitions := dict.fromkeys(CONFIDENCES[name].definition for name in leading):
-            yield f"The main confidence is {', or else '.join(definitions)}."
+            yield f"Confidence is {', or else '.join(definitions)}."
 
     @model_table("calibration", "Confidence and calibration", CONFIDENCE_AND_ERRORS, order=410, styles=_STYLES)
     def strata_rows(self, model: Model) -> Iterator[Cells]:
@@ -140,23 +184,24 @@ class Confidence(Section):
     @plot("reliability", order=70)
     def reliability_chart(self, models: Models) -> Chart:
         dots = [
-            Point(CONFIDENCES[name].title, model.name, "accuracy", row["confidence"], row["accuracy"])
+            Point(CONFIDENCES[name].term, model.name, "accuracy", row["confidence"], row["accuracy"])
             for model in models
             for name, own in self.all_curves(model).items()
             for row in own["reliability"]
         ]
         caption = "Accuracy against confidence, in ten bins. On the diagonal, a model is calibrated."
-        return Chart(caption, "Confidence", "Accuracy", dots, "diagonal")
+        return Chart("Calibration: {}", caption, "Confidence", "Accuracy", dots, "diagonal", labels=_LABELS)
 
     @plot("risk_coverage", order=80)
     def risk_chart(self, models: Models) -> Chart:
         dots = [
-            Point(CONFIDENCES[name].title, model.name, "risk", row["coverage"], row["risk"])
+            Point(CONFIDENCES[name].term, model.name, "risk", row["coverage"], row["risk"])
             for model in models
             for name, own in self.all_curves(model).items()
             for row in own["risk_coverage"]
         ]
-        return Chart("The share wrong among the most confident answers.", "Share answered", "Share wrong", dots, "band")
+        caption = "The share that is wrong, if the model gives only its most confident answers."
+        return Chart("Risk: {}", caption, "Share answered", "Share wrong", dots, "band", labels=_LABELS)
 
     def _calibrations(self, model: Model, groups: Mapping[str, Sample]) -> dict[str, Calibrations]:
         columns = self.columns(model)

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 
 from exposure.estimates import Estimate, percent, rate
 from exposure.stages.report.context import Models
-from exposure.stages.report.sections import Section, in_method, note, summary_key
+from exposure.stages.report.sections import Section, basis, in_method, note, summary_key
 from exposure.stages.report.wording import revision_in_words
 from exposure.store.readings import support_by_item
 from exposure.store.records import CountRecord, VerifyRecord
@@ -96,7 +96,7 @@ class Counting(Section):
             items["found_again"] = rate([value > 0 for value in support.values() if value is not None], context.min_n)
         return items
 
-    @note(order=20)
+    @basis(order=10)
     def what_support_is(self) -> Iterator[str]:
         if (corpus := self.corpus()) is None:
             yield "No corpus was counted, so the exposure of every item is unknown."
@@ -109,9 +109,9 @@ class Counting(Section):
                 f"Support is the number of documents that the given qrels list in {shards}. NanoKnow lists 100 at most."
             )
         else:
-            counted = f"Support counts those that state the fact, of {corpus['documents']:,} documents in {shards}."
+            counted = f"Support is the number of documents that state an item, of {corpus['documents']:,} in {shards}."
         yield _ROLES[corpus["role"]]
-        yield f"{counted} Support 0 means none found, not unseen."
+        yield f"{counted} Support 0 means only that none was found."
 
     @note(order=40)
     def what_the_count_misses(self) -> Iterator[str]:

@@ -118,7 +118,9 @@ class GivenCounts(Section):
             for row in each["strata"][:-1]
             for dot in with_baselines(each["given_count"], model, row["stratum"], row["accuracy"], row)
         ]
-        return Chart("Accuracy by the counts that came with the items.", "Given count", "Accuracy", dots)
+        return Chart(
+            "Accuracy by {}", "Accuracy by the counts that came with the items.", "Given count", "Accuracy", dots
+        )
 
 
 def agreement_of_counts(given: pd.DataFrame, ours: pd.DataFrame, min_n: int) -> list[CountAgreement]:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from exposure.estimates import Estimate
+from exposure.items.item import title_of
 from exposure.sheets import as_csv
 from exposure.stages.report.answers import about_one_item
 from exposure.stages.report.context import Context, Model, Models
@@ -92,14 +93,18 @@ class Mixture(Section):
 
     @extra_file("tables/support_by_corpus.csv")
     def support_by_corpus(self) -> bytes | None:
+        if not self.parts():
+            return None
+        items = self.context.store.rows("items", ["item_id", "subject", "relation", "object", "question"])
+        titles = {item["item_id"]: title_of(item) for item in items}
         rows = (
-            {"model": model.name, "corpus": name, **row}
+            {"model": model.name, "corpus": name, **row, "item": titles[row["item_id"]]}
             for model in self.context.models
             for name, corpus in self._corpora(model).items()
             for row in corpus.measures.to_pylist()
             if row["lexical_so"] or row["support"]
         )
-        return as_csv(["model", "corpus", *_FIGURES], rows) if self.parts() else None
+        return as_csv(["model", "corpus", *_FIGURES, "item"], rows)
 
     @once
     def _corpora(self, model: Model) -> dict[str, _Corpus]:

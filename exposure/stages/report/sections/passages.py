@@ -120,7 +120,7 @@ class Passages(Section):
             both = f"in {percent(closed)} closed-book, and in {percent(opened)} with a corpus passage"
             gap = gap_between(opened, closed)
             question = f"whether a passage helps on supported items: it is right {both}"
-            yield f"On supported items it is right {both}." if is_clear(gap) else undecided(question, gap, ACCURACY)
+            yield f"On supported items it is right {both}." if is_clear(gap) else undecided(question)
         if not self.retrieval(model):
             return
         *strata, overall = self.retrieval(model)
@@ -171,7 +171,7 @@ class Passages(Section):
             for row in self.retrieval(model)[:-1]
         ]
         caption = "The accuracy with retrieved passages, less that closed-book on the same questions."
-        return Chart(caption, support_label(models), "Gain in accuracy", dots, level=0)
+        return Chart("What retrieval adds", caption, support_label(models), "Gain in accuracy", dots, level=0)
 
     @plot("conditions", order=100)
     def condition_chart(self, models: Models) -> Chart | None:
@@ -183,7 +183,13 @@ class Passages(Section):
             for row in self._supported(model)
             for dot in with_baselines("", model, plain(row["condition"]), row["em"], row)
         ]
-        return Chart("Accuracy on supported items, by what the model is shown.", "", "Accuracy", dots)
+        return Chart(
+            "With and without a passage",
+            "Accuracy on supported items, by what the model is shown.",
+            "",
+            "Accuracy",
+            dots,
+        )
 
     @plot("distractors", order=110)
     def distractor_chart(self, models: Models) -> Chart:
@@ -196,7 +202,7 @@ class Passages(Section):
             for dot in with_baselines(position, model, str(row["distractors"]), row["em"], row)
         ]
         caption = "Accuracy by the number of distractors, for each position of the true passage."
-        return Chart(caption, "Distractors", "Accuracy", dots)
+        return Chart("True passage: {}", caption, "Distractors", "Accuracy", dots)
 
     @in_terminal(order=20)
     def print_splits(self, model: Model) -> None:

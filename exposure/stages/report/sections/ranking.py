@@ -74,4 +74,6 @@ class Ranking(Section):
             for row in self.figures(model)[:-1]
         ]
         caption = "The mean of 1 / rank of the right option, by support."
-        return Chart(caption, support_label(models), "Reciprocal rank", dots)
+        return Chart(
+            "The place of the right option", caption, support_label(models), "Reciprocal rank", dots, is_share=False
+        )

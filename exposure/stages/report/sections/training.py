@@ -160,7 +160,7 @@ class Training(Section):
             for when, accuracy in (("before", row["before"]), ("after", row["after"]))
         ]
         caption = "Accuracy at the checkpoint before each model and at the model itself, by what was stated in between."
-        return Chart(caption, "", "Accuracy", dots)
+        return Chart("{}", caption, "", "Accuracy", dots)
 
     @plot("recency", order=30)
     def recency_chart(self, models: Models) -> Chart:
@@ -172,7 +172,7 @@ class Training(Section):
             if row["stratum"] in shown
         ]
         caption = "Accuracy by the number of reads since the fact was last stated, in each stratum of exposure."
-        return Chart(caption, "Reads since last stated", "Accuracy", dots)
+        return Chart("{}", caption, "Reads since last stated", "Accuracy", dots)
 
     @cached_property
     def _orders(self) -> dict[Model, Reading]:

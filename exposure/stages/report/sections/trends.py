@@ -1,7 +1,7 @@
 """How accuracy changes with exposure, and which measure of exposure predicts it best."""
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from exposure.stages.report.context import Model, Models
 from exposure.stages.report.fits import TREND_COLUMNS, Trend, auroc, logistic, trend
 from exposure.stages.report.plots import Chart, Point
 from exposure.stages.report.resampling import Bootstrap, Sample, ratio
-from exposure.stages.report.sections import Section, in_method, model_finding, model_key, model_table, plot
+from exposure.stages.report.sections import Section, headline, in_method, model_finding, model_key, model_table, plot
 from exposure.stages.report.sections.given_counts import GivenCounts
 from exposure.stages.report.tables import RECALL, Cells, pick
 from exposure.stages.report.wording import MEASURE_NAMES, TREND, best_of, claim, is_clear, verdict_on
@@ -21,6 +21,12 @@ from exposure.strata import bins_of_runs
 
 _BIN_COUNTS = range(5, 26)
 _FEWEST_BINS = 3
+# The data of the plot names the measures as ExposureQA does.
+_IN_EXPOSUREQA = MEASURE_NAMES | {
+    "lexical_sro": "lexical S-R-O",
+    "lexical_so": "lexical S-O",
+    "subject_frequency": "subject frequency",
+}
 
 
 class Spearman(TypedDict):
@@ -50,12 +56,26 @@ class Trends(Section):
         known = {name: model.main.where(~np.isnan(model.main[name])) for name in MEASURE_NAMES}
         return [_predictor(sample, name) for name, sample in known.items() if len(np.unique(sample[name])) > 1]
 
-    @model_finding(order=40)
+    @headline(order=20)
     def main_trend(self, model: Model) -> Iterator[str]:
+        if not (found := self._main(model)):
+            yield "No item has a known support, so there is no trend to measure."
+        elif len(marks := np.unique(model.main["right"])) == 1:
+            yield f"Every answer is {'right' if marks[0] else 'wrong'}, so there is no trend to measure."
+        else:
+            yield trend_in_words(*found)
+
+    @model_finding(order=25)
+    def other_trends(self, model: Model) -> Iterator[str]:
+        if found := self._main(model):
+            yield from _checks_in_words(*found)
+
+    def _main(self, model: Model) -> tuple[Trend, str] | None:
+        """The trend by support, or else by the first given count, with the name of that measure."""
         if self.by_support(model)["pooled"]["n"]:
-            yield from _trend_in_words(self.by_support(model), "support")
-        elif given := self.other(GivenCounts).recall(model):
-            yield from _trend_in_words(given[0]["trend"], f"the given count {given[0]['given_count']}")
+            return self.by_support(model), "support"
+        given = self.other(GivenCounts).recall(model)
+        return (given[0]["trend"], f"the given count {given[0]['given_count']}") if given else None
 
     @model_finding(order=70)
     def best_predictor(self, model: Model) -> Iterator[str]:
@@ -95,12 +115,16 @@ class Trends(Section):
     @plot("predictors", order=90)
     def predictor_chart(self, models: Models) -> Chart:
         dots = [
-            Point("", model.name, "auroc", MEASURE_NAMES[row["measure"]], row["auroc"])
+            Point("", model.name, "auroc", _IN_EXPOSUREQA[row["measure"]], row["auroc"])
             for model in models
             for row in self.predictors(model)
         ]
-        caption = "How well each measure of exposure tells right answers from wrong ones."
-        return Chart(caption, "", "AUROC", dots, level=0.5)
+        caption = (
+            "How well support, or the number of documents that hold certain words, tells right answers from wrong "
+            "ones. An AUROC of 0.5 is a guess."
+        )
+        labels = {term: MEASURE_NAMES[name].removeprefix("documents with ") for name, term in _IN_EXPOSUREQA.items()}
+        return Chart("What predicts recall", caption, "", "AUROC", dots, level=0.5, labels=labels, is_share=False)
 
 
 def _predictor(sample: Sample, measure: str) -> Predictor:
@@ -140,20 +164,36 @@ def binned_spearman(boot: Bootstrap, values: np.ndarray, right: np.ndarray) -> S
     }
 
 
-def _trend_in_words(found: Trend, measure: str) -> Iterator[str]:
+def leading_trend(found: Trend) -> Literal["pooled", "within_relations"]:
+    """Easy relations are often the frequent ones, so among several only the trend within them is not confounded."""
+    return "within_relations" if found["relations"] > 1 else "pooled"
+
+
+def trend_in_words(found: Trend, measure: str) -> str:
     pooled, within = found["pooled"], found["within_relations"]
-    each = f"with each doubling of {measure}"
-    verbs = ("rises", "falls", "hardly changes")
-    yield claim(pooled, TREND, f"accuracy changes {each}", *(f"Accuracy {verb} {each}" for verb in verbs))
-    if found["relations"] > 1 and (is_clear(pooled) or is_clear(within)):
-        it = "it" if is_clear(pooled) else f"{each}, accuracy"
-        whether = "the trend holds within relations, or comes from differences between them"
-        yield claim(within, TREND, whether, *(f"Within relations, {it} {verb}" for verb in verbs))
-    name, effect = ("within_relations", within) if is_clear(within) else ("pooled", pooled)
-    if found["drawn"] and is_clear(effect):
-        drawn = found["drawn"][name]
-        which = (
-            "trend" if found["relations"] == 1 else "trend within relations" if effect is within else "overall trend"
-        )
+    each, verbs = f"with each doubling of {measure}", ("rises", "falls", "hardly changes")
+    if leading_trend(found) == "pooled":
+        return claim(pooled, TREND, f"accuracy changes {each}", *(f"Accuracy {verb} {each}" for verb in verbs))
+    if is_clear(within) or not is_clear(pooled):
+        wordings = (f"Within relations, accuracy {verb} {each}" for verb in verbs)
+        return claim(within, TREND, f"accuracy changes {each}, within relations", *wordings)
+    outcome = "cannot be measured" if within["value"] is None else f"is not significant, at {points(within)}"
+    return (
+        f"Within relations, the change in accuracy {each} {outcome}; the raw trend of {points(pooled)} is "
+        "significant, but may come only from differences between the relations."
+    )
+
+
+def _checks_in_words(found: Trend, measure: str) -> Iterator[str]:
+    """Backs up a significant trend with its test against the doubt in the counts, and with the raw trend."""
+    if not is_clear(effect := found[name := leading_trend(found)]):
+        return
+    if found["drawn"]:
+        drawn, which = found["drawn"][name], "trend" if name == "pooled" else "trend within relations"
         survives = "survives" if verdict_on(drawn, 0) == verdict_on(effect, 0) else "does not survive"
         yield f"The {which} {survives} drawing each item's support from its interval: {points(drawn)}."
+    if name != "pooled":
+        yield (
+            f"The raw trend, which includes the differences between relations, is {points(found['pooled'])} "
+            f"for each doubling of {measure}."
+        )

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from exposure.sheets import as_csv
 from exposure.stages.report.answers import as_records, rows_of
 from exposure.stages.report.context import Model
-from exposure.stages.report.page import best_passages, macros
+from exposure.stages.report.markup import best_passages, macros
 from exposure.stages.report.sections import Section, extra_file, model_finding, page_part, summary_key
 from exposure.stages.verify import ShardSet
 
