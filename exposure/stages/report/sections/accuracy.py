@@ -293,8 +293,9 @@ class Recall(Section):
             for model, name in leading
             for row in self.strata(model)
         ]
-        caption = "Answers are grouped by their item's support"
-        caption += ", over all relations." if any(len(self.relations(model)) > 1 for model in models) else "."
+        caption = "Answers are grouped by their item's support."
+        if any(len(self.relations(model)) > 1 for model in models):
+            caption += " Relations are mixed here, so a rise may also come from differences between them."
         return Chart("{} by support", caption, support_label(models), "", dots, labels={panel: "Mean confidence"})
 
     @in_terminal(order=10)

@@ -88,6 +88,8 @@ class Trends(Section):
             "Intervals are at 95%, and come from resampling subjects. A trend is the slope of accuracy against "
             "log2(1 + support), with a score interval that is clustered by subject."
         )
+        if any(leading_trend(self.by_support(model)) != "pooled" for model in self.context.sound_models):
+            yield "The trend within relations has an intercept for each relation."
 
     @model_table(
         "trends",
