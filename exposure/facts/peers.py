@@ -22,6 +22,7 @@ Entries = Sequence[Sequence[str]]
 _SHARE_OF_A_FAMOUS_SURNAME = 5e-7
 # A word that is rarer than this is known to few, so a made-up name is its equal.
 _SHARE_OF_AN_OBSCURE_NAME = 1e-7
+_ENOUGH_COLLEAGUES = 12
 _PARENT = {"RIVER": "WATER", "SEA": "WATER", "COMPANY": "ORGANISATION", "BAND": "ORGANISATION"}
 _PARENT |= dict.fromkeys(("CONTINENT", "STATE", "COUNTRY", "MOUNTAIN"), "PLACE")
 # A bare number outside these years is a date only if its relation says so.
@@ -83,6 +84,10 @@ def may_be_right_too(item: FactItemRow, language: Language) -> set[str]:
 
 def _pack() -> dict[str, Any]:
     return ENGLISH.pack("peers")
+
+
+def _share_of(word: str, language: Language) -> float:
+    return name_lists.shares_of_words(language).get(word.casefold(), 0)
 
 
 def _overlapping(names: Iterable[str]) -> set[str]:
@@ -155,8 +160,9 @@ def _of_an_unlisted_thing(object_: _Object) -> Peers | None:
     """Serves companies and terms. An unlisted country, school or prize may be a listed one under another name."""
     lists = _lists_for(object_)
     if "COMPANY" in object_.types & lists.keys() and " " not in object_.name:
-        companies = (names[0] for names in lists["COMPANY"])
-        return Peers("COMPANY", object_.among([*companies, *name_lists.surnames()]))
+        if _share_of(object_.name, object_.language) < _SHARE_OF_AN_OBSCURE_NAME:
+            return Peers("COMPANY", object_.among(name_lists.surnames()), None)
+        return Peers("COMPANY", object_.among([names[0] for names in lists["COMPANY"]], is_listed=True))
     types = sorted(object_.types & lists.keys() & object_.catalogue.terms.keys())
     return _from_a_list(object_, types[0], lists[types[0]], [], 0) if len(types) == 1 else None
 
@@ -220,8 +226,9 @@ def _of_a_person(object_: _Object) -> Peers | None:
     gender = gazetteer.given_names().get(name.split()[0]) or ""
     # A model would guess that John Smith's father is the one option who is called Smith.
     is_a_namesake = not is_alone and surname in object_.subject.split()
-    is_frequent = name_lists.shares_of_words(language).get(surname.casefold(), 0) >= _SHARE_OF_A_FAMOUS_SURNAME
-    is_famous = own or (is_frequent and surname not in name_lists.surnames())
+    is_frequent = _share_of(surname, language) >= _SHARE_OF_A_FAMOUS_SURNAME
+    has_a_field = not object_.types.isdisjoint(people) and ENGLISH.is_in_script(name)
+    is_famous = own or (is_frequent and (has_a_field or surname not in name_lists.surnames()))
     if is_famous and not ENGLISH.is_in_script(name):
         return Peers("PERSON", subtype=None)
     if is_a_namesake or not is_famous:
@@ -233,7 +240,9 @@ def _of_a_person(object_: _Object) -> Peers | None:
         alike = [each for each in everyone if gazetteer.given_names().get(each.split()[0]) == gender or not gender]
         return Peers("PERSON", object_.among(alike, is_listed=bool(own)), None)
     colleagues = [each for field in fields for each in written[field]]
-    return Peers("PERSON", object_.among(colleagues, is_listed=bool(own)), fields[0] if len(fields) == 1 else None)
+    as_long = [each for each in colleagues if each.count(" ") == name.count(" ")]
+    lists = [as_long if len(as_long) > _ENOUGH_COLLEAGUES else colleagues]
+    return Peers("PERSON", object_.among(*lists, is_listed=True), fields[0] if len(fields) == 1 else None)
 
 
 def _of_a_name_with_a_noun(object_: _Object) -> Peers | None:
@@ -253,7 +262,7 @@ def _of_a_name_with_a_noun(object_: _Object) -> Peers | None:
     if type_ in ("SCHOOL", "TEAM") and (towns := name_lists.towns_called(word)):
         lists = name_lists.towns_like(towns[0], ENGLISH)
     else:
-        is_obscure = name_lists.shares_of_words(ENGLISH).get(word.casefold(), 0) < _SHARE_OF_AN_OBSCURE_NAME
+        is_obscure = _share_of(word, ENGLISH) < _SHARE_OF_AN_OBSCURE_NAME
         lists = [name_lists.surnames()] if is_obscure else []
     nearby = (about_as_rare(word, names, ENGLISH) for names in lists)
     whole = [Nearby(*([before + each + after for each in side if " " not in each] for side in own)) for own in nearby]

@@ -25,6 +25,7 @@ _UNLISTED, _RARE_WORD, _LETTERS_PER_STEP = 1e-8, 5, 8
 _LEAST_TOLERANCE, _TOLERATED_SHARE = 1.2, 0.15
 _MOST_ON_A_SIDE = 40
 _BIG_TOWN = 100_000
+_SIZES = (0, _BIG_TOWN, 400_000, 1_500_000)
 # A town's name that is more frequent than this in text, for each inhabitant, mostly means something else, as Nice does.
 _MOST_SHARE_FOR_AN_INHABITANT = 1.2e-10
 _SAME_PLACE_KM, _KM_PER_DEGREE = 30, 111
@@ -132,16 +133,17 @@ def _name_in(town: Town, language: Language) -> str | None:
 
 
 @cache
-def towns(language: Language, country: str | None = None, only_big: bool = False) -> tuple[str, ...]:
+def towns(language: Language, country: str | None = None, least_people: int = 0) -> tuple[str, ...]:
     """The towns of the country with this ISO code, or of the world."""
     chosen = _towns_by_country()[country] if country else _geonames().get_cities().values()
-    names = (_name_in(town, language) for town in chosen if town["population"] >= _BIG_TOWN or not only_big)
+    names = (_name_in(town, language) for town in chosen if town["population"] >= least_people)
     return tuple(filter(None, names))
 
 
 def towns_like(town: Town, language: Language) -> list[tuple[str, ...]]:
     """Returns the towns of about its size, first those of its country and then those of the world."""
-    return [towns(language, country, town["population"] >= _BIG_TOWN) for country in (town["countrycode"], None)]
+    least_people = max(each for each in _SIZES if each <= town["population"])
+    return [towns(language, country, least_people) for country in (town["countrycode"], None)]
 
 
 def is_a_capital(town: Town) -> bool:
@@ -213,7 +215,7 @@ def surnames() -> tuple[str, ...]:
 
 
 def made_up_like(name: str, keeps_surname: bool, language: Language) -> list[tuple[str, ...]]:
-    """Returns lists of people's names that have the form and the gender of this one, with its country's list first."""
+    """Returns lists of people's names that differ from this one in one word, with its country's list first."""
     if language.code == "zh" and language.is_in_script(name):
         return [tuple(each for each in _made_up(("zh_CN",), "any", "{surname}{given}") if len(each) == len(name))]
     if not ENGLISH.is_in_script(name):
@@ -222,8 +224,9 @@ def made_up_like(name: str, keeps_surname: bool, language: Language) -> list[tup
     if not rest:
         return [surnames()]
     gender = gazetteer.given_names().get(given) or "any"
+    # Only one word changes, since a model prefers a given name and a surname that go together.
     first = "{initial}." if re.fullmatch(r"\w\.", given) else "{given}"
-    form = " ".join([first, *rest[:-1], rest[-1] if keeps_surname else "{surname}"])
+    form = " ".join([first, *rest] if keeps_surname else [given, *rest[:-1], "{surname}"])
     locales = sorted(_LOCALES.values(), key=lambda each: each != _LOCALES.get(language.code))
     own = max(locales, key=lambda each: (rest[-1] in _names_of(each, "surnames"), given in _names_of(each, "any")))
     lists = [(own,)] if rest[-1] in _names_of(own, "surnames") or keeps_surname else [(own,), tuple(locales)]

@@ -1,5 +1,6 @@
 """Dates and numbers that are near a given one, and are written just like it."""
 
+import math
 import re
 from calendar import isleap
 from collections.abc import Callable, Iterable
@@ -44,13 +45,15 @@ def times_near(text: str) -> Nearby:
 
 
 def numbers_near(text: str) -> Nearby:
-    """Keeps the unit, the separators and the zeros at both ends, so that no number looks rounder than another."""
+    """Keeps the unit, the separators and the outer zeros and a final 5, so that the number looks no rounder."""
     found = re.search(r"[1-9](?:[\d.,]*[1-9])?", text)
     if not found or len(found[0]) > _MOST_DIGITS:
         return Nearby([], [])
     digits = re.sub(r"\D", "", found[0])
     value, before, after = int(digits), text[: found.start()], text[found.end() :]
     step = max(1, round(value * _LEAST_DIFFERENCE))
+    if value > 10 and value % 10 == 5:
+        step = 10 * math.ceil(step / 10)
     steps = range(value - _STEPS * step, value + _STEPS * step + 1, step)
     values = [each + (each % 10 == 0 and step > 1) for each in steps]
     values = [each for each in values if each > 0 and len(str(each)) == len(digits) and each % 10]

@@ -69,7 +69,7 @@ def test_rewrite_removes_multiplies_reports_and_resumes(exposure, home, tmp_path
     assert effects == {"einstein": (4, 4, 0), "curie": (2, 1, 4)}
     assert [(each["item_id"], each["lost"]) for each in manifest["other_items"]] == [("newton", 1)]
     assert "Newton | " in manifest["other_items"][0]["title"]
-    assert "newton" in said and "removal comes first" in said and "searching" not in said
+    assert "Newton" in said and "removal comes first" in said and "searching" not in said
 
     assert "up to date" in exposure("rewrite", einstein=0, curie=4)
     with pytest.raises(SystemExit, match="not empty: it holds another rewrite"):

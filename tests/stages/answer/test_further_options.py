@@ -39,6 +39,7 @@ def ever_offered(*lines, language="en"):
         (numbers_near, "8,849 m", ["8,407 m", "9,291 m"]),
         (numbers_near, "380000", ["360000", "410000"]),
         (numbers_near, "0.05", ["0.04", "0.06"]),
+        (numbers_near, "1250 m", ["1150 m", "1350 m"]),
         (numbers_near, "9", ["8", "10"]),
         (numbers_near, "0", []),
     ],
