@@ -1,5 +1,5 @@
 import pytest
-from helpers import write_lines
+from helpers import fact, write_lines
 
 from exposure.cli import load_settings
 from exposure.commands.validate import validate_census
@@ -14,7 +14,7 @@ FACTS = {"right": (2, 1, 3, "ab"), "missed": (0, 0, 1, "cde"), "invented": (1, 0
 @pytest.fixture
 def settings(tmp_path):
     store = Store(str(tmp_path / "store"))
-    store.append("items", [{"item_id": name, "subject": name} for name in FACTS])
+    store.append("items", [fact(name, "capital", "Lima", item_id=name, answers=["Lima"]) for name in FACTS])
     columns = "support", "support_low", "support_high"
     store.append("support", [{"item_id": name, **dict(zip(columns, own, strict=False))} for name, own in FACTS.items()])
     read = [("right", "a", True), ("right", "x", True), ("missed", "c", False), ("invented", "y", True)]
