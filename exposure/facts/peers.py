@@ -241,8 +241,8 @@ def _of_a_person(object_: _Object) -> Peers | None:
         return Peers("PERSON", object_.among(alike, is_listed=bool(own)), None)
     colleagues = [each for field in fields for each in written[field]]
     as_long = [each for each in colleagues if each.count(" ") == name.count(" ")]
-    lists = [as_long if len(as_long) > _ENOUGH_COLLEAGUES else colleagues]
-    return Peers("PERSON", object_.among(*lists, is_listed=True), fields[0] if len(fields) == 1 else None)
+    rivals = as_long if len(as_long) > _ENOUGH_COLLEAGUES else colleagues
+    return Peers("PERSON", object_.among(rivals, is_listed=True), fields[0] if len(fields) == 1 else None)
 
 
 def _of_a_name_with_a_noun(object_: _Object) -> Peers | None:
