@@ -191,9 +191,17 @@ shard_groups:
 verdicts:
   about: Every verdict, by passage, item and verifier.
 marks:
-  about: The marks from audit sheets of evidence.
+  about: The marks from audits of evidence, in sheets or in the browser. Each is the majority's.
+marks_by_person:
+  about: Each person's marks from audits in the browser.
 corrections:
-  about: What `exposure correct` was given.
+  about: The verdicts that people have overruled, with `exposure correct` or in the browser.
+rejected_forms:
+  about: The forms of names that people have said do not mean an item's subject or object.
+rulings:
+  about: The replies on which people have overruled the judge.
+band_texts:
+  about: The distinct texts in each band of an item, from which a correction in the browser estimates its distinct support.
 qrels:
   about: The documents that given qrels list, with any passage that was fetched.
 reading_support:

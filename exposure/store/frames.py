@@ -37,13 +37,13 @@ class Frames:
     def append(self, name: str, frame: DataFrame) -> None:
         self._write(name, frame, "append")
 
-    def replace(self, name: str, frame: DataFrame) -> None:
-        self._write(name, frame, "overwrite")
+    def replace(self, name: str, frame: DataFrame, rows_of_a_file: int = 0) -> None:
+        self._write(name, frame, "overwrite", rows_of_a_file)
 
-    def _write(self, name: str, frame: DataFrame, mode: Mode) -> None:
+    def _write(self, name: str, frame: DataFrame, mode: Mode, rows_of_a_file: int = 0) -> None:
         columns = [F.col(field.name).cast(field.dataType) for field in from_arrow_schema(SCHEMAS[name])]
         self._store.open_for_writing(name)
-        writer, path = frame.select(columns).write, self._path(name)
+        writer, path = frame.select(columns).write.option("maxRecordsPerFile", rows_of_a_file), self._path(name)
         if not commits_in_python(self._store, str(self.spark.sparkContext.master)):
             writer.format("delta").mode(mode).save(path)
             return

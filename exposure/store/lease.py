@@ -55,6 +55,9 @@ class Lease:
         if is_doubtful and not self._advance():
             raise ExposureError(f"another run has taken over the store {self._store}")
 
+    def is_taken(self) -> bool:
+        return bool(last := self._last()) and self._content(last) != _FREE
+
     def _acquire(self) -> None:
         self._number = self._last()
         if self._number and self._content(self._number) != _FREE:

@@ -5,7 +5,7 @@ here, so that their figures agree.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from math import ceil
 from typing import TYPE_CHECKING, Self
@@ -137,13 +137,19 @@ def note_model(study: "Study", model: str, read: Read, settings: Mapping[str, ob
     study.store.replace("models", [row], one_of("model", [model]))
 
 
-def restate_support(study: "Study", support: Support, model: str | None = None) -> None:
+def restate_support(
+    study: "Study", support: Support, model: str | None = None, item_ids: Collection[str] | None = None
+) -> None:
     """Updates the copies of each item's support and stratum that questions and answers carry.
 
     With `model`, only that model's answers change. Otherwise all do, except those of models with their own shards.
+    With `item_ids`, only the questions about those items are looked at.
     """
     values, restated = DiskDict[str, float | None](), []
-    for question in study.store.rows("questions", ["question_id", "item_id", "second_item_id", "kind", "stratum"]):
+    about = None if item_ids is None else f"{one_of('item_id', item_ids)} OR {one_of('second_item_id', item_ids)}"
+    for question in study.store.rows(
+        "questions", ["question_id", "item_id", "second_item_id", "kind", "stratum"], about
+    ):
         values[question["question_id"]] = value = exposure_of(question, support)
         if model is None and (stratum := study.strata.of(value)) != question["stratum"]:
             restated.append({"question_id": question["question_id"], "stratum": stratum})
@@ -155,8 +161,8 @@ def restate_support(study: "Study", support: Support, model: str | None = None) 
         return one_of(column, [model]) if model else f"NOT ({one_of(column, apart)})"
 
     # A merge holds its rows in memory, so it gets only those that change. After a kill there are none.
-    changed = {}
-    for row in study.store.rows("answers", _SUPPORT.names, which("model")):
+    changed, to_check = {}, which("model") + (f" AND {one_of('question_id', values)}" if about else "")
+    for row in study.store.rows("answers", _SUPPORT.names, to_check):
         value = values.get(row["question_id"], row["support"])
         now = {"question_id": row["question_id"], "stratum": study.strata.of(value), "support": value}
         if now != row and row["question_id"] in values:

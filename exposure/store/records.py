@@ -136,6 +136,10 @@ class VerifyRecord(Record):
     """A fingerprint of the wording of each relation that was judged."""
     relation_files: list[str] = []
     error_rates: dict[str, Any] = {}
+    audit_marks: str | None = None
+    """A fingerprint of the audits' marks that it had."""
+    groups_are_stale: bool = False
+    """Whether the support has been corrected since the table `group_support` was made."""
     texts_sampled: bool = False
     absent_names: list[str] = []
     """The invented names that the corpus never has."""

@@ -117,6 +117,10 @@ SCHEMAS: dict[str, pa.Schema] = {
     "verdicts": _columns(("claim_id verifier", _TEXT), ("score", _REAL), ("reason", _TEXT), ("passage_number", _INT)),
     "marks": _columns(("key cell", _TEXT), ("population", _INT), ("stated", _FLAG), ("sheet", _TEXT), ("place", _INT)),
     "corrections": _columns(("item_id doc_id key", _TEXT), ("supported", _FLAG)),
+    "rejected_forms": _columns(("item_id key role form", _TEXT)),
+    "marks_by_person": _columns(("marker key sheet item_id passage", _TEXT), ("place", _INT), ("stated", _FLAG)),
+    "rulings": _columns(("question_id item_id answer", _TEXT), ("judge was", _REAL)),
+    "band_texts": _columns(("item_id", _TEXT), ("band texts", _INT)),
     "evidence": _columns(*_PASSAGE, *_VERDICT, ("marked", _FLAG)),
     "shard_evidence": _columns(("shard_set", _TEXT), *_PASSAGE, *_VERDICT, ("marked", _FLAG)),
     "support": _columns(

@@ -29,6 +29,8 @@ _UNSAFE_IN_A_PATH = re.compile(r"[\[\]{}*?%#^|\\]")
 # Spark gives a whole row group to one task, so copied tables must not get the default of a million rows.
 _COPY_FORMAT = WriterProperties(compression="ZSTD", max_row_group_size=65_536)
 _ROWS_AT_ONCE = 2048
+# The browser takes the lock for a moment at a time, which should not turn a run away.
+_SECONDS_FOR_THE_LOCK = 2
 
 Mode: TypeAlias = Literal["append", "overwrite"]
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
@@ -66,7 +68,7 @@ class Store:
             try:
                 if self.folder:
                     self.folder.mkdir(parents=True, exist_ok=True)
-                    stack.enter_context(FileLock(self.folder / ".lock", blocking=False))
+                    stack.enter_context(FileLock(self.folder / ".lock", timeout=_SECONDS_FOR_THE_LOCK))
                 else:
                     stack.enter_context((lease := Lease(self.location)).held())
                     self._lease = lease
@@ -77,6 +79,18 @@ class Store:
                 cause = getattr(error, "strerror", None) or first_line(error)
                 raise ExposureError(f"the store {self.location} cannot be written: {cause}") from error
             yield
+
+    def is_in_use(self) -> bool:
+        """Whether a run holds the lock. A killed run seems to hold that of a remote store until the next one starts."""
+        if self.folder is None:
+            return Lease(self.location).is_taken()
+        try:
+            if (self.folder / ".lock").exists():
+                with FileLock(self.folder / ".lock", blocking=False):
+                    pass
+        except OSError as error:
+            return isinstance(error, Timeout)
+        return False
 
     def path(self, name: str) -> str:
         return f"{self.location}/{name}"

@@ -131,6 +131,8 @@ class Context:
 
 def load_context(study: Study) -> Context:
     require_scores(study)
+    if (verified := study.records.usable().get("verify")) and verified.groups_are_stale:
+        raise ExposureError("the support by group does not follow your corrections yet; run `exposure verify` first")
     notice = cache(partial(say, _MEASURING))
     chosen = chosen_shard_set(study, notice) if study.store.exists("counts") else ShardSet(study.store, [])
     in_chosen, reads = chosen.measures(), _reported_models(study)

@@ -55,6 +55,7 @@ def run(study: Study) -> None:
         raise ExposureError("the stored answers are to other questions; run `exposure ask` and `exposure answer`")
     judged_by: list[object] = [model.folder.revision] if model else []
     judged_by += [_judge_by_llm(study, scores, prompts)] if judge == "llm" else []
+    _apply_rulings(study, scores)
     study.records.start(work := ScoreRecord.plan([items], *judged_by))
     rows = (row if 0 in (row.get("judge"), row.get("em")) else {**row, "error_kind": None} for row in scores.values())
     study.store.write_rows("scores", rows, "overwrite")
@@ -136,6 +137,17 @@ def _judge_by_llm(study: Study, scores: DiskDict[str, ScoreRow], prompts: Mappin
         judged = None if chance is None else float(chance >= 0.5)
         scores[key] = {**scores[key], "judge": judged, "reason": reason and f"judge: {reason}"}
     return identity
+
+
+def _apply_rulings(study: Study, scores: DiskDict[str, ScoreRow]) -> None:
+    """People's rulings on replies take the place of the judge's, which is noted so that each can be undone."""
+    rulings = {(row["question_id"], row["answer"]): row for row in study.store.rows("rulings")}
+    for answer in study.store.rows("answers", [*ANSWER_KEY, "answer"], one_of("question_id", dict(rulings.keys()))):
+        key = f"{answer['model']}\t{key_of(answer['question_id'], answer['protocol'], answer['run'])}"
+        if (ruling := rulings.get((answer["question_id"], answer["answer"]))) and key in scores:
+            ruling["was"], scores[key] = scores[key].get("judge"), {**scores[key], "judge": ruling["judge"]}
+    if rulings:
+        study.store.replace("rulings", list(rulings.values()))
 
 
 def _questions_by_id(study: Study) -> Mapping[str, QuestionRow]:

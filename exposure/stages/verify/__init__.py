@@ -6,6 +6,7 @@ from exposure.settings import VerifySettings
 from exposure.stages import given_counts
 from exposure.stages.given_counts import GIVEN, fill_given_support, import_given_support
 from exposure.stages.verify import correction, groups, support, verdicts
+from exposure.stages.verify.documents import Documents
 from exposure.stages.verify.error_rates import SAMPLING_ONLY
 from exposure.stages.verify.evidence import evidence_in
 from exposure.stages.verify.groups import (
@@ -36,7 +37,7 @@ from exposure.stages.verify.training import (
 )
 from exposure.stages.verify.verdicts import Judges
 from exposure.store.items import current_items
-from exposure.store.marks import identity_of_marks
+from exposure.store.marks import identity_of_audits, identity_of_marks
 from exposure.store.readings import Support, chosen_shards, forget_readings, restate_support, support_by_item
 from exposure.store.records import CountRecord, VerifyRecord, Work
 from exposure.store.scan_identities import identified
@@ -70,6 +71,8 @@ __all__ = [
     "summarise_groups",
     "write_exposures",
 ]
+
+_ROWS_OF_A_FILE = 20_000
 
 
 def run(study: Study, settings: VerifySettings | None = None, shards: list[str] | None = None) -> None:
@@ -119,15 +122,26 @@ def _judge_and_estimate(study: Study, counted: CountRecord, judges: Judges, reco
     """Writes `evidence`, `support` and `rivals`, and notes in `record` how they were made."""
     frames, threshold = study.frames, judges.panel.settings.threshold
     with evidence_in(study, counted, record.shards, judges) as (documents, evidence):
-        frames.replace("evidence", evidence)
+        # With an item's rows side by side in small files, the browser can read and correct them at once.
+        frames.replace("evidence", evidence.orderBy("item_id"), _ROWS_OF_A_FILE)
         rates = correction.error_rates(study, judges)
         measures = support.support(frames, record.shards, documents, frames.read("evidence"), threshold, rates)
         frames.replace("support", measures)
+        _keep_band_texts(study, documents)
         if judges.panel.has_facts:
             frames.replace("rivals", support.rivals(frames, documents))
             record.absent_names = support.absent_names(documents, counted.seed or 0)
+        record.audit_marks = identity_of_audits(study.store)
         record.error_rates, record.texts_sampled = rates.model_dump(), documents.exact is not None
     record.identities, record.revisions, record.relations = judges.keys, judges.panel.revisions, judges.relations
+
+
+def _keep_band_texts(study: Study, documents: Documents) -> None:
+    """`settle` needs the distinct texts of each band, but only for items that have copies and unread documents."""
+    if any(study.store.rows("support", ["item_id"], "co_mentions != distinct_co_mentions AND verified < co_mentions")):
+        study.frames.replace("band_texts", documents.by_band().join(study.frames.read("item_keys"), "item_key"))
+    elif study.store.exists("band_texts"):
+        study.store.delete("band_texts")
 
 
 def _say_what_was_found(study: Study, record: VerifyRecord, found: Support) -> None:

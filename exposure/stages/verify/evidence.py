@@ -18,7 +18,7 @@ from exposure.stages.verify.documents import MOST_EXACT_HITS, Documents, documen
 from exposure.stages.verify.estimate import Verified, sampled_support
 from exposure.stages.verify.verdicts import Judges, claims_of, with_verdicts
 from exposure.store.candidates import band_of_a_passage, documents_by_band, sample_of, text_of_a_passage, with_keys
-from exposure.store.marks import corrections_of
+from exposure.store.marks import ROLES, corrections_of, rejected_forms_of
 from exposure.store.records import CountRecord
 from exposure.store.study import Study
 from exposure.strata import Strata
@@ -53,7 +53,7 @@ def evidence_in(
 
 
 def with_marks(study: Study, judged: DataFrame, threshold: float, items: pa.Table | None = None) -> DataFrame:
-    """Adds `supported`, and `marked` where a person has set it. A correction overrules an audit's mark.
+    """Adds `supported`, and `marked` where a person has set it. exposure/store/marks.py has the rules.
 
     `items` are those of the passages, if they are not the study's own.
     """
@@ -63,6 +63,11 @@ def with_marks(study: Study, judged: DataFrame, threshold: float, items: pa.Tabl
         corrected = frames.spark.createDataFrame(frames.spark.sparkContext.parallelize(corrections, 1), columns)
         judged = judged.join(F.broadcast(corrected), ["item_id", "doc_id", "doc_hash"], "left")
         said.append(F.col("corrected"))
+    if rejected := rejected_forms_of(store, items and items.to_pylist()):
+        for role in ROLES:
+            start, end = F.col(f"{role}_start"), F.col(f"{role}_end")
+            written = F.concat_ws("\x1f", "item_id", F.lit(role), F.col("passage").substr(start + 1, end - start))
+            said.append(F.when(written.isin(["\x1f".join(each) for each in rejected]), False))
     if store.count("marks"):
         marks = F.broadcast(frames.read("marks").select("key", "stated"))
         judged = with_keys(study, judged).join(marks, "key", "left")

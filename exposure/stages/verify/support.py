@@ -87,13 +87,13 @@ def _verdicts(evidence: DataFrame) -> DataFrame:
 def _estimate(threshold: float, rates: StudyRates, batches: Batches) -> Batches:
     for batch in batches:
         rows = batch.select(["is_fact", "co_mentions", "documents", "texts", "verdicts"]).to_pylist()
-        found = [_estimates(row, threshold, rates.facts if row["is_fact"] else rates.questions) for row in rows]
+        found = [estimates_of(row, threshold, rates.facts if row["is_fact"] else rates.questions) for row in rows]
         estimates = pa.RecordBatch.from_pylist(found, _ESTIMATES)
         columns = [(estimates if name in _ESTIMATES.names else batch)[name] for name in SCHEMAS["support"].names]
         yield pa.record_batch(columns, names=SCHEMAS["support"].names).cast(SCHEMAS["support"])
 
 
-def _estimates(item: dict[str, Any], threshold: float, rates: ErrorRates | None) -> dict[str, object]:
+def estimates_of(item: dict[str, Any], threshold: float, rates: ErrorRates | None) -> dict[str, Any]:
     source = rates.source if rates else SAMPLING_ONLY
     if not item["co_mentions"]:
         known = (
