@@ -235,6 +235,10 @@ audit:
   # The rows of an audit sheet for each relation and band of frequency, or for each relation and verdict.
   per_stratum: 10
 
+view:
+  # The port on 127.0.0.1 at which `view` serves the store. With 0 it takes any free one.
+  port: 0
+
 train:
   # The folder to which `exposure train` writes the relation model.
   output: relation-model

@@ -403,6 +403,10 @@ class AuditSettings(Section):
     per_stratum: PositiveInt
 
 
+class ViewSettings(Section):
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+
+
 class TrainSettings(Section):
     output: Text = "relation-model"
     epochs: PositiveInt = 3
@@ -464,6 +468,7 @@ class Settings(Section):
     answers: AnswersSettings
     report: ReportSettings
     audit: AuditSettings
+    view: ViewSettings = ViewSettings()
     train: TrainSettings = TrainSettings()
     training: TrainingSettings = TrainingSettings()
     spark: SparkSettings

@@ -70,7 +70,8 @@ def _run(name: str, words: Sequence[str], interrupts: Interrupts) -> None:
     elif name == "demo":
         from exposure.demo.sample import demo_keys
 
-        _run_resumably("run", load_settings([*demo_keys(), *overrides]), interrupts)
+        _run_resumably("run", settings := load_settings([*demo_keys(), *overrides]), interrupts)
+        say(f"demo: to explore it in a browser, run {sys.argv[0]} view {shlex.quote(f'store={settings.store}')}")
     elif command.function is None or name == "rewrite":
         _run_resumably(name, load_settings(overrides), interrupts)
     else:

@@ -65,6 +65,7 @@ _STAGES = (
 _OTHERS = (
     Command("demo", "run everything on a small bundled corpus"),
     Command("items", "show each item's names, statement and question, and flag the doubtful ones", "items.show_items"),
+    Command("view", "read, check and correct the study in a browser", "view"),
     Command("evidence SUBJECT", "show counts and passages, by subject, statement or id", "evidence.show_evidence"),
     Command("audit [facts|evidence]", "export a sample as a sheet for people to mark", "audit.export_sheet"),
     Command("audit SHEET...", "precision and agreement from marked sheets", "audit.read_sheets"),
@@ -89,7 +90,9 @@ _OTHERS = (
         "validate.validate",
         "census|support|relations|judge FILE",
     ),
-    Command("train FILE...", "fine-tune the relation model on labelled passages or marked sheets", "train.train"),
+    Command(
+        "train [FILE...]", "fine-tune the relation model on labelled files, or on the marks from `view`", "train.train"
+    ),
     Command("import-tagger", "convert tagger.name from Hugging Face for Spark NLP and ONNX Runtime", "import_tagger"),
     Command("doctor", "check Java, jars, models, GPUs, the corpus and write access", "doctor.check_machine"),
     Command(

@@ -18,3 +18,9 @@ def import_tagger(settings: Settings) -> None:
     from exposure.models import taggers
 
     print(taggers.import_tagger(settings.tagger))
+
+
+def view(settings: Settings) -> None:
+    from exposure.view import serve
+
+    serve(settings)

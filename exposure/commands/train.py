@@ -1,7 +1,7 @@
 """train: fine-tunes the relation model on labelled passages or marked audit sheets."""
 
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,7 +20,8 @@ from exposure.models.verifiers.relation import tested_wording, wording_of
 from exposure.progress import progress, say
 from exposure.settings import Settings
 from exposure.stages.count.forms import forms_of
-from exposure.store.study import for_its_language
+from exposure.store.study import existing_study, for_its_language
+from exposure.store.tables import Store, one_of
 
 
 class _Passage(NamedTuple):
@@ -32,8 +33,11 @@ class _Passage(NamedTuple):
     stated: bool
 
 
-def train(settings: Settings, paths: Sequence[str]) -> Outcome:
-    """Writes the new model to `train.output`, and prints its accuracy on held-out subjects beside the old one's."""
+def train(settings: Settings, paths: Sequence[str] = ()) -> Outcome:
+    """Writes the new model to `train.output`, and prints its accuracy on held-out subjects beside the old one's.
+
+    With no `paths`, it trains on what people have marked and corrected in the store.
+    """
     start = ModelFolder.open(for_its_language(settings).verify.relation_model)
     output = Path(settings.train.output).expanduser()
     if (output / DESCRIPTION).exists() or (output / ADAPTER).exists():
@@ -41,7 +45,11 @@ def train(settings: Settings, paths: Sequence[str]) -> Outcome:
     if output.is_file():
         raise ExposureError(f"train.output must name a folder, and {output} is a file")
     catalogue = Catalogue.load(settings.relations, language=language_of(settings.language))
-    rows = labelled_rows(paths, catalogue, start.description.design.sees_names)
+    sees_names = start.description.design.sees_names
+    if paths:
+        rows = labelled_rows(paths, catalogue, sees_names)
+    else:
+        rows = _as_training_rows(passages_in_store(existing_study(settings).store), catalogue, sees_names, Counter())
     with ExitStack() as stack:
         update: Callable[[float], None] | None = None
 
@@ -71,6 +79,39 @@ def labelled_rows(paths: Sequence[str], catalogue: Catalogue, sees_names: bool =
         fact = label.fact
         subjects, objects = [fact["subject"], *fact["subject_aliases"]], [fact["object"], *fact["object_aliases"]]
         passages.append(_Passage(subjects, fact["relation"], objects, fact["templates"], label.text, label.supported))
+    return _as_training_rows(passages, catalogue, sees_names, left_out)
+
+
+def passages_in_store(store: Store) -> list[_Passage]:
+    """The passages that people have settled. A correction overrules the majority of an audit."""
+    votes: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for row in store.rows("marks_by_person", where="stated IS NOT NULL"):
+        votes[row["item_id"], row["passage"]].append(row["stated"])
+    stated = {place: 2 * sum(own) > len(own) for place, own in votes.items() if 2 * sum(own) != len(own)}
+    settled = store.rows("evidence", ["item_id", "passage", "supported"], "marked")
+    stated |= {(row["item_id"], row["passage"]): row["supported"] for row in settled}
+    chosen = f"subject IS NOT NULL AND {one_of('item_id', dict(stated.keys()))}"
+    facts = {item["item_id"]: item for item in store.rows("items", where=chosen)}
+    passages = [
+        _Passage(
+            [fact["subject"], *fact["subject_aliases"]],
+            fact["relation"],
+            [fact["object"], *fact["object_aliases"]],
+            fact["templates"],
+            text,
+            is_stated,
+        )
+        for (item_id, text), is_stated in sorted(stated.items())
+        if (fact := facts.get(item_id))
+    ]
+    if not passages:
+        raise ExposureError(f"{store.location} has no marks on facts; make some in `exposure view`, or name a file")
+    return passages
+
+
+def _as_training_rows(
+    passages: Sequence[_Passage], catalogue: Catalogue, sees_names: bool, left_out: Counter[str]
+) -> list[Labelled]:
     rows = []
     for subjects, typed, objects, templates, text, stated in passages:
         relation = catalogue.describe(typed, templates)
